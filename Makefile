@@ -1,0 +1,79 @@
+# CONTRIBUTING.md describes the targets. Everything is built under .build/.
+
+BUILD := $(CURDIR)/.build
+export R_LIBS := $(BUILD)/library$(if $(R_LIBS),:$(R_LIBS))
+JOBS := -j2
+
+CORE := $(wildcard inst/include/isoroc/*.h)
+GLUE := $(filter-out src/RcppExports.cpp,$(wildcard src/*.cpp))
+CPP_TESTS := $(wildcard tests/cpp/*.cpp)
+CPP_SOURCES := $(CORE) $(GLUE) $(wildcard src/*.h tests/cpp/*.h) $(CPP_TESTS)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
+R_HEADERS = $(shell Rscript tools/include-flags.R)
+
+.PHONY: demo test test-r test-cpp install lint tidy check docs format clean
+
+demo: install
+	Rscript tools/demo.R demo-output
+
+test: test-cpp test-r
+
+test-r: install
+	@tools/setup.sh test
+	Rscript tools/test.R
+
+install:
+	@tools/setup.sh run
+	MAKEFLAGS=$(JOBS) R CMD INSTALL --library=$(BUILD)/library .
+
+# Each flavour of the Catch2 suite has its own flags and folder.
+FLAVOUR := plain
+FLAGS_plain := -O2
+CPP_BUILD := $(BUILD)/cpp-$(FLAVOUR)
+CPP_FLAGS := -std=c++17 -pthread $(FLAGS_$(FLAVOUR))
+
+test-cpp:
+	@tools/setup.sh catch
+	@$(MAKE) $(JOBS) --no-print-directory $(CPP_BUILD)/tests
+	$(CPP_BUILD)/tests
+
+$(CPP_BUILD)/tests: $(CPP_TESTS:tests/cpp/%.cpp=$(CPP_BUILD)/%.o)
+	$(CXX) $(CPP_FLAGS) $^ -o $@
+
+$(CPP_BUILD)/main.o: tests/cpp/main.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(CPP_FLAGS) -O0 -isystem $(BUILD)/include -c $< -o $@
+
+$(CPP_BUILD)/%.o: tests/cpp/%.cpp $(CORE) $(wildcard tests/cpp/*.h)
+	@mkdir -p $(@D)
+	$(CXX) $(CPP_FLAGS) $(WARNINGS) -Iinst/include -isystem $(BUILD)/include -c $< -o $@
+
+lint: install
+	@tools/setup.sh lint
+	clang-format --dry-run --Werror $(CPP_SOURCES)
+	Rscript tools/lint.R
+	Rscript tools/generate.R --check
+
+tidy: install
+	@tools/setup.sh lint
+	printf '%s\n' $(CORE) | xargs -P2 -n1 $(CXX) -std=c++17 -fsyntax-only -xc++ \
+	  $(WARNINGS) -Wconversion -Iinst/include
+	printf '%s\n' $(GLUE) | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 \
+	  $(WARNINGS) -Iinst/include $(R_HEADERS)
+
+check:
+	@tools/setup.sh check
+	tools/check.sh $(BUILD)/check
+
+docs:
+	@tools/setup.sh lint
+	Rscript -e 'Rcpp::compileAttributes()'
+	@$(MAKE) --no-print-directory install
+	Rscript tools/generate.R
+
+format:
+	clang-format -i $(CPP_SOURCES)
+	air format .
+
+clean:
+	rm -rf $(BUILD) demo-output src/*.o src/*.so

@@ -1,0 +1,129 @@
+#' The ROC curve of the cases that a rule answers
+#'
+#' Leaving out the cases between the thresholds cuts a part out of the ROC curve
+#' and stretches the rest over ROC space (Theorem 2). The abstention curve is
+#' the hull of the result, on the design data. Both thresholds fall on one point,
+#' the rule's own.
+#'
+#' It is undefined if the rule answers no case of some class.
+#'
+#' @param rule A rule, or a [set][isoroc_set] of rules.
+#' @param x,object An abstention curve.
+#' @param ... Must be empty.
+#' @return An abstention curve, or a set of them. `tidy()` has its vertices,
+#'   `fpr` and `tpr`. `glance()` has the rule's own point, `fpr` and `tpr`; the
+#'   abstained share of each class, `upr` and `unr`; the `skew` ratio of the
+#'   answered cases; and the areas `auc_hull` and `auc_hull_original`.
+#' @inherit rule_reliable references
+#' @seealso [dominance()]
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' curve <- abstention_curve(rule_reliable(hull, pos = 0.8, neg = 0.9))
+#' curve
+#' autoplot(curve)
+#' @export
+abstention_curve <- function(rule, ...) {
+  check_no_dots(...)
+  check_rule(rule)
+  map_set(rule, new_abstention_curve)
+}
+
+# All in rates. `upper` and `lower` are the thresholds' points, c(tpr, fpr).
+new_abstention_curve <- function(rule) {
+  sketch <- sketch_of(rule)
+  if (length(sketch$answered$tp) == 0) {
+    abort_degenerate(
+      "There is no abstention curve: the rule answers no case of some class.",
+      i = "A ROC curve needs cases of both classes."
+    )
+  }
+  ends <- zone_ends(rule$counts)
+  kept <- 1 - (ends$lower - ends$upper)
+  new_result(
+    "abstention_curve",
+    curve = rates_of(sketch$answered),
+    original = rates_of(sketch$hull),
+    upper = ends$upper,
+    lower = ends$lower,
+    point = ends$upper / kept,
+    skew = rule_conditions(rule)$skew * kept[[2]] / kept[[1]]
+  )
+}
+
+sketch_of <- function(rule) {
+  rule$sketch %||% abort_isoroc("This rule has no ROC curve to work from.")
+}
+
+zone_ends <- function(counts) {
+  total <- unname(count_totals(counts))
+  upper <- unname(counts[c("tp", "fp")])
+  list(
+    upper = upper / total,
+    lower = (upper + unname(counts[c("up", "un")])) / total
+  )
+}
+
+#' @rdname abstention_curve
+#' @export
+tidy.isoroc_abstention_curve <- function(x, ...) {
+  check_no_dots(...)
+  new_table(fpr = x$curve$fp, tpr = x$curve$tp)
+}
+
+#' @rdname abstention_curve
+#' @export
+glance.isoroc_abstention_curve <- function(x, ...) {
+  check_no_dots(...)
+  abstained <- x$lower - x$upper
+  new_table(
+    fpr = x$point[[2]],
+    tpr = x$point[[1]],
+    upr = abstained[[1]],
+    unr = abstained[[2]],
+    skew = x$skew,
+    auc_hull = cpp_area(x$curve),
+    auc_hull_original = cpp_area(x$original)
+  )
+}
+
+#' @export
+format.isoroc_abstention_curve <- function(x, ...) {
+  summary <- glance(x)
+  blocks(
+    "Abstention curve: the ROC hull of the answered design cases",
+    paragraph(
+      describe_abstained(summary),
+      sprintf(
+        "On the rest, its true positive rate is %s and its false positive rate %s.",
+        format_percent(summary$tpr),
+        format_percent(summary$fpr)
+      ),
+      sprintf(
+        "The area under the hull goes from %s to %s.",
+        format_auc(summary$auc_hull_original),
+        format_auc(summary$auc_hull)
+      )
+    )
+  )
+}
+
+describe_abstained <- function(summary) {
+  sprintf(
+    "The rule abstains on %s of the positives (upr) and %s of the negatives (unr).",
+    format_percent(summary$upr),
+    format_percent(summary$unr)
+  )
+}
+
+#' @export
+synopsis.isoroc_abstention_curve <- function(x) {
+  summary <- glance(x)
+  list(
+    title = "abstention curves, on the design data",
+    row = c(
+      lapply(summary[c("upr", "unr", "tpr", "fpr")], format_percent),
+      `Area before` = format_auc(summary$auc_hull_original),
+      `Area after` = format_auc(summary$auc_hull)
+    )
+  )
+}

@@ -1,0 +1,167 @@
+# The rows of an assessment. `sample` is as new_assessment() builds it.
+
+metric_intervals <- function(rule, sample) {
+  targets <- Filter(Negate(is.null), rule$goal$targets)
+  standard <- function(metric, side) {
+    side_interval(bare_metric(metric), side, sample)
+  }
+  plain <- function(side, name) {
+    sample$resolved <- without_costs(sample$resolved)
+    side_interval(bare_metric("precision"), side, sample, name)
+  }
+  rows <- c(
+    Map(side_interval, targets, names(targets), list(sample)),
+    lapply(sides, standard, metric = "precision"),
+    if (!has_equal_costs(rule$conditions)) Map(plain, sides, c("ppv", "npv")),
+    list(
+      standard("sensitivity", "neg"),
+      standard("specificity", "pos"),
+      accuracy_interval(sample, has_equal_costs(rule$conditions)),
+      abstention_interval(sample)
+    )
+  )
+  table <- stack_tables(rows)
+  table[!duplicated(table$metric), ]
+}
+
+metric_id <- function(metric, side) {
+  one_sided <- metric %in% c("sensitivity", "specificity")
+  if (one_sided) metric else paste0(metric, "_", side)
+}
+
+interval_row <- function(
+  name,
+  estimate,
+  limits,
+  exact,
+  target = NA_real_,
+  met = NA
+) {
+  known <- !is.na(estimate)
+  limits <- if (known) sort(limits, na.last = TRUE) else c(NA_real_, NA_real_)
+  new_table(
+    metric = name,
+    estimate = if (known) estimate else NA_real_,
+    lower = limits[[1]],
+    upper = limits[[2]],
+    target = target,
+    met = met,
+    method = if (!known) {
+      NA_character_
+    } else if (exact) {
+      "exact"
+    } else {
+      "approximate"
+    }
+  )
+}
+
+side_interval <- function(
+  target,
+  side,
+  sample,
+  name = metric_id(target$metric, side)
+) {
+  resolved <- sample$resolved
+  metric <- half_plane(target, side, resolved)$metric
+  zone <- zone_counts(sample$counts, side)
+  binomial <- target$metric == "precision" &&
+    sample$counted &&
+    sample$as_sampled
+  limits <- if (binomial) {
+    hits <- clopper_pearson(zone[[1]], sum(zone), sample$level)
+    vapply(
+      hits,
+      function(share) cpp_metric_value(metric, c(share, 1 - share)),
+      0
+    )
+  } else {
+    recovered_limits(
+      metric,
+      zone,
+      own_first(resolved$total, side),
+      own_first(sample$sizes, side),
+      sample$level,
+      rises = c(TRUE, FALSE)
+    )
+  }
+  one_class <- target$metric %in% c("sensitivity", "specificity")
+  interval_row(
+    name,
+    delivered(target, side, sample$counts, resolved),
+    core_value(limits, target, side),
+    exact = binomial || (one_class && sample$counted),
+    target = target$value,
+    met = if (is.na(target$value)) {
+      NA
+    } else {
+      is_met(target, side, sample$counts, resolved)
+    }
+  )
+}
+
+accuracy_interval <- function(sample, equal_costs) {
+  counts <- sample$counts
+  right <- unname(counts[c("tp", "tn")])
+  answered <- right + unname(counts[c("fn", "fp")])
+  share_interval(
+    "accuracy",
+    right,
+    answered,
+    sample$resolved$weight,
+    sample,
+    pooled = sample$as_sampled && equal_costs
+  )
+}
+
+abstention_interval <- function(sample) {
+  share_interval(
+    "abstention",
+    unname(sample$counts[c("up", "un")]),
+    sample$resolved$total,
+    sample$resolved$share,
+    sample,
+    pooled = sample$as_sampled
+  )
+}
+
+# The share that `part` is of `whole`, both by class, with a weight for each
+# class. If `pooled`, the classes are one sample and the weights are equal.
+share_interval <- function(name, part, whole, weight, sample, pooled) {
+  metric <- c(0, weight, sum(weight * whole), 0, 0)
+  exact <- pooled && sample$counted
+  limits <- if (exact) {
+    clopper_pearson(sum(part), sum(whole), sample$level)
+  } else {
+    sizes <- ifelse(whole > 0, sample$sizes * whole / sample$resolved$total, 0)
+    recovered_limits(metric, part, whole, sizes, sample$level, c(TRUE, TRUE))
+  }
+  interval_row(name, cpp_metric_value(metric, part), limits, exact)
+}
+
+clopper_pearson <- function(hits, size, level) {
+  tail <- (1 - level) / 2
+  misses <- max(size - hits, 0)
+  c(
+    if (hits > 0) stats::qbeta(tail, hits, misses + 1) else 0,
+    if (misses > 0) {
+      stats::qbeta(tail, hits + 1, misses, lower.tail = FALSE)
+    } else {
+      1
+    }
+  )
+}
+
+# Limits for a metric of two independent counts out of `totals`. `rises` says of
+# each count whether the metric rises with it.
+recovered_limits <- function(metric, counts, totals, sizes, level, rises) {
+  limits <- vapply(1:2, FUN.VALUE = c(0, 0), function(i) {
+    hits <- if (totals[[i]] > 0) counts[[i]] / totals[[i]] * sizes[[i]] else 0
+    limits <- totals[[i]] * clopper_pearson(hits, sizes[[i]], level)
+    if (rises[[i]]) limits else rev(limits)
+  })
+  c(
+    cpp_recovered_bound(metric, counts, limits[1, ], upper = FALSE),
+    cpp_recovered_bound(metric, counts, limits[2, ], upper = TRUE)
+  )
+}

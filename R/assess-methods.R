@@ -1,0 +1,159 @@
+#' @rdname assess
+#' @export
+tidy.isoroc_assessment <- function(x, ...) {
+  check_no_dots(...)
+  x$metrics
+}
+
+#' @rdname assess
+#' @export
+glance.isoroc_assessment <- function(x, ...) {
+  check_no_dots(...)
+  resolved <- rule_conditions(x$rule, x$counts)
+  new_table(
+    !!!x$counts,
+    !!!performance(x$counts, resolved, x$rule$goal$extra_costs),
+    n_dropped = x$n_dropped
+  )
+}
+
+# The rows that a reader looks at first, with a `label`, the `goal` in words and
+# the numbers as text: the targets, or else the precisions, then the abstention.
+headline_metrics <- function(assessment) {
+  rule <- assessment$rule
+  targets <- Filter(Negate(is.null), rule$goal$targets)
+  if (length(targets) == 0) {
+    targets <- lapply(sides, function(side) bare_metric("precision"))
+  }
+  row <- function(id, label, target, goal) {
+    found <- assessment$metrics[assessment$metrics$metric == id, ]
+    text <- format_metric(c(found$estimate, found$lower, found$upper), target)
+    new_table(
+      found,
+      label = label,
+      goal = if (is.na(found$target)) "" else goal,
+      text = text[[1]],
+      interval = if (is.na(found$estimate)) {
+        "-"
+      } else {
+        paste(text[[2]], "to", text[[3]])
+      }
+    )
+  }
+  rows <- Map(targets, names(targets), f = function(target, side) {
+    row(
+      metric_id(target$metric, side),
+      paste0(
+        bare_label(labels_of(rule$about)[[side]]),
+        ": ",
+        metric_label(target)
+      ),
+      target,
+      describe_bound(target, side)
+    )
+  })
+  stack_tables(c(
+    rows,
+    list(row("abstention", "abstention", list(metric = ""), ""))
+  ))
+}
+
+# A verdict is "clearly" if the whole interval is on one side of the target.
+verdict <- function(rows) {
+  clear <- rows$lower > rows$target | rows$upper < rows$target
+  text <- paste0(
+    ifelse(clear, "clearly ", ""),
+    ifelse(rows$met, "met", "missed")
+  )
+  replace(text, is.na(rows$met), "")
+}
+
+#' @export
+format.isoroc_assessment <- function(x, ...) {
+  about <- x$rule$about
+  resolved <- rule_conditions(x$rule, x$counts)
+  rows <- headline_metrics(x)
+  table <- rlang::list2(
+    Metric = rows$label,
+    Target = rows$goal,
+    Delivered = rows$text,
+    !!paste(format_preset(x$level), "interval") := rows$interval,
+    ` ` = verdict(rows)
+  )
+  if (all(rows$goal == "")) {
+    table[c("Target", " ")] <- NULL
+  }
+  blocks(
+    sprintf(
+      "Assessment of a rule on %s (%s)",
+      score_name(about),
+      describe_size(resolved$total, about)
+    ),
+    format_table(format_zones(zone_table(x$counts, resolved, about), about)),
+    paragraph(
+      describe_outcome(x$counts, resolved, about),
+      describe_dropped(x$n_dropped)
+    ),
+    format_table(table, left = length(table) %/% 2),
+    paragraph(
+      if (any(!is.na(rows$met))) {
+        "\"Clearly\" means that the whole interval is on that side of the target."
+      },
+      assessment_notes(x, rows)
+    )
+  )
+}
+
+assessment_notes <- function(assessment, rows) {
+  rule <- assessment$rule
+  c(
+    describe_conditions(rule$conditions, rule$about),
+    describe_weighting(rule),
+    if (is_randomised(rule$zones)) "Counts are expected counts.",
+    if (any(count_totals(assessment$counts) == 0)) {
+      "Where the data have one class, what needs the other is left blank."
+    },
+    if (any(rows$method %in% "approximate")) {
+      "Some intervals are approximate: see tidy()."
+    },
+    if (identical(assessment$counts, rule$counts)) {
+      paste(
+        "The counts equal those of the design data. If these are the same",
+        "cases, the figures flatter the rule and the intervals do not hold."
+      )
+    }
+  )
+}
+
+#' @export
+synopsis.isoroc_assessment <- function(x) {
+  rows <- headline_metrics(x)
+  marks <- ifelse(
+    rows$met %in% FALSE,
+    ifelse(verdict(rows) == "missed", " ! ", " !!"),
+    "   "
+  )
+  marks[is.na(rows$target)] <- ""
+  targets <- rows[rows$goal != "", ]
+  list(
+    title = "assessments",
+    row = c(
+      Cases = format_count(sum(x$counts)),
+      rlang::set_names(paste0(rows$text, marks), rows$label)
+    ),
+    notes = c(
+      sprintf("Target for %s %s.", targets$label, targets$goal),
+      if (nrow(targets) > 0) {
+        sprintf(
+          "A missed target is marked !, or !! if its whole %s interval misses.",
+          format_preset(x$level)
+        )
+      },
+      "tidy() has the intervals.",
+      if (x$n_dropped > 0) {
+        "Rows with a missing value were dropped: see glance()."
+      },
+      assessment_notes(x, rows)
+    )
+  )
+}

@@ -1,0 +1,200 @@
+#' Check a rule on labelled data
+#'
+#' Applies a rule, counts its answers against the truth, and puts each target
+#' beside what was delivered, with a confidence interval. The intervals are
+#' valid for independent cases that played no part in designing the rule.
+#'
+#' The rule's costs or skew ratio apply. If it was designed for a stated
+#' `prevalence`, the data are reweighted to that; otherwise they stand as they
+#' are. A group with one class is assessed as far as it can be, and what needs
+#' the other class is `NA`. A randomised rule is assessed on its expected counts.
+#'
+#' @section Intervals:
+#' A share of independent cases gets the Clopper-Pearson interval, which covers
+#' with at least the stated probability; its `method` is `"exact"`. These are
+#' sensitivity and specificity and, at the data's own prevalence, precision,
+#' predictive values, abstention and, with equal costs, accuracy.
+#'
+#' The others are `"approximate"`, with asymptotic coverage. They combine the
+#' Clopper-Pearson limits within each class by the method of variance estimates
+#' recovery, and treat the class totals (for accuracy, the answered ones) as
+#' fixed. Weights that are not frequencies enter through each class's effective
+#' sample size, `sum(w)^2 / sum(w^2)`.
+#'
+#' @param rule A rule, or a [set][isoroc_set] of rules.
+#' @param data A data frame of labelled cases. Grouped data give a set.
+#' @param truth,score,weights Columns of `data`. By default, those that the hull
+#'   was built from; `weights = NULL` uses none.
+#' @param level The confidence level of each two-sided interval.
+#' @param prevalence A prevalence to use in place of the rule's.
+#' @param frequency Whether the weights are numbers of cases. By default, as for
+#'   the hull.
+#' @param x,object An assessment.
+#' @inheritParams roc_hull
+#' @return An assessment, or a set of them. `glance()` has the counts and rates
+#'   of [glance.isoroc_rule()] on these data, and `n_dropped`. `tidy()` has a row
+#'   for each `metric`, the targets first, with `estimate`, `lower`, `upper`,
+#'   `target`, `met` (by the estimate) and `method`. `autoplot()` draws them.
+#' @references Zou, G. Y. and Donner, A. (2008). Construction of confidence
+#'   limits about effect measures: a general approach. *Statistics in Medicine*,
+#'   27(10), 1693-1702.
+#' @examples
+#' hull <- roc_hull(MASS::Pima.tr, type, glu, positive = "Yes")
+#' rule <- rule_reliable(hull, pos = 0.7, neg = 0.9)
+#' checked <- assess(rule, MASS::Pima.te)
+#' checked
+#' tidy(checked)
+#' @export
+assess <- function(
+  rule,
+  data,
+  truth = NULL,
+  score = NULL,
+  weights,
+  level = 0.95,
+  prevalence = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_rule(rule)
+  check_data(data)
+  level <- as_share(level, "level")
+  if (!is.null(prevalence)) {
+    prevalence <- as_share(prevalence, "prevalence")
+  }
+  selections <- list(
+    truth = rlang::enquo(truth),
+    score = rlang::enquo(score),
+    weights = rlang::enquo(weights)
+  )
+  map_new_cases(
+    rule,
+    data,
+    selections,
+    na_rm,
+    frequency,
+    function(rule, cases) {
+      if (!is.null(prevalence)) {
+        rule$conditions <- at_prevalence(rule, prevalence)
+      }
+      tally <- tally_cases(cases, rule$about$direction)
+      new_assessment(
+        rule,
+        count_outcome(tally, rule$zones),
+        cases$sampling,
+        effective_sizes(cases),
+        cases$n_dropped,
+        level
+      )
+    }
+  )
+}
+
+# The rule's costs, those implied by a skew ratio too, at another prevalence.
+at_prevalence <- function(rule, prevalence) {
+  resolved <- rule_conditions(rule)
+  costs <- resolved$weight / resolved$share
+  if (is.null(rule$conditions$skew)) {
+    costs <- c(rule$conditions$cost_fn, rule$conditions$cost_fp)
+  }
+  new_conditions(prevalence, cost_fp = costs[[2]], cost_fn = costs[[1]])
+}
+
+# The set of measure(result, cases): each member of `x` meets the rows of its
+# own group, split by any further groups of `data`.
+map_new_cases <- function(x, data, selections, na_rm, frequency, measure) {
+  members <- members_of(x)
+  rows <- member_rows(x, data, "data", "they are left out.")
+  build_set(key_of(x), groups_of(x), function(i) {
+    part <- if (is.null(rows[[i]])) data else vctrs::vec_slice(data, rows[[i]])
+    cases <- read_new_cases(
+      part,
+      selections,
+      members[[i]]$about,
+      na_rm,
+      frequency
+    )
+    groups <- data_groups(part, ignore = groups_of(x))
+    build_set(groups$key, names(groups$key), function(group) {
+      usable <- complete_cases(cases, groups$rows[[group]])
+      if (length(usable$is_positive) == 0) {
+        abort_degenerate(
+          "There are no rows to use.",
+          i = describe_dropped(usable$n_dropped)
+        )
+      }
+      measure(members[[i]], usable)
+    })
+  })
+}
+
+read_new_cases <- function(data, selections, about, na_rm, frequency) {
+  columns <- recall_columns(data, selections, about)
+  if (
+    about$sampling == "frequency" &&
+      identical(columns$weights, about$columns$weights)
+  ) {
+    frequency <- frequency %||% TRUE
+  }
+  read_cases(
+    .subset(data, columns$truth),
+    .subset(data, columns$score),
+    .subset(data, columns$weights),
+    na_rm,
+    frequency = frequency,
+    about = about
+  )
+}
+
+recall_columns <- function(data, selections, about) {
+  check_scored(about)
+  weights <- about$columns$weights
+  if (!rlang::quo_is_missing(selections$weights)) {
+    weights <- select_optional(data, selections$weights, "weights")
+  } else if (!is.null(weights) && !weights %in% names(data)) {
+    abort_isoroc(
+      sprintf("The hull was weighted by `%s`, which the data lack.", weights),
+      i = "Name their weights with `weights`, or set `weights = NULL`."
+    )
+  }
+  recall <- function(arg) {
+    select_or_recall(data, selections[[arg]], arg, about$columns[[arg]])
+  }
+  list(truth = recall("truth"), score = recall("score"), weights = weights)
+}
+
+# Kish's effective sample size of each class; NULL where counts are the sizes.
+effective_sizes <- function(cases) {
+  if (cases$sampling != "weights") {
+    return(NULL)
+  }
+  positive <- as.logical(cases$is_positive)
+  vapply(list(positive, !positive), FUN.VALUE = 0, function(rows) {
+    weights <- cases$weights[rows] / max(cases$weights[rows], 0)
+    if (any(rows)) sum(weights)^2 / sum(weights^2) else 0
+  })
+}
+
+new_assessment <- function(rule, counts, sampling, sizes, n_dropped, level) {
+  rule$sketch <- NULL
+  rule$about$sampling <- sampling
+  sample <- list(
+    counts = counts,
+    resolved = rule_conditions(rule, counts),
+    sizes = sizes %||% unname(count_totals(counts)),
+    level = level,
+    counted = is.null(sizes) && !is_randomised(rule$zones),
+    as_sampled = is.null(rule$conditions$prevalence) &&
+      is.null(rule$conditions$skew)
+  )
+  new_result(
+    "assessment",
+    rule = rule,
+    counts = counts,
+    metrics = metric_intervals(rule, sample),
+    level = level,
+    n_dropped = n_dropped
+  )
+}

@@ -1,0 +1,143 @@
+# Checks of single arguments. `arg` is the name that the user knows.
+
+# `x` is an argument of the caller, passed on unevaluated.
+check_given <- function(x, arg = deparse(substitute(x))) {
+  if (missing(x)) {
+    abort_isoroc(sprintf("`%s` is missing, and has no default.", arg))
+  }
+}
+
+check_no_dots <- function(...) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  name <- c(names(substitute(list(...)))[-1], "")[[1]]
+  if (!nzchar(name)) {
+    abort_isoroc(
+      "There are more unnamed arguments than this function takes.",
+      i = sprintf("Its arguments are %s.", enumerate(backtick(known), max = 20))
+    )
+  }
+  abort_isoroc(
+    sprintf("`%s` is not an argument of this function.", name),
+    i = suggest(name, known, backtick) %||%
+      sprintf("Its arguments are %s.", enumerate(backtick(known), max = 20))
+  )
+}
+
+# A hint if `name` looks like a slip for one of `known`, else NULL.
+suggest <- function(name, known, show) {
+  distance <- utils::adist(name, known, ignore.case = TRUE)
+  if (any(distance <= min(2, nchar(name) / 2), na.rm = TRUE)) {
+    sprintf("Did you mean %s?", show(known[which.min(distance)]))
+  }
+}
+
+abort_must <- function(arg, wanted, x, ...) {
+  abort_isoroc(
+    sprintf("`%s` must be %s, not %s.", arg, wanted, describe(x)),
+    ...
+  )
+}
+
+describe <- function(x) {
+  if (is.null(x)) {
+    "NULL"
+  } else if (is.object(x) || is.array(x) || !is.vector(x)) {
+    sprintf("an object of class <%s>", class(x)[[1]])
+  } else if (length(x) != 1 || is.list(x)) {
+    sprintf("a %s vector of length %d", mode(x), length(x))
+  } else if (is.character(x)) {
+    quoted(x)
+  } else {
+    format(x, digits = 15)
+  }
+}
+
+check_flag <- function(x, arg) {
+  if (!rlang::is_bool(x)) abort_must(arg, "TRUE or FALSE", x)
+}
+
+check_string <- function(x, arg) {
+  if (!rlang::is_string(x)) abort_must(arg, "a single string", x)
+}
+
+check_choice <- function(x, arg, choices) {
+  if (!rlang::is_string(x) || !x %in% choices) {
+    abort_must(arg, enumerate(quoted(choices), "or"), x)
+  }
+}
+
+# Numbers for which `valid()` holds, without attributes. `wanted` says so in
+# words, and `hint()` may add a bullet about the first that fails.
+as_numbers <- function(x, arg, wanted, valid, several = FALSE, hint = NULL) {
+  sized <- if (several) length(x) > 0 else length(x) == 1
+  if (!is.numeric(x) || !sized) {
+    abort_must(arg, wanted, x)
+  }
+  x <- as.double(x)
+  bad <- is.na(x) | !valid(x)
+  if (any(bad)) {
+    first <- x[bad][[1]]
+    abort_must(arg, wanted, first, i = if (!is.null(hint)) hint(first))
+  }
+  x
+}
+
+as_positive <- function(x, arg, zero = FALSE, several = FALSE) {
+  as_numbers(
+    x,
+    arg,
+    paste("a finite number", if (zero) "of 0 or more" else "above 0"),
+    function(x) is.finite(x) & (x > 0 | zero & x == 0),
+    several
+  )
+}
+
+as_share <- function(x, arg, zero = FALSE, one = FALSE, several = FALSE) {
+  wanted <- paste(
+    "a number",
+    if (zero) "of at least 0" else "above 0",
+    "and",
+    if (one) "at most 1" else "below 1"
+  )
+  valid <- function(x) (x > 0 | zero & x == 0) & (x < 1 | one & x == 1)
+  as_numbers(x, arg, wanted, valid, several, hint = function(x) {
+    if (isTRUE(x > 1 && valid(x / 100))) {
+      sprintf("For %s%%, write %s.", format(x), format(x / 100))
+    }
+  })
+}
+
+check_count <- function(x, arg, min = 1, max = .Machine$integer.max) {
+  wanted <- sprintf(
+    "a whole number from %s to %s",
+    format_count(min),
+    format_count(max)
+  )
+  as_numbers(x, arg, wanted, function(x) x >= min & x <= max & x == floor(x))
+  invisible()
+}
+
+check_data <- function(data, arg = "data") {
+  check_given(data, arg)
+  if (!is.data.frame(data)) abort_must(arg, "a data frame", data)
+}
+
+# A result of the given kind, or a set of them. `maker` names where to get one.
+check_result <- function(x, arg, kind, maker) {
+  check_given(x, arg)
+  if (!inherits(first_member(x), paste0("isoroc_", kind))) {
+    abort_must(arg, sprintf("a result of %s", maker), first_member(x))
+  }
+}
+
+check_installed <- function(package, purpose) {
+  if (!requireNamespace(package, quietly = TRUE)) {
+    abort_isoroc(
+      sprintf("The %s package is needed %s.", package, purpose),
+      i = sprintf("Install it with `install.packages(\"%s\")`.", package)
+    )
+  }
+}

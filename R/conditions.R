@@ -1,0 +1,103 @@
+# Operating conditions: prevalence and costs, or a skew ratio in their place.
+
+# As the user stated them. What is NULL follows the data at hand.
+new_conditions <- function(
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  skew = NULL
+) {
+  conditions <- list(
+    prevalence = if (!is.null(prevalence)) as_share(prevalence, "prevalence"),
+    cost_fp = as_ratio(cost_fp, "cost_fp"),
+    cost_fn = as_ratio(cost_fn, "cost_fn"),
+    skew = if (!is.null(skew)) as_ratio(skew, "skew")
+  )
+  if (
+    !is.null(skew) && (!is.null(prevalence) || cost_fp != 1 || cost_fn != 1)
+  ) {
+    abort_isoroc(
+      "Give `skew`, or `prevalence` and the costs, but not both.",
+      i = "skew = cost_fp / cost_fn * (1 - prevalence) / prevalence."
+    )
+  }
+  conditions
+}
+
+as_ratio <- function(x, arg) {
+  as_numbers(
+    as_positive(x, arg),
+    arg,
+    "between 1e-15 and 1e15",
+    function(x) x >= 1e-15 & x <= 1e15
+  )
+}
+
+# The conditions for a hull, which may have no prevalence of its own.
+hull_conditions <- function(conditions, hull) {
+  if (hull$about$sampling == "unknown" && is.null(conditions$prevalence)) {
+    if (is.null(conditions$skew)) {
+      abort_isoroc(
+        "Give `prevalence` or `skew`: this hull has rates, but no counts."
+      )
+    }
+    conditions <- new_conditions(prevalence = 1 / (1 + conditions$skew))
+  }
+  conditions
+}
+
+# The conditions in numbers, for a sample with these class totals. `share` is
+# the part of the population that one case of each class stands for, and
+# `weight` is that times the cost of getting the case wrong. A skew ratio
+# leaves the prevalence as it is, and sets the cost of a false positive.
+resolve_conditions <- function(conditions, total) {
+  prevalence <- conditions$prevalence %||% (total[[1]] / sum(total))
+  share <- if (is.null(conditions$prevalence)) {
+    rep(1 / sum(total), 2)
+  } else {
+    c(prevalence, 1 - prevalence) / total
+  }
+  odds <- prevalence / (1 - prevalence)
+  cost <- c(conditions$cost_fn, conditions$cost_fp)
+  if (!is.null(conditions$skew)) {
+    cost[[2]] <- conditions$skew * odds
+  }
+  list(
+    prevalence = prevalence,
+    skew = cost[[2]] / cost[[1]] / odds,
+    total = unname(total),
+    share = unname(share),
+    weight = unname(share * cost)
+  )
+}
+
+has_equal_costs <- function(conditions) {
+  is.null(conditions$skew) && conditions$cost_fp == conditions$cost_fn
+}
+
+without_costs <- function(resolved) {
+  resolved$weight <- resolved$share
+  resolved
+}
+
+describe_conditions <- function(conditions, about) {
+  c(
+    if (!is.null(conditions$prevalence)) {
+      sprintf(
+        "Shares and predictive values are for a prevalence of %s (%s); %s",
+        paste0(format_number(100 * conditions$prevalence, 4), "%"),
+        quoted(labels_of(about)[["pos"]]),
+        "counts are the sample's."
+      )
+    },
+    if (!is.null(conditions$skew)) {
+      sprintf("The skew ratio is %s.", format_number(conditions$skew, 4))
+    } else if (conditions$cost_fp != 1 || conditions$cost_fn != 1) {
+      sprintf(
+        "A false positive costs %s and a false negative %s.",
+        format_number(conditions$cost_fp, 4),
+        format_number(conditions$cost_fn, 4)
+      )
+    }
+  )
+}

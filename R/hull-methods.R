@@ -1,0 +1,148 @@
+#' Tables of a hull
+#'
+#' @param x A hull.
+#' @param what `"hull"` for the vertices, from (0, 0) to (1, 1) and none
+#'   collinear, or `"curve"` for every ROC point.
+#' @param ... Must be empty.
+#' @return A tibble.
+#'
+#' `tidy()` has a row for each point:
+#' * `threshold`: the most negative score that is called positive, in the user's
+#'   units; `NA` for the first point, which calls nothing positive.
+#' * `tp`, `fp`: the positives and the negatives that are called positive.
+#' * `tpr`, `fpr`: the same as shares of their class.
+#' * `model`, for a result of [combine_hulls()]: whose point it is.
+#'
+#' `glance()` has one row:
+#' * `n_pos`, `n_neg`: the class totals.
+#' * `auc`: the area under the curve, with ties counted as halves; `NA` if the
+#'   points are not those of one score.
+#' * `auc_hull`: the area under the hull.
+#' * `n_dropped`: the rows dropped for a missing value.
+#' @inherit roc_hull references
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' tidy(hull)
+#' tidy(hull, "curve")
+#' glance(hull)
+#' @export
+tidy.isoroc_hull <- function(x, what = "hull", ...) {
+  check_no_dots(...)
+  check_choice(what, "what", c("hull", "curve"))
+  if (what == "hull") vertex_table(x) else curve_table(x)
+}
+
+vertex_table <- function(hull) {
+  hull$table %||% point_table(hull$vertices, hull)
+}
+
+# With a resolution, only enough points to draw the curve.
+curve_table <- function(hull, resolution = 0) {
+  if (is.null(hull$members)) {
+    points <- hull$points %||% cpp_curve(hull$tally, resolution)
+    return(point_table(points, hull))
+  }
+  stack_tables(Map(hull$members, names(hull$members), f = function(one, name) {
+    new_table(curve_table(one, resolution), model = name)
+  }))
+}
+
+point_table <- function(points, hull) {
+  rates <- rates_of(points, total_of(hull$vertices))
+  new_table(
+    threshold = user_scores(points$threshold, hull$about),
+    tp = user_counts(points$tp, hull$about),
+    fp = user_counts(points$fp, hull$about),
+    tpr = rates$tp,
+    fpr = rates$fp
+  )
+}
+
+#' @rdname tidy.isoroc_hull
+#' @export
+glance.isoroc_hull <- function(x, ...) {
+  check_no_dots(...)
+  total <- user_counts(total_of(x$vertices), x$about)
+  new_table(
+    n_pos = total[["pos"]],
+    n_neg = total[["neg"]],
+    auc = x$auc,
+    auc_hull = cpp_area(x$vertices),
+    n_dropped = x$n_dropped
+  )
+}
+
+#' @export
+format.isoroc_hull <- function(x, ...) {
+  about <- x$about
+  labels <- quoted(labels_of(about))
+  total <- total_of(x$vertices)
+  area <- sprintf(
+    "The hull has %s and an area of %s.",
+    count_of(length(x$vertices$tp), "vertex", "vertices"),
+    format_auc(cpp_area(x$vertices))
+  )
+  blocks(
+    if (is.null(x$members)) {
+      paste("ROC hull of", if (about$scored) score_name(about) else "points")
+    } else {
+      paste("Joint ROC hull of", enumerate(bare_label(names(x$members))))
+    },
+    paragraph(
+      if (about$sampling != "unknown") {
+        sprintf(
+          "%s %s and %s %s (%s).",
+          format_count(total[[1]]),
+          labels[[1]],
+          format_count(total[[2]]),
+          labels[[2]],
+          describe_size(total, about)
+        )
+      },
+      if (about$scored && is.null(x$members)) {
+        sprintf("A %s score points to %s.", about$direction, labels[[1]])
+      },
+      if (!is.na(x$auc)) sprintf("The AUC is %s.", format_auc(x$auc)),
+      area,
+      describe_contributors(x)
+    ),
+    paragraph(hull_notes(x))
+  )
+}
+
+format_auc <- function(auc) {
+  if (is.na(auc)) {
+    return("-")
+  }
+  sprintf("%.*f", if (auc > 0.9995 && auc < 1) 7L else 3L, auc)
+}
+
+hull_notes <- function(hull) {
+  c(
+    describe_dropped(hull$n_dropped),
+    if (isTRUE(hull$auc < 0.5 - 1e-9) && hull$about$scored) {
+      c("An AUC below 0.5 is worse than chance.", direction_hint(hull$about))
+    }
+  )
+}
+
+#' @export
+synopsis.isoroc_hull <- function(x) {
+  summary <- glance(x)
+  row <- c(
+    rlang::set_names(
+      format_count(c(summary$n_pos, summary$n_neg)),
+      c("Positives", "Negatives")
+    ),
+    AUC = format_auc(summary$auc),
+    `Hull area` = format_auc(summary$auc_hull)
+  )
+  list(
+    title = sprintf(
+      "ROC hulls, with %s as the positive class",
+      quoted(labels_of(x$about)[["pos"]])
+    ),
+    row = c(row, Dropped = format_count(x$n_dropped)),
+    notes = if (isTRUE(x$auc < 0.5 - 1e-9)) utils::tail(hull_notes(x), 2)
+  )
+}

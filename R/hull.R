@@ -1,0 +1,212 @@
+#' The ROC curve and its convex hull
+#'
+#' A hull summarises a classifier's scores and the true labels. Rules and cost
+#' curves are made from it, for any targets and conditions, without the data.
+#'
+#' The curve is exact. Each point is the rule "positive if score >= threshold"
+#' (`<=` for `direction = "lower"`) at an observed score, so no threshold splits
+#' a tie, and scores that differ in the last bit are not tied. Infinite scores
+#' are ordinary scores. Use scores that are out of sample: a model flatters
+#' itself on its training rows.
+#'
+#' A hull keeps the sorted scores: 8 bytes a case, or 16 with weights.
+#'
+#' @param data A data frame. Grouped data give a [set][isoroc_set].
+#' @param truth The true labels, of two classes. A column for `roc_hull()`, and
+#'   a vector for `roc_hull_vec()`.
+#' @param score The scores: numbers, logicals or an ordered factor. For
+#'   `roc_hull()`, a tidy selection of columns; several give a
+#'   [set][isoroc_set].
+#' @param positive The label of the positive class. Only logical and 0/1 truth
+#'   can do without it. For a haven column, the label or its value.
+#' @param direction `"higher"` if high scores point to the positive class,
+#'   `"lower"` if low ones do. It is never guessed.
+#' @param weights Case weights of 0 or more, or `NULL`. A weight of 0 drops its
+#'   row.
+#' @param na_rm Whether to drop rows with a missing value; otherwise they are an
+#'   error. With several scores a row is dropped for all, so that the models are
+#'   compared on the same cases.
+#' @param frequency Whether each weight is a number of independent cases, as in
+#'   a table of counts. Exact intervals need that. By default only
+#'   `hardhat::frequency_weights()` are.
+#' @param ... Must be empty.
+#' @return A hull, or a [set][isoroc_set] of hulls. See [tidy.isoroc_hull()] for
+#'   its tables and [autoplot.isoroc_hull()] for its plot.
+#' @section Errors and warnings:
+#' It is an error if there are not exactly two classes, if a score is text or an
+#' unordered factor, or if a weight is negative or infinite. Scores that clearly
+#' run against `direction` give a warning of class `isoroc_reversed`.
+#' @references Provost, F. and Fawcett, T. (2001). Robust classification for
+#'   imprecise environments. *Machine Learning*, 42(3), 203-231.
+#' @seealso [as_roc_hull()] for other packages' curves, [rule_reliable()] for
+#'   the next step.
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, truth = type, score = glu, positive = "Yes")
+#' hull
+#' tidy(hull)
+#'
+#' roc_hull_vec(truth = c(0, 0, 1, 1), score = c(1, 2, 2, 3))
+#' @export
+roc_hull <- function(
+  data,
+  truth,
+  score,
+  positive = NULL,
+  direction = "higher",
+  weights = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_data(data)
+  check_direction(direction)
+  truth <- select_column(data, rlang::enquo(truth), "truth")
+  scores <- select_columns(data, rlang::enquo(score), "score")
+  weights <- select_optional(data, rlang::enquo(weights), "weights")
+  cases <- read_cases(
+    .subset(data, truth),
+    .subset(data, scores),
+    .subset(data, weights),
+    na_rm,
+    positive,
+    frequency
+  )
+  map_models(scores, data_groups(data), function(score, rows) {
+    columns <- list(truth = truth, score = score, weights = weights)
+    hull_of_cases(complete_cases(cases, rows), direction, score, columns)
+  })
+}
+
+#' @rdname roc_hull
+#' @export
+roc_hull_vec <- function(
+  truth,
+  score,
+  positive = NULL,
+  direction = "higher",
+  weights = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_given(truth)
+  check_given(score)
+  check_direction(direction)
+  cases <- read_cases(
+    list(truth = truth),
+    list(score = score),
+    if (!is.null(weights)) list(weights = weights),
+    na_rm,
+    positive,
+    frequency
+  )
+  hull_of_cases(complete_cases(cases), direction)
+}
+
+# The set of make(score column, rows), for each model and group.
+map_models <- function(scores, groups, make) {
+  model <- rep(scores, each = nrow(groups$key))
+  group <- rep(seq_len(nrow(groups$key)), times = length(scores))
+  key <- vctrs::vec_slice(groups$key, group)
+  if (length(scores) > 1) {
+    if ("model" %in% names(key)) {
+      abort_isoroc(
+        "With several scores, no group column can be called `model`.",
+        i = "That name goes to the score columns. Rename the group column."
+      )
+    }
+    key <- new_table(model = model, key)
+  }
+  build_set(key, names(groups$key), function(i) {
+    make(model[[i]], groups$rows[[group[[i]]]])
+  })
+}
+
+hull_of_cases <- function(cases, direction, model = 1, columns = list()) {
+  about <- new_about(
+    cases$classes,
+    direction,
+    cases$levels[[model]],
+    columns,
+    cases$sampling
+  )
+  hull <- new_hull(tally_cases(cases, direction, model), about, cases$n_dropped)
+  if (looks_reversed(hull)) {
+    warn_isoroc(
+      sprintf("The AUC is %s: worse than chance.", format_number(hull$auc)),
+      i = direction_hint(about),
+      class = "isoroc_reversed"
+    )
+  }
+  hull
+}
+
+# `vertices` holds oriented thresholds and counts; its last row is the totals.
+new_hull <- function(tally, about, n_dropped = 0) {
+  check_two_classes(lengths(tally[c("pos", "neg")]), about, n_dropped)
+  new_result(
+    "hull",
+    tally = tally,
+    vertices = cpp_hull(tally),
+    auc = cpp_auc(tally, thread_count()),
+    about = about,
+    n_dropped = n_dropped
+  )
+}
+
+check_two_classes <- function(sizes, about, n_dropped = 0) {
+  if (all(sizes > 0)) {
+    return(invisible())
+  }
+  abort_degenerate(
+    if (any(sizes > 0)) {
+      sprintf(
+        "There is only one class: every case is %s.",
+        quoted(labels_of(about)[sizes > 0])
+      )
+    } else {
+      "There are no rows to use."
+    },
+    i = "A ROC curve needs cases of both classes.",
+    i = describe_dropped(n_dropped)
+  )
+}
+
+# The class totals, c(pos, neg), of a line of counts that ends at them.
+total_of <- function(line) {
+  c(pos = line$tp[[length(line$tp)]], neg = line$fp[[length(line$fp)]])
+}
+
+rates_of <- function(line, total = total_of(line)) {
+  list(tp = line$tp / total[["pos"]], fp = line$fp / total[["neg"]])
+}
+
+# No threshold beats chance, or the AUC is three standard errors below it.
+looks_reversed <- function(hull) {
+  sizes <- as.double(lengths(hull$tally[c("pos", "neg")]))
+  noise <- sqrt((sum(sizes) + 1) / (12 * prod(sizes)))
+  shortfall <- 0.5 - hull$auc
+  shortfall > 1e-9 && (length(hull$vertices$tp) == 2 || shortfall > 3 * noise)
+}
+
+direction_hint <- function(about) {
+  other <- setdiff(c("higher", "lower"), about$direction)
+  sprintf(
+    "If %s scores mean %s, set `direction = \"%s\"`.",
+    other,
+    quoted(labels_of(about)[["pos"]]),
+    other
+  )
+}
+
+# A hull or a set of hulls, from anything that stands for one.
+as_hull_arg <- function(x, arg = "hull") {
+  check_given(x, arg)
+  if (inherits(x, "isoroc_confusion")) {
+    return(as_roc_hull(x))
+  }
+  check_result(x, arg, "hull", "`roc_hull()` or `as_roc_hull()`")
+  x
+}

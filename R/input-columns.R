@@ -1,0 +1,155 @@
+# Finding the user's columns, and taking the wrapping off them.
+
+# The names of the columns that a tidy selection picks.
+select_columns <- function(data, selection, arg) {
+  if (rlang::quo_is_missing(selection)) {
+    abort_isoroc(sprintf("`%s` is missing: name a column.", arg))
+  }
+  columns <- literal_names(selection, names(data)) %||%
+    tryCatch(
+      names(data)[tidyselect::eval_select(selection, data)],
+      error = function(error) {
+        abort_isoroc(
+          sprintf(
+            "`%s` must select columns, and `%s` does not.",
+            arg,
+            rlang::as_label(selection)
+          ),
+          x = rlang::cnd_header(error$parent %||% error),
+          i = "To use a computed value, add it to the data as a column first."
+        )
+      }
+    )
+  if (length(columns) == 0) {
+    abort_isoroc(sprintf("`%s` selects no column.", arg))
+  }
+  for (column in columns) {
+    check_column(data, column, arg)
+  }
+  unique(columns)
+}
+
+# Bare names and strings do not need tidyselect, which would take a vector of
+# numbers from outside the data for column positions.
+literal_names <- function(selection, known) {
+  expression <- rlang::quo_get_expr(selection)
+  if (is.character(expression)) {
+    return(expression)
+  }
+  if (!is.symbol(expression)) {
+    return(NULL)
+  }
+  name <- as.character(expression)
+  outside <- get0(name, rlang::quo_get_env(selection))
+  if (!name %in% known && is.character(outside) && all(outside %in% known)) {
+    return(outside)
+  }
+  name
+}
+
+check_column <- function(data, column, arg) {
+  found <- sum(names(data) == column, na.rm = TRUE)
+  if (found == 0) {
+    abort_isoroc(
+      sprintf("The data have no column `%s`, for `%s`.", column, arg),
+      i = suggest(column, names(data), backtick) %||%
+        sprintf("Their columns are %s.", enumerate(backtick(names(data))))
+    )
+  }
+  if (found > 1) {
+    abort_isoroc(sprintf("The data have %d columns named `%s`.", found, column))
+  }
+}
+
+select_column <- function(data, selection, arg) {
+  columns <- select_columns(data, selection, arg)
+  if (length(columns) > 1) {
+    abort_isoroc(sprintf(
+      "`%s` must select one column, not %s.",
+      arg,
+      enumerate(backtick(columns))
+    ))
+  }
+  columns
+}
+
+# NULL if the user gave NULL.
+select_optional <- function(data, selection, arg) {
+  if (!rlang::quo_is_null(selection)) select_column(data, selection, arg)
+}
+
+# The selected column, or else the one that the design data had.
+select_or_recall <- function(data, selection, arg, recalled) {
+  unset <- rlang::quo_is_missing(selection) || rlang::quo_is_null(selection)
+  if (!unset) {
+    return(select_column(data, selection, arg))
+  }
+  if (is.null(recalled)) {
+    abort_isoroc(
+      sprintf("Say which column to use, with `%s`.", arg),
+      i = "The hull was not built from a data frame, so it knows no columns."
+    )
+  }
+  check_column(data, recalled, arg)
+  recalled
+}
+
+# A vector out of a one-column table or matrix, or out of a class that merely
+# wraps it. Factors stay, and so do haven's value labels, as an attribute.
+unwrap <- function(x, name) {
+  if (length(dim(x)) > 1) {
+    width <- prod(dim(x)[-1])
+    if (width != 1) {
+      abort_isoroc(
+        sprintf("`%s` has %d columns. Which column is meant?", name, width),
+        i = if (!is.null(colnames(x))) {
+          sprintf("They are %s.", enumerate(quoted(colnames(x))))
+        },
+        i = "Of class probabilities, give the positive class's column."
+      )
+    }
+    if (is.data.frame(x)) {
+      return(unwrap(x[[1]], name))
+    }
+  }
+  if (!is.null(dim(x))) {
+    dim(x) <- NULL
+  }
+  if (inherits(x, "integer64")) {
+    unwrap_integer64(x, name)
+  } else if (inherits(x, "haven_labelled")) {
+    unwrap_labelled(x)
+  } else if (inherits(x, "hardhat_case_weights")) {
+    unclass(x)
+  } else if (inherits(x, c("AsIs", "table", "ts"))) {
+    class(x) <- setdiff(oldClass(x), c("AsIs", "table", "ts"))
+    x
+  } else {
+    x
+  }
+}
+
+unwrap_integer64 <- function(x, name) {
+  check_installed("bit64", "to read integer64 columns")
+  if (any(abs(x) > bit64::as.integer64(2^53), na.rm = TRUE)) {
+    abort_isoroc(
+      sprintf(
+        "`%s` has integers beyond 2^53, which doubles would merge.",
+        name
+      ),
+      i = "Subtract a constant, or use their ranks."
+    )
+  }
+  suppressWarnings(as.double(x))
+}
+
+# SPSS files mark some values as missing without making them NA.
+unwrap_labelled <- function(x) {
+  values <- as.vector(unclass(x))
+  range <- attr(x, "na_range")
+  values[values %in% attr(x, "na_values")] <- NA
+  if (!is.null(range)) {
+    values[values >= range[[1]] & values <= range[[2]]] <- NA
+  }
+  structure(values, labels = attr(x, "labels"))
+}

@@ -1,0 +1,137 @@
+# Scores and weights.
+
+# Returns `values`, as doubles, and `levels` if the score is ordinal.
+read_score <- function(x, name) {
+  x <- unwrap(x, name)
+  if (is.ordered(x)) {
+    levels <- levels(x)[!is.na(levels(x))]
+    values <- as.double(match(levels(x), levels))[as.integer(x)]
+    return(list(values = values, levels = levels))
+  }
+  if (is.character(x) || is.factor(x)) {
+    abort_text_score(x, name)
+  }
+  if (!is.numeric(x) && !is.logical(x)) {
+    abort_must(
+      name,
+      "numbers or an ordered factor",
+      x,
+      i = if (inherits(x, c("Date", "POSIXt", "difftime"))) {
+        "Convert it with `as.numeric()`, so that the thresholds have one unit."
+      }
+    )
+  }
+  list(values = as.double(x), levels = NULL)
+}
+
+# New scores on the scale of the design scores, whose `levels` are given.
+read_new_score <- function(x, name, levels) {
+  x <- unwrap(x, name)
+  if (is.null(levels)) {
+    if (is.ordered(x)) {
+      abort_isoroc(sprintf(
+        "`%s` is an ordered factor, but the design scores were numbers.",
+        name
+      ))
+    }
+    return(read_score(x, name)$values)
+  }
+  if (!is.atomic(x)) {
+    abort_must(name, "levels of the ordinal score", x)
+  }
+  text <- as.character(x)
+  values <- match(text, levels)
+  unknown <- unique(text[is.na(values) & !is.na(text)])
+  if (length(unknown) > 0) {
+    abort_isoroc(
+      sprintf(
+        "`%s` has values that are not levels of the design scores: %s.",
+        name,
+        enumerate(quoted(unknown))
+      ),
+      i = sprintf("The levels are %s.", enumerate(quoted(levels), max = 12))
+    )
+  }
+  as.double(values)
+}
+
+abort_text_score <- function(x, name) {
+  values <- unique(as.character(x))
+  values <- enc2utf8(values[!is.na(values)])
+  odd <- values[is.na(suppressWarnings(as.double(values)))]
+  has <- function(pattern) any(grepl(pattern, odd, useBytes = TRUE))
+  abort_isoroc(
+    sprintf(
+      "`%s` must be numbers or an ordered factor, not %s.",
+      name,
+      if (is.factor(x)) "an unordered factor" else "text"
+    ),
+    x = if (length(odd) > 0) {
+      sprintf("These are not numbers: %s.", enumerate(quoted(odd), max = 4))
+    },
+    i = if (length(odd) == 0) {
+      sprintf(
+        "Its values, such as %s, are numbers stored as text: use %s.",
+        enumerate(quoted(utils::head(values, 3))),
+        "`as.numeric(as.character(x))`"
+      )
+    },
+    i = if (has("[0-9],[0-9]")) {
+      "For decimal commas, read the file with `read.csv2()` or `dec = \",\"`."
+    },
+    i = if (has("%")) "Remove the percent signs.",
+    i = if (has("^[^0-9]*$")) {
+      paste(
+        "Make words for a missing value NA, with `na.strings`. For grades, use",
+        "`factor(x, levels, ordered = TRUE)`."
+      )
+    }
+  )
+}
+
+# Returns `values`, and `sampling`: whether a row is one case ("cases"), stands
+# for that many cases ("frequency"), or merely matters that much ("weights").
+read_weights <- function(x, name, frequency) {
+  if (!is.null(frequency)) {
+    check_flag(frequency, "frequency")
+  }
+  if (is.null(x)) {
+    return(list(values = NULL, sampling = "cases"))
+  }
+  frequency <- frequency %||% inherits(x, "hardhat_frequency_weights")
+  x <- unwrap(x, name)
+  if (!is.numeric(x) && !is.logical(x)) {
+    abort_must(name, "numeric weights", x)
+  }
+  x <- as.double(x)
+  check_weight_range(x, name)
+  if (frequency && any(x != floor(x), na.rm = TRUE)) {
+    abort_isoroc(
+      sprintf("`%s` must be whole numbers to count as frequencies.", name),
+      x = sprintf("It has %s.", describe(x[which(x != floor(x))[[1]]]))
+    )
+  }
+  list(values = x, sampling = if (frequency) "frequency" else "weights")
+}
+
+check_weight_range <- function(x, name) {
+  highest <- max(x, 0, na.rm = TRUE)
+  if (min(x, 0, na.rm = TRUE) < 0 || highest == Inf) {
+    bad <- which(x < 0 | x == Inf)
+    abort_isoroc(
+      sprintf("`%s` must be finite weights of 0 or more.", name),
+      x = sprintf(
+        "%s negative or infinite; the first is %s, in row %d.",
+        count_of(length(bad), "is", "are"),
+        describe(x[[bad[[1]]]]),
+        bad[[1]]
+      )
+    )
+  }
+  if (highest > 1e280 || (highest > 0 && highest < 1e-280)) {
+    abort_isoroc(
+      sprintf("The largest of `%s` must lie between 1e-280 and 1e280.", name),
+      i = "Rescale the weights: only their ratios matter."
+    )
+  }
+}

@@ -1,0 +1,148 @@
+# True labels. `classes` is list(pos, neg): for each class its label, and then
+# any other spelling that means the same, such as a haven value.
+
+# Returns `classes`, a byte for each row that says whether it is positive, and
+# which rows are missing (NULL if none). Give `positive`, or known `classes`.
+read_truth <- function(x, name, positive = NULL, classes = NULL) {
+  x <- unwrap(x, name)
+  plain <- typeof(x) %in% c("logical", "integer", "double", "character")
+  if (!plain || (is.object(x) && !is.factor(x))) {
+    abort_must(name, "class labels: a factor, text, logicals or numbers", x)
+  }
+  # More than enough for two labels in every encoding, and a missing value.
+  limit <- 12L
+  first <- cpp_first_distinct(x, limit)
+  labels <- label_text(x, first)
+  seen <- unique(labels[!is.na(labels)])
+  if (length(seen) > 2 || length(first) == limit) {
+    abort_many_labels(x, name)
+  }
+
+  spellings <- lapply(seen, function(label) {
+    spellings_of(label, x[[first[match(label, labels)]]], is.factor(x))
+  })
+  classes <- classes %||% name_classes(spellings, positive, name, levels(x))
+  side <- match_classes(spellings, classes, name)[match(labels, seen)]
+  list(
+    classes = classes,
+    is_positive = cpp_flag_like(x, first[side %in% "pos"]),
+    missing = if (anyNA(labels)) {
+      as.logical(cpp_flag_like(x, first[is.na(labels)]))
+    }
+  )
+}
+
+label_text <- function(x, rows) {
+  values <- x[rows]
+  text <- value_text(values)
+  value_labels <- attr(x, "labels", exact = TRUE)
+  labelled <- match(values, value_labels, incomparables = NA)
+  named <- !is.na(labelled)
+  replace(text, named, names(value_labels)[labelled[named]])
+}
+
+value_text <- function(x) {
+  if (is.double(x)) format_exact(x + 0) else enc2utf8(as.character(x))
+}
+
+spellings_of <- function(label, value, is_level = FALSE) {
+  spellings <- c(label, if (!is_level) value_text(value))
+  twins <- c("1" = "TRUE", "TRUE" = "1", "0" = "FALSE", "FALSE" = "0")
+  unique(c(spellings, twins[intersect(spellings, names(twins))]))
+}
+
+abort_many_labels <- function(x, name) {
+  counted <- vctrs::vec_count(as.vector(x), sort = "count")
+  counted <- counted[!is.na(counted$key), ]
+  shown <- utils::head(counted, 100)
+  labels <- label_text(x, match(shown$key, as.vector(x)))
+  tidied <- tolower(trimws(labels))
+  abort_isoroc(
+    sprintf(
+      "`%s` must have two labels, not %s.",
+      name,
+      format_count(nrow(counted))
+    ),
+    x = sprintf(
+      "Its labels, with counts: %s.",
+      enumerate(
+        c(
+          sprintf("%s (%s)", quoted(labels), format_count(shown$count)),
+          character(nrow(counted) - nrow(shown))
+        ),
+        max = 10
+      )
+    ),
+    i = if (anyDuplicated(tidied)) "Some differ only in case or spaces.",
+    i = if (any(tidied == "")) {
+      "A blank is a label; make it NA if it is missing."
+    },
+    i = if (is.numeric(x) && nrow(counted) > 10) {
+      "Are the truth and the score the wrong way round?"
+    }
+  )
+}
+
+name_classes <- function(spellings, positive, name, levels) {
+  labels <- vapply(spellings, `[[`, "", 1)
+  has <- function(text) vapply(spellings, function(one) text %in% one, NA)
+  binary <- all(has("1") | has("0"))
+  listed <- sprintf("Its labels are %s.", enumerate(quoted(labels)))
+  if (is.null(positive)) {
+    if (!binary) {
+      abort_isoroc(
+        sprintf("Say which label of `%s` is positive, with `positive`.", name),
+        i = listed
+      )
+    }
+    positive <- 1
+  }
+  if (!is.atomic(positive) || length(positive) != 1 || is.na(positive)) {
+    abort_must("positive", "one label", positive)
+  }
+  text <- value_text(unwrap(positive, "positive"))
+  found <- if (text %in% labels) labels == text else has(text)
+  # With one class in the data, the other's label may be unknown.
+  absent <- length(labels) < 2 &&
+    (length(labels) == 0 || text %in% levels || binary)
+  if (sum(found) != 1 && !absent) {
+    abort_isoroc(
+      sprintf(
+        "`positive` is %s, which is not a label of `%s`.",
+        quoted(text),
+        name
+      ),
+      i = listed,
+      i = suggest(text, labels, quoted)
+    )
+  }
+  list(
+    pos = unname(c(spellings[found], text)[[1]]),
+    neg = unname(c(spellings[!found], NA_character_)[[1]])
+  )
+}
+
+# The side of each label. A class's own label comes before other spellings.
+match_classes <- function(spellings, classes, name) {
+  vapply(spellings, FUN.VALUE = "", function(label) {
+    found <- label[[1]] == class_labels(classes)
+    if (!isTRUE(any(found))) {
+      found <- vapply(classes, function(class) any(label %in% class), NA)
+    }
+    if (sum(found, na.rm = TRUE) != 1) {
+      abort_isoroc(
+        sprintf("`%s` has the unknown label %s.", name, quoted(label[[1]])),
+        i = sprintf(
+          "The classes are %s.",
+          enumerate(quoted(class_labels(classes)))
+        ),
+        i = suggest(label[[1]], class_labels(classes), quoted)
+      )
+    }
+    names(which(found))
+  })
+}
+
+class_labels <- function(classes) {
+  c(pos = classes$pos[[1]], neg = classes$neg[[1]])
+}

@@ -1,0 +1,43 @@
+#' isoroc: reliable classifiers from ROC isometrics and cost curves
+#'
+#' Start with `vignette("isoroc")`: [roc_hull()] summarises scores and labels,
+#' [rule_reliable()] designs a rule, [predict()][predict.isoroc_rule] applies it
+#' and [assess()] checks it on other data.
+#'
+#' @section Options:
+#' `options(isoroc.threads = 2)` sets the number of threads for large inputs.
+#' No result depends on it.
+#'
+#' @section Conditions:
+#' Errors inherit from `isoroc_error` and warnings from `isoroc_warning`. The
+#' warning for a target out of reach is also an `isoroc_unattainable`.
+#'
+#' @useDynLib isoroc, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang .data %||% :=
+#' @importFrom stats predict
+#' @keywords internal
+"_PACKAGE"
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' @importFrom ggplot2 autoplot
+#' @export
+ggplot2::autoplot
+
+# The one place that decides how many threads the core may use.
+thread_count <- function() {
+  threads <- getOption("isoroc.threads", 2)
+  check_count(threads, "options(isoroc.threads)", max = 256)
+  as.integer(threads)
+}

@@ -1,0 +1,56 @@
+#' @rdname assess
+#' @export
+autoplot.isoroc_assessment <- function(object, ...) {
+  check_no_dots(...)
+  rows <- plot_data(object, headline_metrics)
+  rows$label <- in_order(rows$label)
+  rows$.member <- factor(rows$.member, rev(levels(rows$.member)))
+  rows$verdict <- c("Missed", "Met")[rows$met + 1]
+  rows$verdict[is.na(rows$verdict)] <- "No target"
+  targets <- vctrs::vec_unique(rows[!is.na(rows$target), c("label", "target")])
+  verdicts <- c("Met", "Missed", "No target")
+  ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$.member)) +
+    ggplot2::geom_blank(ggplot2::aes(x = NULL)) +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$target),
+      targets,
+      linetype = "42",
+      linewidth = 0.4
+    ) +
+    ggplot2::geom_pointrange(
+      ggplot2::aes(
+        xmin = .data$lower,
+        xmax = .data$upper,
+        colour = .data$verdict,
+        shape = .data$verdict
+      ),
+      rows[!is.na(rows$estimate), ],
+      orientation = "y"
+    ) +
+    ggplot2::facet_wrap(
+      "label",
+      ncol = if (is_set(object)) 3 else 1,
+      scales = "free_x"
+    ) +
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = rlang::set_names(
+        c(okabe_ito[c("blue", "vermilion")], "grey30"),
+        verdicts
+      )
+    ) +
+    ggplot2::scale_shape_manual(
+      NULL,
+      values = rlang::set_names(c(16, 17, 15), verdicts)
+    ) +
+    ggplot2::labs(
+      x = sprintf(
+        "Delivered, with its %s interval",
+        format_preset(first_member(object)$level)
+      ),
+      y = NULL,
+      caption = if (nrow(targets) > 0) "Dashed lines are the targets."
+    ) +
+    plot_theme() +
+    ggplot2::theme(axis.ticks.y = ggplot2::element_blank())
+}

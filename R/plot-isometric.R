@@ -1,0 +1,147 @@
+#' Draw isometrics on a ROC plot
+#'
+#' An isometric joins the points of ROC space at which a metric has one value.
+#' Points above and to the left of it do better.
+#'
+#' @param pos,neg [Targets][targets] for positive and for negative answers, or
+#'   numbers for precisions. Several values draw a family. A target that fits
+#'   one side only is drawn for that side.
+#' @param prevalence,cost_fp,cost_fn,skew The operating conditions, as in
+#'   [rule_reliable()]. By default, those of the hull or rule in the plot. On any
+#'   other plot, the default prevalence is 0.5.
+#' @param x_axis `"fpr"`, or `"specificity"` for plots such as `pROC::ggroc()`.
+#' @param ... Fixed aesthetics: `colour`, `linetype`, `linewidth` or `alpha`.
+#' @return A ggplot2 layer. Positive isometrics are dashed and negative ones
+#'   dot-dashed, unless you say otherwise.
+#' @inherit rule_reliable references
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' autoplot(hull) + geom_isometric(pos = iso_f(c(0.5, 0.6, 0.7)))
+#'
+#' ggplot2::ggplot() + geom_isometric(pos = 1:9 / 10, neg = 1:9 / 10, skew = 1)
+#' @export
+geom_isometric <- function(
+  pos = NULL,
+  neg = NULL,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  skew = NULL,
+  x_axis = "fpr",
+  ...
+) {
+  targets <- Filter(Negate(is.null), list(pos = pos, neg = neg))
+  if (length(targets) == 0) {
+    abort_isoroc("Give a target: `pos` or `neg`.")
+  }
+  targets <- Map(as_any_target, targets, names(targets))
+  names(targets) <- unlist(Map(
+    targets,
+    names(targets),
+    f = function(target, side) {
+      if (length(sides_of(target)) == 1) sides_of(target) else side
+    }
+  ))
+  conditions <- new_conditions(prevalence, cost_fp, cost_fn, skew)
+  stated <- !missing(cost_fp) || !missing(cost_fn) || !is.null(prevalence)
+  check_choice(x_axis, "x_axis", c("fpr", "specificity"))
+  fixed <- fixed_aesthetics(...)
+
+  segments <- function(plot_data) {
+    samples <- plotted_samples(plot_data)
+    lines <- with_key(
+      samples,
+      lapply(seq_len(nrow(samples)), function(i) {
+        sample <- samples[i, ]
+        if (!stated && is.null(skew)) {
+          conditions$skew <- sample$.skew
+        }
+        total <- c(sample$.prevalence, 1 - sample$.prevalence)
+        isometric_table(
+          lapply(targets, freeze_target, sample$.cases),
+          resolve_conditions(conditions, total)
+        )
+      })
+    )
+    if (x_axis == "specificity") {
+      lines[c("x", "xend")] <- 1 - lines[c("x", "xend")]
+    }
+    lines
+  }
+  # A layer for each side, so that their styles stay out of the plot's scales.
+  layer <- function(side) {
+    defaults <- list(
+      colour = side_colours[[side]],
+      linetype = side_linetypes[[side]]
+    )
+    rlang::exec(
+      ggplot2::geom_segment,
+      ggplot2::aes(.data$x, .data$y, xend = .data$xend, yend = .data$yend),
+      data = function(plot_data) {
+        lines <- segments(plot_data)
+        lines[lines$side == side, ]
+      },
+      inherit.aes = FALSE,
+      !!!utils::modifyList(defaults, fixed)
+    )
+  }
+  layers <- lapply(unique(names(targets)), layer)
+  if (length(layers) == 1) layers[[1]] else layers
+}
+
+side_colours <- c(pos = "#D55E00", neg = "#0072B2")
+
+side_linetypes <- c(pos = "42", neg = "4212")
+
+fixed_aesthetics <- function(
+  colour = NULL,
+  color = colour,
+  linetype = NULL,
+  linewidth = NULL,
+  alpha = NULL,
+  ...
+) {
+  check_no_dots(...)
+  Filter(
+    Negate(is.null),
+    list(
+      colour = color,
+      linetype = linetype,
+      linewidth = linewidth,
+      alpha = alpha
+    )
+  )
+}
+
+# The conditions of each sample in a plot, with the columns that pick its panel.
+plotted_samples <- function(data) {
+  columns <- c(".member", ".panel", ".prevalence", ".skew", ".cases")
+  if (!is.data.frame(data) || !all(columns %in% names(data))) {
+    return(new_table(.prevalence = 0.5, .skew = 1, .cases = NA_real_))
+  }
+  vctrs::vec_unique(data[columns])
+}
+
+# A row for each value of each target whose isometric passes through ROC space.
+isometric_table <- function(targets, resolved) {
+  stack_tables(Map(targets, names(targets), f = function(target, side) {
+    stack_tables(lapply(target$value, function(value) {
+      target$value <- value
+      total <- own_first(resolved$total, side)
+      ends <- cpp_isometric(half_plane(target, side, resolved), total)
+      hits <- ends$tp / total[[1]]
+      errors <- ends$fp / total[[2]]
+      x <- if (side == "pos") errors else 1 - rev(hits)
+      y <- if (side == "pos") hits else 1 - rev(errors)
+      row <- new_table(
+        side = side,
+        value = value,
+        x = x[1],
+        y = y[1],
+        xend = x[2],
+        yend = y[2]
+      )
+      row[length(x) > 0, ]
+    }))
+  }))
+}

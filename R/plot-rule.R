@@ -1,0 +1,214 @@
+#' Plot a rule
+#'
+#' Shows a rule on its design data. `plot()` draws the same at once.
+#'
+#' @param object A rule, or a [set][isoroc_set] of rules, each in its own panel.
+#' @param type
+#'   * `"roc"`: the curve and hull, the targets' isometrics, the two thresholds
+#'     with the uncovered part between them, and the [abstention_curve()].
+#'   * `"scores"`: the scores of each class, coloured by the rule's answer.
+#' @param ... Must be empty.
+#' @return A ggplot, which takes further layers.
+#' @inherit rule_reliable references
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' rule <- rule_reliable(hull, pos = 0.8, neg = 0.9)
+#' autoplot(rule)
+#' autoplot(rule, type = "scores")
+#' @export
+autoplot.isoroc_rule <- function(object, type = "roc", ...) {
+  check_no_dots(...)
+  check_choice(type, "type", c("roc", "scores"))
+  if (type == "roc") plot_rule_roc(object) else plot_rule_scores(object)
+}
+
+roc_styles <- function() {
+  new_table(
+    element = c("Abstained part", "ROC curve", "Hull", "Answered cases only"),
+    colour = c("#F5D98B", "grey55", "black", okabe_ito[["green"]]),
+    linetype = "solid",
+    linewidth = c(3.5, 0.3, 0.6, 0.8)
+  )
+}
+
+line_table <- function(element, rates) {
+  new_table(element = element, fpr = rates$fp, tpr = rates$tp)
+}
+
+plot_rule_roc <- function(rules) {
+  first <- first_member(rules)
+  lines <- plot_data(rules, function(rule) {
+    new_table(
+      rule_lines(rule),
+      condition_columns(rule_conditions(rule), rule$about)
+    )
+  })
+  targeted <- names(Filter(Negate(is.null), first$goal$targets))
+  styles <- vctrs::vec_rbind(
+    roc_styles(),
+    new_table(
+      element = vapply(targeted, isometric_label, "", first),
+      colour = side_colours[targeted],
+      linetype = side_linetypes[targeted],
+      linewidth = 0.6
+    )
+  )
+  points <- plot_data(rules, threshold_points)
+  roc_canvas(lines) +
+    element_layers(lines, styles) +
+    lapply(sides, function(side) {
+      ggplot2::geom_point(
+        data = points[points$side == side, ],
+        fill = side_colours[[side]],
+        colour = "white",
+        shape = c(pos = 24, neg = 25)[[side]],
+        size = 3
+      )
+    }) +
+    facet_by(lines, ".member") +
+    ggplot2::labs(caption = "Design data. Triangles mark the thresholds.")
+}
+
+isometric_label <- function(side, rule) {
+  paste0(
+    labels_of(rule$about)[[side]],
+    ": ",
+    describe_target(rule$goal$targets[[side]], side)
+  )
+}
+
+rule_lines <- function(rule) {
+  sketch <- sketch_of(rule)
+  hull <- rates_of(sketch$hull)
+  curve <- rates_of(sketch$curve)
+  ends <- zone_ends(rule$counts)
+  abstains <- any(ends$lower > ends$upper)
+  targets <- Filter(Negate(is.null), rule$goal$targets)
+  isometrics <- lapply(names(targets), function(side) {
+    line <- isometric_table(targets[side], rule_conditions(rule))
+    line_table(
+      isometric_label(side, rule),
+      list(fp = c(line$x, line$xend), tp = c(line$y, line$yend))
+    )
+  })
+  stack_tables(c(
+    isometrics,
+    Filter(
+      Negate(is.null),
+      list(
+        if (abstains) {
+          along <- if (is_randomised(rule$zones)) hull else curve
+          line_table("Abstained part", line_between(along, ends))
+        },
+        line_table("ROC curve", curve),
+        line_table("Hull", hull),
+        if (abstains && length(sketch$answered$tp) > 0) {
+          line_table("Answered cases only", rates_of(sketch$answered))
+        }
+      )
+    )
+  ))
+}
+
+line_between <- function(line, ends) {
+  travelled <- line$tp + line$fp
+  inside <- travelled > sum(ends$upper) & travelled < sum(ends$lower)
+  list(
+    tp = c(ends$upper[[1]], line$tp[inside], ends$lower[[1]]),
+    fp = c(ends$upper[[2]], line$fp[inside], ends$lower[[2]])
+  )
+}
+
+threshold_points <- function(rule) {
+  ends <- zone_ends(rule$counts)
+  points <- new_table(
+    side = sides,
+    tpr = vapply(ends, `[[`, 0, 1),
+    fpr = vapply(ends, `[[`, 0, 2)
+  )
+  points[vapply(sides, answers, NA, zones = rule$zones), ]
+}
+
+plot_rule_scores <- function(rules) {
+  abouts <- lapply(members_of(rules), `[[`, "about")
+  about <- abouts[[1]]
+  check_scored(about)
+  bars <- plot_data(rules, histogram_bars)
+  edges <- plot_data(rules, function(rule) {
+    edges <- orient(thresholds_of(rule$zones), rule$about)
+    if (!is.null(rule$about$levels)) {
+      edges <- NULL
+    }
+    new_table(score = as.double(edges[is.finite(edges)]))
+  })
+  one_scale <- length(unique(lapply(abouts, `[`, c("levels", "columns")))) == 1
+  clipped <- vapply(
+    members_of(rules),
+    function(x) x$sketch$histogram$clipped,
+    NA
+  )
+  ggplot2::ggplot(bars) +
+    ggplot2::geom_rect(
+      ggplot2::aes(
+        xmin = .data$from,
+        xmax = .data$to,
+        ymin = .data$bottom,
+        ymax = .data$top,
+        fill = .data$answer
+      ),
+      colour = "white",
+      linewidth = 0.15
+    ) +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$score),
+      edges,
+      linetype = "42",
+      linewidth = 0.4
+    ) +
+    ggplot2::facet_grid(
+      if (is_set(rules)) truth ~ .member else truth ~ .,
+      scales = "free"
+    ) +
+    ggplot2::scale_fill_manual(
+      "Answer",
+      values = c(side_colours[["pos"]], "grey70", side_colours[["neg"]]),
+      limits = decision_labels(about)
+    ) +
+    ggplot2::scale_y_continuous(labels = format_preset) +
+    (if (one_scale && !is.null(about$levels)) {
+      ggplot2::scale_x_continuous(
+        breaks = seq_along(about$levels),
+        labels = about$levels
+      )
+    }) +
+    ggplot2::labs(
+      x = if (one_scale) about$columns$score %||% "Score" else "Score",
+      y = "Share of the class",
+      caption = paste(
+        "Design data.",
+        if (any(clipped)) "The end bars include the outliers."
+      )
+    ) +
+    plot_theme()
+}
+
+# A bar for each class and bin, in a stack of the three answers.
+histogram_bars <- function(rule) {
+  histogram <- sketch_of(rule)$histogram
+  middle <- orient(histogram$middle, rule$about)
+  cells <- list(c("tp", "up", "fn"), c("fp", "un", "tn"))
+  labels <- paste("Truly", labels_of(rule$about))
+  bars <- stack_tables(Map(cells, labels, f = function(cells, label) {
+    shares <- lapply(histogram$counts[cells], `/`, sum(rule$counts[cells]))
+    top <- unlist(Reduce(`+`, shares, accumulate = TRUE))
+    new_table(
+      truth = factor(label, labels),
+      answer = rep(decision_labels(rule$about), each = length(middle)),
+      from = rep(middle - histogram$width / 2, 3),
+      to = rep(middle + histogram$width / 2, 3),
+      bottom = top - unlist(shares),
+      top = top
+    )
+  }))
+  bars[bars$top > bars$bottom, ]
+}

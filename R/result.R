@@ -1,0 +1,49 @@
+# What every result shares. A kind of result defines format(), tidy(), glance(),
+# autoplot() and synopsis(); print(), plot() and sets follow from those.
+
+# `version` tells a later release which layout a saved result has.
+new_result <- function(kind, ...) {
+  result <- list(version = 1L, ...)
+  class(result) <- c(paste0("isoroc_", kind), "isoroc_result")
+  result
+}
+
+# How a result appears in the printout of a set: a list of `title`, the cells
+# of its `row`, and `notes`, which are printed once however many share them.
+synopsis <- function(x) UseMethod("synopsis")
+
+#' @export
+print.isoroc_result <- function(x, ...) {
+  writeLines(format(x, ...))
+  invisible(x)
+}
+
+#' @export
+plot.isoroc_result <- function(x, ...) {
+  invisible(print(autoplot(x, ...)))
+}
+
+# tibble() without its quoting, which costs more than a small hull does.
+new_table <- function(...) {
+  columns <- lapply(vctrs::df_list(..., .name_repair = "minimal"), unname)
+  tibble::new_tibble(columns, nrow = length(columns[[1]]))
+}
+
+# Stacks tables. A column that mixes types, as the thresholds of a numeric and
+# an ordinal score do, becomes text that loses no digit.
+stack_tables <- function(tables) {
+  for (name in names(tables[[1]])) {
+    types <- lapply(tables, function(table) attributes(table[[name]]))
+    if (length(unique(types)) > 1) {
+      tables <- lapply(tables, function(table) {
+        column <- table[[name]]
+        as_text <- if (is.double(column)) format_exact else as.character
+        if (!is.null(column)) {
+          table[[name]] <- as_text(column)
+        }
+        table
+      })
+    }
+  }
+  vctrs::vec_rbind(!!!unname(tables))
+}

@@ -1,0 +1,211 @@
+#' Tables and printout of a rule
+#'
+#' All figures are on the design data. For a randomised rule, counts are
+#' expected counts. Shares and rates are at the rule's prevalence.
+#'
+#' @param x A rule.
+#' @param digits The significant digits of printed thresholds. The printout says
+#'   when it rounds them; with 17 it never does.
+#' @param ... Must be empty.
+#' @return `glance()` gives a tibble of one row:
+#' * `threshold_pos`, `threshold_neg`: the most negative score that is called
+#'   positive, and the most positive one that is called negative. They are equal
+#'   if the rule never abstains, and `NA` for a class that is never answered.
+#' * `tp`, `fp`, `tn`, `fn`: the answered cases. `up`, `un`: the positives and
+#'   the negatives that got no answer.
+#' * `abstention`: the share of cases without an answer; `upr` and `unr` are the
+#'   same within each class.
+#' * `precision_pos`, `precision_neg`: the precision of each answer, and
+#'   `accuracy`, that of both together. With unequal costs they are
+#'   skew-sensitive; `ppv` and `npv` are the plain predictive values.
+#' * `cost`: the expected cost of a case, with abstention costs where the rule
+#'   has them. `cost_classified`: the cost of errors for each answered case.
+#' * `case`: 1, 2 or 3, as in [rule_reliable()], if both classes are answered.
+#' * `confidence`: that of the guarantee, or `NA`.
+#' * `sensitivity`: the share of positives that are not called negative.
+#'   `specificity`: the share of negatives that are not called positive.
+#' * `prevalence`, `skew`: the operating conditions.
+#'
+#' `tidy()` has a row for each `zone`: `"positive"`, `"abstain"`, `"negative"`.
+#' * `decision`, `threshold`: the zone's label and its edge.
+#' * `share`, `n_pos`, `n_neg`, `predictive_value`: its cases.
+#' * `metric`, `target`: what was asked of it. `delivered` is that metric on all
+#'   cases, and `delivered_classified` on the answered ones.
+#' * `threshold_sure`, `chance`: a randomised rule answers with this chance from
+#'   `threshold` to just before `threshold_sure`, and always from there on.
+#' @inherit rule_reliable references
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' rule <- rule_reliable(hull, pos = 0.8, neg = 0.9)
+#' glance(rule)
+#' tidy(rule)
+#' @export
+tidy.isoroc_rule <- function(x, ...) {
+  check_no_dots(...)
+  resolved <- rule_conditions(x)
+  by_zone <- function(f, empty) {
+    value <- function(side) {
+      target <- x$goal$targets[[side]]
+      if (is.null(target)) empty else f(target, side, x$counts, resolved)
+    }
+    c(value("pos"), empty, value("neg"))
+  }
+  zone_field <- function(field) {
+    c(x$zones$pos[[field]], NA, x$zones$neg[[field]])
+  }
+  thresholds <- thresholds_of(x$zones)
+  table <- zone_table(x$counts, resolved, x$about)
+  new_table(
+    table[1:2],
+    threshold = user_scores(c(thresholds[[1]], NA, thresholds[[2]]), x$about),
+    table[-(1:2)],
+    metric = by_zone(function(target, ...) target$metric, NA_character_),
+    target = by_zone(function(target, ...) target$value, NA_real_),
+    delivered = by_zone(delivered, NA_real_),
+    delivered_classified = by_zone(delivered_classified, NA_real_),
+    threshold_sure = user_scores(zone_field("sure"), x$about),
+    chance = zone_field("chance")
+  )
+}
+
+zone_table <- function(counts, resolved, about) {
+  pos <- counts[c("tp", "up", "fn")]
+  neg <- counts[c("fp", "un", "tn")]
+  share <- resolved$share[[1]] * pos + resolved$share[[2]] * neg
+  rates <- performance(counts, resolved)
+  new_table(
+    zone = c("positive", "abstain", "negative"),
+    decision = decision_labels(about),
+    share = replace(share, is.nan(share), NA),
+    n_pos = user_counts(pos, about),
+    n_neg = user_counts(neg, about),
+    predictive_value = c(rates$ppv, NA, rates$npv)
+  )
+}
+
+# The zones in score order, for printouts and plots.
+decision_labels <- function(about) {
+  labels <- unname(labels_of(about))
+  silent <- setdiff(c("abstain", "no answer", "undecided"), labels)[[1]]
+  c(labels[[1]], silent, labels[[2]])
+}
+
+#' @rdname tidy.isoroc_rule
+#' @export
+glance.isoroc_rule <- function(x, ...) {
+  check_no_dots(...)
+  thresholds <- user_scores(thresholds_of(x$zones), x$about)
+  rates <- performance(x$counts, rule_conditions(x), x$goal$extra_costs)
+  before_case <- seq_len(match("cost_classified", names(rates)))
+  new_table(
+    threshold_pos = thresholds[1],
+    threshold_neg = thresholds[2],
+    !!!user_counts(x$counts, x$about),
+    !!!rates[before_case],
+    case = x$goal$case %||% NA_integer_,
+    confidence = x$goal$confidence %||% NA_real_,
+    !!!rates[-before_case]
+  )
+}
+
+#' @rdname tidy.isoroc_rule
+#' @export
+format.isoroc_rule <- function(x, digits = 4, ...) {
+  check_count(digits, "digits", max = 22)
+  about <- x$about
+  goal <- describe_goal(x$goal, x)
+  ranges <- describe_ranges(x, digits)
+  zones <- format_zones(zone_table(x$counts, rule_conditions(x), about), about)
+  if (about$scored) {
+    zones <- append(zones, rlang::list2(!!score_name(about) := ranges$text), 1)
+  }
+  blocks(
+    sprintf(
+      "%s (design data: %s)",
+      goal$title,
+      describe_size(count_totals(x$counts), about)
+    ),
+    format_table(zones, left = 1 + about$scored),
+    unlist(lapply(ranges$notes, paragraph)),
+    paragraph(
+      describe_outcome(x$counts, rule_conditions(x), about),
+      describe_conditions(x$conditions, about),
+      describe_dropped(x$n_dropped),
+      if (is_randomised(x$zones)) "Counts are expected counts.",
+      if (ranges$rounded) rounding_note
+    ),
+    goal$detail,
+    paragraph(goal$caveat)
+  )
+}
+
+format_zones <- function(table, about) {
+  counts <- lapply(table[c("n_pos", "n_neg")], format_count)
+  names(counts) <- paste("Truly", bare_label(labels_of(about)))
+  predictive <- replace(format_percent(table$predictive_value), 2, "")
+  c(
+    list(
+      Answer = bare_label(table$decision),
+      Share = format_percent(table$share)
+    ),
+    if (about$sampling != "unknown") counts,
+    list(`Predictive value` = predictive)
+  )
+}
+
+describe_outcome <- function(counts, resolved, about) {
+  rates <- performance(counts, resolved)
+  positive <- quoted(labels_of(about)[["pos"]])
+  c(
+    if (!is.na(rates$abstention)) {
+      share <- if (rates$abstention > 0) format_percent(rates$abstention)
+      sprintf("It abstains on %s of the cases.", share %||% "none")
+    },
+    if (about$sampling == "unknown") {
+      sprintf(
+        "It rules out %s of the %s cases.",
+        format_percent(1 - rates$sensitivity),
+        positive
+      )
+    } else if (!is.na(rates$sensitivity)) {
+      sprintf(
+        "It wrongly rules out %s of the %s %s cases (%s).",
+        format_count(counts[["fn"]]),
+        format_count(resolved$total[[1]]),
+        positive,
+        format_percent(1 - rates$sensitivity)
+      )
+    }
+  )
+}
+
+#' @export
+synopsis.isoroc_rule <- function(x) {
+  goal <- describe_goal(x$goal, x)
+  ranges <- describe_ranges(x, 4)
+  summary <- glance(x)
+  labels <- bare_label(labels_of(x$about))
+  targets <- Filter(Negate(is.null), x$goal$targets)
+  list(
+    title = paste0(tolower(goal$title), "s"),
+    row = c(
+      rlang::set_names(ranges$text[-2], paste(labels, "if")),
+      Abstains = format_percent(summary$abstention),
+      PPV = format_percent(summary$ppv),
+      NPV = format_percent(summary$npv)
+    ),
+    notes = c(
+      sprintf(
+        "Target for %s: %s.",
+        quoted(labels_of(x$about)[names(targets)]),
+        unlist(Map(describe_target, targets, names(targets)))
+      ),
+      describe_conditions(x$conditions, x$about),
+      describe_weighting(x),
+      if (is_randomised(x$zones)) "Some cases are decided by lot: see tidy().",
+      if (length(x$goal$reach) > 0) "A target out of reach is never answered.",
+      if (ranges$rounded) rounding_note,
+      goal$caveat
+    )
+  )
+}

@@ -1,0 +1,143 @@
+#' Apply a rule to new cases
+#'
+#' On the design data a deterministic rule reproduces the counts of `glance()`
+#' exactly. A randomised rule draws one uniform number for each case, and
+#' follows `set.seed()`.
+#'
+#' With a [set][isoroc_set] of rules, each row goes to the rule of its group. A
+#' row whose group has no rule gets `NA`, with a warning.
+#'
+#' @param object,x A rule, or a set of rules.
+#' @param new_data A data frame or, for `predict()`, a vector of scores. Ordinal
+#'   scores are matched to the design levels by label.
+#' @param score The column of scores. By default, the one that the hull was
+#'   built from.
+#' @param abstain_label The label for no answer. It must differ from both
+#'   classes' labels.
+#' @param ... Must be empty.
+#' @return `predict()` gives a factor whose levels are the positive label, the
+#'   negative label and `abstain_label`. A missing score gives `NA`, which is not
+#'   an abstention. For a set with several models it gives a tibble with one such
+#'   column for each.
+#'
+#'   `augment()` gives `new_data` with the further column `.decision`, or one
+#'   column `.decision_<model>` for each model.
+#' @inherit rule_reliable references
+#' @examples
+#' hull <- roc_hull(MASS::Pima.tr, type, glu, positive = "Yes")
+#' rule <- rule_reliable(hull, pos = 0.7, neg = 0.9)
+#' predict(rule, c(85, 130, 190, NA))
+#' head(augment(rule, MASS::Pima.te, abstain_label = "retest"))
+#' @export
+predict.isoroc_rule <- function(
+  object,
+  new_data,
+  score = NULL,
+  abstain_label = "abstain",
+  ...
+) {
+  check_no_dots(...)
+  check_rule(object, "object")
+  check_given(new_data)
+  decisions <- decide(object, new_data, rlang::enquo(score), abstain_label)
+  if (is.null(names(decisions))) decisions[[1]] else new_table(!!!decisions)
+}
+
+#' @export
+predict.isoroc_set <- predict.isoroc_rule
+
+#' @rdname predict.isoroc_rule
+#' @export
+augment.isoroc_rule <- function(
+  x,
+  new_data,
+  score = NULL,
+  abstain_label = "abstain",
+  ...
+) {
+  check_no_dots(...)
+  check_rule(x, "x")
+  check_data(new_data, "new_data")
+  decisions <- decide(x, new_data, rlang::enquo(score), abstain_label)
+  columns <- decision_columns(names(decisions), names(new_data))
+  for (i in seq_along(columns)) {
+    new_data[[columns[[i]]]] <- decisions[[i]]
+  }
+  new_data
+}
+
+#' @export
+augment.isoroc_set <- augment.isoroc_rule
+
+decision_columns <- function(models, taken) {
+  columns <- if (is.null(models)) ".decision" else paste0(".decision_", models)
+  if (any(columns %in% taken)) {
+    abort_isoroc(
+      sprintf(
+        "`new_data` already has the column `%s`.",
+        intersect(columns, taken)[[1]]
+      ),
+      i = "Rename or remove it, so that it is not overwritten."
+    )
+  }
+  columns
+}
+
+# A factor for each model; the list has names if the key has models.
+decide <- function(rules, new_data, score, abstain_label) {
+  members <- members_of(rules)
+  rows <- member_rows(rules, new_data, "new_data", "the decision is NA.")
+  key <- key_of(rules)
+  models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
+  decisions <- lapply(models$loc, function(model) {
+    about <- members[[model[[1]]]]$about
+    levels <- decision_levels(about, abstain_label)
+    scores <- new_scores(new_data, score, about)
+    if (is.null(rows[[1]])) {
+      return(apply_rule(members[[model]], scores, levels))
+    }
+    codes <- rep(NA_integer_, length(scores))
+    for (i in model) {
+      codes[rows[[i]]] <- apply_rule(members[[i]], scores[rows[[i]]], levels)
+    }
+    structure(codes, levels = levels, class = "factor")
+  })
+  if (ncol(models$key) > 0) {
+    names(decisions) <- key_labels(models$key)
+  }
+  decisions
+}
+
+apply_rule <- function(rule, scores, levels) {
+  uniforms <- if (is_randomised(rule$zones)) stats::runif(length(scores))
+  lower <- rule$about$direction == "lower"
+  cpp_decide(scores, rule$zones, lower, uniforms, levels)
+}
+
+decision_levels <- function(about, abstain_label) {
+  check_string(abstain_label, "abstain_label")
+  labels <- unname(labels_of(about))
+  if (abstain_label %in% labels) {
+    abort_isoroc(
+      sprintf(
+        "%s is the label of a class, so it cannot also mean no answer.",
+        quoted(abstain_label)
+      ),
+      i = "Set another abstention label, such as `abstain_label = \"review\"`."
+    )
+  }
+  c(labels, abstain_label)
+}
+
+new_scores <- function(new_data, score, about) {
+  check_scored(about)
+  unnamed <- is.null(about$columns$score) && rlang::quo_is_null(score)
+  if (is.data.frame(new_data) && !(unnamed && ncol(new_data) == 1)) {
+    column <- select_or_recall(new_data, score, "score", about$columns$score)
+    return(read_new_score(new_data[[column]], column, about$levels))
+  }
+  if (!rlang::quo_is_null(score)) {
+    abort_isoroc("`score` names a column, but `new_data` is not a data frame.")
+  }
+  read_new_score(new_data, "new_data", about$levels)
+}

@@ -1,0 +1,87 @@
+# A rule's zones in words.
+
+rounding_note <- "Thresholds are rounded here; glance() has them in full."
+
+# The `text` of the three zones, whether it is `rounded`, and `notes` on lots.
+describe_ranges <- function(rule, digits) {
+  zones <- rule$zones
+  about <- rule$about
+  shown <- format_thresholds(
+    c(
+      thresholds_of(zones),
+      pos_sure = zones$pos[["sure"]],
+      neg_sure = zones$neg[["sure"]]
+    ),
+    about,
+    digits
+  )
+  signs <- if (about$direction == "higher") c(">", "<") else c("<", ">")
+  single <- never_abstains(zones)
+  text <- c(
+    pos = paste0(signs[[1]], "= ", shown$text[["pos"]]),
+    abstain = if (single) "never" else "otherwise",
+    neg = paste0(signs[[2]], if (single) " " else "= ", shown$text[["neg"]])
+  )
+  notes <- character()
+  for (side in sides) {
+    if (!answers(zones, side)) {
+      text[[side]] <- "never"
+    }
+    if (zones[[side]][["chance"]] < 1 && !(single && side == "neg")) {
+      text[[side]] <- paste(text[[side]], "*")
+      notes <- c(notes, describe_lot(rule, side, shown$text, signs))
+    }
+  }
+  if (single && is_randomised(zones)) {
+    text[["neg"]] <- "otherwise"
+  }
+  if (!answers(zones, "pos") && !answers(zones, "neg")) {
+    text[[2]] <- "always"
+  }
+  list(text = unname(text), rounded = shown$rounded, notes = notes)
+}
+
+describe_lot <- function(rule, side, text, signs) {
+  zone <- rule$zones[[side]]
+  sprintf(
+    "* %s is answered by lot, with a chance of %s%s.",
+    quoted(labels_of(rule$about)[[side]]),
+    format_percent(zone[["chance"]]),
+    if (is.na(zone[["sure"]]) || !rule$about$scored) {
+      ""
+    } else {
+      sprintf(
+        ", but always if %s %s= %s",
+        score_name(rule$about),
+        signs[[match(side, sides)]],
+        text[[paste0(side, "_sure")]]
+      )
+    }
+  )
+}
+
+# At least `digits` digits, and enough to keep different thresholds apart.
+format_thresholds <- function(oriented, about, digits) {
+  scores <- user_scores(oriented, about)
+  if (is.factor(scores)) {
+    text <- bare_label(as.character(scores))
+    return(list(
+      text = rlang::set_names(text, names(oriented)),
+      rounded = FALSE
+    ))
+  }
+  exact <- format_exact(scores)
+  repeat {
+    whole <- pmax(floor(log10(abs(scores))) + 1, 0, na.rm = TRUE)
+    precision <- as.integer(ifelse(whole <= 15, pmax(digits, whole), digits))
+    text <- ifelse(precision >= 15, exact, sprintf("%.*g", precision, scores))
+    if (length(unique(text)) == length(unique(scores))) {
+      break
+    }
+    digits <- digits + 1
+  }
+  list(
+    text = rlang::set_names(text, names(oriented)),
+    rounded = any(text != exact, na.rm = TRUE)
+  )
+}

@@ -1,0 +1,48 @@
+# Errors and warnings. A message is a headline and bullets of plain text, so a
+# user's labels are never read as markup.
+
+abort_isoroc <- function(..., class = NULL) {
+  lines <- c(...)
+  rlang::abort(
+    lines,
+    class = c(class, "isoroc_error"),
+    lines = lines,
+    call = user_call()
+  )
+}
+
+warn_isoroc <- function(..., class = NULL, fields = list()) {
+  lines <- c(...)
+  rlang::warn(
+    lines,
+    class = c(class, "isoroc_warning"),
+    lines = lines,
+    call = user_call(),
+    !!!fields
+  )
+}
+
+# For data that are well formed but have no result, such as one class only.
+# In a set, only the member concerned is left out.
+abort_degenerate <- function(...) {
+  abort_isoroc(..., class = "isoroc_degenerate")
+}
+
+# The call by which the user entered the package. It follows callers, not the
+# stack: in `rule_reliable(roc_hull(bad))` the blame goes to roc_hull().
+user_call <- function() {
+  package <- environment(user_call)
+  parents <- sys.parents()
+  frame <- entry <- sys.nframe()
+  while (frame > 0 && parents[[frame]] < frame) {
+    home <- environment(sys.function(frame)) %||% baseenv()
+    if (identical(topenv(home), globalenv())) {
+      break
+    }
+    if (identical(home, package)) {
+      entry <- frame
+    }
+    frame <- parents[[frame]]
+  }
+  rlang::error_call(sys.frame(entry))
+}

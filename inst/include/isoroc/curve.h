@@ -1,0 +1,46 @@
+// The points of a tally's ROC curve.
+#ifndef ISOROC_CURVE_H
+#define ISOROC_CURVE_H
+
+#include <isoroc/search.h>
+#include <isoroc/tally.h>
+
+#include <vector>
+
+namespace isoroc {
+
+// Calls visit(cut) for every cut, from the top to the bottom.
+template <typename Visit>
+void for_each_cut(const Tally& tally, const Visit& visit) {
+  Cut cut = Tally::top();
+  visit(cut);
+  while (cut < tally.bottom()) {
+    cut = tally.after(cut);
+    visit(cut);
+  }
+}
+
+// Enough cuts to draw the curve: at most 4 / resolution + 2 of them, and the
+// line through them is nowhere further than `resolution` from the curve.
+inline std::vector<Cut> thin_curve(const Tally& tally, double resolution) {
+  const Point total = tally.total();
+  const auto travelled = [total](Point point) {
+    return point.tp / total.tp + point.fp / total.fp;
+  };
+  std::vector<Cut> cuts{Tally::top()};
+  while (cuts.back() < tally.bottom()) {
+    const double goal = travelled(tally.point(cuts.back())) + resolution;
+    const Step step =
+        first_reaching(tally, cuts.back(), tally.bottom(), [&](Point point) {
+          return travelled(point) >= goal;
+        }).value_or(Step{cuts.back(), tally.bottom()});
+    // Both ends of the last step, which may be one long tie.
+    if (step.before != cuts.back()) cuts.push_back(step.before);
+    cuts.push_back(step.at);
+  }
+  return cuts;
+}
+
+}  // namespace isoroc
+
+#endif

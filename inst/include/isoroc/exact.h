@@ -1,0 +1,46 @@
+// Floating-point steps whose result must not depend on rounding luck.
+#ifndef ISOROC_EXACT_H
+#define ISOROC_EXACT_H
+
+#include <cmath>
+#include <limits>
+
+namespace isoroc {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+// A metric this close to its target meets it.
+inline constexpr double kTolerance = 1e-12;
+
+// Shares and costs on a scale of 0 to 1 that are this close are tied.
+inline constexpr double kTie = 1e-14;
+
+// Whether a * b > c * d, exactly. Nothing is subtracted before the products
+// are compared, so a compiler that fuses multiply and add changes nothing.
+inline bool product_exceeds(double a, double b, double c, double d) {
+  const double left = a * b;
+  const double right = c * d;
+  if (left != right) return left > right;
+  return std::fma(a, b, -left) > std::fma(c, d, -right);
+}
+
+// A sum that carries its rounding error along (Knuth's two-sum).
+class CompensatedSum {
+ public:
+  void add(double term) {
+    const double sum = sum_ + term;
+    const double absorbed = sum - sum_;
+    error_ += (sum_ - (sum - absorbed)) + (term - absorbed);
+    sum_ = sum;
+  }
+  [[nodiscard]] double value() const { return sum_ + error_; }
+
+ private:
+  double sum_ = 0;
+  double error_ = 0;
+};
+
+}  // namespace isoroc
+
+#endif

@@ -1,0 +1,134 @@
+// The ROC convex hull.
+#ifndef ISOROC_HULL_H
+#define ISOROC_HULL_H
+
+#include <isoroc/exact.h>
+#include <isoroc/search.h>
+#include <isoroc/tally.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+namespace isoroc {
+
+// Decides whether a point lies strictly above a chord. Whole counts are
+// compared exactly. Other counts carry rounding error, and a point within that
+// error of the chord is on it, so that rescaling weights keeps the vertices.
+class Bend {
+ public:
+  Bend(Point total, bool whole) : total_(total), whole_(whole) {}
+
+  bool operator()(Point from, Point via, Point to) const {
+    if (whole_) {
+      return product_exceeds(via.tp - from.tp, to.fp - via.fp, to.tp - via.tp,
+                             via.fp - from.fp);
+    }
+    constexpr double kRounding = 8 * std::numeric_limits<double>::epsilon();
+    const Point first = rates(via - from);
+    const Point second = rates(to - via);
+    const Point size = rates({std::max(via.tp, to.tp), to.fp});
+    const double noise = size.tp * (first.fp + second.fp) +
+                         size.fp * (std::abs(first.tp) + std::abs(second.tp));
+    return first.tp * second.fp > second.tp * first.fp + kRounding * noise;
+  }
+
+ private:
+  [[nodiscard]] Point rates(Point point) const {
+    return {point.tp / total_.tp, point.fp / total_.fp};
+  }
+
+  Point total_;
+  bool whole_;
+};
+
+// Andrew's monotone chain: adds a vertex that comes after those in `hull`.
+template <typename Vertex, typename PointOf>
+void extend_hull(std::vector<Vertex>& hull, Vertex next,
+                 const PointOf& point_of, const Bend& bends) {
+  while (hull.size() > 1 && !bends(point_of(hull[hull.size() - 2]),
+                                   point_of(hull.back()), point_of(next))) {
+    hull.pop_back();
+  }
+  hull.push_back(next);
+}
+
+// The vertices of the hull of a run of cuts, with its ends and none collinear.
+// The hull of a sparse sample of cuts comes first; only cuts above it can be
+// further vertices, and the search skips the rest.
+inline std::vector<Cut> hull_of(const Tally& tally, Run run) {
+  const Bend bends(tally.total(), tally.whole());
+  const auto point_of = [&tally](Cut cut) { return tally.point(cut); };
+  const auto stride = static_cast<std::size_t>(
+      std::cbrt(static_cast<double>(run.last.rank() - run.first.rank())) + 1);
+  std::vector<Cut> rough{run.first};
+  while (rough.back() < run.last) {
+    const Cut next = std::min(tally.after(rough.back(), stride), run.last);
+    extend_hull(rough, next, point_of, bends);
+  }
+
+  std::vector<Cut> hull{run.first};
+  for (std::size_t i = 1; i < rough.size(); ++i) {
+    const Point from = point_of(rough[i - 1]);
+    const Point to = point_of(rough[i]);
+    const auto above = [&](Point via) { return bends(from, via, to); };
+    Cut cut = rough[i - 1];
+    while (const auto step = first_inside(tally, cut, rough[i], above)) {
+      cut = step->at;
+      extend_hull(hull, cut, point_of, bends);
+    }
+    extend_hull(hull, rough[i], point_of, bends);
+  }
+  return hull;
+}
+
+inline std::vector<Cut> hull_of(const Tally& tally) {
+  return hull_of(tally, {Tally::top(), tally.bottom()});
+}
+
+// Which of the points, in any order, are the hull's vertices. They must include
+// the origin and `total`. Of equal points the first is kept.
+inline std::vector<std::size_t> hull_of(const std::vector<Point>& points,
+                                        Point total, bool whole) {
+  const auto point_of = [&points](std::size_t i) { return points[i]; };
+  const auto place = [&points](std::size_t i) {
+    return std::tie(points[i].fp, points[i].tp);
+  };
+  std::vector<std::size_t> order(points.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(
+      order.begin(), order.end(),
+      [&](std::size_t a, std::size_t b) { return place(a) < place(b); });
+  const Bend bends(total, whole);
+  std::vector<std::size_t> hull;
+  for (const std::size_t i : order) {
+    if (hull.empty() || place(i) != place(hull.back())) {
+      extend_hull(hull, i, point_of, bends);
+    }
+  }
+  return hull;
+}
+
+inline std::vector<Point> points_of(const Tally& tally,
+                                    const std::vector<Cut>& cuts) {
+  std::vector<Point> points;
+  points.reserve(cuts.size());
+  for (const Cut cut : cuts) points.push_back(tally.point(cut));
+  return points;
+}
+
+// The vertices of a hull of `tally`, as those of tally.mirrored().
+inline std::vector<Cut> mirror(const Tally& tally,
+                               const std::vector<Cut>& hull) {
+  std::vector<Cut> mirrored(hull.rbegin(), hull.rend());
+  for (Cut& cut : mirrored) cut = tally.mirror(cut);
+  return mirrored;
+}
+
+}  // namespace isoroc
+
+#endif

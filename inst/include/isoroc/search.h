@@ -1,0 +1,134 @@
+// Searches along the ROC curve that skip what cannot matter.
+//
+// Between two cuts the curve stays inside the box that they span. Anything
+// that improves with more tp and fewer fp is therefore best at the box's upper
+// left corner and worst at its lower right, and one look rules the box out.
+#ifndef ISOROC_SEARCH_H
+#define ISOROC_SEARCH_H
+
+#include <isoroc/tally.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace isoroc {
+
+// Two neighbouring cuts.
+struct Step {
+  Cut before;
+  Cut at;
+};
+
+// The cuts from `first` to `last`, both included.
+struct Run {
+  Cut first;
+  Cut last;
+};
+using Runs = std::vector<Run>;
+
+// The first cut in (from, to] whose point `matches`. `may_match(a, b)` is false
+// only if no point in the box from a to b matches.
+template <typename MayMatch, typename Matches>
+std::optional<Step> find_first(const Tally& tally, Cut from, Cut to,
+                               const MayMatch& may_match,
+                               const Matches& matches) {
+  std::size_t stride = 1;
+  while (from < to) {
+    const Cut next = std::min(tally.after(from, stride), to);
+    if (!may_match(tally.point(from), tally.point(next))) {
+      from = next;
+      stride = std::min(2 * stride, to.rank());
+    } else if (stride > 1) {
+      stride = (stride + 3) / 4;
+    } else if (matches(tally.point(next))) {
+      return Step{from, next};
+    } else {
+      from = next;
+    }
+  }
+  return std::nullopt;
+}
+
+// For `reached`, which stays true further along the curve.
+template <typename Reached>
+std::optional<Step> first_reaching(const Tally& tally, Cut from, Cut to,
+                                   const Reached& reached) {
+  return find_first(
+      tally, from, to, [&](Point, Point b) { return reached(b); }, reached);
+}
+
+// For a region that holds whatever is above and to the left of its points.
+template <typename Region>
+std::optional<Step> first_inside(const Tally& tally, Cut from, Cut to,
+                                 const Region& holds) {
+  const auto may = [&](Point a, Point b) { return holds(Point{b.tp, a.fp}); };
+  return find_first(tally, from, to, may, holds);
+}
+
+template <typename Region>
+std::optional<Step> first_outside(const Tally& tally, Cut from, Cut to,
+                                  const Region& holds) {
+  const auto may = [&](Point a, Point b) { return !holds(Point{a.tp, b.fp}); };
+  return find_first(tally, from, to, may,
+                    [&](Point point) { return !holds(point); });
+}
+
+// The cuts inside such a region that have some weight above them, in order.
+template <typename Region>
+Runs runs_inside(const Tally& tally, const Region& holds) {
+  const Cut bottom = tally.bottom();
+  Runs runs;
+  std::optional<Step> outside =
+      first_reaching(tally, Tally::top(), bottom,
+                     [](Point point) { return point.tp + point.fp > 0; });
+  if (outside) outside->at = outside->before;
+  while (outside) {
+    const auto inside = first_inside(tally, outside->at, bottom, holds);
+    if (!inside) break;
+    outside = first_outside(tally, inside->at, bottom, holds);
+    runs.push_back({inside->at, outside ? outside->before : bottom});
+  }
+  return runs;
+}
+
+// Runs of tally.mirrored(), as runs of `tally`.
+inline Runs unmirror(const Tally& tally, const Runs& runs) {
+  const Tally mirrored = tally.mirrored();
+  Runs result;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    result.push_back({mirrored.mirror(run->last), mirrored.mirror(run->first)});
+  }
+  return result;
+}
+
+// The first cut of the run with the highest `merit`, which rises with tp and
+// falls with fp. Merits within `tie` of each other are equal.
+template <typename Merit>
+Cut best_cut(const Tally& tally, Run run, const Merit& merit, double tie) {
+  // A rough look first, so that the climb towards the best is skipped too.
+  const auto stride = static_cast<std::size_t>(
+      std::sqrt(static_cast<double>(run.last.rank() - run.first.rank())) + 1);
+  double floor = merit(tally.point(run.last));
+  for (Cut cut = run.first; cut < run.last; cut = tally.after(cut, stride)) {
+    floor = std::fmax(floor, merit(tally.point(cut)));
+  }
+
+  Cut best = run.first;
+  double to_beat = std::fmax(merit(tally.point(best)) + tie, -kInfinity);
+  const auto better = [&](Point point) {
+    const double value = merit(point);
+    return value > to_beat && value >= floor - tie;
+  };
+  while (const auto step = first_inside(tally, best, run.last, better)) {
+    best = step->at;
+    to_beat = merit(tally.point(best)) + tie;
+  }
+  return best;
+}
+
+}  // namespace isoroc
+
+#endif

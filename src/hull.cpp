@@ -1,0 +1,67 @@
+#include <isoroc/area.h>
+#include <isoroc/curve.h>
+#include <isoroc/hull.h>
+#include <isoroc/tally_builder.h>
+
+#include <cstddef>
+#include <vector>
+
+#include "convert.h"
+
+using namespace isoroc;
+using namespace isoroc::glue;
+using Rcpp::Named;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights,
+                     bool lower_is_positive, int threads) {
+  const Cases cases{doubles(scores), RAW(is_positive), doubles(weights),
+                    size_of(scores), lower_is_positive};
+  TallyBuilder builder(cases, workers(threads));
+  const auto space = [](bool wanted, std::size_t size) -> Rcpp::RObject {
+    return wanted ? Rcpp::RObject(allocate<REALSXP>(size)) : Rcpp::RObject();
+  };
+  const bool weighted = cases.weights != nullptr;
+  const Rcpp::RObject pos = space(true, builder.positives());
+  const Rcpp::RObject neg = space(true, builder.negatives());
+  const Rcpp::RObject pos_cumulative = space(weighted, builder.positives());
+  const Rcpp::RObject neg_cumulative = space(weighted, builder.negatives());
+  const bool whole =
+      builder.fill({REAL(pos), weighted ? REAL(pos_cumulative) : nullptr},
+                   {REAL(neg), weighted ? REAL(neg_cumulative) : nullptr});
+  return Rcpp::List::create(Named("pos") = pos, Named("neg") = neg,
+                            Named("pos_cumulative") = pos_cumulative,
+                            Named("neg_cumulative") = neg_cumulative,
+                            Named("whole") = whole);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_hull(const Rcpp::List& tally) {
+  const Tally view = as_tally(tally);
+  return wrap_cuts(view, hull_of(view));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_hull_rows(const Rcpp::List& points, SEXP total,
+                                  bool whole) {
+  return column(hull_of(as_points(points), as_point(total), whole),
+                [](std::size_t row) { return static_cast<double>(row + 1); });
+}
+
+// Every point of the curve, or with a resolution, enough of them to draw it.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_curve(const Rcpp::List& tally, double resolution) {
+  const Tally view = as_tally(tally);
+  if (resolution > 0) return wrap_cuts(view, thin_curve(view, resolution));
+  std::vector<Cut> cuts;
+  for_each_cut(view, [&cuts](Cut cut) { cuts.push_back(cut); });
+  return wrap_cuts(view, cuts);
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_auc(const Rcpp::List& tally, int threads) {
+  return area_under(as_tally(tally), workers(threads));
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_area(const Rcpp::List& line) { return area_under(as_points(line)); }

@@ -1,0 +1,57 @@
+#include <isoroc/interval.h>
+#include <isoroc/metric.h>
+
+#include <string>
+#include <vector>
+
+#include "convert.h"
+
+using namespace isoroc;
+using namespace isoroc::glue;
+
+namespace {
+
+Metric metric_named(const std::string& name, const Skew& skew,
+                    double parameter) {
+  if (name == "precision") return precision(skew);
+  if (name == "f") return f_measure(skew, parameter);
+  if (name == "m_estimate") return m_estimate(skew, parameter);
+  if (name == "likelihood_ratio") return likelihood_ratio(skew);
+  if (name == "specificity" || name == "sensitivity") return specificity(skew);
+  Rcpp::stop("Unknown metric: " + name);
+}
+
+}  // namespace
+
+// `total` and `weight` give the zone's own class first.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_metric(const std::string& name, double parameter,
+                               SEXP total, SEXP weight) {
+  const auto [top, bottom] =
+      metric_named(name, {as_point(total), as_point(weight)}, parameter);
+  return {top.constant,    top.per_tp,    top.per_fp,
+          bottom.constant, bottom.per_tp, bottom.per_fp};
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_metric_value(SEXP metric, SEXP point) {
+  return nan_to_na(as_metric(metric)(as_point(point)));
+}
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_target_met(SEXP half_plane, SEXP point) {
+  return as_target(half_plane).value()(as_point(point));
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_recovered_bound(SEXP metric, SEXP estimate, SEXP limit, bool upper) {
+  return nan_to_na(recovered_bound(as_metric(metric), as_point(estimate),
+                                   as_point(limit), upper));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_isometric(SEXP half_plane, SEXP total) {
+  const auto ends = isometric(as_target(half_plane).value(), as_point(total));
+  if (!ends) return wrap_points({});
+  return wrap_points({ends->begin(), ends->end()});
+}

@@ -1,0 +1,124 @@
+#include <isoroc/abstention.h>
+#include <isoroc/dominance.h>
+#include <isoroc/hull.h>
+#include <isoroc/reliable.h>
+#include <isoroc/reliable_hull.h>
+#include <isoroc/rule.h>
+
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "convert.h"
+
+using namespace isoroc;
+using namespace isoroc::glue;
+using Rcpp::Named;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_reliable(const Rcpp::List& tally, const Rcpp::List& vertices,
+                        SEXP pos, SEXP neg, const Rcpp::List& conditions,
+                        bool randomize) {
+  const Tally view = as_tally(tally);
+  const Targets targets{as_target(pos), as_target(neg)};
+  const Ledger ledger = as_ledger(conditions);
+  const HullSolution paper =
+      solve_on_hull(as_points(vertices), targets, ledger);
+  Rule rule;
+  if (randomize) {
+    rule = rule_at(view, as_cuts(view, vertices), paper.places.upper,
+                   paper.places.lower);
+  } else {
+    const Pair<Cut> cuts =
+        least_abstaining(view, cuts_meeting(view, targets), ledger);
+    rule = rule_at(view, cuts.upper, cuts.lower);
+  }
+  return Rcpp::List::create(Named("zones") = wrap_rule(rule),
+                            Named("case") = static_cast<int>(paper.which));
+}
+
+// The best value of one side's metric beside the other side's target.
+// [[Rcpp::export(rng = false)]]
+double cpp_best_value(const Rcpp::List& tally, SEXP metric, SEXP other,
+                      bool negative) {
+  const Tally view = negative ? as_tally(tally).mirrored() : as_tally(tally);
+  const Allowed allowed = cuts_meeting(view, {std::nullopt, as_target(other)});
+  return nan_to_na(best_value(view, as_metric(metric), allowed.neg));
+}
+
+// The 2 x 3 table in each bin. `breaks` fall, and lie between the bins.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_outcome(const Rcpp::List& tally, const Rcpp::List& zones,
+                       const std::vector<double>& breaks) {
+  const Tally view = as_tally(tally);
+  const Rule rule = as_rule(zones);
+  std::vector<Outcome> bins;
+  Cut from = Tally::top();
+  for (const double edge : breaks) {
+    const Cut to = view.at_least(edge, from);
+    bins.push_back(outcome_of(rule, view, from, to));
+    from = to;
+  }
+  bins.push_back(outcome_of(rule, view, from, view.bottom()));
+  const auto cell = [&bins](Point Outcome::*zone, double Point::*truth) {
+    return column(bins, [=](const Outcome& bin) { return bin.*zone.*truth; });
+  };
+  return Rcpp::List::create(
+      Named("tp") = cell(&Outcome::called_pos, &Point::tp),
+      Named("fp") = cell(&Outcome::called_pos, &Point::fp),
+      Named("tn") = cell(&Outcome::called_neg, &Point::fp),
+      Named("fn") = cell(&Outcome::called_neg, &Point::tp),
+      Named("up") = cell(&Outcome::abstained, &Point::tp),
+      Named("un") = cell(&Outcome::abstained, &Point::fp));
+}
+
+// A factor. `uniforms` is NULL for a deterministic rule.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_decide(SEXP scores, const Rcpp::List& zones,
+                               bool lower_is_positive, SEXP uniforms,
+                               SEXP levels) {
+  const Rule rule = as_rule(zones);
+  const std::size_t size = size_of(scores);
+  const double* score = doubles(scores);
+  const double* uniform = doubles(uniforms);
+  const double sign = lower_is_positive ? -1 : 1;
+  const int missing = NA_INTEGER;
+  Rcpp::IntegerVector decisions = allocate<INTSXP>(size);
+  int* code = decisions.begin();
+  for (std::size_t i = 0; i < size; ++i) {
+    const Decision decision = uniform == nullptr
+                                  ? rule.decide(sign * score[i])
+                                  : rule.decide(sign * score[i], uniform[i]);
+    code[i] = std::isnan(score[i]) ? missing : static_cast<int>(decision);
+  }
+  decisions.attr("levels") = levels;
+  decisions.attr("class") = "factor";
+  return decisions;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_answered_hull(const Rcpp::List& tally,
+                             const Rcpp::List& vertices,
+                             const Rcpp::List& zones) {
+  const Tally view = as_tally(tally);
+  return wrap_points(
+      answered_hull(view, as_cuts(view, vertices), as_rule(zones)));
+}
+
+// All points are in rates.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_dominance(const Rcpp::List& answered, const Rcpp::List& original,
+                         SEXP upper, SEXP lower) {
+  const std::vector<Point> hull = as_points(original);
+  const auto stretches = compare_curves(as_points(answered), hull);
+  const auto theorems =
+      dominance_theorems(hull, as_point(upper), as_point(lower));
+  return Rcpp::List::create(
+      Named("from") = column(stretches, [](Stretch x) { return x.from; }),
+      Named("to") = column(stretches, [](Stretch x) { return x.to; }),
+      Named("sign") = column(stretches, [](Stretch x) { return x.sign; }),
+      Named("condition") =
+          column(theorems, [](Theorem x) { return x.condition ? 1 : 0; }),
+      Named("applies") =
+          column(theorems, [](Theorem x) { return x.applies ? 1 : 0; }));
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(isoroc)
+
+test_check("isoroc")

@@ -1,0 +1,91 @@
+skip_if_not_installed("dplyr")
+
+by_age <- function(data) {
+  dplyr::group_by(transform(data, older = data$age > 30), .data$older)
+}
+
+test_that("each member is what its model and group alone would give", {
+  data <- by_age(MASS::Pima.te)
+  rules <- rule_reliable(roc_hull(data, type, c(glu, bmi), "Yes"), 0.5, 0.7)
+  summary <- glance(rules)
+  expect_equal(summary$model, c("glu", "glu", "bmi", "bmi"))
+  expect_equal(summary$older, c(FALSE, TRUE, FALSE, TRUE))
+  expect_equal(names(tidy(rules))[1:3], c("model", "older", "zone"))
+  alone <- roc_hull(MASS::Pima.te[data$older, ], type, bmi, "Yes")
+  expect_identical(rules[["bmi, TRUE"]], rule_reliable(alone, 0.5, 0.7))
+  expect_equal(glance(rules[3:4]), summary[3:4, ])
+  expect_refusal(rules[9], "members")
+
+  expect_equal(
+    glance(assess(rules, MASS::Pima.te |> transform(older = age > 30)))[cells],
+    summary[cells]
+  )
+  decided <- augment(rules, data)
+  expect_equal(
+    sum(decided$.decision_glu == "abstain"),
+    sum(summary$up[1:2], summary$un[1:2])
+  )
+  expect_named(predict(rules, data), c("glu", "bmi"))
+  expect_match(printed(rules, n = 2), "and 2 more")
+})
+
+test_that("a group with one class is named and left out", {
+  data <- data.frame(g = rep(c("a", "b"), each = 2), y = c(0, 1, 1, 1), s = 1:4)
+  grouped <- dplyr::group_by(data, g)
+  expect_warning(
+    hulls <- roc_hull(grouped, y, s),
+    "For g = b: There is only one class",
+    class = "isoroc_warning"
+  )
+  expect_equal(glance(hulls)$g, "a")
+  expect_refusal(roc_hull(grouped[3:4, ], y, s), "For g = b")
+  expect_refusal(roc_hull(grouped[0, ], y, s), "no rows")
+
+  rules <- rule_reliable(hulls, 1, 1)
+  expect_warning(decided <- predict(rules, data), "no member for g = b")
+  expect_equal(as.character(decided), c("0", "1", NA, NA))
+  expect_warning(assess(rules, data), "2 rows: they are left out")
+  expect_refusal(predict(rules, 1:3), "column `g`")
+})
+
+test_that("members' warnings keep their class and come as one", {
+  data <- data.frame(g = rep(1:6, each = 2), y = 0:1, s = 1)
+  hulls <- roc_hull(dplyr::group_by(data, g), y, s)
+  warnings <- testthat::capture_warnings(rule_reliable(hulls, 0.9))
+  expect_length(warnings, 1)
+  expect_match(warnings, "Likewise for g = 4, g = 5 and g = 6")
+  expect_warning(rule_reliable(hulls, 0.9), class = "isoroc_unattainable")
+})
+
+test_that("a set of rules meets further groups", {
+  hulls <- roc_hull(MASS::Pima.tr, type, c(glu, bmi), "Yes")
+  checked <- assess(rule_reliable(hulls, 0.4, 0.8), by_age(MASS::Pima.te))
+  expect_equal(names(glance(checked))[1:3], c("model", "older", "tp"))
+  expect_equal(sum(glance(checked)[cells]), 2 * 332)
+})
+
+test_that("names that clash and types that differ lose nothing", {
+  data <- transform(
+    MASS::Pima.te,
+    auc = age > 30,
+    grade = cut(glu, 3, ordered_result = TRUE),
+    model = 1
+  )
+  expect_equal(
+    names(glance(roc_hull(dplyr::group_by(data, auc), type, glu, "Yes")))[1],
+    "auc_group"
+  )
+  expect_refusal(
+    roc_hull(dplyr::group_by(data, model), type, c(glu, bmi), "Yes"),
+    "Rename"
+  )
+  mixed <- tidy(roc_hull(data, type, c(grade, bmi), "Yes"))
+  expect_true(all(c(levels(data$grade), "19.4") %in% mixed$threshold))
+})
+
+test_that("models are combined within each group", {
+  hulls <- roc_hull(by_age(MASS::Pima.te), type, c(glu, bmi), "Yes")
+  joint <- glance(combine_hulls(hulls))
+  expect_equal(joint$older, c(FALSE, TRUE))
+  expect_true(all(joint$auc_hull >= glance(hulls)$auc_hull))
+})

@@ -1,0 +1,32 @@
+# Writes the Rcpp glue, NAMESPACE and the help pages. With --check it does so in
+# a copy, and fails if the files here differ. The package must be installed.
+generate <- function(path) {
+  Rcpp::compileAttributes(path)
+  roxygen2::roxygenise(path, load_code = "installed")
+}
+
+generated <- function(path) {
+  files <- c(
+    "NAMESPACE",
+    "R/RcppExports.R",
+    "src/RcppExports.cpp",
+    file.path("man", list.files(file.path(path, "man"), "[.]Rd$"))
+  )
+  stats::setNames(tools::md5sum(file.path(path, files)), files)
+}
+
+if (identical(commandArgs(trailingOnly = TRUE), "--check")) {
+  copy <- tempfile()
+  dir.create(copy)
+  file.copy(
+    c("DESCRIPTION", "NAMESPACE", "R", "src", "inst", "man"),
+    copy,
+    recursive = TRUE
+  )
+  suppressMessages(generate(copy))
+  if (!identical(generated(copy), generated("."))) {
+    stop("Generated files are out of date: run `make docs`.")
+  }
+} else {
+  generate(".")
+}

@@ -1,0 +1,33 @@
+# Lists, or installs from CRAN, the R packages that are missing or too old.
+#
+# Usage: Rscript tools/packages.R list|install NAME...
+# A name is a package, or a field of DESCRIPTION that lists some.
+arguments <- commandArgs(trailingOnly = TRUE)
+description <- read.dcf("DESCRIPTION")[1, ]
+entries <- arguments[-1]
+is_field <- entries %in% names(description)
+entries[is_field] <- description[entries[is_field]]
+entries <- trimws(unlist(strsplit(entries, ",")))
+packages <- sub("\\s*\\(.*", "", entries)
+versions <- ifelse(
+  grepl(">=", entries),
+  gsub(".*>=\\s*|\\)", "", entries),
+  "0.0"
+)
+
+lacking <- function() {
+  present <- mapply(packages, versions, FUN = function(package, version) {
+    nzchar(system.file(package = package)) && packageVersion(package) >= version
+  })
+  unique(packages[!present])
+}
+
+if (arguments[[1]] == "list") {
+  writeLines(lacking())
+} else if (length(lacking()) > 0) {
+  if (any(getOption("repos") == "@CRAN@")) {
+    chooseCRANmirror(ind = 1)
+  }
+  install.packages(lacking(), lib = .libPaths()[[1]], Ncpus = 2)
+  if (length(lacking()) > 0) stop("Could not install ", toString(lacking()))
+}
