@@ -2,8 +2,8 @@
 #'
 #' Leaving out the cases between the thresholds cuts a part out of the ROC curve
 #' and stretches the rest over ROC space (Theorem 2). The abstention curve is
-#' the hull of the result, on the design data. Both thresholds fall on one point,
-#' the rule's own.
+#' the hull of the result, on the design data. Both thresholds fall on one
+#' point, the rule's own.
 #'
 #' It is undefined if the rule answers no case of some class.
 #'
@@ -94,7 +94,10 @@ format.isoroc_abstention_curve <- function(x, ...) {
     paragraph(
       describe_abstained(summary),
       sprintf(
-        "On the rest, its true positive rate is %s and its false positive rate %s.",
+        paste(
+          "On the rest, its true positive rate is %s and",
+          "its false positive rate %s."
+        ),
         format_percent(summary$tpr),
         format_percent(summary$fpr)
       ),
@@ -109,7 +112,10 @@ format.isoroc_abstention_curve <- function(x, ...) {
 
 describe_abstained <- function(summary) {
   sprintf(
-    "The rule abstains on %s of the positives (upr) and %s of the negatives (unr).",
+    paste(
+      "The rule abstains on %s of the positives (upr) and",
+      "%s of the negatives (unr)."
+    ),
     format_percent(summary$upr),
     format_percent(summary$unr)
   )

@@ -97,7 +97,10 @@ format.isoroc_assessment <- function(x, ...) {
     format_table(table, left = length(table) %/% 2),
     paragraph(
       if (any(!is.na(rows$met))) {
-        "\"Clearly\" means that the whole interval is on that side of the target."
+        paste(
+          "\"Clearly\" means that the whole interval is on",
+          "that side of the target."
+        )
       },
       assessment_notes(x, rows)
     )

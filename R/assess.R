@@ -7,7 +7,8 @@
 #' The rule's costs or skew ratio apply. If it was designed for a stated
 #' `prevalence`, the data are reweighted to that; otherwise they stand as they
 #' are. A group with one class is assessed as far as it can be, and what needs
-#' the other class is `NA`. A randomised rule is assessed on its expected counts.
+#' the other class is `NA`. A randomised rule is assessed on its expected
+#' counts.
 #'
 #' @section Intervals:
 #' A share of independent cases gets the Clopper-Pearson interval, which covers
@@ -32,9 +33,10 @@
 #' @param x,object An assessment.
 #' @inheritParams roc_hull
 #' @return An assessment, or a set of them. `glance()` has the counts and rates
-#'   of [glance.isoroc_rule()] on these data, and `n_dropped`. `tidy()` has a row
-#'   for each `metric`, the targets first, with `estimate`, `lower`, `upper`,
-#'   `target`, `met` (by the estimate) and `method`. `autoplot()` draws them.
+#'   of [glance.isoroc_rule()] on these data, and `n_dropped`. `tidy()` has a
+#'   row for each `metric`, the targets first, with `estimate`, `lower`,
+#'   `upper`, `target`, `met` (by the estimate) and `method`. `autoplot()` draws
+#'   them.
 #' @references Zou, G. Y. and Donner, A. (2008). Construction of confidence
 #'   limits about effect measures: a general approach. *Statistics in Medicine*,
 #'   27(10), 1693-1702.

@@ -21,9 +21,9 @@
 #' the paper states.
 #'
 #' The theorems assume that the points are on the hull, as a randomised rule's
-#' are, and not below the top of its vertical part. A deterministic rule's points
-#' often lie just under the hull. A theorem's condition can then hold while the
-#' theorem does not apply; the exact comparison is right either way.
+#' are, and not below the top of its vertical part. A deterministic rule's
+#' points often lie just under the hull. A theorem's condition can then hold
+#' while the theorem does not apply; the exact comparison is right either way.
 #'
 #' @inheritParams abstention_curve
 #' @param x,object A result of `dominance()`.
@@ -35,10 +35,10 @@
 #' `what = "theorems"` it has `theorem`, whether its `condition` holds, and
 #' whether it `applies`.
 #'
-#' `glance()` has `upr` and `unr`; `dominates` and `dominates_covered`, which say
-#' that the curve is nowhere below the hull, or nowhere on the covered part; and
-#' whether each of `theorem_4` to `theorem_7`, `corollary_1` and `corollary_2`
-#' applies.
+#' `glance()` has `upr` and `unr`; `dominates` and `dominates_covered`, which
+#' say that the curve is nowhere below the hull, or nowhere on the covered part;
+#' and whether each of `theorem_4` to `theorem_7`, `corollary_1` and
+#' `corollary_2` applies.
 #' @inherit rule_reliable references
 #' @examples
 #' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

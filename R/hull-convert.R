@@ -190,7 +190,10 @@ hull_of_points <- function(points, total, about) {
   }
   if (anyNA(scores) || is.unsorted(-scores, strictly = TRUE)) {
     abort_isoroc(
-      "`threshold` must be given for each point, and move one way as they rise.",
+      paste(
+        "`threshold` must be given for each point, and",
+        "move one way as they rise."
+      ),
       i = sprintf(
         "With `direction = \"%s\"` it must %s.",
         about$direction,

@@ -1,8 +1,8 @@
 #' Plot a hull
 #'
 #' Draws the ROC curve as a thin line and its hull as a thick one. A long curve
-#' is thinned to within 0.001 of itself, so that a million scores draw as fast as
-#' a thousand. `plot()` draws the same at once.
+#' is thinned to within 0.001 of itself, so that a million scores draw as fast
+#' as a thousand. `plot()` draws the same at once.
 #'
 #' @param object A hull, or a [set][isoroc_set] of hulls. Models share a panel.
 #' @param ... Must be empty.

@@ -5,9 +5,9 @@
 #'
 #' @param threshold_pos,threshold_neg A case is called positive if its score is
 #'   at least `threshold_pos`, and otherwise negative if it is at most
-#'   `threshold_neg` (mirrored for `direction = "lower"`). Equal thresholds never
-#'   abstain. `NA` or `NULL` means never to answer that class. For an ordinal
-#'   score, give levels.
+#'   `threshold_neg` (mirrored for `direction = "lower"`). Equal thresholds
+#'   never abstain. `NA` or `NULL` means never to answer that class. For an
+#'   ordinal score, give levels.
 #' @inheritParams rule_reliable
 #' @inherit rule_reliable return references
 #' @examples
@@ -74,6 +74,9 @@ check_scored <- function(about) {
 describe_goal.isoroc_goal_manual <- function(goal, rule) {
   list(
     title = "Manual rule",
-    caveat = "These figures describe the design data; they are no promise for new data."
+    caveat = paste(
+      "These figures describe the design data; they",
+      "are no promise for new data."
+    )
   )
 }

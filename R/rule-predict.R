@@ -16,9 +16,9 @@
 #'   classes' labels.
 #' @param ... Must be empty.
 #' @return `predict()` gives a factor whose levels are the positive label, the
-#'   negative label and `abstain_label`. A missing score gives `NA`, which is not
-#'   an abstention. For a set with several models it gives a tibble with one such
-#'   column for each.
+#'   negative label and `abstain_label`. A missing score gives `NA`, which is
+#'   not an abstention. For a set with several models it gives a tibble with one
+#'   such column for each.
 #'
 #'   `augment()` gives `new_data` with the further column `.decision`, or one
 #'   column `.decision_<model>` for each model.

@@ -30,8 +30,8 @@
 #' The metrics depend on prevalence and costs through the skew ratio,
 #' `cost_fp / cost_fn * (1 - prevalence) / prevalence`. With unequal costs,
 #' precision, F and the m-estimate are *skew-sensitive*: each case counts by the
-#' cost of getting it wrong. The plain predictive values are reported too. Shares
-#' of cases, such as the abstention, are at `prevalence`.
+#' cost of getting it wrong. The plain predictive values are reported too.
+#' Shares of cases, such as the abstention, are at `prevalence`.
 #'
 #' @param hull A result of [roc_hull()] or [as_roc_hull()], or a
 #'   [set][isoroc_set] of them.
@@ -95,7 +95,10 @@ read_targets <- function(pos, neg, accuracy = NULL) {
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc(
       "Give a target: `pos`, `neg` or `accuracy`.",
-      i = "For example, `pos = 0.95` asks that 95% of positive answers be right."
+      i = paste(
+        "For example, `pos = 0.95` asks that 95% of",
+        "positive answers be right."
+      )
     )
   }
   list(pos = as_target(pos, "pos"), neg = as_target(neg, "neg"))
@@ -234,7 +237,10 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
       format_table(table, left = 2),
       paragraph(
         if (any(zones$metric %in% "f")) {
-          "The F target counts abstentions against recall; the last column leaves them out."
+          paste(
+            "The F target counts abstentions against recall; the",
+            "last column leaves them out."
+          )
         },
         describe_shortfall(rule),
         describe_weighting(rule)
@@ -242,7 +248,10 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
     ),
     caveat = if (length(goal$reach) < sum(shown)) {
       paste(
-        "\"Met\" means met on the design data, which is no promise for new data:",
+        paste(
+          "\"Met\" means met on the design data, which is",
+          "no promise for new data:"
+        ),
         "there, a target that is only just met is missed about half the time.",
         "Check the rule on held-out cases with assess()."
       )

@@ -31,8 +31,8 @@ answered cases; and the areas \code{auc_hull} and \code{auc_hull_original}.
 \description{
 Leaving out the cases between the thresholds cuts a part out of the ROC curve
 and stretches the rest over ROC space (Theorem 2). The abstention curve is
-the hull of the result, on the design data. Both thresholds fall on one point,
-the rule's own.
+the hull of the result, on the design data. Both thresholds fall on one
+point, the rule's own.
 }
 \details{
 It is undefined if the rule answers no case of some class.

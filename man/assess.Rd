@@ -52,9 +52,10 @@ the hull.}
 }
 \value{
 An assessment, or a set of them. \code{glance()} has the counts and rates
-of \code{\link[=glance.isoroc_rule]{glance.isoroc_rule()}} on these data, and \code{n_dropped}. \code{tidy()} has a row
-for each \code{metric}, the targets first, with \code{estimate}, \code{lower}, \code{upper},
-\code{target}, \code{met} (by the estimate) and \code{method}. \code{autoplot()} draws them.
+of \code{\link[=glance.isoroc_rule]{glance.isoroc_rule()}} on these data, and \code{n_dropped}. \code{tidy()} has a
+row for each \code{metric}, the targets first, with \code{estimate}, \code{lower},
+\code{upper}, \code{target}, \code{met} (by the estimate) and \code{method}. \code{autoplot()} draws
+them.
 }
 \description{
 Applies a rule, counts its answers against the truth, and puts each target
@@ -65,7 +66,8 @@ valid for independent cases that played no part in designing the rule.
 The rule's costs or skew ratio apply. If it was designed for a stated
 \code{prevalence}, the data are reweighted to that; otherwise they stand as they
 are. A group with one class is assessed as far as it can be, and what needs
-the other class is \code{NA}. A randomised rule is assessed on its expected counts.
+the other class is \code{NA}. A randomised rule is assessed on its expected
+counts.
 }
 \section{Intervals}{
 

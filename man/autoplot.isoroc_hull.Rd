@@ -17,8 +17,8 @@ further layers, such as \code{\link[=geom_isometric]{geom_isometric()}}.
 }
 \description{
 Draws the ROC curve as a thin line and its hull as a thick one. A long curve
-is thinned to within 0.001 of itself, so that a million scores draw as fast as
-a thousand. \code{plot()} draws the same at once.
+is thinned to within 0.001 of itself, so that a million scores draw as fast
+as a thousand. \code{plot()} draws the same at once.
 }
 \examples{
 hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi), positive = "Yes")

@@ -32,10 +32,10 @@ The comparison, or a set of them.
 \code{what = "theorems"} it has \code{theorem}, whether its \code{condition} holds, and
 whether it \code{applies}.
 
-\code{glance()} has \code{upr} and \code{unr}; \code{dominates} and \code{dominates_covered}, which say
-that the curve is nowhere below the hull, or nowhere on the covered part; and
-whether each of \code{theorem_4} to \code{theorem_7}, \code{corollary_1} and \code{corollary_2}
-applies.
+\code{glance()} has \code{upr} and \code{unr}; \code{dominates} and \code{dominates_covered}, which
+say that the curve is nowhere below the hull, or nowhere on the covered part;
+and whether each of \code{theorem_4} to \code{theorem_7}, \code{corollary_1} and
+\code{corollary_2} applies.
 }
 \description{
 Compares a rule's \code{\link[=abstention_curve]{abstention_curve()}} with the original hull, exactly, and
@@ -60,9 +60,9 @@ Here \code{tnr} is \code{1 - fpr}. Theorems 4 and 5 and Corollary 1 hold on more
 the paper states.
 
 The theorems assume that the points are on the hull, as a randomised rule's
-are, and not below the top of its vertical part. A deterministic rule's points
-often lie just under the hull. A theorem's condition can then hold while the
-theorem does not apply; the exact comparison is right either way.
+are, and not below the top of its vertical part. A deterministic rule's
+points often lie just under the hull. A theorem's condition can then hold
+while the theorem does not apply; the exact comparison is right either way.
 }
 \examples{
 hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

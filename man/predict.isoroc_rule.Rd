@@ -25,9 +25,9 @@ classes' labels.}
 }
 \value{
 \code{predict()} gives a factor whose levels are the positive label, the
-negative label and \code{abstain_label}. A missing score gives \code{NA}, which is not
-an abstention. For a set with several models it gives a tibble with one such
-column for each.
+negative label and \code{abstain_label}. A missing score gives \code{NA}, which is
+not an abstention. For a set with several models it gives a tibble with one
+such column for each.
 
 \code{augment()} gives \code{new_data} with the further column \code{.decision}, or one
 column \verb{.decision_<model>} for each model.

@@ -21,9 +21,9 @@ rule_manual(
 
 \item{threshold_pos, threshold_neg}{A case is called positive if its score is
 at least \code{threshold_pos}, and otherwise negative if it is at most
-\code{threshold_neg} (mirrored for \code{direction = "lower"}). Equal thresholds never
-abstain. \code{NA} or \code{NULL} means never to answer that class. For an ordinal
-score, give levels.}
+\code{threshold_neg} (mirrored for \code{direction = "lower"}). Equal thresholds
+never abstain. \code{NA} or \code{NULL} means never to answer that class. For an
+ordinal score, give levels.}
 
 \item{prevalence}{The share of positives where the rule will be used. By
 default the sample's; state it for a case-control sample.}

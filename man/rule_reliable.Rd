@@ -83,8 +83,8 @@ best value within reach, also as its field \code{reach}.
 The metrics depend on prevalence and costs through the skew ratio,
 \code{cost_fp / cost_fn * (1 - prevalence) / prevalence}. With unequal costs,
 precision, F and the m-estimate are \emph{skew-sensitive}: each case counts by the
-cost of getting it wrong. The plain predictive values are reported too. Shares
-of cases, such as the abstention, are at \code{prevalence}.
+cost of getting it wrong. The plain predictive values are reported too.
+Shares of cases, such as the abstention, are at \code{prevalence}.
 }
 
 \examples{

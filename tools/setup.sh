@@ -72,7 +72,7 @@ need_catch() {
 }
 
 case "$1" in
-  run) need_r_packages Imports LinkingTo kernlab ;;
+  run) need_r_packages Imports LinkingTo kernlab MASS ;;
   test) need_r_packages Imports LinkingTo Suggests ;;
   catch) need_catch ;;
   lint)

@@ -22,7 +22,7 @@ test_that("one class, or no rows, is an error", {
   )
 })
 
-test_that("a third label is shown with its count, and an unused level is none", {
+test_that("a third label is shown with its count; an unused level is none", {
   y <- c("yes", "yes", "no", "Yes ", "")
   for (truth in list(y, factor(y))) {
     expect_refusal(

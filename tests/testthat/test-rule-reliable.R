@@ -145,7 +145,7 @@ test_that("the negative threshold is the highest score called negative", {
   expect_equal(c(found$threshold_pos, found$threshold_neg), c(4, 1))
 })
 
-test_that("a rule that never abstains answers between the observed scores too", {
+test_that("a rule that never abstains answers between observed scores too", {
   rule <- rule_reliable(hull_of(ranked_sample("++--")), 1, 1)
   expect_equal(glance(rule)$threshold_neg, glance(rule)$threshold_pos)
   expect_equal(as.character(predict(rule, c(3, 2.5))), c("TRUE", "FALSE"))

@@ -60,7 +60,7 @@ test_that("Theorem 2: the abstention curve is the hull of the answered cases", {
   )
 })
 
-test_that("Theorems 2 and 3: on the hull it is equations 9 and 10, and convex", {
+test_that("Theorems 2 and 3: on the hull it is eqs. 9 and 10, and convex", {
   for_gaps(4, any_precision, function(rule, summary, data) {
     hull <- tidy(hull_of(data))
     curve <- tidy(abstention_curve(rule))

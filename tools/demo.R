@@ -1,0 +1,35 @@
+# The main job on real data: scores for e-mail, a rule, and a check of it.
+#
+# Usage: Rscript tools/demo.R FOLDER
+library(isoroc)
+folder <- commandArgs(trailingOnly = TRUE)[[1]]
+dir.create(folder, showWarnings = FALSE)
+
+# One third of the mail fits the model, one designs the rule, one checks it.
+data(spam, package = "kernlab")
+set.seed(1)
+part <- sample(rep_len(c("fit", "design", "check"), nrow(spam)))
+features <- log(spam[names(spam) != "type"] + 0.1)
+model <- MASS::lda(features[part == "fit", ], spam$type[part == "fit"])
+spam$p_spam <- predict(model, features)$posterior[, "spam"]
+
+hull <- roc_hull(spam[part == "design", ], type, p_spam, positive = "spam")
+rule <- rule_reliable(hull, pos = 0.95, neg = 0.97)
+held_out <- spam[part == "check", ]
+checked <- assess(rule, held_out)
+for (result in list(hull, rule, checked)) {
+  cat("\n", strrep("-", 79), "\n", sep = "")
+  print(result)
+}
+
+plots <- list(
+  hull = autoplot(hull),
+  rule = autoplot(rule),
+  scores = autoplot(rule, type = "scores"),
+  assessment = autoplot(checked)
+)
+files <- file.path(folder, paste0(names(plots), ".png"))
+for (i in seq_along(plots)) {
+  ggplot2::ggsave(files[[i]], plots[[i]], width = 6, height = 6, dpi = 150)
+}
+cat("\nSaved:", files, sep = "\n  ")
