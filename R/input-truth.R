@@ -88,24 +88,17 @@ name_classes <- function(spellings, positive, name, levels) {
   has <- function(text) vapply(spellings, function(one) text %in% one, NA)
   binary <- all(has("1") | has("0"))
   listed <- sprintf("Its labels are %s.", enumerate(quoted(labels)))
-  if (is.null(positive)) {
-    if (!binary) {
-      abort_isoroc(
-        sprintf("Say which label of `%s` is positive, with `positive`.", name),
-        i = listed
-      )
-    }
-    positive <- 1
+  if (is.null(positive) && !binary) {
+    abort_isoroc(
+      sprintf("Say which label of `%s` is positive, with `positive`.", name),
+      i = listed
+    )
   }
-  if (!is.atomic(positive) || length(positive) != 1 || is.na(positive)) {
-    abort_must("positive", "one label", positive)
-  }
-  text <- value_text(unwrap(positive, "positive"))
+  text <- read_label(positive %||% 1, "positive")
   found <- if (text %in% labels) labels == text else has(text)
-  # With one class in the data, the other's label may be unknown.
-  absent <- length(labels) < 2 &&
-    (length(labels) == 0 || text %in% levels || binary)
-  if (sum(found) != 1 && !absent) {
+  # Data with one class may lack the positive one.
+  may_lack <- length(labels) < 2 & (binary | text %in% levels)
+  if (sum(found) != 1 && !may_lack) {
     abort_isoroc(
       sprintf(
         "`positive` is %s, which is not a label of `%s`.",
@@ -120,6 +113,13 @@ name_classes <- function(spellings, positive, name, levels) {
     pos = unname(c(spellings[found], text)[[1]]),
     neg = unname(c(spellings[!found], NA_character_)[[1]])
   )
+}
+
+read_label <- function(x, arg) {
+  if (!is.atomic(x) || length(x) != 1 || is.na(x)) {
+    abort_must(arg, "one label", x)
+  }
+  value_text(unwrap(x, arg))
 }
 
 # The side of each label. A class's own label comes before other spellings.

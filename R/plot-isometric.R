@@ -53,13 +53,11 @@ geom_isometric <- function(
       samples,
       lapply(seq_len(nrow(samples)), function(i) {
         sample <- samples[i, ]
-        if (!stated && is.null(skew)) {
-          conditions$skew <- sample$.skew
-        }
+        own <- if (!stated) list(skew = skew %||% sample$.skew)
         total <- c(sample$.prevalence, 1 - sample$.prevalence)
         isometric_table(
           lapply(targets, freeze_target, sample$.cases),
-          resolve_conditions(conditions, total)
+          resolve_conditions(utils::modifyList(conditions, as.list(own)), total)
         )
       })
     )

@@ -22,26 +22,25 @@ describe_ranges <- function(rule, digits) {
     abstain = if (single) "never" else "otherwise",
     neg = paste0(signs[[2]], if (single) " " else "= ", shown$text[["neg"]])
   )
-  notes <- character()
-  for (side in sides) {
-    if (!answers(zones, side)) {
-      text[[side]] <- "never"
-    }
-    if (zones[[side]][["chance"]] < 1 && !(single && side == "neg")) {
-      text[[side]] <- paste(text[[side]], "*")
-      notes <- c(notes, describe_lot(rule, side, shown$text, signs))
-    }
-  }
-  if (single && is_randomised(zones)) {
+  answered <- vapply(sides, answers, NA, zones = zones)
+  by_lot <- vapply(zones, `[[`, 0, "chance") < 1
+  if (single && any(by_lot)) {
     text[["neg"]] <- "otherwise"
+    by_lot[["neg"]] <- FALSE
   }
-  if (!answers(zones, "pos") && !answers(zones, "neg")) {
-    text[[2]] <- "always"
+  text[sides[by_lot]] <- paste(text[sides[by_lot]], "*")
+  text[sides[!answered]] <- "never"
+  if (!any(answered)) {
+    text[["abstain"]] <- "always"
   }
-  list(text = unname(text), rounded = shown$rounded, notes = notes)
+  list(
+    text = unname(text),
+    rounded = shown$rounded,
+    notes = lapply(sides[by_lot], describe_lot, rule, shown$text, signs)
+  )
 }
 
-describe_lot <- function(rule, side, text, signs) {
+describe_lot <- function(side, rule, text, signs) {
   zone <- rule$zones[[side]]
   sprintf(
     "* %s is answered by lot, with a chance of %s%s.",

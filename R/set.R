@@ -76,39 +76,57 @@ build_set <- function(key, groups, make) {
   if (nrow(key) == 0) {
     abort_degenerate("There are no rows, and so no groups.")
   }
-  heard <- list()
-  hear <- function(condition, i) {
-    condition$member <- key_labels(vctrs::vec_slice(key, i))
-    heard[[length(heard) + 1]] <<- condition
-  }
   members <- vector("list", nrow(key))
+  heard <- list()
   for (i in seq_along(members)) {
-    result <- tryCatch(
-      withCallingHandlers(make(i), isoroc_warning = function(warning) {
-        hear(warning, i)
-        invokeRestart("muffleWarning")
-      }),
-      isoroc_error = identity
-    )
-    if (!inherits(result, "isoroc_error")) {
-      members[[i]] <- result
-    } else if (inherits(hear(result, i), "isoroc_degenerate")) {
-      next
-    } else {
-      relay(heard[length(heard)], abort_isoroc)
+    attempt <- overhear(make(i))
+    members[i] <- list(attempt$value)
+    for (condition in attempt$conditions) {
+      condition$member <- key_labels(vctrs::vec_slice(key, i))
+      if (
+        inherits(condition, "isoroc_error") &&
+          !inherits(condition, "isoroc_degenerate")
+      ) {
+        relay(list(condition), abort_isoroc)
+      }
+      heard[[length(heard) + 1]] <- condition
     }
   }
   kept <- !vapply(members, is.null, NA)
-  kinds <- vapply(heard, function(condition) class(condition)[[1]], "")
-  for (kind in unique(kinds)) {
-    left_out <- kind == "isoroc_degenerate"
-    relay(
-      heard[kinds == kind],
-      if (left_out && !any(kept)) abort_isoroc else warn_isoroc,
-      if (left_out && any(kept)) "The set holds the other results."
-    )
-  }
+  relay_by_kind(heard, any(kept))
   flatten_set(members[kept], vctrs::vec_slice(key, kept), groups)
+}
+
+# The `value` of some code, or NULL after an error, and the package's own
+# `conditions`, which go no further.
+overhear <- function(code) {
+  conditions <- list()
+  note <- function(condition) {
+    conditions[[length(conditions) + 1]] <<- condition
+    NULL
+  }
+  value <- tryCatch(
+    withCallingHandlers(code, isoroc_warning = function(warning) {
+      note(warning)
+      invokeRestart("muffleWarning")
+    }),
+    isoroc_error = note
+  )
+  list(value = value, conditions = conditions)
+}
+
+relay_by_kind <- function(conditions, any_kept) {
+  kinds <- vapply(conditions, function(condition) class(condition)[[1]], "")
+  for (kind in unique(kinds)) {
+    alike <- conditions[kinds == kind]
+    if (kind != "isoroc_degenerate") {
+      relay(alike, warn_isoroc)
+    } else if (any_kept) {
+      relay(alike, warn_isoroc, "The set holds the other results.")
+    } else {
+      relay(alike, abort_isoroc)
+    }
+  }
 }
 
 # Signals conditions of one kind as one, which spells out the first few.

@@ -2,6 +2,16 @@
 library(testthat)
 invisible(source_test_helpers("tests/testthat", globalenv()))
 lints <- c(lintr::lint_package(), lintr::lint_dir("tools"))
+
+# lintr knows a generic only in the file that defines it, and so takes methods
+# in other files for badly named functions.
+methods <- parseNamespaceFile(basename(getwd()), "..")$S3methods
+lints <- Filter(x = lints, function(lint) {
+  is_method <- sub(" .*", "", lint$line) %in%
+    paste0(methods[, 1], ".", methods[, 2])
+  !(is_method &&
+    lint$linter %in% c("object_name_linter", "object_length_linter"))
+})
 for (lint in lints) {
   print(lint)
 }
