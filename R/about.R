@@ -69,3 +69,8 @@ describe_dropped <- function(n_dropped) {
     )
   }
 }
+
+# For a set, whose members may have lost different numbers.
+dropped_note <- function(n_dropped) {
+  if (n_dropped > 0) "Rows with a missing value were dropped."
+}

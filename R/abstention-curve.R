@@ -88,6 +88,7 @@ glance.isoroc_abstention_curve <- function(x, ...) {
 
 #' @export
 format.isoroc_abstention_curve <- function(x, ...) {
+  check_no_dots(...)
   summary <- glance(x)
   blocks(
     "Abstention curve: the ROC hull of the answered design cases",

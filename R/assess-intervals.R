@@ -21,6 +21,9 @@ metric_intervals <- function(rule, sample) {
     )
   )
   table <- stack_tables(rows)
+  # A class that is never answered neither meets its target nor misses it.
+  silent <- !vapply(names(targets), answers, NA, zones = rule$zones)
+  table$met[which(silent)] <- NA
   table[!duplicated(table$metric), ]
 }
 

@@ -25,6 +25,8 @@ headline_metrics <- function(assessment) {
   if (length(targets) == 0) {
     targets <- lapply(sides, function(side) bare_metric("precision"))
   }
+  # On these data `m_hat` holds, and `m` does not.
+  targets <- lapply(targets, function(target) target[names(target) != "m"])
   row <- function(id, label, target, goal) {
     found <- assessment$metrics[assessment$metrics$metric == id, ]
     text <- format_metric(c(found$estimate, found$lower, found$upper), target)
@@ -65,11 +67,16 @@ verdict <- function(rows) {
     ifelse(clear, "clearly ", ""),
     ifelse(rows$met, "met", "missed")
   )
-  replace(text, is.na(rows$met), "")
+  replace(
+    text,
+    is.na(rows$met),
+    ifelse(is.na(rows$target), "", "no verdict")[is.na(rows$met)]
+  )
 }
 
 #' @export
 format.isoroc_assessment <- function(x, ...) {
+  check_no_dots(...)
   about <- x$rule$about
   resolved <- rule_conditions(x$rule, x$counts)
   rows <- headline_metrics(x)
@@ -112,9 +119,10 @@ assessment_notes <- function(assessment, rows) {
   c(
     describe_conditions(rule$conditions, rule$about),
     describe_weighting(rule),
+    describe_shift(assessment),
     if (is_randomised(rule$zones)) "Counts are expected counts.",
     if (any(count_totals(assessment$counts) == 0)) {
-      "Where the data have one class, what needs the other is left blank."
+      "With one class in the data, a precision is 0%, 100% or undefined."
     },
     if (any(rows$method %in% "approximate")) {
       "Some intervals are approximate: see tidy()."
@@ -153,10 +161,24 @@ synopsis.isoroc_assessment <- function(x) {
         )
       },
       "tidy() has the intervals.",
-      if (x$n_dropped > 0) {
-        "Rows with a missing value were dropped: see glance()."
-      },
+      dropped_note(x$n_dropped),
       assessment_notes(x, rows)
     )
   )
+}
+
+# Precision moves with the prevalence, so a change of it explains a miss.
+describe_shift <- function(assessment) {
+  rule <- assessment$rule
+  designed <- rule_conditions(rule)$prevalence
+  found <- rule_conditions(rule, assessment$counts)$prevalence
+  if (isTRUE(abs(stats::qlogis(found) - stats::qlogis(designed)) > 0.25)) {
+    sprintf(
+      paste(
+        "The prevalence here differs from the design data's %s;",
+        "`prevalence` reweights to it."
+      ),
+      format_percent(designed)
+    )
+  }
 }

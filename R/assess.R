@@ -63,13 +63,12 @@ assess <- function(
   check_rule(rule)
   check_data(data)
   level <- as_share(level, "level")
-  if (!is.null(prevalence)) {
-    prevalence <- as_share(prevalence, "prevalence")
-  }
-  selections <- list(
-    truth = rlang::enquo(truth),
-    score = rlang::enquo(score),
-    weights = rlang::enquo(weights)
+  prevalence <- as_prevalence(prevalence)
+  selections <- rlang::enquos(
+    truth = truth,
+    score = score,
+    weights = weights,
+    .ignore_empty = "none"
   )
   map_new_cases(
     rule,
@@ -102,69 +101,6 @@ at_prevalence <- function(rule, prevalence) {
     costs <- c(rule$conditions$cost_fn, rule$conditions$cost_fp)
   }
   new_conditions(prevalence, cost_fp = costs[[2]], cost_fn = costs[[1]])
-}
-
-# The set of measure(result, cases): each member of `x` meets the rows of its
-# own group, split by any further groups of `data`.
-map_new_cases <- function(x, data, selections, na_rm, frequency, measure) {
-  members <- members_of(x)
-  rows <- member_rows(x, data, "data", "they are left out.")
-  build_set(key_of(x), groups_of(x), function(i) {
-    part <- if (is.null(rows[[i]])) data else vctrs::vec_slice(data, rows[[i]])
-    cases <- read_new_cases(
-      part,
-      selections,
-      members[[i]]$about,
-      na_rm,
-      frequency
-    )
-    groups <- data_groups(part, ignore = groups_of(x))
-    build_set(groups$key, names(groups$key), function(group) {
-      usable <- complete_cases(cases, groups$rows[[group]])
-      if (length(usable$is_positive) == 0) {
-        abort_degenerate(
-          "There are no rows to use.",
-          i = describe_dropped(usable$n_dropped)
-        )
-      }
-      measure(members[[i]], usable)
-    })
-  })
-}
-
-read_new_cases <- function(data, selections, about, na_rm, frequency) {
-  columns <- recall_columns(data, selections, about)
-  if (
-    about$sampling == "frequency" &&
-      identical(columns$weights, about$columns$weights)
-  ) {
-    frequency <- frequency %||% TRUE
-  }
-  read_cases(
-    .subset(data, columns$truth),
-    .subset(data, columns$score),
-    .subset(data, columns$weights),
-    na_rm,
-    frequency = frequency,
-    about = about
-  )
-}
-
-recall_columns <- function(data, selections, about) {
-  check_scored(about)
-  weights <- about$columns$weights
-  if (!rlang::quo_is_missing(selections$weights)) {
-    weights <- select_optional(data, selections$weights, "weights")
-  } else if (!is.null(weights) && !weights %in% names(data)) {
-    abort_isoroc(
-      sprintf("The hull was weighted by `%s`, which the data lack.", weights),
-      i = "Name their weights with `weights`, or set `weights = NULL`."
-    )
-  }
-  recall <- function(arg) {
-    select_or_recall(data, selections[[arg]], arg, about$columns[[arg]])
-  }
-  list(truth = recall("truth"), score = recall("score"), weights = weights)
 }
 
 # Kish's effective sample size of each class; NULL where counts are the sizes.

@@ -8,7 +8,7 @@ new_conditions <- function(
   skew = NULL
 ) {
   conditions <- list(
-    prevalence = if (!is.null(prevalence)) as_share(prevalence, "prevalence"),
+    prevalence = as_prevalence(prevalence),
     cost_fp = as_ratio(cost_fp, "cost_fp"),
     cost_fn = as_ratio(cost_fn, "cost_fn"),
     skew = if (!is.null(skew)) as_ratio(skew, "skew")
@@ -22,6 +22,10 @@ new_conditions <- function(
     )
   }
   conditions
+}
+
+as_prevalence <- function(x, arg = "prevalence") {
+  if (!is.null(x)) as_share(x, arg)
 }
 
 as_ratio <- function(x, arg) {

@@ -68,6 +68,7 @@ autoplot.isoroc_confusion <- function(object, ...) {
 
 #' @export
 format.isoroc_confusion <- function(x, ...) {
+  check_no_dots(...)
   summary <- glance(x)
   blocks(
     "Confusion matrix",

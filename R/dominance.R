@@ -97,6 +97,7 @@ glance.isoroc_dominance <- function(x, ...) {
 
 #' @export
 format.isoroc_dominance <- function(x, ...) {
+  check_no_dots(...)
   theorems <- x$theorems
   barred <- theorems$theorem[theorems$condition & !theorems$applies]
   blocks(

@@ -8,7 +8,7 @@
 #' set of hulls to [rule_reliable()] instead, and compare the rules.
 #'
 #' @param x,... Hulls, [confusion()] matrices or [sets][isoroc_set] of hulls.
-#'   Name the arguments to name the models. A set with groups, given alone, is
+#'   Name the arguments to name the models. Grouped sets of several models are
 #'   combined within each group.
 #' @return A hull, whose `tidy()` has the further column `model`; or a set of
 #'   them. If the models' class totals differ, they are combined on their rates
@@ -25,50 +25,75 @@ combine_hulls <- function(x, ...) {
   if (length(inputs) == 0) {
     check_given(x)
   }
-  inputs <- lapply(inputs, as_hull_arg, "x")
-  set <- inputs[[1]]
-  groups <- groups_of(set)
-  if (length(inputs) > 1 || !"model" %in% setdiff(names(key_of(set)), groups)) {
-    return(joint_hull(name_models(inputs)))
+  args <- ifelse(nzchar(rlang::names2(inputs)), rlang::names2(inputs), "...")
+  inputs <- Map(as_hull_arg, inputs, args)
+  groups <- groups_of(inputs[[1]])
+  if (!all(vapply(inputs, function(x) identical(groups_of(x), groups), NA))) {
+    abort_isoroc("The sets must all be grouped by the same columns.")
   }
-  split <- vctrs::vec_group_loc(key_of(set)[groups])
+  models <- stack_tables(Map(
+    list_models,
+    inputs,
+    rlang::names2(inputs),
+    seq_along(inputs)
+  ))
+  # Groups of one model are the things to combine.
+  if (
+    length(unique(models$name)) == 1 &&
+      length(inputs) == 1 &&
+      length(groups) > 0
+  ) {
+    models$name <- key_labels(models$key)
+    groups <- character()
+  }
+  split <- vctrs::vec_group_loc(models$key[groups])
   build_set(split$key, groups, function(i) {
-    rows <- split$loc[[i]]
-    joint_hull(rlang::set_names(members_of(set)[rows], key_of(set)$model[rows]))
+    own <- models[split$loc[[i]], ]
+    joint_hull(rlang::set_names(own$hull, make.unique(own$name, sep = "_")))
   })
 }
 
-# A named list of single hulls. A name comes from the argument, else from the
-# set, else from the score column, else from the position.
-name_models <- function(inputs) {
-  models <- do.call(
-    c,
-    unname(Map(inputs, rlang::names2(inputs), f = function(x, name) {
-      members <- x$members %||% list(x)
-      if (is_set(x)) {
-        members <- rlang::set_names(members_of(x), key_labels(key_of(x)))
+# A row for each single `hull` in an argument, with its group `key` and a `name`
+# from the argument, the set, the score column or, failing all, the position.
+list_models <- function(x, arg, position) {
+  key <- key_of(x)
+  in_set <- key_labels(key[setdiff(names(key), groups_of(x))])
+  stack_tables(Map(members_of(x), seq_len(nrow(key)), f = function(hull, i) {
+    parts <- c(arg, in_set[[i]])
+    name <- names(hull$members) %||%
+      paste(parts[nzchar(parts)], collapse = ": ")
+    if (identical(name, "")) {
+      named <- !is.null(hull$about$columns$truth)
+      name <- if (named) {
+        hull$about$columns$score
+      } else {
+        paste0("model_", position)
       }
-      if (is.null(names(members))) {
-        own <- if (is.null(x$about$columns$truth)) "" else x$about$columns$score
-        names(members) <- if (nzchar(name)) name else own
-      } else if (nzchar(name)) {
-        names(members) <- paste0(name, ": ", names(members))
-      }
-      members
-    }))
-  )
-  unnamed <- names(models) == ""
-  names(models)[unnamed] <- paste0("model_", which(unnamed))
-  rlang::set_names(models, make.unique(names(models), sep = "_"))
+    }
+    new_table(
+      name = name,
+      hull = hull$members %||% list(hull),
+      key = key[i, groups_of(x)]
+    )
+  }))
 }
 
 joint_hull <- function(models) {
   totals <- unique(lapply(models, function(x) total_of(x$vertices)))
   same_cases <- length(totals) == 1
   about <- joint_about(models, same_cases)
-  points <- stack_tables(lapply(models, function(x) {
-    new_table(!!!if (same_cases) x$vertices[-1] else rates_of(x$vertices))
-  }))
+  points <- stack_tables(Map(
+    models,
+    seq_along(models),
+    f = function(x, member) {
+      counts <- if (same_cases) {
+        x$vertices[c("tp", "fp")]
+      } else {
+        rates_of(x$vertices)
+      }
+      new_table(threshold = x$vertices$threshold, !!!counts, member = member)
+    }
+  ))
   table <- stack_tables(Map(models, names(models), f = function(x, name) {
     new_table(vertex_table(x)[1:5], model = name)
   }))
@@ -79,7 +104,7 @@ joint_hull <- function(models) {
   table$model[[1]] <- NA
   new_result(
     "hull",
-    vertices = c(list(threshold = NA_real_ * rows), points[rows, ]),
+    vertices = as.list(points[rows, ]),
     table = table,
     members = models,
     auc = NA_real_,

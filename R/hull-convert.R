@@ -6,16 +6,21 @@
 #' A pROC curve keeps the direction and the levels that it was made with. A ROCR
 #' prediction with several runs gives a [set][isoroc_set] keyed by `run`.
 #'
+#' A lower envelope gives back its hull, and an average of envelopes the hull
+#' that has it as its envelope. Any other cost curve gives the hull of the ROC
+#' points that its lines stand for.
+#'
 #' Points that rise from (0, 0) to (1, 1) are taken as the curve of one score,
 #' and rules can be designed on them. Without `n_pos` and `n_neg` their counts
 #' are `NA`, and a rule needs `prevalence` or `skew`; without a `threshold`
 #' column it cannot be applied to scores. Other points are separate classifiers:
 #' they have a hull and a cost curve, but no two-threshold rule.
 #'
-#' @param x A `pROC::roc()`, a `ROCR::prediction()`, a [confusion()], or a data
-#'   frame with the columns `fpr` and `tpr`, and perhaps `threshold`: the most
-#'   negative score that the point calls positive. The points (0, 0) and (1, 1)
-#'   are added. Grouped points give a [set][isoroc_set].
+#' @param x A `pROC::roc()`, a `ROCR::prediction()`, a [confusion()], a
+#'   [cost_curve()], or a data frame with the columns `fpr` and `tpr`, and
+#'   perhaps `threshold`: the most negative score that the point calls positive.
+#'   The points (0, 0) and (1, 1) are added. Grouped points give a
+#'   [set][isoroc_set].
 #' @param n_pos,n_neg The class totals behind the points, if known.
 #' @param ... Must be empty.
 #' @inheritParams roc_hull
@@ -60,14 +65,21 @@ as_roc_hull.roc <- function(x, ...) {
   if (is.null(x$cases) || is.null(x$controls)) {
     abort_isoroc("`x` is not a pROC curve: it has no `cases` and `controls`.")
   }
+  scores <- c(x$controls, x$cases)
+  if (is.ordered(x$original.predictor) && is.numeric(scores)) {
+    # pROC may have replaced the levels by numbers, in the same order.
+    used <- x$original.predictor[x$original.response %in% labels]
+    scores <- sort(unique(used))[match(scores, sort(unique(scores)))]
+  }
   hull <- roc_hull_vec(
     rep(labels, c(length(x$controls), length(x$cases))),
-    c(x$controls, x$cases),
+    scores,
     positive = labels[[2]],
     direction = if (x$direction == ">") "lower" else "higher"
   )
-  dropped <- length(x$original.response) - length(x$response)
-  hull$n_dropped <- as.double(max(dropped, 0))
+  hull$n_dropped <- as.double(sum(
+    is.na(x$original.response) | is.na(x$original.predictor)
+  ))
   hull
 }
 
@@ -88,9 +100,7 @@ as_roc_hull.prediction <- function(x, ...) {
   if (!isS4(x)) {
     as_roc_hull.default(x)
   }
-  runs <- seq_along(x@labels)
-  key <- if (length(runs) > 1) new_table(run = runs) else key_of(NULL)
-  build_set(key, character(), function(run) {
+  build_set(key_for(run = seq_along(x@labels)), character(), function(run) {
     truth <- x@labels[[run]]
     roc_hull_vec(truth, x@predictions[[run]], positive = levels(truth)[[2]])
   })
@@ -202,7 +212,19 @@ hull_of_points <- function(points, total, about) {
       i = "If the points are separate classifiers, drop the column."
     )
   }
-  hull_of_counts(as.double(scores), diff(points$tp), diff(points$fp), about)
+  hull <- hull_of_counts(
+    as.double(scores),
+    diff(points$tp),
+    diff(points$fp),
+    about
+  )
+  # A step's cases lie anywhere below the threshold before it.
+  above <- c(Inf, scores[-length(scores)])
+  below <- if (is.null(about$levels)) cpp_next_below(above) else above - 1
+  if (about$scored) {
+    hull$bins <- list(low = scores, high = replace(below, 1, Inf))
+  }
+  hull
 }
 
 # The oriented threshold that calls every case positive.

@@ -74,6 +74,7 @@ glance.isoroc_hull <- function(x, ...) {
 
 #' @export
 format.isoroc_hull <- function(x, ...) {
+  check_no_dots(...)
   about <- x$about
   labels <- quoted(labels_of(about))
   total <- total_of(x$vertices)

@@ -61,21 +61,22 @@ roc_hull <- function(
   check_no_dots(...)
   check_data(data)
   check_direction(direction)
-  truth <- select_column(data, rlang::enquo(truth), "truth")
-  scores <- select_columns(data, rlang::enquo(score), "score")
-  weights <- select_optional(data, rlang::enquo(weights), "weights")
-  cases <- read_cases(
-    .subset(data, truth),
-    .subset(data, scores),
-    .subset(data, weights),
-    na_rm,
-    positive,
-    frequency
+  selections <- rlang::enquos(
+    truth = truth,
+    score = score,
+    weights = weights,
+    .ignore_empty = "none"
   )
-  map_models(scores, data_groups(data), function(score, rows) {
-    columns <- list(truth = truth, score = score, weights = weights)
-    hull_of_cases(complete_cases(cases, rows), direction, score, columns)
-  })
+  map_cases(
+    data,
+    selections,
+    positive,
+    na_rm,
+    frequency,
+    function(cases, columns) {
+      hull_of_cases(cases, direction, columns)
+    }
+  )
 }
 
 #' @rdname roc_hull
@@ -105,34 +106,15 @@ roc_hull_vec <- function(
   hull_of_cases(complete_cases(cases), direction)
 }
 
-# The set of make(score column, rows), for each model and group.
-map_models <- function(scores, groups, make) {
-  model <- rep(scores, each = nrow(groups$key))
-  group <- rep(seq_len(nrow(groups$key)), times = length(scores))
-  key <- vctrs::vec_slice(groups$key, group)
-  if (length(scores) > 1) {
-    if ("model" %in% names(key)) {
-      abort_isoroc(
-        "With several scores, no group column can be called `model`.",
-        i = "That name goes to the score columns. Rename the group column."
-      )
-    }
-    key <- new_table(model = model, key)
-  }
-  build_set(key, names(groups$key), function(i) {
-    make(model[[i]], groups$rows[[group[[i]]]])
-  })
-}
-
-hull_of_cases <- function(cases, direction, model = 1, columns = list()) {
+hull_of_cases <- function(cases, direction, columns = list()) {
   about <- new_about(
     cases$classes,
     direction,
-    cases$levels[[model]],
+    cases$levels[[1]],
     columns,
     cases$sampling
   )
-  hull <- new_hull(tally_cases(cases, direction, model), about, cases$n_dropped)
+  hull <- new_hull(tally_cases(cases, direction), about, cases$n_dropped)
   if (looks_reversed(hull)) {
     warn_isoroc(
       sprintf("The AUC is %s: worse than chance.", format_number(hull$auc)),
@@ -145,7 +127,7 @@ hull_of_cases <- function(cases, direction, model = 1, columns = list()) {
 
 # `vertices` holds oriented thresholds and counts; its last row is the totals.
 new_hull <- function(tally, about, n_dropped = 0) {
-  check_two_classes(lengths(tally[c("pos", "neg")]), about, n_dropped)
+  check_two_classes(class_sizes(tally), about, n_dropped)
   new_result(
     "hull",
     tally = tally,
@@ -156,19 +138,18 @@ new_hull <- function(tally, about, n_dropped = 0) {
   )
 }
 
+class_sizes <- function(tally) lengths(tally[c("pos", "neg")])
+
 check_two_classes <- function(sizes, about, n_dropped = 0) {
   if (all(sizes > 0)) {
     return(invisible())
   }
+  check_some_rows(sum(sizes), n_dropped)
   abort_degenerate(
-    if (any(sizes > 0)) {
-      sprintf(
-        "There is only one class: every case is %s.",
-        quoted(labels_of(about)[sizes > 0])
-      )
-    } else {
-      "There are no rows to use."
-    },
+    sprintf(
+      "There is only one class: every case is %s.",
+      quoted(labels_of(about)[sizes > 0])
+    ),
     i = "A ROC curve needs cases of both classes.",
     i = describe_dropped(n_dropped)
   )
@@ -185,7 +166,7 @@ rates_of <- function(line, total = total_of(line)) {
 
 # No threshold beats chance, or the AUC is three standard errors below it.
 looks_reversed <- function(hull) {
-  sizes <- as.double(lengths(hull$tally[c("pos", "neg")]))
+  sizes <- as.double(class_sizes(hull$tally))
   noise <- sqrt((sum(sizes) + 1) / (12 * prod(sizes)))
   shortfall <- 0.5 - hull$auc
   shortfall > 1e-9 && (length(hull$vertices$tp) == 2 || shortfall > 3 * noise)

@@ -2,8 +2,8 @@
 # that takes labelled data reads it through here.
 
 # `truth` and `weights` are lists of one named column (or none, for weights),
-# and `scores` of one or more. With `about`, the columns are read as new data
-# for a result that was designed earlier.
+# and `scores` of one or more. `abouts` may have an element for each score, by
+# name: it is then read as new data for a result designed earlier.
 read_cases <- function(
   truth,
   scores,
@@ -11,11 +11,13 @@ read_cases <- function(
   na_rm,
   positive = NULL,
   frequency = NULL,
-  about = NULL
+  classes = NULL,
+  abouts = NULL
 ) {
   check_flag(na_rm, "na_rm")
-  labels <- read_truth(truth[[1]], names(truth), positive, about$classes)
+  labels <- read_truth(truth[[1]], names(truth), positive, classes)
   scores <- Map(scores, names(scores), f = function(x, name) {
+    about <- abouts[[name]]
     if (is.null(about)) {
       return(read_score(x, name))
     }
@@ -94,7 +96,7 @@ complete_cases <- function(cases, rows = NULL) {
 
 slice_cases <- function(cases, rows) {
   cases$scores <- lapply(cases$scores, `[`, rows)
-  for (field in c("is_positive", "weights", "missing")) {
+  for (field in c("is_positive", "weights", "missing", "folds")) {
     cases[field] <- list(cases[[field]][rows])
   }
   cases
@@ -108,4 +110,60 @@ tally_cases <- function(cases, direction, model = 1) {
     direction == "lower",
     thread_count()
   )
+}
+
+# The cases of each model and group of `data`, as roc_hull() reads them, handed
+# to make(cases, columns). `selections` holds quosures; `folds` is
+# read_folds()'s.
+map_cases <- function(
+  data,
+  selections,
+  positive,
+  na_rm,
+  frequency,
+  make,
+  folds = NULL
+) {
+  truth <- select_column(data, selections$truth, "truth")
+  scores <- select_columns(data, selections$score, "score")
+  weights <- select_optional(data, selections$weights, "weights")
+  cases <- read_cases(
+    .subset(data, truth),
+    .subset(data, scores),
+    .subset(data, weights),
+    na_rm,
+    positive,
+    frequency
+  )
+  cases$folds <- folds$values
+  map_models(scores, data_groups(data), function(score, rows) {
+    cases[c("scores", "levels")] <- lapply(
+      cases[c("scores", "levels")],
+      `[`,
+      score
+    )
+    make(
+      complete_cases(cases, rows),
+      list(truth = truth, score = score, weights = weights)
+    )
+  })
+}
+
+# The set of make(score column, rows), for each model and group.
+map_models <- function(scores, groups, make) {
+  model <- rep(scores, each = nrow(groups$key))
+  group <- rep(seq_len(nrow(groups$key)), times = length(scores))
+  key <- vctrs::vec_slice(groups$key, group)
+  if (length(scores) > 1) {
+    if ("model" %in% names(key)) {
+      abort_isoroc(
+        "With several scores, no group column can be called `model`.",
+        i = "That name goes to the score columns. Rename the group column."
+      )
+    }
+    key <- new_table(model = model, key)
+  }
+  build_set(key, names(groups$key), function(i) {
+    make(model[[i]], groups$rows[[group[[i]]]])
+  })
 }

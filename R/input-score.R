@@ -9,7 +9,10 @@ read_score <- function(x, name) {
     return(list(values = values, levels = levels))
   }
   if (is.character(x) || is.factor(x)) {
-    abort_text_score(x, name)
+    if (!all(is.na(x))) {
+      abort_text_score(x, name)
+    }
+    x <- rep(NA_real_, length(x))
   }
   if (!is.numeric(x) && !is.logical(x)) {
     abort_must(
@@ -36,7 +39,7 @@ read_new_score <- function(x, name, levels) {
     }
     return(read_score(x, name)$values)
   }
-  if (!is.atomic(x)) {
+  if (is.null(x) || !is.atomic(x)) {
     abort_must(name, "levels of the ordinal score", x)
   }
   text <- as.character(x)

@@ -87,7 +87,14 @@ name_classes <- function(spellings, positive, name, levels) {
   labels <- vapply(spellings, `[[`, "", 1)
   has <- function(text) vapply(spellings, function(one) text %in% one, NA)
   binary <- all(has("1") | has("0"))
-  listed <- sprintf("Its labels are %s.", enumerate(quoted(labels)))
+  listed <- sprintf(
+    if (length(labels) == 1) {
+      "It has only one class, %s."
+    } else {
+      "Its labels are %s."
+    },
+    enumerate(quoted(labels))
+  )
   if (is.null(positive) && !binary) {
     abort_isoroc(
       sprintf("Say which label of `%s` is positive, with `positive`.", name),

@@ -20,7 +20,7 @@ delivered <- function(target, side, counts, resolved) {
   core_value(cpp_metric_value(metric, zone_counts(counts, side)), target, side)
 }
 
-# NA where the metric is undefined, or the side gave no answer.
+# NA where the metric is undefined.
 is_met <- function(target, side, counts, resolved) {
   if (is.na(delivered(target, side, counts, resolved))) {
     return(NA)

@@ -7,7 +7,7 @@ autoplot.isoroc_abstention_curve <- function(object, ...) {
 
 plot_abstention <- function(curves, background = NULL) {
   lines <- plot_data(curves, function(curve) {
-    vctrs::vec_rbind(
+    lines <- vctrs::vec_rbind(
       if (any(curve$lower > curve$upper)) {
         line_table(
           "Abstained part",
@@ -16,6 +16,12 @@ plot_abstention <- function(curves, background = NULL) {
       },
       line_table("Hull", curve$original),
       line_table("Answered cases only", curve$curve)
+    )
+    new_table(
+      lines,
+      .prevalence = 1 / (1 + curve$skew),
+      .skew = curve$skew,
+      .cases = NA_real_
     )
   })
   roc_canvas(lines) +

@@ -7,8 +7,9 @@
 #'   numbers for precisions. Several values draw a family. A target that fits
 #'   one side only is drawn for that side.
 #' @param prevalence,cost_fp,cost_fn,skew The operating conditions, as in
-#'   [rule_reliable()]. By default, those of the hull or rule in the plot. On
-#'   any other plot, the default prevalence is 0.5.
+#'   [rule_reliable()]. By default, those of the hull or rule in the plot, or of
+#'   the answered cases in that of an abstention curve. On any other plot, the
+#'   default prevalence is 0.5.
 #' @param x_axis `"fpr"`, or `"specificity"` for plots such as `pROC::ggroc()`.
 #' @param ... Fixed aesthetics: `colour`, `linetype`, `linewidth` or `alpha`.
 #' @return A ggplot2 layer. Positive isometrics are dashed and negative ones

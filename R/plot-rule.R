@@ -135,11 +135,14 @@ plot_rule_scores <- function(rules) {
   check_scored(about)
   bars <- plot_data(rules, histogram_bars)
   edges <- plot_data(rules, function(rule) {
-    edges <- orient(thresholds_of(rule$zones), rule$about)
+    edges <- orient(
+      c(thresholds_of(rule$zones), vapply(rule$zones, `[[`, 0, "sure")),
+      rule$about
+    )
     if (!is.null(rule$about$levels)) {
       edges <- NULL
     }
-    new_table(score = as.double(edges[is.finite(edges)]))
+    new_table(score = unique(as.double(edges[is.finite(edges)])))
   })
   one_scale <- length(unique(lapply(abouts, `[`, c("levels", "columns")))) == 1
   clipped <- vapply(
@@ -175,6 +178,11 @@ plot_rule_scores <- function(rules) {
       limits = decision_labels(about)
     ) +
     ggplot2::scale_y_continuous(labels = format_preset) +
+    (if (
+      all(vapply(members_of(rules), function(x) x$sketch$histogram$log, NA))
+    ) {
+      ggplot2::scale_x_log10()
+    }) +
     (if (one_scale && !is.null(about$levels)) {
       ggplot2::scale_x_continuous(
         breaks = seq_along(about$levels),
@@ -186,7 +194,10 @@ plot_rule_scores <- function(rules) {
       y = "Share of the class",
       caption = paste(
         "Design data.",
-        if (any(clipped)) "The end bars include the outliers."
+        if (any(clipped)) "The end bars include the outliers.",
+        if (is_randomised(first_member(rules)$zones)) {
+          "Between paired lines, answers go by lot."
+        }
       )
     ) +
     plot_theme()
@@ -195,7 +206,7 @@ plot_rule_scores <- function(rules) {
 # A bar for each class and bin, in a stack of the three answers.
 histogram_bars <- function(rule) {
   histogram <- sketch_of(rule)$histogram
-  middle <- orient(histogram$middle, rule$about)
+  edges <- orient(histogram$edges, rule$about)
   cells <- list(c("tp", "up", "fn"), c("fp", "un", "tn"))
   labels <- paste("Truly", labels_of(rule$about))
   bars <- stack_tables(Map(cells, labels, f = function(cells, label) {
@@ -203,9 +214,9 @@ histogram_bars <- function(rule) {
     top <- unlist(Reduce(`+`, shares, accumulate = TRUE))
     new_table(
       truth = factor(label, labels),
-      answer = rep(decision_labels(rule$about), each = length(middle)),
-      from = rep(middle - histogram$width / 2, 3),
-      to = rep(middle + histogram$width / 2, 3),
+      answer = rep(decision_labels(rule$about), each = length(edges) - 1),
+      from = rep(edges[-1], 3),
+      to = rep(edges[-length(edges)], 3),
       bottom = top - unlist(shares),
       top = top
     )

@@ -50,7 +50,7 @@ facet_by <- function(data, column) {
 }
 
 # Colour and line type together, so that the series survive grey print.
-series_scales <- function(series) {
+series_scales <- function(series, fill = FALSE) {
   n <- nlevels(series)
   guide <- if (all(series == "") || n > 24) "none" else "legend"
   colours <- if (n == 1) {
@@ -63,6 +63,7 @@ series_scales <- function(series) {
   types <- rep_len(c("solid", "42", "12", "4212", "82", "22"), n)
   list(
     ggplot2::scale_colour_manual(NULL, values = colours, guide = guide),
+    if (fill) ggplot2::scale_fill_manual(NULL, values = colours, guide = guide),
     ggplot2::scale_linetype_manual(NULL, values = types, guide = guide)
   )
 }

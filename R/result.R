@@ -10,6 +10,7 @@ new_result <- function(kind, ...) {
 
 # How a result appears in the printout of a set: a list of `title`, the cells
 # of its `row`, and `notes`, which are printed once however many share them.
+# It may add `compare`, a function that gives lines about the whole set.
 synopsis <- function(x) UseMethod("synopsis")
 
 #' @export
@@ -25,15 +26,19 @@ plot.isoroc_result <- function(x, ...) {
 
 # tibble() without its quoting, which costs more than a small hull does.
 new_table <- function(...) {
-  columns <- lapply(vctrs::df_list(..., .name_repair = "minimal"), unname)
-  tibble::new_tibble(columns, nrow = length(columns[[1]]))
+  columns <- lapply(
+    vctrs::df_list(..., .name_repair = "minimal"),
+    vctrs::vec_set_names,
+    NULL
+  )
+  tibble::new_tibble(columns, nrow = vctrs::vec_size(columns[[1]]))
 }
 
 # Stacks tables. A column that mixes types, as the thresholds of a numeric and
 # an ordinal score do, becomes text that loses no digit.
 stack_tables <- function(tables) {
   for (name in names(tables[[1]])) {
-    types <- lapply(tables, function(table) attributes(table[[name]]))
+    types <- lapply(tables, function(table) levels(table[[name]]))
     if (length(unique(types)) > 1) {
       tables <- lapply(tables, function(table) {
         column <- table[[name]]

@@ -43,7 +43,13 @@ rule_manual <- function(
         i = sprintf("The hull has `direction = \"%s\"`.", about$direction)
       )
     }
-    new_rule(hull, fixed_zones(pos, neg), conditions, new_goal("manual"))
+    new_rule(
+      hull,
+      fixed_zones(pos, neg),
+      conditions,
+      new_goal("manual"),
+      from_cuts = FALSE
+    )
   })
 }
 

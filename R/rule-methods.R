@@ -111,6 +111,7 @@ glance.isoroc_rule <- function(x, ...) {
 #' @rdname tidy.isoroc_rule
 #' @export
 format.isoroc_rule <- function(x, digits = 4, ...) {
+  check_no_dots(...)
   check_count(digits, "digits", max = 22)
   about <- x$about
   goal <- describe_goal(x$goal, x)
@@ -202,6 +203,7 @@ synopsis.isoroc_rule <- function(x) {
       ),
       describe_conditions(x$conditions, x$about),
       describe_weighting(x),
+      dropped_note(x$n_dropped),
       if (is_randomised(x$zones)) "Some cases are decided by lot: see tidy().",
       if (length(x$goal$reach) > 0) "A target out of reach is never answered.",
       if (ranges$rounded) rounding_note,

@@ -43,8 +43,6 @@ predict.isoroc_rule <- function(
   if (is.null(names(decisions))) decisions[[1]] else new_table(!!!decisions)
 }
 
-#' @export
-predict.isoroc_set <- predict.isoroc_rule
 
 #' @rdname predict.isoroc_rule
 #' @export
@@ -66,8 +64,6 @@ augment.isoroc_rule <- function(
   new_data
 }
 
-#' @export
-augment.isoroc_set <- augment.isoroc_rule
 
 decision_columns <- function(models, taken) {
   columns <- if (is.null(models)) ".decision" else paste0(".decision_", models)
@@ -87,6 +83,10 @@ decision_columns <- function(models, taken) {
 decide <- function(rules, new_data, score, abstain_label) {
   members <- members_of(rules)
   rows <- member_rows(rules, new_data, "new_data", "the decision is NA.")
+  check_one_model(
+    lapply(members, `[[`, "about"),
+    !is.data.frame(new_data) || !rlang::quo_is_null(score)
+  )
   key <- key_of(rules)
   models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
   decisions <- lapply(models$loc, function(model) {
@@ -141,3 +141,11 @@ new_scores <- function(new_data, score, about) {
   }
   read_new_score(new_data, "new_data", about$levels)
 }
+
+# These serve sets of rules, and give any other result the error that says what
+# is needed.
+#' @export
+predict.isoroc_result <- predict.isoroc_rule
+
+#' @export
+augment.isoroc_result <- augment.isoroc_rule

@@ -6,15 +6,13 @@ rounding_note <- "Thresholds are rounded here; glance() has them in full."
 describe_ranges <- function(rule, digits) {
   zones <- rule$zones
   about <- rule$about
-  shown <- format_thresholds(
-    c(
-      thresholds_of(zones),
-      pos_sure = zones$pos[["sure"]],
-      neg_sure = zones$neg[["sure"]]
-    ),
-    about,
-    digits
+  edges <- c(
+    thresholds_of(zones),
+    pos_sure = zones$pos[["sure"]],
+    neg_sure = zones$neg[["sure"]]
   )
+  shown <- format_scores(user_scores(edges, about), digits)
+  names(shown$text) <- names(edges)
   signs <- if (about$direction == "higher") c(">", "<") else c("<", ">")
   single <- never_abstains(zones)
   text <- c(
@@ -35,7 +33,7 @@ describe_ranges <- function(rule, digits) {
   }
   list(
     text = unname(text),
-    rounded = shown$rounded,
+    rounded = any(shown$rounded),
     notes = lapply(sides[by_lot], describe_lot, rule, shown$text, signs)
   )
 }
@@ -59,19 +57,15 @@ describe_lot <- function(side, rule, text, signs) {
   )
 }
 
-# At least `digits` digits, and enough to keep different thresholds apart.
-format_thresholds <- function(oriented, about, digits) {
-  scores <- user_scores(oriented, about)
-  if (is.factor(scores)) {
-    text <- bare_label(as.character(scores))
-    return(list(
-      text = rlang::set_names(text, names(oriented)),
-      rounded = FALSE
-    ))
+# The `text` of scores, with at least `digits` digits and enough to keep
+# different ones apart, and whether each is `rounded`.
+format_scores <- function(scores, digits) {
+  if (!is.double(scores)) {
+    return(list(text = bare_label(as.character(scores)), rounded = FALSE))
   }
   exact <- format_exact(scores)
+  whole <- pmax(floor(log10(abs(scores))) + 1, 0, na.rm = TRUE)
   repeat {
-    whole <- pmax(floor(log10(abs(scores))) + 1, 0, na.rm = TRUE)
     precision <- as.integer(ifelse(whole <= 15, pmax(digits, whole), digits))
     text <- ifelse(precision >= 15, exact, sprintf("%.*g", precision, scores))
     if (length(unique(text)) == length(unique(scores))) {
@@ -79,8 +73,5 @@ format_thresholds <- function(oriented, about, digits) {
     }
     digits <- digits + 1
   }
-  list(
-    text = rlang::set_names(text, names(oriented)),
-    rounded = any(text != exact, na.rm = TRUE)
-  )
+  list(text = text, rounded = !is.na(scores) & text != exact)
 }

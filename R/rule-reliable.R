@@ -24,7 +24,8 @@
 #' A rule never answers a class whose target it misses. If the targets cannot
 #' both be met, the result is the one-sided rule that abstains least, or else
 #' one that always abstains. A warning of class `isoroc_unattainable` gives the
-#' best value within reach, also as its field `reach`.
+#' best value within reach, also as its field `reach` (for a set, a list by
+#' member).
 #'
 #' @section Operating conditions:
 #' The metrics depend on prevalence and costs through the skew ratio,
@@ -242,6 +243,7 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
             "last column leaves them out."
           )
         },
+        describe_accuracy(rule),
         describe_shortfall(rule),
         describe_weighting(rule)
       )
@@ -266,6 +268,21 @@ describe_weighting <- function(rule) {
     paste(
       "These targets are skew-sensitive: each case counts by the cost of",
       "getting it wrong. The predictive values are the plain ones."
+    )
+  }
+}
+
+# Equal precisions are how an accuracy is asked for (Theorem 9).
+describe_accuracy <- function(rule) {
+  targets <- rule$goal$targets
+  if (
+    identical(targets$pos, targets$neg) &&
+      targets$pos$metric == "precision" &&
+      length(rule$goal$reach) < 2
+  ) {
+    sprintf(
+      "The accuracy on the answered cases is %s.",
+      format_percent(glance(rule)$accuracy, targets$pos$value)
     )
   }
 }

@@ -6,7 +6,14 @@
 # * `counts`: the 2 x 3 table on the design data.
 # * `sketch`: what plots and the abstention curve need. It is small: a rule
 #   does not keep its data.
-new_rule <- function(hull, zones, conditions, goal) {
+#
+# `from_cuts` says that the core chose the zones on this hull.
+new_rule <- function(hull, zones, conditions, goal, from_cuts = TRUE) {
+  if (from_cuts) {
+    zones <- cover_bins(zones, hull$bins)
+  } else {
+    warn_if_splitting(zones, hull)
+  }
   curve <- cpp_curve(hull$tally, resolution = 1 / 250)
   new_result(
     "rule",
@@ -77,58 +84,15 @@ map_rules <- function(hull, conditions, design) {
   })
 }
 
-check_one_score <- function(hull) {
+check_one_score <- function(hull, what = "A rule") {
   if (is.null(hull$tally)) {
     abort_isoroc(
-      "A rule needs the hull of one score, not of several classifiers.",
-      i = "Two classifiers can give one case both labels.",
-      i = "Design a rule for each model, from the set of hulls, and compare."
+      paste(what, "needs the hull of one score, not of several classifiers."),
+      i = "Give it the set of the models' own hulls, and compare the results."
     )
   }
 }
 
 check_rule <- function(rule, arg = "rule") {
   check_result(rule, arg, "rule", "`rule_reliable()` or another `rule_*()`")
-}
-
-# The 2 x 3 table in bins of the score, given by their oriented `middle`s and
-# common `width`. The end bins take in the outliers, if `clipped`.
-score_histogram <- function(hull, curve, zones, bins = 40) {
-  levels <- hull$about$levels
-  if (is.null(levels)) {
-    span <- score_span(curve, thresholds_of(zones))
-    width <- span[[2]] / bins - span[[1]] / bins
-    middle <- span[[2]] - (seq_len(bins) - 0.5) * width
-  } else {
-    span <- c(-Inf, Inf)
-    width <- 1
-    middle <- sort(orient(seq_along(levels), hull$about), decreasing = TRUE)
-  }
-  breaks <- as.double(middle[-1] + width / 2)
-  list(
-    middle = middle,
-    width = width,
-    clipped = any(
-      curve$threshold[-1] < span[[1]] | curve$threshold[-1] > span[[2]]
-    ),
-    counts = cpp_outcome(hull$tally, zones, breaks)
-  )
-}
-
-# The range of the finite scores, without far outliers, and never one point.
-score_span <- function(curve, thresholds) {
-  finite <- function(x) x[is.finite(x)]
-  rates <- rates_of(curve)
-  central <- abs(rates$tp + rates$fp - 1) < 0.98
-  all <- finite(c(curve$threshold, thresholds))
-  core <- finite(c(curve$threshold[central], thresholds))
-  span <- if (length(all) > 0) range(all) else c(0, 0)
-  if (length(unique(core)) > 1 && diff(span) > 3 * diff(range(core))) {
-    span <- range(core)
-  }
-  if (span[[1]] == span[[2]]) {
-    span + c(-1, 1) * max(abs(span) / 2, 0.5)
-  } else {
-    span
-  }
 }

@@ -14,8 +14,9 @@
 #' @param ... Passed on to the members' method.
 #' @return `tidy()` and `glance()` stack the members' tables, with the key
 #'   first. A key column that has the name of a result column gets the suffix
-#'   `_group`. `x[i]` is a smaller set, and `x[[i]]` one member. `autoplot()`
-#'   draws all members in one plot.
+#'   `_group`, and thresholds become text if the models' scales are not all
+#'   numeric or all the same levels. `x[i]` is a smaller set, and `x[[i]]` one
+#'   member. `autoplot()` draws all members in one plot.
 #' @examples
 #' hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi), positive = "Yes")
 #' hulls
@@ -44,6 +45,11 @@ members_of <- function(x) if (is_set(x)) unname(c(unclass(x))) else list(x)
 # A lone result has a key of one row and no columns.
 key_of <- function(x) {
   if (is_set(x)) attr(x, "key") else tibble::new_tibble(list(), nrow = 1L)
+}
+
+# The key for the values of one argument: none, if there is only one.
+key_for <- function(...) {
+  if (length(..1) > 1) new_table(...) else key_of(NULL)
 }
 
 groups_of <- function(x) attr(x, "groups") %||% character()
@@ -145,6 +151,9 @@ relay <- function(conditions, signal, note = NULL) {
       sprintf("Likewise for %s.", enumerate(others, max = 20))
     },
     i = note,
+    fields = if (!is.null(conditions[[1]]$reach)) {
+      list(reach = rlang::set_names(lapply(conditions, `[[`, "reach"), members))
+    },
     class = utils::head(
       grep("^isoroc_", class(conditions[[1]]), value = TRUE),
       -1
@@ -205,20 +214,33 @@ member_rows <- function(x, data, arg, fate) {
       i = "Each group has its own result. To use one for all rows: `x[[1]]`."
     )
   }
-  ours <- key_labels(key_of(x)[columns])
   found <- vctrs::vec_group_loc(new_table(!!!.subset(data, columns)))
-  theirs <- key_labels(found$key)
-  stray <- !theirs %in% ours
+  place <- match_keys(key_of(x)[columns], found$key)
+  stray <- !seq_len(nrow(found)) %in% place
   if (any(stray)) {
     warn_isoroc(
       sprintf(
         "The set has no member for %s.",
-        enumerate(theirs[stray])
+        enumerate(key_labels(found$key[stray, ]))
       ),
       i = paste0(count_of(sum(lengths(found$loc[stray])), "row"), ": ", fate)
     )
   }
-  lapply(found$loc[match(ours, theirs)], as.integer)
+  lapply(found$loc[place], as.integer)
+}
+
+# By value; by text where the types have no values in common.
+match_keys <- function(ours, theirs) {
+  for (name in names(ours)) {
+    both <- list(ours[[name]], theirs[[name]])
+    both <- tryCatch(
+      vctrs::vec_cast_common(!!!both),
+      vctrs_error = function(error) lapply(both, as.character)
+    )
+    ours[[name]] <- both[[1]]
+    theirs[[name]] <- both[[2]]
+  }
+  vctrs::vec_match(ours, theirs)
 }
 
 #' @rdname isoroc_set
@@ -257,6 +279,7 @@ autoplot.isoroc_set <- function(object, ...) {
 #' @rdname isoroc_set
 #' @export
 format.isoroc_set <- function(x, n = 20, ...) {
+  check_no_dots(...)
   n <- as_numbers(n, "n", "a number of 1 or more", function(n) n >= 1)
   shown <- x[seq_len(min(n, length(x)))]
   synopses <- lapply(members_of(shown), synopsis)
@@ -270,6 +293,7 @@ format.isoroc_set <- function(x, n = 20, ...) {
         sprintf("  ... and %d more: see glance().", length(x) - length(shown))
       }
     ),
+    if (!is.null(synopses[[1]]$compare)) synopses[[1]]$compare(x),
     paragraph(unique(unlist(lapply(synopses, `[[`, "notes"))))
   )
 }

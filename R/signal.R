@@ -1,13 +1,14 @@
 # Errors and warnings. A message is a headline and bullets of plain text, so a
 # user's labels are never read as markup.
 
-abort_isoroc <- function(..., class = NULL) {
+abort_isoroc <- function(..., class = NULL, fields = list()) {
   lines <- c(...)
   rlang::abort(
     lines,
     class = c(class, "isoroc_error"),
     lines = lines,
-    call = user_call()
+    call = user_call(),
+    !!!fields
   )
 }
 
@@ -45,4 +46,16 @@ user_call <- function() {
     frame <- parents[[frame]]
   }
   rlang::error_call(sys.frame(entry))
+}
+
+# A function that reports how many of `total` steps are done. The bar appears
+# after a few seconds, and goes when the caller returns.
+progress_bar <- function(name, total, frame = parent.frame()) {
+  id <- cli::cli_progress_bar(
+    name,
+    total = total,
+    auto_terminate = FALSE,
+    .envir = frame
+  )
+  function(done) cli::cli_progress_update(id = id, set = done, .envir = frame)
 }

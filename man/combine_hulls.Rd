@@ -8,7 +8,7 @@ combine_hulls(x, ...)
 }
 \arguments{
 \item{x, ...}{Hulls, \code{\link[=confusion]{confusion()}} matrices or \link[=isoroc_set]{sets} of hulls.
-Name the arguments to name the models. A set with groups, given alone, is
+Name the arguments to name the models. Grouped sets of several models are
 combined within each group.}
 }
 \value{

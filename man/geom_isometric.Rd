@@ -21,8 +21,9 @@ numbers for precisions. Several values draw a family. A target that fits
 one side only is drawn for that side.}
 
 \item{prevalence, cost_fp, cost_fn, skew}{The operating conditions, as in
-\code{\link[=rule_reliable]{rule_reliable()}}. By default, those of the hull or rule in the plot. On
-any other plot, the default prevalence is 0.5.}
+\code{\link[=rule_reliable]{rule_reliable()}}. By default, those of the hull or rule in the plot, or of
+the answered cases in that of an abstention curve. On any other plot, the
+default prevalence is 0.5.}
 
 \item{x_axis}{\code{"fpr"}, or \code{"specificity"} for plots such as \code{pROC::ggroc()}.}
 

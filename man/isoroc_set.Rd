@@ -31,8 +31,9 @@
 \value{
 \code{tidy()} and \code{glance()} stack the members' tables, with the key
 first. A key column that has the name of a result column gets the suffix
-\verb{_group}. \code{x[i]} is a smaller set, and \code{x[[i]]} one member. \code{autoplot()}
-draws all members in one plot.
+\verb{_group}, and thresholds become text if the models' scales are not all
+numeric or all the same levels. \code{x[i]} is a smaller set, and \code{x[[i]]} one
+member. \code{autoplot()} draws all members in one plot.
 }
 \description{
 Several score columns, or data grouped with \code{dplyr::group_by()}, give a set:

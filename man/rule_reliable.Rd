@@ -75,7 +75,8 @@ no real threshold need lie in the overlap.
 A rule never answers a class whose target it misses. If the targets cannot
 both be met, the result is the one-sided rule that abstains least, or else
 one that always abstains. A warning of class \code{isoroc_unattainable} gives the
-best value within reach, also as its field \code{reach}.
+best value within reach, also as its field \code{reach} (for a set, a list by
+member).
 }
 
 \section{Operating conditions}{

@@ -10,6 +10,97 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_envelope
+Rcpp::List cpp_envelope(const Rcpp::List& vertices);
+RcppExport SEXP _isoroc_cpp_envelope(SEXP verticesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vertices(verticesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_envelope(vertices));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_calibrated
+Rcpp::List cpp_calibrated(const Rcpp::List& points, const std::vector<double>& probabilities, double prevalence);
+RcppExport SEXP _isoroc_cpp_calibrated(SEXP pointsSEXP, SEXP probabilitiesSEXP, SEXP prevalenceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< double >::type prevalence(prevalenceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_calibrated(points, probabilities, prevalence));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mean_curve
+Rcpp::List cpp_mean_curve(const Rcpp::List& curves, const Rcpp::List& weights);
+RcppExport SEXP _isoroc_cpp_mean_curve(SEXP curvesSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curves(curvesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_curve(curves, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lowest
+Rcpp::List cpp_lowest(const Rcpp::List& curves);
+RcppExport SEXP _isoroc_cpp_lowest(SEXP curvesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curves(curvesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lowest(curves));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cost_at
+Rcpp::NumericVector cpp_cost_at(const Rcpp::List& pieces, const std::vector<double>& pc);
+RcppExport SEXP _isoroc_cpp_cost_at(SEXP piecesSEXP, SEXP pcSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type pc(pcSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cost_at(pieces, pc));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cost_area
+double cpp_cost_area(const Rcpp::List& pieces);
+RcppExport SEXP _isoroc_cpp_cost_area(SEXP piecesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cost_area(pieces));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_operating_range
+Rcpp::List cpp_operating_range(const Rcpp::List& pieces, bool by_line);
+RcppExport SEXP _isoroc_cpp_operating_range(SEXP piecesSEXP, SEXP by_lineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_line(by_lineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_operating_range(pieces, by_line));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_band
+Rcpp::List cpp_band(const Rcpp::List& pos, const Rcpp::List& neg, const Rcpp::List& classifiers, const Rcpp::List& options, double seed, int threads, SEXP progress);
+RcppExport SEXP _isoroc_cpp_band(SEXP posSEXP, SEXP negSEXP, SEXP classifiersSEXP, SEXP optionsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pos(posSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type neg(negSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type classifiers(classifiersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_band(pos, neg, classifiers, options, seed, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tally
 Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights, bool lower_is_positive, int threads);
 RcppExport SEXP _isoroc_cpp_tally(SEXP scoresSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP lower_is_positiveSEXP, SEXP threadsSEXP) {
@@ -57,6 +148,37 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_corners
+Rcpp::List cpp_corners(const Rcpp::List& tally);
+RcppExport SEXP _isoroc_cpp_corners(SEXP tallySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_corners(tally));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_counts_at
+Rcpp::List cpp_counts_at(const Rcpp::List& tally, const std::vector<double>& thresholds);
+RcppExport SEXP _isoroc_cpp_counts_at(SEXP tallySEXP, SEXP thresholdsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type thresholds(thresholdsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_counts_at(tally, thresholds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_vertical_mean
+Rcpp::List cpp_vertical_mean(const Rcpp::List& hulls);
+RcppExport SEXP _isoroc_cpp_vertical_mean(SEXP hullsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hulls(hullsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_vertical_mean(hulls));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_auc
 double cpp_auc(const Rcpp::List& tally, int threads);
 RcppExport SEXP _isoroc_cpp_auc(SEXP tallySEXP, SEXP threadsSEXP) {
@@ -75,6 +197,16 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type line(lineSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_area(line));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_next_below
+Rcpp::NumericVector cpp_next_below(const std::vector<double>& values);
+RcppExport SEXP _isoroc_cpp_next_below(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_next_below(values));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -240,12 +372,24 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_isoroc_cpp_envelope", (DL_FUNC) &_isoroc_cpp_envelope, 1},
+    {"_isoroc_cpp_calibrated", (DL_FUNC) &_isoroc_cpp_calibrated, 3},
+    {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 2},
+    {"_isoroc_cpp_lowest", (DL_FUNC) &_isoroc_cpp_lowest, 1},
+    {"_isoroc_cpp_cost_at", (DL_FUNC) &_isoroc_cpp_cost_at, 2},
+    {"_isoroc_cpp_cost_area", (DL_FUNC) &_isoroc_cpp_cost_area, 1},
+    {"_isoroc_cpp_operating_range", (DL_FUNC) &_isoroc_cpp_operating_range, 2},
+    {"_isoroc_cpp_band", (DL_FUNC) &_isoroc_cpp_band, 7},
     {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 5},
     {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 1},
     {"_isoroc_cpp_hull_rows", (DL_FUNC) &_isoroc_cpp_hull_rows, 3},
     {"_isoroc_cpp_curve", (DL_FUNC) &_isoroc_cpp_curve, 2},
+    {"_isoroc_cpp_corners", (DL_FUNC) &_isoroc_cpp_corners, 1},
+    {"_isoroc_cpp_counts_at", (DL_FUNC) &_isoroc_cpp_counts_at, 2},
+    {"_isoroc_cpp_vertical_mean", (DL_FUNC) &_isoroc_cpp_vertical_mean, 1},
     {"_isoroc_cpp_auc", (DL_FUNC) &_isoroc_cpp_auc, 2},
     {"_isoroc_cpp_area", (DL_FUNC) &_isoroc_cpp_area, 1},
+    {"_isoroc_cpp_next_below", (DL_FUNC) &_isoroc_cpp_next_below, 1},
     {"_isoroc_cpp_first_distinct", (DL_FUNC) &_isoroc_cpp_first_distinct, 2},
     {"_isoroc_cpp_flag_like", (DL_FUNC) &_isoroc_cpp_flag_like, 2},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},

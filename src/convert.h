@@ -35,9 +35,23 @@ Rcpp::Vector<kType> allocate(std::size_t size) {
       [size] { return Rf_allocVector(kType, static_cast<R_xlen_t>(size)); });
 }
 
-inline Workers workers(int threads) {
-  return {static_cast<std::size_t>(threads),
-          [](std::size_t) { Rcpp::checkUserInterrupt(); }};
+// `progress` is NULL, or an R function of the number of finished tasks.
+inline Workers workers(int threads, SEXP progress = R_NilValue) {
+  return {static_cast<std::size_t>(threads), [progress](std::size_t finished) {
+            Rcpp::checkUserInterrupt();
+            if (Rf_isNull(progress) == TRUE) return;
+            const Rcpp::Function report(progress);
+            report(static_cast<double>(finished));
+          }};
+}
+
+// Converts each element of a list of lists.
+template <typename Convert>
+auto each(const Rcpp::List& lists, const Convert& convert) {
+  std::vector<decltype(convert(lists))> converted;
+  converted.reserve(size_of(lists));
+  for (const Rcpp::List element : lists) converted.push_back(convert(element));
+  return converted;
 }
 
 // The view lasts as long as the list does.

@@ -3,6 +3,7 @@
 #include <isoroc/hull.h>
 #include <isoroc/tally_builder.h>
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -59,9 +60,38 @@ Rcpp::List cpp_curve(const Rcpp::List& tally, double resolution) {
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_corners(const Rcpp::List& tally) {
+  const Tally view = as_tally(tally);
+  return wrap_cuts(view, corners_of(view));
+}
+
+// The weight of each class at or above each threshold; none for NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_counts_at(const Rcpp::List& tally,
+                         const std::vector<double>& thresholds) {
+  const Tally view = as_tally(tally);
+  std::vector<Point> points;
+  points.reserve(thresholds.size());
+  for (const double threshold : thresholds) {
+    points.push_back(view.point(view.at_least(threshold)));
+  }
+  return wrap_points(points);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_vertical_mean(const Rcpp::List& hulls) {
+  return wrap_points(vertical_mean(each(hulls, as_points)));
+}
+
+// [[Rcpp::export(rng = false)]]
 double cpp_auc(const Rcpp::List& tally, int threads) {
   return area_under(as_tally(tally), workers(threads));
 }
 
 // [[Rcpp::export(rng = false)]]
 double cpp_area(const Rcpp::List& line) { return area_under(as_points(line)); }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_next_below(const std::vector<double>& values) {
+  return column(values, [](double x) { return std::nextafter(x, -kInfinity); });
+}

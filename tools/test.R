@@ -5,7 +5,7 @@ results <- as.data.frame(testthat::test_dir(
   filter = if (length(filter) > 0) filter,
   package = "isoroc",
   load_package = "installed",
-  reporter = "check",
+  reporter = "summary",
   stop_on_failure = FALSE
 ))
 failed <- sum(results$failed, results$error, results$warning)

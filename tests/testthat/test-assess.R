@@ -133,3 +133,19 @@ test_that("new data are checked as the design data are", {
   from_vectors <- rule_reliable(roc_hull_vec(0:1, 1:2), 1, 1)
   expect_refusal(assess(from_vectors, data), "with `truth`")
 })
+
+test_that("a class that is never answered gets no verdict", {
+  data <- ranked_sample("-++--")
+  rule <- quietly(rule_reliable(hull_of(data), iso_specificity(1), 0.5))
+  expect_equal(tidy(assess(rule, data))$met[1:2], c(NA, TRUE))
+})
+
+test_that("a change of prevalence is pointed out", {
+  rule <- pima_rule(0.7, 0.9)
+  rare <- MASS::Pima.te[MASS::Pima.te$type == "No" | 1:332 < 60, ]
+  expect_match(
+    printed(assess(rule, rare)),
+    "differs from the design data's 34.0%"
+  )
+  expect_equal(glance(assess(rule, rare, prevalence = 0.34))$prevalence, 0.34)
+})

@@ -54,8 +54,12 @@ test_that("the points of a curve give the rules of its scores", {
   points <- tidy(pima_hull(), "curve")
   hull <- as_roc_hull(points, n_pos = 109, n_neg = 223)
   expect_equal(
-    glance(rule_reliable(hull, 0.8, 0.9)),
-    glance(rule_reliable(pima_hull(), 0.8, 0.9))
+    glance(rule_reliable(hull, 0.8, 0.9))[-2],
+    glance(rule_reliable(pima_hull(), 0.8, 0.9))[-2]
+  )
+  expect_identical(
+    as.integer(predict(rule_reliable(hull, 0.8, 0.9), MASS::Pima.te$glu)),
+    as.integer(predict(rule_reliable(pima_hull(), 0.8, 0.9), MASS::Pima.te$glu))
   )
   bare <- as_roc_hull(points[c("fpr", "tpr")])
   expect_refusal(rule_reliable(bare, 0.8, 0.9), "`prevalence` or `skew`")
@@ -109,4 +113,33 @@ test_that("models on different cases are combined on their rates", {
   expect_identical(glance(joint)$n_pos, NA_real_)
   flipped <- quietly(roc_hull(MASS::Pima.te, type, glu, positive = "No"))
   expect_refusal(combine_hulls(pima_hull(), flipped), "which class is positive")
+})
+
+test_that("a rule from points covers all scores between their thresholds", {
+  points <- data.frame(fpr = c(0.1, 0.3), tpr = c(0.6, 0.9), threshold = 2:1)
+  hull <- as_roc_hull(points, n_pos = 50, n_neg = 50)
+  decided <- predict(rule_reliable(hull, 0.8, 0.8), c(-5, 0.999, 1, 2))
+  expect_equal(as.integer(decided), c(2, 2, 3, 1))
+  expect_warning(
+    rule_manual(hull, 2, -100),
+    "40.0%",
+    class = "isoroc_approximate"
+  )
+})
+
+test_that("an ordinal pROC curve keeps its levels and its missing rows", {
+  skip_if_not_installed("pROC")
+  y <- c("a", "a", "b", "b", "other", "a")
+  grade <- ordered(
+    c("lo", "mid", "mid", "hi", "hi", NA),
+    c("none", "lo", "mid", "hi")
+  )
+  hull <- as_roc_hull(pROC::roc(
+    y,
+    grade,
+    levels = c("a", "b"),
+    direction = "<"
+  ))
+  expect_equal(as.character(tidy(hull)$threshold), c(NA, "hi", "mid", "lo"))
+  expect_equal(glance(hull)$n_dropped, 1)
 })

@@ -22,6 +22,7 @@ test_that("every result prints, tidies and draws, alone and in a set", {
 test_that("awkward scores draw", {
   scores <- list(
     rep(0.3, 4),
+    10^c(-3, 1, 2, 9),
     c(-Inf, 1, 2, Inf),
     rep(c(-Inf, Inf), 2),
     c(-1e308, 0, 1, 1e308) / 2,
@@ -68,5 +69,7 @@ test_that("geom_isometric() takes its conditions from the plot", {
   )
   rule <- rule_reliable(pima_hull(), 0.8, 0.8, skew = 3)
   expect_equal(slope(autoplot(rule) + geom_isometric(0.5)), 3)
+  curve <- abstention_curve(rule)
+  expect_equal(slope(autoplot(curve) + geom_isometric(0.5)), glance(curve)$skew)
   expect_refusal(geom_isometric(0.5, colours = "red"), "mean `colour`")
 })

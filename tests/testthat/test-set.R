@@ -89,3 +89,53 @@ test_that("models are combined within each group", {
   expect_equal(joint$older, c(FALSE, TRUE))
   expect_true(all(joint$auc_hull >= glance(hulls)$auc_hull))
 })
+
+test_that("grouped sets in several arguments are combined within each group", {
+  data <- by_age(MASS::Pima.te)
+  expect_equal(
+    tidy(combine_hulls(
+      roc_hull(data, type, glu, "Yes"),
+      roc_hull(data, type, bmi, "Yes")
+    )),
+    tidy(combine_hulls(roc_hull(data, type, c(glu, bmi), "Yes")))
+  )
+  expect_equal(
+    unique(
+      tidy(combine_hulls(roc_hull(data, type, glu, "Yes")), "curve")$model
+    ),
+    c("older = FALSE", "older = TRUE")
+  )
+})
+
+test_that("groups are matched by value", {
+  data <- data.frame(y = 0:1, s = c(1, 2, 11, 12))
+  same <- list(
+    list(c(100000L, 3L), c(1e5, 3)),
+    list(c(NA, "NA"), factor(c(NA, "NA"))),
+    list(1:2, c("1", "2"))
+  )
+  for (keys in same) {
+    design <- dplyr::group_by(transform(data, g = rep(keys[[1]], each = 2)), g)
+    rules <- rule_reliable(roc_hull(design, y, s), 1, 1)
+    decided <- predict(rules, transform(data, g = rep(keys[[2]], each = 2)))
+    expect_equal(as.character(decided), c("0", "1", "0", "1"))
+  }
+})
+
+test_that("models meet new data on the same rows, each with its own column", {
+  rules <- rule_reliable(
+    roc_hull(MASS::Pima.tr, type, c(glu, bmi), "Yes"),
+    0.4,
+    0.8
+  )
+  data <- MASS::Pima.te
+  data$glu[1:50] <- NA
+  data$bmi[51:60] <- NA
+  expect_equal(
+    rowSums(glance(assess(rules, data, na_rm = TRUE))[cells]),
+    c(272, 272)
+  )
+  expect_refusal(assess(rules, data, score = glu), "several models")
+  expect_refusal(predict(rules, data, score = glu), "several models")
+  expect_refusal(predict(rules, 1:3), "several models")
+})

@@ -51,10 +51,7 @@ inline std::vector<Point> answered_hull(const Tally& tally,
       tally.whole() && rule.pos.chance == 1 && rule.neg.chance == 1;
   const Bend bends(total, whole);
   std::vector<Point> result;
-  for (const Point point : points) {
-    extend_hull(
-        result, point, [](Point same) { return same; }, bends);
-  }
+  for (const Point point : points) extend_hull(result, point, bends);
   return result;
 }
 

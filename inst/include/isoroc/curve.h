@@ -20,6 +20,20 @@ void for_each_cut(const Tally& tally, const Visit& visit) {
   }
 }
 
+// The cuts with a positive just above and a negative just below. Between the
+// ends, no other cut is a vertex of the hull, however the cases are weighted.
+inline std::vector<Cut> corners_of(const Tally& tally) {
+  std::vector<Cut> corners;
+  Cut before = Tally::top();
+  Cut at = Tally::top();
+  for_each_cut(tally, [&](Cut next) {
+    if (at.pos > before.pos && next.neg > at.neg) corners.push_back(at);
+    before = at;
+    at = next;
+  });
+  return corners;
+}
+
 // Enough cuts to draw the curve: at most 4 / resolution + 2 of them, and the
 // line through them is nowhere further than `resolution` from the curve.
 inline std::vector<Cut> thin_curve(const Tally& tally, double resolution) {

@@ -5,6 +5,7 @@
 #define ISOROC_DOMINANCE_H
 
 #include <isoroc/exact.h>
+#include <isoroc/hull.h>
 #include <isoroc/tally.h>
 
 #include <algorithm>
@@ -14,17 +15,6 @@
 #include <vector>
 
 namespace isoroc {
-
-// The highest tpr of the curve at this fpr.
-inline double height_at(const std::vector<Point>& curve, double fpr) {
-  const auto right =
-      std::upper_bound(curve.begin(), curve.end(), fpr,
-                       [](double x, Point point) { return x < point.fp; });
-  if (right == curve.end()) return curve.back().tp;
-  const Point left = *(right - 1);
-  return left.tp +
-         (right->tp - left.tp) * ((fpr - left.fp) / (right->fp - left.fp));
-}
 
 // A range of fpr on which one curve is above (1), on (0) or below (-1) another.
 struct Stretch {
@@ -41,10 +31,7 @@ inline std::vector<Stretch> compare_curves(const std::vector<Point>& curve,
   knots.reserve(curve.size() + other.size());
   for (const Point point : curve) knots.push_back(point.fp);
   for (const Point point : other) knots.push_back(point.fp);
-  std::sort(knots.begin(), knots.end());
-  const auto same = [](double a, double b) { return b - a <= kTie; };
-  knots.erase(std::unique(knots.begin(), knots.end(), same), knots.end());
-  knots.back() = 1;
+  merge_knots(knots);
 
   const auto lead = [&](double fpr) {
     const double gap = height_at(curve, fpr) - height_at(other, fpr);

@@ -2,8 +2,10 @@
 #ifndef ISOROC_EXACT_H
 #define ISOROC_EXACT_H
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 namespace isoroc {
 
@@ -23,6 +25,15 @@ inline bool product_exceeds(double a, double b, double c, double d) {
   const double right = c * d;
   if (left != right) return left > right;
   return std::fma(a, b, -left) > std::fma(c, d, -right);
+}
+
+// Sorts the ends of ranges and merges those that are tied. The outer two stay.
+inline void merge_knots(std::vector<double>& knots) {
+  std::sort(knots.begin(), knots.end());
+  const double last = knots.back();
+  const auto tied = [](double a, double b) { return b - a <= kTie; };
+  knots.erase(std::unique(knots.begin(), knots.end(), tied), knots.end());
+  knots.back() = last;
 }
 
 // A sum that carries its rounding error along (Knuth's two-sum).

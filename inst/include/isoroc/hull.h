@@ -57,6 +57,12 @@ void extend_hull(std::vector<Vertex>& hull, Vertex next,
   hull.push_back(next);
 }
 
+inline void extend_hull(std::vector<Point>& hull, Point next,
+                        const Bend& bends) {
+  extend_hull(
+      hull, next, [](Point same) { return same; }, bends);
+}
+
 // The vertices of the hull of a run of cuts, with its ends and none collinear.
 // The hull of a sparse sample of cuts comes first; only cuts above it can be
 // further vertices, and the search skips the rest.
@@ -127,6 +133,35 @@ inline std::vector<Cut> mirror(const Tally& tally,
   std::vector<Cut> mirrored(hull.rbegin(), hull.rend());
   for (Cut& cut : mirrored) cut = tally.mirror(cut);
   return mirrored;
+}
+
+// The highest tpr of the curve at this fpr.
+inline double height_at(const std::vector<Point>& curve, double fpr) {
+  const auto right =
+      std::upper_bound(curve.begin(), curve.end(), fpr,
+                       [](double x, Point point) { return x < point.fp; });
+  if (right == curve.end()) return curve.back().tp;
+  const Point left = *(right - 1);
+  return left.tp +
+         (right->tp - left.tp) * ((fpr - left.fp) / (right->fp - left.fp));
+}
+
+// The mean tpr of hulls, given in rates, at each fpr where one has a vertex.
+inline std::vector<Point> vertical_mean(
+    const std::vector<std::vector<Point>>& hulls) {
+  std::vector<double> knots;
+  for (const std::vector<Point>& hull : hulls) {
+    for (const Point vertex : hull) knots.push_back(vertex.fp);
+  }
+  merge_knots(knots);
+  std::vector<Point> mean{{0, 0}};
+  for (const double fpr : knots) {
+    double sum = 0;
+    for (const std::vector<Point>& hull : hulls) sum += height_at(hull, fpr);
+    const double tpr = sum / static_cast<double>(hulls.size());
+    mean.push_back({std::clamp(tpr, mean.back().tp, 1.0), fpr});
+  }
+  return mean;
 }
 
 }  // namespace isoroc

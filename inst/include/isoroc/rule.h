@@ -48,7 +48,7 @@ struct Rule {
   // that fall between the observed ones.
   static Rule never_abstaining(Zone pos) {
     if (pos.chance == 1) return {pos, pos};
-    const double ceiling = std::isnan(pos.sure) ? kInfinity : pos.sure;
+    const double ceiling = std::fmin(pos.sure, kInfinity);
     return {pos, {ceiling, pos.threshold, 1 - pos.chance}};
   }
 

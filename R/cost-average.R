@@ -1,0 +1,98 @@
+#' Average cost curves over folds or runs
+#'
+#' The average of cost curves is the mean cost at each PC(+): what to expect if
+#' each run uses its own best threshold for the conditions at hand. Averaging
+#' hulls vertically in ROC space holds the false positive rate fixed instead.
+#' Its cost curve is never lower, and answers no question about cost.
+#'
+#' The average of lower envelopes is as optimistic as they are.
+#'
+#' @param x A [set][isoroc_set] or a list, of cost curves or of hulls.
+#' @param by The key columns to keep apart, as names. By default `model` and
+#'   `selection` stay apart if there is anything else to average over.
+#' @param method `"cost"` or `"roc"`. Both give a set, keyed by `method`.
+#' @param ... Must be empty.
+#' @return A cost curve, or a set of them. [as_roc_hull()] draws it back in ROC
+#'   space.
+#' @inherit cost_curve references
+#' @examplesIf rlang::is_installed("dplyr")
+#' runs <- dplyr::group_by(MASS::Pima.te, run = rep(1:4, 83))
+#' curves <- cost_curve(roc_hull(runs, type, glu, positive = "Yes"))
+#' autoplot(average_curves(curves))
+#' autoplot(as_roc_hull(average_curves(curves, method = c("cost", "roc"))))
+#' @export
+average_curves <- function(x, by = NULL, method = "cost", ...) {
+  check_no_dots(...)
+  check_given(x)
+  if (length(method) == 0) {
+    check_choice(method, "method", c("cost", "roc"))
+  }
+  for (one in method) {
+    check_choice(one, "method", c("cost", "roc"))
+  }
+  method <- unique(as.character(method))
+  curves <- as_curve_set(x)
+  key <- key_of(curves)
+  apart <- intersect(names(key), c("model", "selection"))
+  by <- by %||% if (length(apart) < ncol(key)) apart else character()
+  if (!is.character(by) || !all(by %in% names(key))) {
+    abort_must("by", paste("among", enumerate(quoted(names(key)))), by)
+  }
+  split <- vctrs::vec_group_loc(key[by])
+  build_set(split$key, intersect(by, groups_of(curves)), function(i) {
+    build_set(key_for(method = method), character(), function(j) {
+      mean_of_curves(members_of(curves)[split$loc[[i]]], method[[j]])
+    })
+  })
+}
+
+as_curve_set <- function(x) {
+  as_curve <- function(x) {
+    if (inherits(x, "isoroc_cost_curve")) x else cost_curve(x)
+  }
+  if (inherits(x, "isoroc_result")) {
+    return(map_set(x, as_curve))
+  }
+  if (!rlang::is_bare_list(x) || length(x) == 0) {
+    abort_must("x", "a set or a list of cost curves", x)
+  }
+  build_set(new_table(run = seq_along(x)), character(), function(i) {
+    map_set(x[[i]], as_curve)
+  })
+}
+
+mean_of_curves <- function(curves, method) {
+  field <- function(name) unique(vapply(curves, `[[`, "", name))
+  parts <- lapply(curves, `[[`, "pieces")
+  about <- curves[[1]]$about
+  hull <- NULL
+  if (method == "roc") {
+    if (
+      !identical(c(field("selection"), field("basis")), c("best", "design"))
+    ) {
+      abort_isoroc(
+        "`method = \"roc\"` averages hulls, so it takes lower envelopes only."
+      )
+    }
+    hulls <- lapply(curves, function(curve) {
+      rates_of(as_roc_hull(curve)$vertices)
+    })
+    mean <- cpp_vertical_mean(hulls)
+    hull <- hull_of_rates(mean$fp, mean$tp, about$classes)
+    pieces <- envelope_pieces(hull, NULL)
+  } else {
+    equal <- rep(1, length(curves))
+    pieces <- mean_pieces(parts, list(tp = equal, fp = equal))
+  }
+  # A mixture is described by its most optimistic part.
+  worst <- function(name, order) intersect(order, field(name))[[1]]
+  new_cost_curve(
+    pieces,
+    list(selection = worst("selection", c("best", "calibrated", "fixed"))),
+    worst("basis", c("design", "new", "folds")),
+    about,
+    hull,
+    n_dropped = sum(vapply(curves, `[[`, 0, "n_dropped")),
+    parts = parts
+  )
+}

@@ -1,0 +1,334 @@
+#' Confidence bands for cost curves and their differences
+#'
+#' `cost_band()` gives a bootstrap band for one classifier's cost curve.
+#' `cost_difference()` gives one for the second classifier's cost minus the
+#' first's, on the same cases, and names the conditions under which either is
+#' significantly better. Each class is resampled apart, with its size fixed.
+#'
+#' @section What the band is about:
+#' * **Predicted labels**, or a confusion matrix: that one classifier's line.
+#' * **Scores with `design`**: *frozen rules*. At each PC(+) the threshold is
+#'   the design hull's best, and the band is for its cost on new cases. The
+#'   design data must be other cases.
+#' * **Scores alone**: the *model*, that is, the cost of its best thresholds in
+#'   the population. The estimate is the in-sample envelope, which is too low.
+#'   No threshold that you choose from data is sure to do this well.
+#'
+#' A column counts as labels if it is text, an unordered factor, logical or 0/1,
+#' or holds only the labels of `truth`.
+#'
+#' @section The two bands:
+#' A **simultaneous** band is meant to hold the whole true curve, at every `pc`,
+#' with probability `level`. So a difference anywhere is significant at that
+#' level. It takes the replicates' quantiles at one common depth, chosen so that
+#' a share `level` of them lies inside in full. Each limit allows for one
+#' further case in each class that goes its way, so a class without errors still
+#' gives a width. For scores alone, it also allows for the envelope's bias.
+#'
+#' A **pointwise** band is Drummond and Holte's: the replicates' quantiles at
+#' each `pc`. It is for one `pc` that was chosen beforehand. Read across the
+#' curve, it finds differences that are not there.
+#'
+#' Neither has a finite-sample proof. The bootstrap is asymptotically valid for
+#' labels and frozen rules; for models the evidence is simulation.
+#'
+#' @section Simulated coverage:
+#' COVERAGE
+#'
+#' @param data A data frame; grouped data give a [set][isoroc_set]. In its
+#'   place, `cost_band()` takes a [confusion()] and `cost_difference()` a
+#'   [paired_confusion()].
+#' @param truth The column of true labels.
+#' @param prediction,first,second Columns of predicted labels or of scores.
+#'   Several columns in `prediction` give a set.
+#' @param design A hull, or a set or list of hulls, whose thresholds to freeze.
+#'   Each column of scores gets the hull that was built from a column of its
+#'   name, or else the hull in its position. It sets `positive` and `direction`.
+#' @param frequency Whether each weight is a number of cases, which are
+#'   resampled one by one. If not, rows are resampled, and keep their weights.
+#'   For weights that are whole numbers, you must say.
+#' @param level The confidence level.
+#' @param times The number of replicates.
+#' @param band `"simultaneous"` or `"pointwise"`.
+#' @param pc The probability costs at which to evaluate the band.
+#' @inheritParams roc_hull
+#' @return A band, or a set of them: see [tidy.isoroc_cost_band()]. It follows
+#'   `set.seed()`.
+#' @inherit cost_curve references
+#' @examples
+#' cost_band(confusion(tp = 78, fn = 22, fp = 40, tn = 60), times = 2000)
+#'
+#' design <- roc_hull(MASS::Pima.tr, type, c(bmi, glu), positive = "Yes")
+#' cost_difference(MASS::Pima.te, type, bmi, glu, design = design, times = 2000)
+#' @export
+cost_band <- function(
+  data,
+  truth,
+  prediction,
+  positive = NULL,
+  direction = "higher",
+  weights = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  design = NULL,
+  level = 0.95,
+  times = 10000,
+  band = "simultaneous",
+  pc = seq(0, 1, 0.01),
+  ...
+) {
+  check_no_dots(...)
+  check_given(data)
+  options <- band_options(level, times, band, pc)
+  selections <- rlang::enquos(
+    truth = truth,
+    prediction = prediction,
+    weights = weights,
+    .ignore_empty = "none"
+  )
+  if (inherits(data, "isoroc_confusion")) {
+    check_unused(selections, "a data frame")
+    return(band_of_counts(tidy(data), "prediction", options))
+  }
+  check_data(data)
+  columns <- select_columns(data, selections$prediction, "prediction")
+  read <- read_predictions(
+    data,
+    selections,
+    columns,
+    positive,
+    direction,
+    na_rm,
+    frequency,
+    design
+  )
+  map_models(columns, data_groups(data), function(column, rows) {
+    new_band(complete_cases(read$cases, rows), read$models[column], options)
+  })
+}
+
+#' @rdname cost_band
+#' @export
+cost_difference <- function(
+  data,
+  truth,
+  first,
+  second,
+  positive = NULL,
+  direction = "higher",
+  weights = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  design = NULL,
+  level = 0.95,
+  times = 10000,
+  band = "simultaneous",
+  pc = seq(0, 1, 0.01),
+  ...
+) {
+  check_no_dots(...)
+  check_given(data)
+  options <- band_options(level, times, band, pc)
+  selections <- rlang::enquos(
+    truth = truth,
+    first = first,
+    second = second,
+    weights = weights,
+    .ignore_empty = "none"
+  )
+  if (inherits(data, "isoroc_paired")) {
+    check_unused(selections, "a data frame")
+    return(band_of_counts(data, c("first", "second"), options))
+  }
+  if (inherits(data, "isoroc_confusion")) {
+    abort_isoroc(
+      "Two confusion matrices do not say how often the classifiers agree.",
+      i = "Give the cases, or their tables with `paired_confusion()`."
+    )
+  }
+  check_data(data)
+  columns <- c(
+    select_column(data, selections$first, "first"),
+    select_column(data, selections$second, "second")
+  )
+  read <- read_predictions(
+    data,
+    selections,
+    unique(columns),
+    positive,
+    direction,
+    na_rm,
+    frequency,
+    design
+  )
+  groups <- data_groups(data)
+  build_set(groups$key, names(groups$key), function(i) {
+    new_band(
+      complete_cases(read$cases, groups$rows[[i]]),
+      read$models[columns],
+      options
+    )
+  })
+}
+
+#' Two classifiers' predictions on the same cases
+#'
+#' The paired tables that [cost_difference()] needs: for each true class, how
+#' often the two classifiers give each pair of answers.
+#'
+#' @param pos,neg The table for the positive and for the negative cases: a 2 x 2
+#'   matrix with the first classifier in the rows, the second in the columns,
+#'   and the positive answer first. Or its four counts by row: both say
+#'   positive, only the first does, only the second does, neither does.
+#' @param ... Must be empty.
+#' @return A tibble of `truth`, `first`, `second` and `n`, which
+#'   [cost_difference()] takes without further arguments.
+#' @inherit cost_curve references
+#' @examples
+#' tables <- paired_confusion(pos = c(60, 10, 0, 30), neg = c(30, 10, 0, 60))
+#' cost_difference(tables, times = 2000)
+#' @export
+paired_confusion <- function(pos, neg, ...) {
+  check_no_dots(...)
+  by_row <- function(x, arg) {
+    check_given(x, arg)
+    if (length(x) != 4) {
+      abort_must(arg, "a 2 x 2 table, or four counts", x)
+    }
+    as_positive(if (is.matrix(x)) t(x) else x, arg, zero = TRUE, several = TRUE)
+  }
+  labels <- c("positive", "negative")
+  table <- new_table(
+    truth = rep(labels, each = 4),
+    first = rep(labels, 2, each = 2),
+    second = rep(labels, 4),
+    n = c(by_row(pos, "pos"), by_row(neg, "neg"))
+  )
+  class(table) <- c("isoroc_paired", class(table))
+  table
+}
+
+band_options <- function(level, times, band, pc) {
+  check_count(times, "times", min = 20, max = 1e6)
+  check_choice(band, "band", c("simultaneous", "pointwise"))
+  pc <- sort(unique(as_pc(pc)))
+  if (times * length(pc) > 1.1e8) {
+    abort_isoroc("`times * length(pc)` is above the limit of 110,000,000.")
+  }
+  list(level = as_share(level, "level"), times = times, band = band, pc = pc)
+}
+
+band_of_counts <- function(table, columns, options) {
+  selections <- rlang::quos(truth = "truth", weights = "n")
+  read <- read_predictions(
+    table,
+    selections,
+    columns,
+    "positive",
+    "higher",
+    FALSE,
+    TRUE,
+    NULL
+  )
+  new_band(complete_cases(read$cases), read$models, options)
+}
+
+# `models` is as read_predictions() gives it: one, or two for a difference.
+new_band <- function(cases, models, options) {
+  about <- new_about(cases$classes, sampling = cases$sampling)
+  positive <- as.logical(cases$is_positive)
+  check_two_classes(c(sum(positive), sum(!positive)), about, cases$n_dropped)
+  ladders <- Map(
+    threshold_ladder,
+    models,
+    names(models),
+    list(cases),
+    list(options$pc)
+  )
+  strata <- lapply(
+    list(pos = positive, neg = !positive),
+    cells_of,
+    cases,
+    ladders
+  )
+  classifiers <- lapply(seq_along(ladders), function(i) {
+    c(
+      ladders[[i]][c("thresholds", "frozen")],
+      list(
+        pos_entry = strata$pos$entries[[i]],
+        neg_entry = strata$neg$entries[[i]]
+      )
+    )
+  })
+  limits <- cpp_band(
+    strata$pos,
+    strata$neg,
+    classifiers,
+    options,
+    seed = sum(floor(stats::runif(2) * 2^26) * c(2^26, 1)),
+    thread_count(),
+    progress_bar("Resampling", options$times)
+  )
+  new_result(
+    "cost_band",
+    table = new_table(pc = options$pc, !!!limits),
+    options = options[1:3],
+    subjects = vapply(models, `[[`, "", "subject"),
+    about = about,
+    total = vapply(strata, function(cells) sum(cells$size * cells$weight), 0),
+    n_dropped = cases$n_dropped
+  )
+}
+
+# A classifier as resample.h takes it: its number of `thresholds`, each case's
+# `entry`, and the `frozen` threshold for each pc.
+threshold_ladder <- function(model, column, cases, pc) {
+  frozen <- integer()
+  if (model$subject == "model") {
+    thresholds <- cpp_corners(tally_cases(
+      cases,
+      model$direction,
+      column
+    ))$threshold
+  } else if (model$subject == "labels") {
+    thresholds <- 1
+    frozen <- rep(1L, length(pc))
+  } else {
+    envelope <- cpp_envelope(model$hull$vertices)
+    chosen <- model$hull$vertices$threshold[envelope$source[findInterval(
+      pc,
+      envelope$from
+    )]]
+    thresholds <- unique(chosen[!is.na(chosen)])
+    frozen <- match(chosen, thresholds, nomatch = 0L)
+  }
+  scores <- orient(cases$scores[[column]], model)
+  list(
+    thresholds = length(thresholds),
+    frozen = frozen,
+    entry = length(thresholds) + 1L - findInterval(scores, rev(thresholds))
+  )
+}
+
+# The cells of one class, sorted so that the order of the rows leaves no trace.
+cells_of <- function(rows, cases, ladders) {
+  entries <- lapply(unname(ladders), function(ladder) ladder$entry[rows])
+  weights <- cases$weights[rows] %||% rep(1, sum(rows))
+  counted <- cases$sampling != "weights"
+  alike <- vctrs::data_frame(
+    !!!entries,
+    if (counted) 1 else weights,
+    .name_repair = "minimal"
+  )
+  names(alike) <- seq_along(alike)
+  cell <- vctrs::vec_rank(alike, ties = "dense")
+  first <- alike[match(seq_len(max(cell)), cell), ]
+  size <- as.vector(rowsum(
+    if (counted) weights else rep(1, length(cell)),
+    cell
+  ))
+  if (sum(size) > 1e15) {
+    abort_isoroc("A class has more cases than the limit of 1e15.")
+  }
+  list(size = size, weight = first[[ncol(first)]], entries = first)
+}

@@ -1,0 +1,362 @@
+#' Cost curves
+#'
+#' A cost curve shows a classifier's expected cost under every prevalence and
+#' pair of costs. Its x axis is the [probability_cost()] PC(+), and its y axis
+#' the expected cost as a share of the cost of getting every case wrong. With
+#' equal costs these are the prevalence and the error rate.
+#'
+#' One threshold is a straight line, from its false positive rate at PC(+) = 0
+#' to its false negative rate at 1. The *trivial classifiers*, always negative
+#' and always positive, are the two diagonals. A classifier is of use in its
+#' *operating range*, where it is below both. The *lower envelope* takes the
+#' best threshold at each PC(+).
+#'
+#' **The lower envelope is biased.** Its thresholds are chosen on the cases that
+#' measure them. Give `new_data`, or use `cost_curve_cv()`, to measure them on
+#' other cases. Such a curve may jump where the threshold changes, and may rise
+#' above the trivial classifiers.
+#'
+#' `cost_curve_cv()` chooses thresholds on all folds but one, counts the errors
+#' on that one, and pools the counts. The scores must already be out of sample.
+#'
+#' @param x A hull or a [set][isoroc_set] of hulls; or a [confusion()], whose
+#'   curve is its one line. For the best of several models, give it
+#'   [combine_hulls()].
+#' @param new_data Labelled cases on which to measure the thresholds of `x`.
+#' @param selection How the threshold is chosen at each PC(+). Several give a
+#'   set, keyed by `selection`.
+#'   * `"best"`: the best one on the hull.
+#'   * `"fixed"`: always `threshold`.
+#'   * `"calibrated"`: the one that is best if the scores are true probabilities
+#'     of the positive class (of the negative one, for `direction = "lower"`).
+#' @param threshold The threshold for `selection = "fixed"`.
+#' @param calibrated_at The prevalence at which the probabilities are
+#'   calibrated: that of the model's training data. By default, the hull's.
+#' @param data A data frame.
+#' @param truth,score,weights Columns, as for [roc_hull()]. For `new_data` the
+#'   defaults are those that the hull was built from.
+#' @param folds A column that gives each row's fold, or a number of stratified
+#'   random folds.
+#' @inheritParams roc_hull
+#' @return A cost curve, or a set of them. See [tidy.isoroc_cost_curve()] and
+#'   [autoplot.isoroc_cost_curve()]. [as_roc_hull()] takes it back to ROC space.
+#' @references Drummond, C. and Holte, R. C. (2006). Cost curves: an improved
+#'   method for visualizing classifier performance. *Machine Learning*, 65(1),
+#'   95-130.
+#' @seealso [average_curves()], [cost_band()], `vignette("cost-curves")`
+#' @examples
+#' hull <- roc_hull(MASS::Pima.tr, type, glu, positive = "Yes")
+#' cost_curve(hull)
+#' autoplot(cost_curve(hull, new_data = MASS::Pima.te))
+#'
+#' cost_curve_cv(MASS::Pima.te, type, c(glu, bmi), folds = 5, positive = "Yes")
+#' @export
+cost_curve <- function(
+  x,
+  new_data = NULL,
+  selection = "best",
+  threshold = 0.5,
+  calibrated_at = NULL,
+  truth = NULL,
+  score = NULL,
+  weights,
+  na_rm = FALSE,
+  ...
+) {
+  check_no_dots(...)
+  hulls <- as_hull_arg(x, "x")
+  if (inherits(x, "isoroc_confusion") && missing(selection)) {
+    selection <- "fixed"
+    threshold <- 1
+  } else if (!missing(threshold) && !"fixed" %in% selection) {
+    abort_isoroc("`threshold` is used only with `selection = \"fixed\"`.")
+  }
+  plan <- read_selection(selection, threshold, calibrated_at)
+  selections <- rlang::enquos(
+    truth = truth,
+    score = score,
+    weights = weights,
+    .ignore_empty = "none"
+  )
+  if (is.null(new_data)) {
+    check_unused(selections, "`new_data`")
+    return(map_set(hulls, function(hull) {
+      map_selections(plan, function(plan) {
+        new_cost_curve(
+          select_pieces(hull, plan),
+          plan,
+          "design",
+          hull$about,
+          hull
+        )
+      })
+    }))
+  }
+  check_data(new_data, "new_data")
+  map_new_cases(
+    hulls,
+    new_data,
+    selections,
+    na_rm,
+    NULL,
+    function(hull, cases) {
+      tallies <- tallies_for(hull, cases)
+      check_two_classes(class_sizes(tallies[[1]]), hull$about, cases$n_dropped)
+      map_selections(plan, function(plan) {
+        pieces <- select_pieces(hull, plan, tallies)
+        new_cost_curve(
+          pieces,
+          plan,
+          "new",
+          hull$about,
+          n_dropped = cases$n_dropped
+        )
+      })
+    }
+  )
+}
+
+#' @rdname cost_curve
+#' @export
+cost_curve_cv <- function(
+  data,
+  truth,
+  score,
+  folds = 10,
+  positive = NULL,
+  direction = "higher",
+  weights = NULL,
+  na_rm = FALSE,
+  selection = "best",
+  threshold = 0.5,
+  calibrated_at = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_data(data)
+  check_direction(direction)
+  plan <- read_selection(selection, threshold, calibrated_at)
+  folds <- read_folds(data, rlang::enquo(folds))
+  selections <- rlang::enquos(
+    truth = truth,
+    score = score,
+    weights = weights,
+    .ignore_empty = "none"
+  )
+  map_cases(
+    data,
+    selections,
+    positive,
+    na_rm,
+    NULL,
+    folds = folds,
+    make = function(cases, columns) {
+      about <- hull_of_cases(cases, direction, columns)$about
+      held_out <- split_cases(cases, folds)$held_out
+      map_selections(plan, function(plan) {
+        pieces <- pool_folds(cases, held_out, about, plan)
+        new_cost_curve(
+          pieces,
+          plan,
+          "folds",
+          about,
+          n_dropped = cases$n_dropped
+        )
+      })
+    }
+  )
+}
+
+# * `pieces`: a table of `from`, `fpr`, `fnr`, `threshold` and perhaps `model`;
+#   see cost_curve.h.
+# * `basis`: where the costs were measured: "design", "new" or "folds".
+# * `hull`: the curve's counterpart in ROC space, if it is known.
+# * `parts`: for an average, the pieces of what was averaged.
+new_cost_curve <- function(
+  pieces,
+  plan,
+  basis,
+  about,
+  hull = NULL,
+  n_dropped = hull$n_dropped %||% 0,
+  parts = NULL
+) {
+  new_result(
+    "cost_curve",
+    pieces = pieces,
+    selection = plan$selection,
+    basis = basis,
+    about = about,
+    hull = hull,
+    n_dropped = n_dropped,
+    parts = parts
+  )
+}
+
+read_selection <- function(selection, threshold, calibrated_at) {
+  choices <- c("best", "fixed", "calibrated")
+  if (length(selection) == 0) {
+    check_choice(selection, "selection", choices)
+  }
+  for (one in selection) {
+    check_choice(one, "selection", choices)
+  }
+  list(
+    selection = unique(as.character(selection)),
+    threshold = threshold,
+    calibrated_at = as_prevalence(calibrated_at, "calibrated_at")
+  )
+}
+
+check_unused <- function(selections, needed) {
+  unset <- function(x) rlang::quo_is_missing(x) || rlang::quo_is_null(x)
+  given <- names(Filter(Negate(unset), selections))
+  if (length(given) > 0) {
+    abort_isoroc(sprintf("`%s` is used only with %s.", given[[1]], needed))
+  }
+}
+
+map_selections <- function(plan, make) {
+  build_set(key_for(selection = plan$selection), character(), function(i) {
+    make(utils::modifyList(plan, list(selection = plan$selection[[i]])))
+  })
+}
+
+tallies_for <- function(hull, cases) {
+  abouts <- abouts_of(hull)
+  lapply(seq_along(abouts), function(i) {
+    tally_cases(cases, abouts[[i]]$direction, i)
+  })
+}
+
+tally_total <- function(tally) total_of(cpp_counts_at(tally, -Inf))
+
+# The pieces for thresholds chosen on `hull`, measured on `tallies`, which has
+# one tally for each of its models; by default on the hull's own cases.
+select_pieces <- function(hull, plan, tallies = NULL) {
+  if (plan$selection == "best") {
+    return(envelope_pieces(hull, tallies))
+  }
+  check_one_score(hull, sprintf("`selection = \"%s\"`", plan$selection))
+  check_scored(hull$about)
+  tally <- c(tallies, list(hull$tally))[[1]]
+  if (plan$selection == "calibrated") {
+    return(calibrated_pieces(hull, tally, plan$calibrated_at))
+  }
+  threshold <- read_threshold(plan$threshold, "threshold", hull$about)
+  if (is.null(tallies)) {
+    warn_if_splitting(fixed_zones(threshold, NA), hull)
+  }
+  new_table(
+    from = 0,
+    lines_at(tally, threshold),
+    threshold = user_scores(threshold, hull$about)
+  )
+}
+
+# A class that the tally lacks has no errors.
+lines_at <- function(tally, thresholds) {
+  total <- tally_total(tally)
+  counts <- cpp_counts_at(tally, thresholds)
+  rate <- function(errors, total) if (total > 0) errors / total else errors
+  new_table(
+    fpr = rate(counts$fp, total[["neg"]]),
+    fnr = rate(total[["pos"]] - counts$tp, total[["pos"]])
+  )
+}
+
+envelope_pieces <- function(hull, tallies) {
+  found <- cpp_envelope(hull$vertices)
+  chosen <- vertex_table(hull)[found$source, ]
+  pieces <- new_table(!!!found[1:3], choice_columns(chosen))
+  model <- rep_len(hull$vertices$member %||% 1, length(hull$vertices$tp))[
+    found$source
+  ]
+  for (i in seq_along(tallies)) {
+    thresholds <- hull$vertices$threshold[found$source][model == i]
+    pieces[model == i, c("fpr", "fnr")] <- lines_at(tallies[[i]], thresholds)
+  }
+  pieces
+}
+
+calibrated_pieces <- function(hull, tally, prevalence) {
+  about <- hull$about
+  points <- cpp_curve(tally, resolution = 0)
+  scores <- orient(points$threshold, about)
+  if (!is.null(about$levels) || any(scores < 0 | scores > 1, na.rm = TRUE)) {
+    abort_isoroc(
+      "`selection = \"calibrated\"` needs probabilities, from 0 to 1.",
+      x = if (is.null(about$levels)) {
+        sprintf(
+          "The scores run from %s.",
+          enumerate(format_exact(range(scores[-1])), "to")
+        )
+      }
+    )
+  }
+  conditions <- hull_conditions(new_conditions(prevalence), hull)
+  found <- cpp_calibrated(
+    points,
+    if (about$direction == "higher") scores else 1 - scores,
+    resolve_conditions(conditions, total_of(hull$vertices))$prevalence
+  )
+  new_table(
+    from = found$from,
+    lines_at(tally, points$threshold[found$source]),
+    threshold = scores[found$source]
+  )
+}
+
+pool_folds <- function(cases, held_out, about, plan) {
+  tally_of <- function(rows) {
+    tally_cases(slice_cases(cases, rows), about$direction)
+  }
+  folds <- lapply(held_out, function(rows) {
+    tally <- tally_of(rows)
+    hull <- fold_hull(tally_of(-rows), about)
+    list(
+      pieces = select_pieces(hull, plan, list(tally)),
+      total = tally_total(tally)
+    )
+  })
+  totals <- vapply(folds, `[[`, c(0, 0), "total")
+  mean_pieces(
+    lapply(folds, `[[`, "pieces"),
+    list(tp = totals[1, ], fp = totals[2, ])
+  )
+}
+
+fold_hull <- function(tally, about) {
+  if (any(class_sizes(tally) == 0)) {
+    abort_degenerate(
+      paste(
+        "One fold holds every case of a class, so the",
+        "others cannot design a rule."
+      )
+    )
+  }
+  new_hull(tally, about)
+}
+
+# A mean has no single threshold.
+mean_pieces <- function(pieces, weights) {
+  new_table(!!!cpp_mean_curve(pieces, weights)[1:3], threshold = NA_real_)
+}
+
+#' @rdname as_roc_hull
+#' @export
+as_roc_hull.isoroc_cost_curve <- function(x, ...) {
+  check_no_dots(...)
+  if (x$selection == "best" && !is.null(x$hull)) {
+    return(x$hull)
+  }
+  hull_of_rates(x$pieces$fpr, 1 - x$pieces$fnr, x$about$classes)
+}
+
+hull_of_rates <- function(fpr, tpr, classes) {
+  hull_of_points(
+    new_table(threshold = NA_real_, tp = tpr, fp = fpr),
+    c(1, 1),
+    new_about(classes, sampling = "unknown", scored = FALSE)
+  )
+}

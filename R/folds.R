@@ -1,0 +1,57 @@
+# Folds for cross-validation: the user's own column, or stratified random ones.
+
+# A list of `count`, or of `column` and its `values`; and `repeats`.
+read_folds <- function(data, selection, repeats = 1) {
+  check_count(repeats, "repeats", max = 10000)
+  named <- literal_names(selection, names(data))
+  count <- if (!isTRUE(named %in% names(data))) {
+    tryCatch(rlang::eval_tidy(selection), error = function(error) NULL)
+  }
+  if (is.numeric(count)) {
+    check_count(count, "folds", min = 2, max = 1e6)
+    return(list(count = count, repeats = repeats))
+  }
+  column <- select_column(data, selection, "folds")
+  values <- unwrap(data[[column]], column)
+  if (!is.atomic(values) || anyNA(values)) {
+    abort_isoroc(sprintf(
+      "`%s` must give every row a fold, and none NA.",
+      column
+    ))
+  }
+  if (repeats > 1) {
+    abort_isoroc("A column of folds cannot be repeated: set `repeats = 1`.")
+  }
+  list(column = column, values = values, repeats = 1)
+}
+
+# A table with a row for each split: its `repetition`, its `fold`, and the
+# `held_out` rows. `cases$folds` has the user's folds, if any.
+split_cases <- function(cases, folds) {
+  positive <- as.logical(cases$is_positive)
+  if (is.null(folds$column) && folds$count > length(positive)) {
+    abort_degenerate(sprintf(
+      "There are fewer rows (%d) than folds (%d).",
+      length(positive),
+      folds$count
+    ))
+  }
+  stack_tables(lapply(seq_len(folds$repeats), function(repetition) {
+    fold <- cases$folds %||% stratified_folds(positive, folds$count)
+    parts <- vctrs::vec_locate_sorted_groups(fold)
+    if (nrow(parts) < 2) {
+      abort_degenerate(sprintf(
+        "`%s` must have two folds or more.",
+        folds$column
+      ))
+    }
+    new_table(repetition = repetition, fold = parts$key, held_out = parts$loc)
+  }))
+}
+
+# Deals each class out in turn, so that sizes and prevalences are both even.
+stratified_folds <- function(positive, count) {
+  shuffled <- sample.int(length(positive))
+  dealt <- shuffled[order(positive[shuffled])]
+  replace(dealt, dealt, rep_len(seq_len(count), length(dealt)))
+}

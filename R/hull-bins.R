@@ -1,0 +1,40 @@
+# Hulls whose cases are known only to lie in bins of the score. `hull$bins` has
+# each bin's oriented `low` and `high` end, highest bin first; the tally holds a
+# bin's cases at its low end.
+
+# The core names a bin by its low end. The negative zone must reach its high
+# end.
+cover_bins <- function(zones, bins) {
+  if (!is.null(bins) && !never_abstains(zones)) {
+    ends <- c("threshold", "sure")
+    zones$neg[ends] <- bins$high[match(zones$neg[ends], bins$low)]
+  }
+  zones
+}
+
+# For thresholds from elsewhere, which need not lie between bins.
+warn_if_splitting <- function(zones, hull) {
+  bins <- hull$bins
+  pos <- zones$pos[["threshold"]]
+  neg <- if (never_abstains(zones)) NA else zones$neg[["threshold"]]
+  split <- which(
+    (bins$low < pos & pos <= bins$high) | (bins$low <= neg & neg < bins$high)
+  )
+  if (length(split) > 0) {
+    above <- function(thresholds) {
+      sum(unlist(cpp_counts_at(hull$tally, thresholds)))
+    }
+    unsure <- above(bins$low[split]) - above(c(NA, bins$low)[split])
+    warn_isoroc(
+      paste(
+        "A threshold falls inside a bin of the hull, so the",
+        "design counts are approximate."
+      ),
+      i = sprintf(
+        "They may be off by %s of the cases. `assess()` counts exactly.",
+        format_percent(unsure / sum(total_of(hull$vertices)))
+      ),
+      class = "isoroc_approximate"
+    )
+  }
+}

@@ -1,0 +1,263 @@
+#' Plot cost curves and bands
+#'
+#' A cost curve is drawn with the trivial classifiers as grey diagonals; an
+#' average, with the curves behind it. A difference is drawn around zero, with a
+#' bar below it where one classifier is significantly better. `plot()` draws the
+#' same at once.
+#'
+#' @param object A cost curve, a band, or a [set][isoroc_set] of either.
+#' @param axes `"cost"` labels the axes as PC(+) and normalised expected cost;
+#'   `"error"` as prevalence and error rate, which they are for equal costs.
+#' @param lines Whether to draw the cost line of every threshold, or of some 200
+#'   if there are more.
+#' @param prevalence For `autoplot()`, a prevalence at which a second axis reads
+#'   PC(+) as the ratio `cost_fn / cost_fp`. For `geom_conditions()`, with
+#'   `cost_fp` and `cost_fn`, the conditions to mark. Several values of any of
+#'   them mark the whole range.
+#' @param ... For `geom_conditions()`, fixed aesthetics: `colour`, `linetype`,
+#'   `linewidth` or `alpha`. Otherwise it must be empty.
+#' @inheritParams probability_cost
+#' @return A ggplot; for `geom_conditions()`, a layer to add to one.
+#' @inherit cost_curve references
+#' @examples
+#' hulls <- roc_hull(MASS::Pima.te, type, c(glu, age), positive = "Yes")
+#' autoplot(cost_curve(hulls), prevalence = 0.1) +
+#'   geom_conditions(prevalence = 0.1, cost_fn = c(3, 10))
+#' autoplot(cost_curve(hulls[["glu"]]), axes = "error", lines = TRUE)
+#' @export
+autoplot.isoroc_cost_curve <- function(
+  object,
+  axes = "cost",
+  lines = FALSE,
+  prevalence = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_flag(lines, "lines")
+  corners <- plot_data(object, function(curve) drawn_corners(curve$pieces))
+  curves <- members_of(object)
+  cost_canvas(corners, axes, prevalence) +
+    trivial_layers(if (lines) 1 else max(corners$cost)) +
+    (if (lines) {
+      ggplot2::geom_segment(
+        ggplot2::aes(
+          0,
+          .data$fpr,
+          xend = 1,
+          yend = .data$fnr,
+          colour = .data$.series
+        ),
+        plot_data(object, function(curve) cost_line_table(curve, 0.02)),
+        linewidth = 0.2,
+        alpha = 0.35,
+        show.legend = FALSE
+      )
+    }) +
+    (if (length(curves) == 1 && !is.null(curves[[1]]$parts)) {
+      parts <- lapply(curves[[1]]$parts, drawn_corners)
+      ggplot2::geom_path(
+        ggplot2::aes(.data$pc, .data$cost, group = .data$part),
+        with_key(new_table(part = seq_along(parts)), parts),
+        colour = "grey65",
+        linewidth = 0.25
+      )
+    }) +
+    series_path("cost") +
+    series_scales(corners$.series) +
+    facet_by(corners, ".panel") +
+    ggplot2::labs(
+      caption = paste(
+        "Dotted: the trivial classifiers.",
+        if (any(vapply(curves, is_in_sample, NA))) {
+          "Envelopes are in-sample, and so optimistic."
+        }
+      )
+    )
+}
+
+#' @rdname autoplot.isoroc_cost_curve
+#' @export
+autoplot.isoroc_cost_band <- function(
+  object,
+  axes = "cost",
+  prevalence = NULL,
+  ...
+) {
+  check_no_dots(...)
+  first <- first_member(object)
+  rows <- plot_data(object, tidy)
+  if (is_difference(first)) {
+    rows$.panel <- rows$.member
+    rows$.series <- factor("")
+  }
+  limits <- ggplot2::aes(.data$pc, ymin = .data$lower, ymax = .data$upper)
+  cost_canvas(rows, axes, prevalence) +
+    (if (is_difference(first)) {
+      difference_layers(object, axes)
+    } else {
+      trivial_layers(max(rows$upper))
+    }) +
+    (if (nrow(first$table) > 1) {
+      list(
+        ggplot2::geom_ribbon(
+          utils::modifyList(limits, ggplot2::aes(fill = .data$.series)),
+          alpha = 0.2
+        ),
+        series_path("estimate")
+      )
+    } else {
+      ggplot2::geom_pointrange(utils::modifyList(
+        limits,
+        ggplot2::aes(y = .data$estimate, colour = .data$.series)
+      ))
+    }) +
+    series_scales(rows$.series, fill = TRUE) +
+    facet_by(rows, ".panel") +
+    ggplot2::labs(
+      caption = paste0(
+        band_name(first),
+        ".",
+        if ("model" %in% first$subjects) " The estimate is in-sample."
+      )
+    )
+}
+
+#' @rdname autoplot.isoroc_cost_curve
+#' @export
+geom_conditions <- function(prevalence, cost_fp = 1, cost_fn = 1, ...) {
+  check_given(prevalence)
+  corners <- function(x, arg) {
+    range(as_positive(x, arg, zero = TRUE, several = TRUE))
+  }
+  pc <- probability_cost(
+    corners(prevalence, "prevalence"),
+    rev(corners(cost_fp, "cost_fp")),
+    corners(cost_fn, "cost_fn")
+  )
+  style <- function(...) utils::modifyList(list(...), fixed)
+  fixed <- fixed_aesthetics(...)
+  if (pc[[1]] == pc[[2]]) {
+    return(rlang::exec(
+      ggplot2::geom_vline,
+      xintercept = pc[[1]],
+      !!!style(colour = okabe_ito[["orange"]])
+    ))
+  }
+  rlang::exec(
+    ggplot2::annotate,
+    "rect",
+    xmin = pc[[1]],
+    xmax = pc[[2]],
+    ymin = -Inf,
+    ymax = Inf,
+    fill = fixed$colour %||% okabe_ito[["orange"]],
+    !!!style(alpha = 0.2)
+  )
+}
+
+# A curve with a piece for every score is drawn from a grid.
+drawn_corners <- function(pieces) {
+  if (nrow(pieces) <= 2000) {
+    return(corner_table(pieces)[c("pc", "cost")])
+  }
+  new_table(pc = 0:2000 / 2000, cost = cpp_cost_at(pieces, 0:2000 / 2000))
+}
+
+series_path <- function(y) {
+  ggplot2::geom_path(
+    ggplot2::aes(
+      .data$pc,
+      .data[[y]],
+      colour = .data$.series,
+      linetype = .data$.series
+    ),
+    linewidth = 0.7
+  )
+}
+
+cost_axes <- list(
+  cost = c(x = "Probability cost, PC(+)", y = "Normalised expected cost"),
+  error = c(x = "Prevalence", y = "Error rate")
+)
+
+cost_canvas <- function(data, axes, prevalence) {
+  check_choice(axes, "axes", names(cost_axes))
+  ratio_axis <- ggplot2::waiver()
+  if (!is.null(as_prevalence(prevalence))) {
+    ratios <- signif(cost_ratio(c(0.1, 0.3, 0.5, 0.7, 0.9), prevalence), 1)
+    ratio_axis <- ggplot2::dup_axis(
+      name = sprintf(
+        "cost_fn / cost_fp at a prevalence of %s",
+        format_preset(prevalence)
+      ),
+      breaks = probability_cost(prevalence, cost_fn = ratios),
+      labels = format_number(ratios)
+    )
+  }
+  ggplot2::ggplot(data) +
+    ggplot2::scale_x_continuous(sec.axis = ratio_axis) +
+    ggplot2::labs(x = cost_axes[[axes]][["x"]], y = cost_axes[[axes]][["y"]]) +
+    plot_theme()
+}
+
+# The diagonals, and a view that is as high as the curves need.
+trivial_layers <- function(highest) {
+  list(
+    ggplot2::annotate(
+      "segment",
+      x = 0,
+      xend = 1,
+      y = 0:1,
+      yend = 1:0,
+      colour = "grey45",
+      linetype = "13",
+      linewidth = 0.4
+    ),
+    ggplot2::coord_cartesian(
+      xlim = c(0, 1),
+      ylim = c(0, min(max(1.15 * highest, 0.01), 1))
+    )
+  )
+}
+
+difference_layers <- function(bands, axes) {
+  names <- names(first_member(bands)$subjects)
+  ranges <- plot_data(bands, significant_ranges)
+  ranges$.panel <- ranges$.member
+  mark <- function(i) {
+    own <- ranges[ranges$better == names[[i]], ]
+    edge <- c(Inf, -Inf)[[i]]
+    list(
+      ggplot2::geom_segment(
+        ggplot2::aes(.data$pc_from, edge, xend = .data$pc_to, yend = edge),
+        own,
+        colour = side_colours[[i]],
+        linewidth = 4,
+        lineend = "square"
+      ),
+      ggplot2::annotate(
+        "text",
+        x = 0.5,
+        y = edge,
+        vjust = c(2, -1.2)[[i]],
+        size = 3.2,
+        colour = side_colours[[i]],
+        label = paste(names[[i]], "is better")
+      )
+    )
+  }
+  list(
+    ggplot2::geom_hline(yintercept = 0, colour = "grey45", linewidth = 0.4),
+    mark(1),
+    mark(2),
+    ggplot2::scale_y_continuous(expand = ggplot2::expansion(mult = 0.15)),
+    ggplot2::labs(
+      y = paste0(cost_axes[[axes]][["y"]], ", difference"),
+      subtitle = sprintf(
+        "%s minus %s; bars mark significance",
+        names[[2]],
+        names[[1]]
+      )
+    )
+  )
+}
