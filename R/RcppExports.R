@@ -33,6 +33,14 @@ cpp_band <- function(pos, neg, classifiers, options, seed, threads, progress) {
     .Call(`_isoroc_cpp_band`, pos, neg, classifiers, options, seed, threads, progress)
 }
 
+cpp_certified <- function(tally, pos, neg, conditions) {
+    .Call(`_isoroc_cpp_certified`, tally, pos, neg, conditions)
+}
+
+cpp_certified_hits <- function(tally, claim, negative) {
+    .Call(`_isoroc_cpp_certified_hits`, tally, claim, negative)
+}
+
 cpp_tally <- function(scores, is_positive, weights, lower_is_positive, threads) {
     .Call(`_isoroc_cpp_tally`, scores, is_positive, weights, lower_is_positive, threads)
 }

@@ -9,12 +9,7 @@ tidy.isoroc_assessment <- function(x, ...) {
 #' @export
 glance.isoroc_assessment <- function(x, ...) {
   check_no_dots(...)
-  resolved <- rule_conditions(x$rule, x$counts)
-  new_table(
-    !!!x$counts,
-    !!!performance(x$counts, resolved, x$rule$goal$extra_costs),
-    n_dropped = x$n_dropped
-  )
+  new_table(count_row(x$rule, x$counts), n_dropped = x$n_dropped)
 }
 
 # The rows that a reader looks at first, with a `label`, the `goal` in words and

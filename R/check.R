@@ -120,6 +120,11 @@ check_count <- function(x, arg, min = 1, max = .Machine$integer.max) {
   invisible()
 }
 
+check_function <- function(x, arg) {
+  check_given(x, arg)
+  if (!is.function(x)) abort_must(arg, "a function", x)
+}
+
 check_data <- function(data, arg = "data") {
   check_given(data, arg)
   if (!is.data.frame(data)) abort_must(arg, "a data frame", data)

@@ -308,12 +308,9 @@ calibrated_pieces <- function(hull, tally, prevalence) {
 }
 
 pool_folds <- function(cases, held_out, about, plan) {
-  tally_of <- function(rows) {
-    tally_cases(slice_cases(cases, rows), about$direction)
-  }
   folds <- lapply(held_out, function(rows) {
-    tally <- tally_of(rows)
-    hull <- fold_hull(tally_of(-rows), about)
+    tally <- tally_rows(cases, rows, about)
+    hull <- fold_hull(tally_rows(cases, -rows, about), about)
     list(
       pieces = select_pieces(hull, plan, list(tally)),
       total = tally_total(tally)
@@ -324,18 +321,6 @@ pool_folds <- function(cases, held_out, about, plan) {
     lapply(folds, `[[`, "pieces"),
     list(tp = totals[1, ], fp = totals[2, ])
   )
-}
-
-fold_hull <- function(tally, about) {
-  if (any(class_sizes(tally) == 0)) {
-    abort_degenerate(
-      paste(
-        "One fold holds every case of a class, so the",
-        "others cannot design a rule."
-      )
-    )
-  }
-  new_hull(tally, about)
 }
 
 # A mean has no single threshold.

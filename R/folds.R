@@ -55,3 +55,19 @@ stratified_folds <- function(positive, count) {
   dealt <- shuffled[order(positive[shuffled])]
   replace(dealt, dealt, rep_len(seq_len(count), length(dealt)))
 }
+
+tally_rows <- function(cases, rows, about) {
+  tally_cases(slice_cases(cases, rows), about$direction)
+}
+
+fold_hull <- function(tally, about) {
+  if (any(class_sizes(tally) == 0)) {
+    abort_degenerate(
+      paste(
+        "One fold holds every case of a class, so the",
+        "others cannot design a rule."
+      )
+    )
+  }
+  new_hull(tally, about)
+}

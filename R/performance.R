@@ -68,3 +68,11 @@ performance <- function(counts, resolved, extra_costs = NULL) {
   )
   lapply(rates, function(x) if (is.nan(x)) NA_real_ else x)
 }
+
+# A rule's counts on some cases, and their rates.
+count_row <- function(rule, counts) {
+  new_table(
+    !!!counts,
+    !!!performance(counts, rule_conditions(rule, counts), rule$goal$extra_costs)
+  )
+}

@@ -36,8 +36,12 @@ autoplot.isoroc_cost_curve <- function(
   check_flag(lines, "lines")
   corners <- plot_data(object, function(curve) drawn_corners(curve$pieces))
   curves <- members_of(object)
+  parts <- if (length(curves) == 1) lapply(curves[[1]]$parts, drawn_corners)
+  parts <- if (length(parts) > 0) {
+    with_key(new_table(part = seq_along(parts)), parts)
+  }
   cost_canvas(corners, axes, prevalence) +
-    trivial_layers(if (lines) 1 else max(corners$cost)) +
+    trivial_layers(if (lines) 1 else max(corners$cost, parts$cost)) +
     (if (lines) {
       ggplot2::geom_segment(
         ggplot2::aes(
@@ -53,11 +57,10 @@ autoplot.isoroc_cost_curve <- function(
         show.legend = FALSE
       )
     }) +
-    (if (length(curves) == 1 && !is.null(curves[[1]]$parts)) {
-      parts <- lapply(curves[[1]]$parts, drawn_corners)
+    (if (!is.null(parts)) {
       ggplot2::geom_path(
         ggplot2::aes(.data$pc, .data$cost, group = .data$part),
-        with_key(new_table(part = seq_along(parts)), parts),
+        parts,
         colour = "grey65",
         linewidth = 0.25
       )
@@ -242,7 +245,7 @@ difference_layers <- function(bands, axes) {
         vjust = c(2, -1.2)[[i]],
         size = 3.2,
         colour = side_colours[[i]],
-        label = paste(names[[i]], "is better")
+        label = paste(c("Above 0:", "Below 0:")[[i]], names[[i]], "costs less")
       )
     )
   }

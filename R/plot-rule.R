@@ -5,7 +5,8 @@
 #' @param object A rule, or a [set][isoroc_set] of rules, each in its own panel.
 #' @param type
 #'   * `"roc"`: the curve and hull, the targets' isometrics, the two thresholds
-#'     with the uncovered part between them, and the [abstention_curve()].
+#'     with the uncovered part between them, and the [abstention_curve()]. For a
+#'     certified rule it marks what the guarantee adds to the uncovered part.
 #'   * `"scores"`: the scores of each class, coloured by the rule's answer.
 #' @param ... Must be empty.
 #' @return A ggplot, which takes further layers.
@@ -24,15 +25,21 @@ autoplot.isoroc_rule <- function(object, type = "roc", ...) {
 
 roc_styles <- function() {
   new_table(
-    element = c("Abstained part", "ROC curve", "Hull", "Answered cases only"),
-    colour = c("#F5D98B", "grey55", "black", okabe_ito[["green"]]),
+    element = c(
+      "Abstained part",
+      "Abstained for the guarantee",
+      "ROC curve",
+      "Hull",
+      "Answered cases only"
+    ),
+    colour = c("#F5D98B", "#E5B3D0", "grey55", "black", okabe_ito[["green"]]),
     linetype = "solid",
-    linewidth = c(3.5, 0.3, 0.6, 0.8)
+    linewidth = c(3.5, 3.5, 0.3, 0.6, 0.8)
   )
 }
 
-line_table <- function(element, rates) {
-  new_table(element = element, fpr = rates$fp, tpr = rates$tp)
+line_table <- function(element, rates, piece = 1L) {
+  new_table(element = element, piece = piece, fpr = rates$fp, tpr = rates$tp)
 }
 
 plot_rule_roc <- function(rules) {
@@ -66,7 +73,10 @@ plot_rule_roc <- function(rules) {
       )
     }) +
     facet_by(lines, ".member") +
-    ggplot2::labs(caption = "Design data. Triangles mark the thresholds.")
+    ggplot2::labs(
+      caption = "Design data. Triangles mark the thresholds.",
+      subtitle = price_subtitle(rules)
+    )
 }
 
 isometric_label <- function(side, rule) {
@@ -97,8 +107,11 @@ rule_lines <- function(rule) {
       Negate(is.null),
       list(
         if (abstains) {
-          along <- if (is_randomised(rule$zones)) hull else curve
-          line_table("Abstained part", line_between(along, ends))
+          abstained_lines(
+            rule,
+            if (is_randomised(rule$zones)) hull else curve,
+            ends
+          )
         },
         line_table("ROC curve", curve),
         line_table("Hull", hull),
@@ -108,6 +121,29 @@ rule_lines <- function(rule) {
       )
     )
   ))
+}
+
+# The part between the thresholds. For a certified rule, what the rule without
+# the guarantee would have answered is set apart.
+abstained_lines <- function(rule, line, ends) {
+  plain <- zone_ends(rule$goal$uncertified$counts %||% rule$counts)
+  plain <- lapply(plain, function(end) pmin(pmax(end, ends$upper), ends$lower))
+  knots <- list(ends$upper, plain$upper, plain$lower, ends$lower)
+  stack_tables(lapply(1:3, function(i) {
+    part <- line_between(line, list(upper = knots[[i]], lower = knots[[i + 1]]))
+    element <- if (i == 2) "Abstained part" else "Abstained for the guarantee"
+    line_table(element, part, piece = i)[any(knots[[i]] != knots[[i + 1]]), ]
+  }))
+}
+
+price_subtitle <- function(rule) {
+  if (!is_set(rule) && !is.null(rule$goal$uncertified)) {
+    sprintf(
+      "Abstains on %s; without the guarantee, on %s",
+      format_percent(glance(rule)$abstention),
+      format_percent(rule$goal$uncertified$abstention)
+    )
+  }
 }
 
 line_between <- function(line, ends) {
@@ -192,6 +228,7 @@ plot_rule_scores <- function(rules) {
     ggplot2::labs(
       x = if (one_scale) about$columns$score %||% "Score" else "Score",
       y = "Share of the class",
+      subtitle = price_subtitle(rules),
       caption = paste(
         "Design data.",
         if (any(clipped)) "The end bars include the outliers.",

@@ -84,7 +84,8 @@ element_layers <- function(data, styles) {
       ggplot2::aes(
         colour = .data$element,
         linetype = .data$element,
-        linewidth = .data$element
+        linewidth = .data$element,
+        group = interaction(.data$piece, .data$element)
       ),
       data
     ),

@@ -129,14 +129,18 @@ format.isoroc_rule <- function(x, digits = 4, ...) {
     format_table(zones, left = 1 + about$scored),
     unlist(lapply(ranges$notes, paragraph)),
     paragraph(
-      describe_outcome(x$counts, rule_conditions(x), about),
+      append(
+        describe_outcome(x$counts, rule_conditions(x), about),
+        describe_price(x),
+        1
+      ),
       describe_conditions(x$conditions, about),
       describe_dropped(x$n_dropped),
       if (is_randomised(x$zones)) "Counts are expected counts.",
       if (ranges$rounded) rounding_note
     ),
     goal$detail,
-    paragraph(goal$caveat)
+    unlist(lapply(goal$caveat, paragraph))
   )
 }
 

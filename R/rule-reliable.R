@@ -11,7 +11,20 @@
 #'
 #' **Meeting a target on the design data is no promise for new data.** The
 #' thresholds sit where the targets only just hold, so on new cases each is
-#' missed about half the time. Check the rule on other data with [assess()].
+#' missed about half the time. For a promise, give `confidence`.
+#'
+#' @section The guarantee:
+#' With `confidence = 0.95`, the rule meets both targets in the population with
+#' a probability of at least 0.95 over the design sample. The cases must be
+#' independent and the scores out of sample; the scores need not be calibrated.
+#' The rule abstains least among the thresholds that are certified, and the same
+#' data give the same rule.
+#'
+#' All bounds are finite-sample. They are proved, but for one case that rests on
+#' simulation: precision at the sample's own prevalence, when scores are tied.
+#' With `prevalence` or `skew` given, the classes may have been sampled apart.
+#' Weights must be frequencies. `vignette("guarantee")` has the method, its
+#' limits and the figures; [cases_needed()] helps to plan a study.
 #'
 #' @section The three cases:
 #' Each target holds on one stretch of the hull. In case 1 the two stretches
@@ -25,7 +38,8 @@
 #' both be met, the result is the one-sided rule that abstains least, or else
 #' one that always abstains. A warning of class `isoroc_unattainable` gives the
 #' best value within reach, also as its field `reach` (for a set, a list by
-#' member).
+#' member). With `confidence` that is the best value that can be certified, and
+#' the warning adds about how many cases the target would take.
 #'
 #' @section Operating conditions:
 #' The metrics depend on prevalence and costs through the skew ratio,
@@ -45,6 +59,8 @@
 #'   at the sample's prevalence, and `cost_fp` is what the ratio then implies.
 #' @param accuracy In place of `pos` and `neg`: both precisions, which makes the
 #'   accuracy on classified cases at least this much (Theorem 9).
+#' @param confidence The confidence with which the targets must hold on new
+#'   data, such as 0.95; or `NULL`, to meet them on the design data only.
 #' @param randomize `FALSE` searches all pairs of real thresholds. `TRUE` gives
 #'   the paper's points, where the isometrics cross the hull: cases on that
 #'   segment of the hull are decided by lot, and the targets hold for expected
@@ -73,6 +89,7 @@ rule_reliable <- function(
   cost_fn = 1,
   skew = NULL,
   accuracy = NULL,
+  confidence = NULL,
   randomize = FALSE,
   ...
 ) {
@@ -80,9 +97,10 @@ rule_reliable <- function(
   hull <- as_hull_arg(hull)
   targets <- read_targets(pos, neg, accuracy)
   check_flag(randomize, "randomize")
+  confidence <- as_confidence(confidence, randomize)
   conditions <- new_conditions(prevalence, cost_fp, cost_fn, skew)
   map_rules(hull, conditions, function(hull, conditions) {
-    design_reliable(hull, targets, conditions, randomize)
+    design_reliable(hull, targets, conditions, confidence, randomize)
   })
 }
 
@@ -115,9 +133,8 @@ pose_targets <- function(hull, targets, conditions) {
   list(targets = targets, resolved = resolved, planes = planes)
 }
 
-design_reliable <- function(hull, targets, conditions, randomize) {
-  posed <- pose_targets(hull, targets, conditions)
-  solution <- cpp_reliable(
+solve_reliable <- function(hull, posed, randomize = FALSE) {
+  cpp_reliable(
     hull$tally,
     hull$vertices,
     posed$planes$pos,
@@ -125,25 +142,52 @@ design_reliable <- function(hull, targets, conditions, randomize) {
     posed$resolved,
     randomize
   )
+}
+
+design_reliable <- function(hull, targets, conditions, confidence, randomize) {
+  posed <- pose_targets(hull, targets, conditions)
+  solution <- solve_reliable(hull, posed, randomize)
   zones <- solution$zones
-  missed <- missed_sides(targets, zones)
-  two_sided <- answers(zones, "pos") && answers(zones, "neg")
-  rule <- new_rule(
-    hull,
-    zones,
-    conditions,
-    new_goal(
-      "reliable",
-      targets = posed$targets,
-      case = if (two_sided && solution$case > 0) solution$case else NA_integer_,
-      reach = vapply(missed, best_within_reach, 0, hull, posed)
+  goal <- new_goal("reliable", targets = posed$targets, confidence = confidence)
+  if (is.null(confidence)) {
+    goal$reach <- vapply(
+      missed_sides(targets, zones),
+      best_within_reach,
+      0,
+      hull,
+      posed
     )
-  )
-  if (length(missed) > 0) {
+  } else {
+    check_countable(hull)
+    counts <- count_outcome(hull$tally, zones)
+    goal$uncertified <- list(
+      counts = counts,
+      thresholds = thresholds_of(cover_bins(zones, hull$bins)),
+      abstention = performance(counts, posed$resolved)$abstention
+    )
+    zones <- certified_zones(hull, posed, conditions, confidence)
+    for_missed <- function(f) {
+      vapply(
+        missed_sides(targets, zones),
+        f,
+        0,
+        hull,
+        posed$targets,
+        conditions,
+        side_risk(confidence, targets)
+      )
+    }
+    goal$reach <- for_missed(best_certified)
+    goal$needed <- pmax(for_missed(size_needed), signif(1.1 * sum(counts), 2))
+  }
+  two_sided <- answers(zones, "pos") && answers(zones, "neg")
+  goal$case <- if (two_sided && solution$case > 0) solution$case
+  rule <- new_rule(hull, zones, conditions, goal)
+  if (length(goal$reach) > 0) {
     warn_isoroc(
       describe_shortfall(rule),
       class = "isoroc_unattainable",
-      fields = list(reach = rule$goal$reach)
+      fields = list(reach = goal$reach)
     )
   }
   rule
@@ -165,124 +209,4 @@ best_within_reach <- function(side, hull, posed) {
     negative = side == "neg"
   )
   core_value(best, posed$targets[[side]], side)
-}
-
-describe_shortfall <- function(rule) {
-  labels <- rlang::set_names(quoted(labels_of(rule$about)), sides)
-  lines <- lapply(names(rule$goal$reach), function(side) {
-    target <- rule$goal$targets[[side]]
-    reach <- rule$goal$reach[[side]]
-    sign <- if (is_ratio(target) && side == "neg") -1 else 1
-    c(
-      sprintf(
-        "The target for %s, %s, cannot be met: the rule never answers %s.",
-        labels[[side]],
-        describe_target(target, side),
-        labels[[side]]
-      ),
-      i = if (isTRUE(sign * reach >= sign * target$value)) {
-        sprintf(
-          "The other target leaves no room. Alone, %s is within reach.",
-          format_reach(reach, sign)
-        )
-      } else {
-        sprintf(
-          "The best value within reach%s is %s.",
-          if (answers(rule$zones, other_side(side))) {
-            ", beside the other target,"
-          } else {
-            ""
-          },
-          format_reach(reach, sign)
-        )
-      }
-    )
-  })
-  unlist(lines)
-}
-
-# Rounded towards the easy side, so that it can be given as the next target.
-format_reach <- function(value, sign = 1) {
-  if (is.finite(value) && value > 0) {
-    unit <- 10^(ceiling(log10(value)) - 4)
-    value <- sign * floor(sign * value / unit + 1e-9) * unit
-  }
-  format_number(value, 4)
-}
-
-#' @export
-describe_goal.isoroc_goal_reliable <- function(goal, rule) {
-  zones <- tidy(rule)[c(1, 3), ]
-  shown <- !is.na(zones$target)
-  each <- function(f) {
-    unlist(lapply(sides[shown], function(side) {
-      f(goal$targets[[side]], side, zones[match(side, sides), ])
-    }))
-  }
-  table <- list(
-    Answer = bare_label(zones$decision[shown]),
-    Target = each(function(target, side, zone) describe_target(target, side)),
-    `In this sample` = each(function(target, side, zone) {
-      if (!answers(rule$zones, side)) {
-        return("out of reach")
-      }
-      paste(format_metric(zone$delivered, target), "met")
-    })
-  )
-  if (any(zones$metric %in% "f")) {
-    table$`On answered` <- format_percent(zones$delivered_classified[shown])
-  }
-  list(
-    title = "Reliable rule",
-    detail = blocks(
-      format_table(table, left = 2),
-      paragraph(
-        if (any(zones$metric %in% "f")) {
-          paste(
-            "The F target counts abstentions against recall; the",
-            "last column leaves them out."
-          )
-        },
-        describe_accuracy(rule),
-        describe_shortfall(rule),
-        describe_weighting(rule)
-      )
-    ),
-    caveat = if (length(goal$reach) < sum(shown)) {
-      paste(
-        paste(
-          "\"Met\" means met on the design data, which is",
-          "no promise for new data:"
-        ),
-        "there, a target that is only just met is missed about half the time.",
-        "Check the rule on held-out cases with assess()."
-      )
-    }
-  )
-}
-
-describe_weighting <- function(rule) {
-  metrics <- unlist(lapply(rule$goal$targets, `[[`, "metric"))
-  weighted <- any(metrics %in% c("precision", "f", "m_estimate"))
-  if (weighted && !has_equal_costs(rule$conditions)) {
-    paste(
-      "These targets are skew-sensitive: each case counts by the cost of",
-      "getting it wrong. The predictive values are the plain ones."
-    )
-  }
-}
-
-# Equal precisions are how an accuracy is asked for (Theorem 9).
-describe_accuracy <- function(rule) {
-  targets <- rule$goal$targets
-  if (
-    identical(targets$pos, targets$neg) &&
-      targets$pos$metric == "precision" &&
-      length(rule$goal$reach) < 2
-  ) {
-    sprintf(
-      "The accuracy on the answered cases is %s.",
-      format_percent(glance(rule)$accuracy, targets$pos$value)
-    )
-  }
 }

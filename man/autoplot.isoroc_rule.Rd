@@ -11,7 +11,8 @@
 
 \item{type}{\itemize{
 \item \code{"roc"}: the curve and hull, the targets' isometrics, the two thresholds
-with the uncovered part between them, and the \code{\link[=abstention_curve]{abstention_curve()}}.
+with the uncovered part between them, and the \code{\link[=abstention_curve]{abstention_curve()}}. For a
+certified rule it marks what the guarantee adds to the uncovered part.
 \itemize{
 \item \code{"scores"}: the scores of each class, coloured by the rule's answer.
 }

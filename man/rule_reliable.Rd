@@ -13,6 +13,7 @@ rule_reliable(
   cost_fn = 1,
   skew = NULL,
   accuracy = NULL,
+  confidence = NULL,
   randomize = FALSE,
   ...
 )
@@ -34,6 +35,9 @@ at the sample's prevalence, and \code{cost_fp} is what the ratio then implies.}
 
 \item{accuracy}{In place of \code{pos} and \code{neg}: both precisions, which makes the
 accuracy on classified cases at least this much (Theorem 9).}
+
+\item{confidence}{The confidence with which the targets must hold on new
+data, such as 0.95; or \code{NULL}, to meet them on the design data only.}
 
 \item{randomize}{\code{FALSE} searches all pairs of real thresholds. \code{TRUE} gives
 the paper's points, where the isometrics cross the hull: cases on that
@@ -59,8 +63,23 @@ metric within 1e-12 of its target meets it.
 
 \strong{Meeting a target on the design data is no promise for new data.} The
 thresholds sit where the targets only just hold, so on new cases each is
-missed about half the time. Check the rule on other data with \code{\link[=assess]{assess()}}.
+missed about half the time. For a promise, give \code{confidence}.
 }
+\section{The guarantee}{
+
+With \code{confidence = 0.95}, the rule meets both targets in the population with
+a probability of at least 0.95 over the design sample. The cases must be
+independent and the scores out of sample; the scores need not be calibrated.
+The rule abstains least among the thresholds that are certified, and the same
+data give the same rule.
+
+All bounds are finite-sample. They are proved, but for one case that rests on
+simulation: precision at the sample's own prevalence, when scores are tied.
+With \code{prevalence} or \code{skew} given, the classes may have been sampled apart.
+Weights must be frequencies. \code{vignette("guarantee")} has the method, its
+limits and the figures; \code{\link[=cases_needed]{cases_needed()}} helps to plan a study.
+}
+
 \section{The three cases}{
 
 Each target holds on one stretch of the hull. In case 1 the two stretches
@@ -76,7 +95,8 @@ A rule never answers a class whose target it misses. If the targets cannot
 both be met, the result is the one-sided rule that abstains least, or else
 one that always abstains. A warning of class \code{isoroc_unattainable} gives the
 best value within reach, also as its field \code{reach} (for a set, a list by
-member).
+member). With \code{confidence} that is the best value that can be certified, and
+the warning adds about how many cases the target would take.
 }
 
 \section{Operating conditions}{

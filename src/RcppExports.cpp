@@ -101,6 +101,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_certified
+Rcpp::List cpp_certified(const Rcpp::List& tally, SEXP pos, SEXP neg, const Rcpp::List& conditions);
+RcppExport SEXP _isoroc_cpp_certified(SEXP tallySEXP, SEXP posSEXP, SEXP negSEXP, SEXP conditionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pos(posSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type neg(negSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_certified(tally, pos, neg, conditions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_certified_hits
+double cpp_certified_hits(const Rcpp::List& tally, SEXP claim, bool negative);
+RcppExport SEXP _isoroc_cpp_certified_hits(SEXP tallySEXP, SEXP claimSEXP, SEXP negativeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type claim(claimSEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_certified_hits(tally, claim, negative));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tally
 Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights, bool lower_is_positive, int threads);
 RcppExport SEXP _isoroc_cpp_tally(SEXP scoresSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP lower_is_positiveSEXP, SEXP threadsSEXP) {
@@ -380,6 +405,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_cost_area", (DL_FUNC) &_isoroc_cpp_cost_area, 1},
     {"_isoroc_cpp_operating_range", (DL_FUNC) &_isoroc_cpp_operating_range, 2},
     {"_isoroc_cpp_band", (DL_FUNC) &_isoroc_cpp_band, 7},
+    {"_isoroc_cpp_certified", (DL_FUNC) &_isoroc_cpp_certified, 4},
+    {"_isoroc_cpp_certified_hits", (DL_FUNC) &_isoroc_cpp_certified_hits, 3},
     {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 5},
     {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 1},
     {"_isoroc_cpp_hull_rows", (DL_FUNC) &_isoroc_cpp_hull_rows, 3},

@@ -2,6 +2,7 @@
 #ifndef ISOROC_CONVERT_H
 #define ISOROC_CONVERT_H
 
+#include <isoroc/beta.h>
 #include <isoroc/metric.h>
 #include <isoroc/reliable.h>
 #include <isoroc/rule.h>
@@ -113,6 +114,10 @@ inline std::vector<Cut> as_cuts(const Tally& tally, const Rcpp::List& table) {
   }
   return cuts;
 }
+
+inline constexpr Beta kBeta{
+    [](double x, double a, double b) { return R::pbeta(x, a, b, 1, 0); },
+    [](double p, double a, double b) { return R::qbeta(p, a, b, 1, 0); }};
 
 // From six coefficients, the numerator's first.
 inline Metric as_metric(SEXP coefficients) {

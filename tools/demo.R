@@ -14,7 +14,7 @@ model <- MASS::lda(features[part == "fit", ], spam$type[part == "fit"])
 spam$p_spam <- predict(model, features)$posterior[, "spam"]
 
 hull <- roc_hull(spam[part == "design", ], type, p_spam, positive = "spam")
-rule <- rule_reliable(hull, pos = 0.95, neg = 0.97)
+rule <- rule_reliable(hull, pos = 0.95, neg = 0.97, confidence = 0.95)
 held_out <- spam[part == "check", ]
 checked <- assess(rule, held_out)
 for (result in list(hull, rule, checked)) {

@@ -36,6 +36,21 @@ inline void merge_knots(std::vector<double>& knots) {
   knots.back() = last;
 }
 
+// The first whole number from `low` on for which `holds` does, or else `high`.
+// Once true, it must stay true.
+template <typename Holds>
+double first_whole(double low, double high, const Holds& holds) {
+  while (low < high) {
+    const double middle = low + std::floor((high - low) / 2);
+    if (holds(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return high;
+}
+
 // A sum that carries its rounding error along (Knuth's two-sum).
 class CompensatedSum {
  public:

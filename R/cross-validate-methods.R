@@ -1,0 +1,205 @@
+#' @rdname cross_validate
+#' @param what `"folds"` or `"repetitions"`.
+#' @export
+tidy.isoroc_cross_validation <- function(x, what = "folds", ...) {
+  check_no_dots(...)
+  check_choice(what, "what", c("folds", "repetitions"))
+  rows_of <- function(counts) {
+    stack_tables(lapply(seq_len(ncol(counts)), function(i) {
+      count_row(x$rule, counts[, i])
+    }))
+  }
+  if (what == "repetitions") {
+    pooled <- t(rowsum(t(x$counts), x$splits$repetition))
+    return(new_table(repetition = seq_len(ncol(pooled)), rows_of(pooled)))
+  }
+  new_table(
+    x$splits,
+    threshold_pos = user_scores(x$thresholds["pos", ], x$rule$about),
+    threshold_neg = user_scores(x$thresholds["neg", ], x$rule$about),
+    rows_of(x$counts)
+  )
+}
+
+mean_counts <- function(x) rowSums(x$counts) / max(x$splits$repetition)
+
+# Each side's target, or else its precision.
+shown_targets <- function(rule) {
+  lapply(sides, function(side) {
+    rule$goal$targets[[side]] %||% bare_metric("precision")
+  })
+}
+
+#' @rdname cross_validate
+#' @export
+glance.isoroc_cross_validation <- function(x, ...) {
+  check_no_dots(...)
+  counts <- mean_counts(x)
+  pooled <- count_row(x$rule, counts)
+  values <- Map(
+    delivered,
+    shown_targets(x$rule),
+    sides,
+    list(counts),
+    list(rule_conditions(x$rule, counts))
+  )
+  spread <- function(values) stats::sd(values[is.finite(values)])
+  new_table(
+    pooled,
+    efficiency = 1 - pooled$abstention,
+    delivered_pos = values$pos,
+    delivered_neg = values$neg,
+    accuracy_sd = spread(tidy(x, "repetitions")$accuracy),
+    threshold_pos_sd = spread(x$thresholds["pos", ]),
+    threshold_neg_sd = spread(x$thresholds["neg", ]),
+    n_rules = ncol(x$counts),
+    n_unattainable = x$n_unattainable,
+    n_dropped = x$n_dropped
+  )
+}
+
+#' @export
+format.isoroc_cross_validation <- function(x, ...) {
+  check_no_dots(...)
+  about <- x$rule$about
+  summary <- glance(x)
+  targets <- shown_targets(x$rule)
+  repeats <- max(x$splits$repetition)
+  spread <- function(side) {
+    used <- x$thresholds[side, !is.na(x$thresholds[side, ])]
+    if (length(used) == 0) {
+      return("never answered")
+    }
+    marks <- sort(user_scores(
+      stats::quantile(used, c(0, 0.5, 1), type = 1),
+      about
+    ))
+    text <- format_scores(marks, 3)$text
+    sprintf("%s (%s to %s)", text[[2]], text[[1]], text[[3]])
+  }
+  blocks(
+    sprintf(
+      "Cross-validation of a rule on %s (%s, %s%s)",
+      score_name(about),
+      describe_size(mean_counts(x), about),
+      count_of(summary$n_rules / repeats, "fold"),
+      if (repeats > 1) sprintf(", %d times", repeats) else ""
+    ),
+    format_table(
+      left = 2,
+      list(
+        Answer = bare_label(labels_of(about)),
+        Metric = unlist(Map(targets, sides, f = function(target, side) {
+          if (is.na(target$value)) {
+            metric_label(target)
+          } else {
+            describe_target(target, side)
+          }
+        })),
+        `Held out` = unlist(Map(
+          format_metric,
+          summary[c("delivered_pos", "delivered_neg")],
+          targets
+        )),
+        `Threshold (range)` = vapply(sides, spread, "")
+      )
+    ),
+    paragraph(
+      sprintf(
+        "The rules answer %s of the held-out cases, with an accuracy of %s%s.",
+        format_percent(summary$efficiency),
+        format_percent(summary$accuracy),
+        if (is.na(summary$accuracy_sd)) {
+          ""
+        } else {
+          sprintf(
+            " (sd %.2f points between repetitions)",
+            100 * summary$accuracy_sd
+          )
+        }
+      ),
+      if (x$n_unattainable > 0) {
+        sprintf(
+          "In %d of the %d folds a target was out of reach.",
+          x$n_unattainable,
+          summary$n_rules
+        )
+      },
+      "Thresholds are medians, and rounded.",
+      describe_conditions(x$rule$conditions, about),
+      describe_weighting(x$rule),
+      describe_dropped(x$n_dropped)
+    ),
+    paragraph(cross_validation_note)
+  )
+}
+
+cross_validation_note <- "These are averages, and no promise for one rule."
+
+#' @export
+synopsis.isoroc_cross_validation <- function(x) {
+  summary <- glance(x)
+  list(
+    title = "cross-validations",
+    row = c(
+      rlang::set_names(
+        format_percent(unlist(summary[c(
+          "efficiency",
+          "accuracy",
+          "ppv",
+          "npv"
+        )])),
+        c("Answered", "Accuracy", "PPV", "NPV")
+      ),
+      `Out of reach` = sprintf("%d of %d", x$n_unattainable, summary$n_rules)
+    ),
+    notes = c(cross_validation_note, dropped_note(x$n_dropped))
+  )
+}
+
+#' @rdname cross_validate
+#' @export
+autoplot.isoroc_cross_validation <- function(object, ...) {
+  check_no_dots(...)
+  points <- plot_data(object, function(x) {
+    folds <- tidy(x)
+    labels <- labels_of(x$rule$about)
+    values <- c(
+      lapply(sides, function(side) orient(x$thresholds[side, ], x$rule$about)),
+      list(
+        1 - folds$abstention,
+        folds$precision_pos,
+        folds$precision_neg,
+        folds$accuracy
+      )
+    )
+    panels <- c(
+      paste("Threshold:", labels),
+      "Share answered",
+      paste("Precision:", labels),
+      "Accuracy"
+    )
+    new_table(
+      panel = in_order(rep(panels, lengths(values))),
+      value = unlist(values)
+    )
+  })
+  ggplot2::ggplot(
+    points[is.finite(points$value), ],
+    ggplot2::aes(.data$.member, .data$value)
+  ) +
+    ggplot2::geom_boxplot(outlier.shape = NA, colour = "grey45", width = 0.5) +
+    ggplot2::geom_point(
+      position = ggplot2::position_jitter(0.15, 0, seed = 1),
+      colour = okabe_ito[["blue"]],
+      alpha = 0.5,
+      size = 1.2
+    ) +
+    ggplot2::facet_wrap("panel", scales = "free_y") +
+    ggplot2::labs(
+      x = NULL,
+      y = NULL,
+      caption = "One point for each held-out fold."
+    ) +
+    plot_theme()
+}

@@ -1,0 +1,131 @@
+#' Cross-validate a way of making rules
+#'
+#' Designs a rule on all folds but one, applies it to that one, and does so for
+#' each fold. It shows what a procedure delivers on cases that it has not seen,
+#' and how far its thresholds move. The scores must already be out of sample.
+#'
+#' Figures pool the held-out counts of all folds, so folds may be small or have
+#' one class. They estimate the procedure's average performance, on somewhat
+#' fewer cases than you have; they are no guarantee for one rule. Warnings of
+#' targets out of reach are counted, and not repeated. Randomised rules count by
+#' their expected counts.
+#'
+#' @param procedure A function that takes a hull and returns a rule, such as
+#'   `function(hull) rule_reliable(hull, 0.9, 0.9)`.
+#' @param folds A number of stratified random folds, or a column that gives each
+#'   row's fold. Use a column to keep related cases together.
+#' @param repeats How often to draw the random folds.
+#' @param x,object A cross-validation.
+#' @inheritParams roc_hull
+#' @return A cross-validation, or a [set][isoroc_set] of them.
+#'
+#' `tidy()` has a row for each `repetition` and `fold`: the rule's
+#' `threshold_pos` and `threshold_neg`, and its counts and rates on the held-out
+#' cases, as in [glance.isoroc_rule()]. With `what = "repetitions"` the folds of
+#' each repetition are pooled.
+#'
+#' `glance()` has the counts of an average repetition and their rates;
+#' `efficiency`, the share answered; `delivered_pos` and `delivered_neg`, the
+#' targets' own metrics; `accuracy_sd`, over the repetitions; the thresholds'
+#' standard deviations `threshold_pos_sd` and `threshold_neg_sd`; and `n_rules`,
+#' of which `n_unattainable` fell short of a target.
+#'
+#' `autoplot()` shows each fold's thresholds and performance.
+#' @inherit rule_reliable references
+#' @examples
+#' cross_validate(
+#'   MASS::Pima.te, type, glu,
+#'   procedure = function(hull) rule_reliable(hull, pos = 0.8, neg = 0.9),
+#'   repeats = 3, positive = "Yes"
+#' )
+#' @export
+cross_validate <- function(
+  data,
+  truth,
+  score,
+  procedure,
+  folds = 10,
+  repeats = 1,
+  positive = NULL,
+  direction = "higher",
+  weights = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_data(data)
+  check_function(procedure, "procedure")
+  check_direction(direction)
+  folds <- read_folds(data, rlang::enquo(folds), repeats)
+  selections <- rlang::enquos(
+    truth = truth,
+    score = score,
+    weights = weights,
+    .ignore_empty = "none"
+  )
+  map_cases(
+    data,
+    selections,
+    positive,
+    na_rm,
+    frequency,
+    folds = folds,
+    make = function(cases, columns) {
+      about <- hull_of_cases(cases, direction, columns)$about
+      run_splits(split_cases(cases, folds), cases$n_dropped, function(rows) {
+        hull <- fold_hull(tally_rows(cases, -rows, about), about)
+        list(
+          rule = apply_procedure(procedure, hull),
+          tally = tally_rows(cases, rows, about)
+        )
+      })
+    }
+  )
+}
+
+apply_procedure <- function(procedure, hull) {
+  rule <- procedure(hull)
+  if (!inherits(rule, "isoroc_rule")) {
+    abort_isoroc(sprintf(
+      "`procedure` must return a rule, not %s.",
+      describe(rule)
+    ))
+  }
+  rule
+}
+
+# `design(held-out rows)` gives a `rule`, and the `tally` of those rows.
+run_splits <- function(splits, n_dropped, design) {
+  report <- progress_bar("Cross-validating", nrow(splits))
+  runs <- lapply(seq_len(nrow(splits)), function(i) {
+    short <- FALSE
+    run <- withCallingHandlers(
+      design(splits$held_out[[i]]),
+      isoroc_unattainable = function(warning) {
+        short <<- TRUE
+        invokeRestart("muffleWarning")
+      }
+    )
+    report(i)
+    run$rule$sketch <- NULL
+    list(
+      rule = run$rule,
+      counts = count_outcome(run$tally, run$rule$zones),
+      short = short
+    )
+  })
+  new_result(
+    "cross_validation",
+    splits = splits[c("repetition", "fold")],
+    rule = runs[[1]]$rule,
+    thresholds = vapply(
+      runs,
+      function(run) thresholds_of(run$rule$zones),
+      c(pos = 0, neg = 0)
+    ),
+    counts = vapply(runs, `[[`, runs[[1]]$counts, "counts"),
+    n_unattainable = sum(vapply(runs, `[[`, NA, "short")),
+    n_dropped = n_dropped
+  )
+}

@@ -1,0 +1,224 @@
+#' Plan for a guarantee
+#'
+#' `certifiable()` gives the best value of each target's metric that these data
+#' certify. `cases_needed()` estimates how many labelled cases would certify the
+#' targets themselves. Both share the risk between the sides as
+#' [rule_reliable()] does, and look at each side by itself.
+#'
+#' A target that is chosen by looking at `certifiable()` is no longer fixed in
+#' advance, so the guarantee for it on the same data is approximate. Use a pilot
+#' sample to choose targets, and fresh cases to certify them.
+#'
+#' `cases_needed()` is an estimate, not a bound. It takes the hull for the
+#' population, and finds the size at which a sample just like it would be
+#' certified with a margin for `power`, by the normal approximation. It is as
+#' uncertain as the pilot is, and most so where the target is near the best that
+#' the scores can do. A zone with fewer than 5 right answers, or 2% of its
+#' class, is too small to go by. To plan without a pilot, give [as_roc_hull()]
+#' the ROC points that you expect, and state `prevalence`.
+#'
+#' @param confidence The confidence of the guarantee.
+#' @param power The chance with which the new sample should certify a target.
+#' @inheritParams rule_reliable
+#' @return A tibble with a row for each target: its `side`, `metric` and
+#'   `target`. `certifiable()` adds the `value`, rounded so that it is
+#'   certified, or `NA` if none is. `cases_needed()` adds the sample size `n`
+#'   and its classes `n_pos` and `n_neg`, in the hull's proportions; they are
+#'   `Inf` if more data will not help. For a [set][isoroc_set], the key comes
+#'   first.
+#' @references Angelopoulos, A. N., Bates, S., Candès, E. J., Jordan, M. I. and
+#'   Lei, L. (2021). Learn then Test: calibrating predictive algorithms to
+#'   achieve risk control. arXiv:2110.01052.
+#' @seealso `vignette("guarantee")`
+#' @examples
+#' pilot <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' certifiable(pilot, pos = 0.8, neg = 0.9)
+#' cases_needed(pilot, pos = 0.8, neg = 0.9)
+#' @export
+certifiable <- function(
+  hull,
+  pos = NULL,
+  neg = NULL,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  skew = NULL,
+  accuracy = NULL,
+  confidence = 0.95,
+  ...
+) {
+  check_no_dots(...)
+  conditions <- new_conditions(prevalence, cost_fp, cost_fn, skew)
+  plan_table(
+    hull,
+    read_targets(pos, neg, accuracy),
+    conditions,
+    confidence,
+    function(side, hull, ...) {
+      check_countable(hull)
+      new_table(value = best_certified(side, hull, ...))
+    }
+  )
+}
+
+#' @rdname certifiable
+#' @export
+cases_needed <- function(
+  hull,
+  pos = NULL,
+  neg = NULL,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  skew = NULL,
+  accuracy = NULL,
+  confidence = 0.95,
+  power = 0.8,
+  ...
+) {
+  check_no_dots(...)
+  conditions <- new_conditions(prevalence, cost_fp, cost_fn, skew)
+  power <- as_numbers(
+    as_share(power, "power"),
+    "power",
+    "at least 0.5",
+    function(x) x >= 0.5
+  )
+  plan_table(
+    hull,
+    read_targets(pos, neg, accuracy),
+    conditions,
+    confidence,
+    function(side, hull, targets, conditions, risk) {
+      if (hull$about$sampling != "unknown") {
+        check_countable(hull)
+      }
+      n <- size_needed(side, hull, targets, conditions, risk, power)
+      sizes <- round(n * planned_shares(hull, conditions))
+      new_table(n = n, n_pos = sizes[[1]], n_neg = sizes[[2]])
+    }
+  )
+}
+
+plan_table <- function(hull, targets, conditions, confidence, columns) {
+  hull <- as_hull_arg(hull)
+  risk <- side_risk(as_confidence(confidence %||% NA), targets)
+  tables <- map_rules(hull, conditions, function(hull, conditions) {
+    targets <- pose_targets(hull, targets, conditions)$targets
+    stack_tables(lapply(
+      names(Filter(Negate(is.null), targets)),
+      function(side) {
+        new_table(
+          side = side,
+          metric = targets[[side]]$metric,
+          target = targets[[side]]$value,
+          columns(side, hull, targets, conditions, risk)
+        )
+      }
+    ))
+  })
+  with_key(key_of(tables), members_of(tables))
+}
+
+certified_hits <- function(
+  side,
+  hull,
+  target,
+  conditions,
+  risk,
+  scale = c(1, 1)
+) {
+  claim <- pose_claim(
+    target,
+    side,
+    conditions,
+    total_of(hull$vertices),
+    risk,
+    scale
+  )
+  cpp_certified_hits(hull$tally, claim, negative = side == "neg")
+}
+
+# Of whole numbers from `low` to `high`, one that passes and whose successor
+# does not; or `low`, which is never tried.
+last_passing <- function(low, high, passes) {
+  while (low < high) {
+    middle <- ceiling((low + high) / 2)
+    if (passes(middle)) low <- middle else high <- middle - 1
+  }
+  low
+}
+
+best_certified <- function(side, hull, targets, conditions, risk) {
+  target <- targets[[side]]
+  # The candidates, from easy to hard, are short enough to print in full.
+  value_at <- function(step) {
+    if (!is_ratio(target)) {
+      return(step / 10000)
+    }
+    signif(core_value(10^((step - 1) / 2000), target, side), 3)
+  }
+  passes <- function(value) {
+    target$value <- value
+    certified_hits(side, hull, target, conditions, risk) >= 0
+  }
+  # The starts move with the value, so passing is not quite monotone. Looking on
+  # the target's own side of it keeps the answer in line with the rule.
+  own <- last_passing(0, 9999, function(step) {
+    core_value(value_at(step), target, side) <=
+      core_value(target$value, target, side)
+  })
+  if (passes(target$value)) {
+    step <- last_passing(own, 9999, function(step) passes(value_at(step)))
+    return(if (step == own) target$value else value_at(step))
+  }
+  step <- last_passing(0, own, function(step) passes(value_at(step)))
+  if (step == 0) NA_real_ else value_at(step)
+}
+
+planned_shares <- function(hull, conditions) {
+  total <- unname(total_of(hull$vertices))
+  if (hull$about$sampling != "unknown") {
+    return(total / sum(total))
+  }
+  c(conditions$prevalence, 1 - conditions$prevalence)
+}
+
+size_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
+  target <- targets[[side]]
+  total <- unname(total_of(hull$vertices))
+  shares <- planned_shares(hull, conditions)
+  own <- own_first(total, side)[[1]]
+  one_rate <- target$metric %in% c("sensitivity", "specificity")
+  sizeable <- min(own, max(own / 50, user_counts(5, hull$about), na.rm = TRUE))
+  if (one_rate) {
+    sizeable <- 0
+  }
+  strict <- stats::pnorm(stats::qnorm(risk) - stats::qnorm(power))
+  size_at <- function(step) signif(10^(step / 100), 2)
+  falls_short <- function(step) {
+    n <- size_at(step)
+    if (one_rate && splits_top(hull, side)) {
+      errors <- n * own_first(shares, side)[[2]]
+      if (stats::pbinom(1, floor(errors), 1 - target$value) <= risk) {
+        return(FALSE)
+      }
+    }
+    certified_hits(side, hull, target, conditions, strict, n * shares / total) <
+      sizeable
+  }
+  step <- last_passing(99, 1200, falls_short)
+  if (step == 1200) Inf else size_at(step + 1)
+}
+
+# Whether the side's outermost score is one case's alone. More data would then
+# bring scores beyond the errors that this sample has there.
+splits_top <- function(hull, side) {
+  tally <- hull$tally
+  scores <- if (side == "pos") {
+    -c(utils::head(tally$pos, 2), utils::head(tally$neg, 2))
+  } else {
+    c(utils::tail(tally$pos, 2), utils::tail(tally$neg, 2))
+  }
+  hull$about$sampling == "cases" && sum(scores == min(scores)) == 1
+}

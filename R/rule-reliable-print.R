@@ -1,0 +1,149 @@
+# A reliable rule's targets in words.
+
+#' @export
+describe_goal.isoroc_goal_reliable <- function(goal, rule) {
+  certified <- !is.null(goal$confidence)
+  list(
+    title = if (certified) "Certified rule" else "Reliable rule",
+    detail = blocks(
+      format_targets(rule),
+      paragraph(
+        describe_f(rule),
+        describe_accuracy(rule),
+        describe_shortfall(rule),
+        describe_weighting(rule)
+      )
+    ),
+    caveat = if (!answers(rule$zones, "pos") && !answers(rule$zones, "neg")) {
+      NULL
+    } else if (certified) {
+      describe_guarantee(rule)
+    } else {
+      paste(
+        paste(
+          "\"Met\" means met on the design data, which is",
+          "no promise for new data:"
+        ),
+        "there, a target that is only just met is missed about half the time.",
+        "For a promise, give `confidence`."
+      )
+    }
+  )
+}
+
+format_targets <- function(rule) {
+  targets <- Filter(Negate(is.null), rule$goal$targets)
+  zones <- tidy(rule)[c(pos = 1, neg = 3)[names(targets)], ]
+  answered <- vapply(names(targets), answers, NA, zones = rule$zones)
+  values <- unlist(Map(format_metric, zones$delivered, targets))
+  certified <- !is.null(rule$goal$confidence)
+  format_table(
+    left = 2,
+    list(
+      Answer = bare_label(zones$decision),
+      Target = unlist(Map(describe_target, targets, names(targets))),
+      `In this sample` = ifelse(
+        answered,
+        paste(values, "met"),
+        if (certified) "-" else "out of reach"
+      ),
+      `On new data` = ifelse(answered, "certified", "not certified")
+    )[seq_len(3 + certified)]
+  )
+}
+
+describe_f <- function(rule) {
+  zones <- tidy(rule)
+  zones <- zones[zones$metric %in% "f" & zones$share > 0, ]
+  if (nrow(zones) > 0) {
+    sprintf(
+      paste(
+        "The F target counts abstentions against recall. On the",
+        "answered cases alone, F is %s."
+      ),
+      enumerate(paste(
+        format_percent(zones$delivered_classified),
+        "for",
+        quoted(zones$decision)
+      ))
+    )
+  }
+}
+
+describe_shortfall <- function(rule) {
+  describe <- if (is.null(rule$goal$confidence)) {
+    describe_unmet
+  } else {
+    describe_uncertified
+  }
+  unlist(lapply(names(rule$goal$reach), describe, rule = rule))
+}
+
+is_reached <- function(value, target, side) {
+  isTRUE(
+    core_value(value, target, side) >= core_value(target$value, target, side)
+  )
+}
+
+describe_unmet <- function(rule, side) {
+  label <- quoted(labels_of(rule$about)[[side]])
+  target <- rule$goal$targets[[side]]
+  reach <- rule$goal$reach[[side]]
+  shown <- format_reach(reach, if (is_ratio(target) && side == "neg") -1 else 1)
+  c(
+    sprintf(
+      "The target for %s, %s, cannot be met: the rule never answers %s.",
+      label,
+      describe_target(target, side),
+      label
+    ),
+    i = if (is_reached(reach, target, side)) {
+      sprintf(
+        "The other target leaves no room. Alone, %s is within reach.",
+        shown
+      )
+    } else if (answers(rule$zones, other_side(side))) {
+      sprintf(
+        "The best value within reach, beside the other target, is %s.",
+        shown
+      )
+    } else {
+      sprintf("The best value within reach is %s.", shown)
+    }
+  )
+}
+
+# Rounded towards the easy side, so that it can be given as the next target.
+format_reach <- function(value, sign = 1) {
+  if (is.finite(value) && value > 0) {
+    unit <- 10^(ceiling(log10(value)) - 4)
+    value <- sign * floor(sign * value / unit + 1e-9) * unit
+  }
+  format_number(value, 4)
+}
+
+describe_weighting <- function(rule) {
+  metrics <- unlist(lapply(rule$goal$targets, `[[`, "metric"))
+  weighted <- any(metrics %in% c("precision", "f", "m_estimate"))
+  if (weighted && !has_equal_costs(rule$conditions)) {
+    paste(
+      "These targets are skew-sensitive: each case counts by the cost of",
+      "getting it wrong. The predictive values are the plain ones."
+    )
+  }
+}
+
+# Equal precisions are how an accuracy is asked for (Theorem 9).
+describe_accuracy <- function(rule) {
+  targets <- rule$goal$targets
+  if (
+    identical(targets$pos, targets$neg) &&
+      targets$pos$metric == "precision" &&
+      length(rule$goal$reach) < 2
+  ) {
+    sprintf(
+      "The accuracy on the answered cases is %s.",
+      format_percent(glance(rule)$accuracy, targets$pos$value)
+    )
+  }
+}
