@@ -33,6 +33,34 @@ cpp_band <- function(pos, neg, classifiers, options, seed, threads, progress) {
     .Call(`_isoroc_cpp_band`, pos, neg, classifiers, options, seed, threads, progress)
 }
 
+cpp_chow <- function(prices) {
+    .Call(`_isoroc_cpp_chow`, prices)
+}
+
+cpp_cheapest_decisions <- function(costs, probabilities) {
+    .Call(`_isoroc_cpp_cheapest_decisions`, costs, probabilities)
+}
+
+cpp_min_cost <- function(tally, vertices, share, prices) {
+    .Call(`_isoroc_cpp_min_cost`, tally, vertices, share, prices)
+}
+
+cpp_cost_surface <- function(vertices, share, cost_fp, cost_abstain) {
+    .Call(`_isoroc_cpp_cost_surface`, vertices, share, cost_fp, cost_abstain)
+}
+
+cpp_bounded <- function(tally, vertices, conditions, limit, on_cost, randomize) {
+    .Call(`_isoroc_cpp_bounded`, tally, vertices, conditions, limit, on_cost, randomize)
+}
+
+cpp_certified_cost <- function(tally, conditions, cap, risk, as_sampled) {
+    .Call(`_isoroc_cpp_certified_cost`, tally, conditions, cap, risk, as_sampled)
+}
+
+cpp_edge_ties <- function(tally, zones) {
+    .Call(`_isoroc_cpp_edge_ties`, tally, zones)
+}
+
 cpp_certified <- function(tally, pos, neg, conditions) {
     .Call(`_isoroc_cpp_certified`, tally, pos, neg, conditions)
 }
@@ -93,8 +121,8 @@ cpp_metric <- function(name, parameter, total, weight) {
     .Call(`_isoroc_cpp_metric`, name, parameter, total, weight)
 }
 
-cpp_metric_value <- function(metric, point) {
-    .Call(`_isoroc_cpp_metric_value`, metric, point)
+cpp_metric_value <- function(metric, points) {
+    .Call(`_isoroc_cpp_metric_value`, metric, points)
 }
 
 cpp_target_met <- function(half_plane, point) {
@@ -131,5 +159,9 @@ cpp_answered_hull <- function(tally, vertices, zones) {
 
 cpp_dominance <- function(answered, original, upper, lower) {
     .Call(`_isoroc_cpp_dominance`, answered, original, upper, lower)
+}
+
+cpp_tradeoff <- function(tally, vertices, pos, neg, pos_index, neg_index, conditions, randomize, threads) {
+    .Call(`_isoroc_cpp_tradeoff`, tally, vertices, pos, neg, pos_index, neg_index, conditions, randomize, threads)
 }
 

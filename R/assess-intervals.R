@@ -17,8 +17,14 @@ metric_intervals <- function(rule, sample) {
       standard("sensitivity", "neg"),
       standard("specificity", "pos"),
       accuracy_interval(sample, has_equal_costs(rule$conditions)),
-      abstention_interval(sample)
-    )
+      against_limit(abstention_interval(sample), rule$goal)
+    ),
+    if (!is.null(rule$goal$limit)) {
+      list(against_limit(cost_interval(sample), rule$goal))
+    },
+    if (!is.null(rule$goal$extra_costs)) {
+      list(total_cost_interval(sample, rule$goal$extra_costs))
+    }
   )
   table <- stack_tables(rows)
   # A class that is never answered neither meets its target nor misses it.
@@ -75,7 +81,7 @@ side_interval <- function(
     hits <- clopper_pearson(zone[[1]], sum(zone), sample$level)
     vapply(
       hits,
-      function(share) cpp_metric_value(metric, c(share, 1 - share)),
+      function(share) metric_at(metric, c(share, 1 - share)),
       0
     )
   } else {
@@ -117,6 +123,54 @@ accuracy_interval <- function(sample, equal_costs) {
   )
 }
 
+# A budget or a cap is a greatest value.
+against_limit <- function(row, goal) {
+  if (identical(names(goal$limit), row$metric)) {
+    row$target <- unname(goal$limit)
+    row$met <- row$estimate <= row$target + 1e-12
+  }
+  row
+}
+
+# With equal costs it is the error rate on the answered cases, times the cost.
+cost_interval <- function(sample) {
+  counts <- sample$counts
+  resolved <- sample$resolved
+  wrong <- unname(counts[c("fn", "fp")])
+  answered <- wrong + unname(counts[c("tp", "tn")])
+  cost <- sum(resolved$weight * answered) / sum(resolved$share * answered)
+  row <- share_interval(
+    "cost_classified",
+    wrong,
+    answered,
+    resolved$weight,
+    sample,
+    pooled = sample$as_sampled && resolved$weight[[1]] == resolved$weight[[2]]
+  )
+  row[c("estimate", "lower", "upper")] <- cost *
+    row[c("estimate", "lower", "upper")]
+  row
+}
+
+# The normal interval for a mean, with each class as its own sample.
+total_cost_interval <- function(sample, extra_costs) {
+  resolved <- sample$resolved
+  prices <- c(
+    extra_costs,
+    rlang::set_names(resolved$weight / resolved$share, c("fn", "fp"))
+  )
+  cells <- list(c("tp", "up", "fn"), c("tn", "un", "fp"))
+  variances <- vapply(which(resolved$total > 0), FUN.VALUE = 0, function(i) {
+    price <- prices[cells[[i]]]
+    part <- sample$counts[cells[[i]]] / resolved$total[[i]]
+    spread <- sum(part * (price - sum(part * price))^2)
+    (resolved$share[[i]] * resolved$total[[i]])^2 * spread / sample$sizes[[i]]
+  })
+  cost <- performance(sample$counts, resolved, extra_costs)$cost
+  margin <- stats::qnorm((1 + sample$level) / 2) * sqrt(sum(variances))
+  interval_row("cost", cost, cost + c(-1, 1) * margin, exact = FALSE)
+}
+
 abstention_interval <- function(sample) {
   share_interval(
     "abstention",
@@ -139,7 +193,7 @@ share_interval <- function(name, part, whole, weight, sample, pooled) {
     sizes <- ifelse(whole > 0, sample$sizes * whole / sample$resolved$total, 0)
     recovered_limits(metric, part, whole, sizes, sample$level, c(TRUE, TRUE))
   }
-  interval_row(name, cpp_metric_value(metric, part), limits, exact)
+  interval_row(name, metric_at(metric, part), limits, exact)
 }
 
 clopper_pearson <- function(hits, size, level) {

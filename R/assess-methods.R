@@ -49,9 +49,23 @@ headline_metrics <- function(assessment) {
       describe_bound(target, side)
     )
   })
+  costs <- c(cost = "cost of a case", cost_classified = "cost of an answer")
+  costs <- costs[names(costs) %in% assessment$metrics$metric]
   stack_tables(c(
     rows,
-    list(row("abstention", "abstention", list(metric = ""), ""))
+    list(row(
+      "abstention",
+      "abstention",
+      list(metric = "", value = rule$goal$limit),
+      describe_limit(rule$goal)
+    )),
+    Map(
+      row,
+      names(costs),
+      costs,
+      list(bare_metric("cost")),
+      list(describe_limit(rule$goal))
+    )
   ))
 }
 

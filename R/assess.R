@@ -19,8 +19,9 @@
 #' The others are `"approximate"`, with asymptotic coverage. They combine the
 #' Clopper-Pearson limits within each class by the method of variance estimates
 #' recovery, and treat the class totals (for accuracy, the answered ones) as
-#' fixed. Weights that are not frequencies enter through each class's effective
-#' sample size, `sum(w)^2 / sum(w^2)`.
+#' fixed. The `cost` of a rule with abstention costs gets a normal interval.
+#' Weights that are not frequencies enter through each class's effective sample
+#' size, `sum(w)^2 / sum(w^2)`.
 #'
 #' @param rule A rule, or a [set][isoroc_set] of rules.
 #' @param data A data frame of labelled cases. Grouped data give a set.
@@ -60,9 +61,21 @@ assess <- function(
   ...
 ) {
   check_no_dots(...)
-  check_rule(rule)
+  check_given(rule)
   check_data(data)
   level <- as_share(level, "level")
+  if (inherits(rule, "isoroc_multiclass_rule")) {
+    check_unused(
+      list(
+        score = rlang::enquo(score),
+        weights = rlang::enquo(weights),
+        prevalence = rlang::quo(!!prevalence)
+      ),
+      "two-class rules"
+    )
+    return(assess_multiclass(rule, data, rlang::enquo(truth), level, na_rm))
+  }
+  check_rule(rule)
   prevalence <- as_prevalence(prevalence)
   selections <- rlang::enquos(
     truth = truth,
@@ -80,6 +93,7 @@ assess <- function(
       if (!is.null(prevalence)) {
         rule$conditions <- at_prevalence(rule, prevalence)
       }
+      check_scale(cases$scores[[1]], rule$about)
       tally <- tally_cases(cases, rule$about$direction)
       new_assessment(
         rule,
@@ -124,8 +138,7 @@ new_assessment <- function(rule, counts, sampling, sizes, n_dropped, level) {
     sizes = sizes %||% unname(count_totals(counts)),
     level = level,
     counted = is.null(sizes) && !is_randomised(rule$zones),
-    as_sampled = is.null(rule$conditions$prevalence) &&
-      is.null(rule$conditions$skew)
+    as_sampled = is_as_sampled(rule$conditions)
   )
   new_result(
     "assessment",

@@ -84,9 +84,9 @@ without_costs <- function(resolved) {
   resolved
 }
 
-describe_conditions <- function(conditions, about) {
+describe_conditions <- function(conditions, about, with_shares = TRUE) {
   c(
-    if (!is.null(conditions$prevalence)) {
+    if (!is.null(conditions$prevalence) && with_shares) {
       sprintf(
         "Shares and predictive values are for a prevalence of %s (%s); %s",
         paste0(format_number(100 * conditions$prevalence, 4), "%"),
@@ -104,4 +104,9 @@ describe_conditions <- function(conditions, about) {
       )
     }
   )
+}
+
+# Whether the prevalence is that of the population that the cases came from.
+is_as_sampled <- function(conditions) {
+  is.null(conditions$prevalence) && is.null(conditions$skew)
 }

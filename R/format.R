@@ -42,7 +42,7 @@ format_number <- function(x, digits = 3) {
 # One decimal, or as many as it takes not to look like a mark that the share is
 # not: 94.99% must not pass for a target of 95%, nor 0.01% for nothing.
 format_percent <- function(x, marks = NULL) {
-  marks <- c(0, 1, marks)
+  marks <- c(0, 1, marks[!is.na(marks)])
   vapply(x, FUN.VALUE = "", USE.NAMES = FALSE, function(share) {
     if (is.na(share)) {
       return("-")

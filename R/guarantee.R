@@ -55,7 +55,7 @@ pose_claim <- function(target, side, conditions, total, risk, scale = c(1, 1)) {
   if (is.null(target)) {
     return(NULL)
   }
-  as_sampled <- is.null(conditions$prevalence) && is.null(conditions$skew)
+  as_sampled <- is_as_sampled(conditions)
   bound <- switch(
     target$metric,
     specificity = ,
@@ -77,8 +77,8 @@ pose_claim <- function(target, side, conditions, total, risk, scale = c(1, 1)) {
   )
 }
 
-certified_zones <- function(hull, posed, conditions, confidence) {
-  claims <- Map(
+pose_claims <- function(posed, conditions, confidence) {
+  Map(
     pose_claim,
     posed$targets,
     sides,
@@ -86,22 +86,27 @@ certified_zones <- function(hull, posed, conditions, confidence) {
     list(posed$resolved$total),
     side_risk(confidence, posed$targets)
   )
+}
+
+certified_zones <- function(hull, posed, conditions, confidence) {
+  claims <- pose_claims(posed, conditions, confidence)
   cpp_certified(hull$tally, claims$pos, claims$neg, posed$resolved)
 }
 
-describe_guarantee <- function(rule) {
-  goal <- rule$goal
+# The rule that the same request would give without the guarantee.
+uncertified <- function(hull, zones, resolved) {
+  counts <- count_outcome(hull$tally, zones)
+  list(counts = counts, abstention = performance(counts, resolved)$abstention)
+}
+
+describe_promise <- function(what, confidence) {
   c(
     sprintf(
-      "\"Certified\" means that with %s confidence %s on new cases too.",
-      format_preset(goal$confidence),
-      if (answers(rule$zones, "pos") && answers(rule$zones, "neg")) {
-        "both targets hold"
-      } else {
-        "the target holds"
-      }
+      "Certified: with %s confidence, %s on new cases too.",
+      format_preset(confidence),
+      what
     ),
-    "It assumes independent cases, out-of-sample scores and no drift."
+    "This assumes independent cases, out-of-sample scores and no drift."
   )
 }
 

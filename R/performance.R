@@ -12,12 +12,17 @@ zone_counts <- function(counts, side) {
   unname(counts[if (side == "pos") c("tp", "fp") else c("tn", "fn")])
 }
 
+# `counts` is a pair, or a list of two vectors.
+metric_at <- function(metric, counts) {
+  cpp_metric_value(metric, list(tp = counts[[1]], fp = counts[[2]]))
+}
+
 # A metric without a value to reach.
 bare_metric <- function(metric) list(metric = metric, value = NA_real_)
 
 delivered <- function(target, side, counts, resolved) {
   metric <- half_plane(target, side, resolved)$metric
-  core_value(cpp_metric_value(metric, zone_counts(counts, side)), target, side)
+  core_value(metric_at(metric, zone_counts(counts, side)), target, side)
 }
 
 # NA where the metric is undefined.
@@ -41,23 +46,33 @@ delivered_classified <- function(target, side, counts, resolved) {
 }
 
 # The columns of glance() that rules and assessments share. `extra_costs` are
-# the costs of cells other than the errors, by name.
+# the costs of cells other than the errors, by name. `counts` may be a list of
+# vectors, for many rules on the same cases.
 performance <- function(counts, resolved, extra_costs = NULL) {
   value <- function(metric, side, at = resolved) {
     delivered(bare_metric(metric), side, counts, at)
   }
-  mass <- function(per_case, pos, neg) sum(per_case * counts[c(pos, neg)])
-  errors <- mass(resolved$weight, "fn", "fp")
-  correct <- mass(resolved$weight, "tp", "tn")
-  shares <- counts * resolved$share[c(1, 2, 2, 1, 1, 2)]
+  # The sum over cells of count times `price`, for a positive and a negative.
+  sum_of <- function(price, cells) {
+    class <- ifelse(cells %in% c("tp", "fn", "up"), 1, 2)
+    Reduce(`+`, Map(`*`, price(class), unname(counts[cells])), 0)
+  }
+  share <- function(class) resolved$share[class]
+  weight <- function(class) resolved$weight[class]
+  errors <- sum_of(weight, c("fn", "fp"))
+  correct <- sum_of(weight, c("tp", "tn"))
   rates <- list(
-    abstention = sum(shares[c("up", "un")]),
+    abstention = sum_of(share, c("up", "un")),
     precision_pos = value("precision", "pos"),
     precision_neg = value("precision", "neg"),
     upr = counts[["up"]] / resolved$total[[1]],
     unr = counts[["un"]] / resolved$total[[2]],
-    cost = errors + sum(extra_costs * shares[names(extra_costs)]),
-    cost_classified = errors / sum(shares[c("tp", "fp", "tn", "fn")]),
+    cost = errors +
+      sum_of(
+        function(class) share(class) * unname(extra_costs),
+        names(extra_costs)
+      ),
+    cost_classified = errors / sum_of(share, c("tp", "fp", "tn", "fn")),
     ppv = value("precision", "pos", without_costs(resolved)),
     npv = value("precision", "neg", without_costs(resolved)),
     accuracy = correct / (correct + errors),
@@ -66,7 +81,7 @@ performance <- function(counts, resolved, extra_costs = NULL) {
     prevalence = resolved$prevalence,
     skew = resolved$skew
   )
-  lapply(rates, function(x) if (is.nan(x)) NA_real_ else x)
+  lapply(rates, function(x) replace(x, is.nan(x), NA))
 }
 
 # A rule's counts on some cases, and their rates.

@@ -88,8 +88,6 @@ geom_isometric <- function(
   if (length(layers) == 1) layers[[1]] else layers
 }
 
-side_colours <- c(pos = "#D55E00", neg = "#0072B2")
-
 side_linetypes <- c(pos = "42", neg = "4212")
 
 fixed_aesthetics <- function(

@@ -20,6 +20,9 @@
 autoplot.isoroc_rule <- function(object, type = "roc", ...) {
   check_no_dots(...)
   check_choice(type, "type", c("roc", "scores"))
+  if (!has_design(first_member(object))) {
+    return(plot_prices(object))
+  }
   if (type == "roc") plot_rule_roc(object) else plot_rule_scores(object)
 }
 
@@ -210,7 +213,7 @@ plot_rule_scores <- function(rules) {
     ) +
     ggplot2::scale_fill_manual(
       "Answer",
-      values = c(side_colours[["pos"]], "grey70", side_colours[["neg"]]),
+      values = answer_colours(),
       limits = decision_labels(about)
     ) +
     ggplot2::scale_y_continuous(labels = format_preset) +

@@ -117,3 +117,9 @@ condition_columns <- function(resolved, about) {
     .cases = user_counts(sum(resolved$total), about)
   )
 }
+
+side_colours <- c(pos = okabe_ito[["vermilion"]], neg = okabe_ito[["blue"]])
+
+answer_colours <- function() {
+  c(side_colours[["pos"]], "grey70", side_colours[["neg"]])
+}

@@ -78,11 +78,5 @@ check_scored <- function(about) {
 
 #' @export
 describe_goal.isoroc_goal_manual <- function(goal, rule) {
-  list(
-    title = "Manual rule",
-    caveat = paste(
-      "These figures describe the design data; they",
-      "are no promise for new data."
-    )
-  )
+  list(title = "Manual rule", caveat = design_caveat)
 }

@@ -86,8 +86,15 @@ zone_table <- function(counts, resolved, about) {
 # The zones in score order, for printouts and plots.
 decision_labels <- function(about) {
   labels <- unname(labels_of(about))
-  silent <- setdiff(c("abstain", "no answer", "undecided"), labels)[[1]]
-  c(labels[[1]], silent, labels[[2]])
+  c(labels[[1]], silent_label(labels), labels[[2]])
+}
+
+silent_label <- function(labels) {
+  if (!"abstain" %in% labels) {
+    "abstain"
+  } else {
+    utils::tail(make.unique(c(labels, "no answer")), 1)
+  }
 }
 
 #' @rdname tidy.isoroc_rule
@@ -117,24 +124,33 @@ format.isoroc_rule <- function(x, digits = 4, ...) {
   goal <- describe_goal(x$goal, x)
   ranges <- describe_ranges(x, digits)
   zones <- format_zones(zone_table(x$counts, rule_conditions(x), about), about)
+  if (!has_design(x)) {
+    zones <- zones[1]
+  }
   if (about$scored) {
     zones <- append(zones, rlang::list2(!!score_name(about) := ranges$text), 1)
   }
   blocks(
-    sprintf(
-      "%s (design data: %s)",
+    paste0(
       goal$title,
-      describe_size(count_totals(x$counts), about)
+      if (has_design(x)) {
+        sprintf(
+          " (design data: %s)",
+          describe_size(count_totals(x$counts), about)
+        )
+      }
     ),
     format_table(zones, left = 1 + about$scored),
     unlist(lapply(ranges$notes, paragraph)),
     paragraph(
-      append(
-        describe_outcome(x$counts, rule_conditions(x), about),
-        describe_price(x),
-        1
-      ),
-      describe_conditions(x$conditions, about),
+      if (has_design(x)) {
+        append(
+          describe_outcome(x$counts, rule_conditions(x), about),
+          describe_price(x),
+          1
+        )
+      },
+      describe_conditions(x$conditions, about, has_design(x)),
       describe_dropped(x$n_dropped),
       if (is_randomised(x$zones)) "Counts are expected counts.",
       if (ranges$rounded) rounding_note
@@ -192,12 +208,16 @@ synopsis.isoroc_rule <- function(x) {
   labels <- bare_label(labels_of(x$about))
   targets <- Filter(Negate(is.null), x$goal$targets)
   list(
-    title = paste0(tolower(goal$title), "s"),
+    title = sub("chow", "Chow", paste0(tolower(goal$title), "s")),
     row = c(
       rlang::set_names(ranges$text[-2], paste(labels, "if")),
       Abstains = format_percent(summary$abstention),
       PPV = format_percent(summary$ppv),
-      NPV = format_percent(summary$npv)
+      NPV = format_percent(summary$npv),
+      Cost = if (!is.null(x$goal$extra_costs)) format_number(summary$cost),
+      `Cost an answer` = if (!is.null(x$goal$limit)) {
+        format_number(summary$cost_classified)
+      }
     ),
     notes = c(
       sprintf(
@@ -206,6 +226,7 @@ synopsis.isoroc_rule <- function(x) {
         unlist(Map(describe_target, targets, names(targets)))
       ),
       describe_conditions(x$conditions, x$about),
+      goal$summary,
       describe_weighting(x),
       dropped_note(x$n_dropped),
       if (is_randomised(x$zones)) "Some cases are decided by lot: see tidy().",
@@ -215,3 +236,5 @@ synopsis.isoroc_rule <- function(x) {
     )
   )
 }
+
+design_caveat <- "These design figures are no promise for new data."

@@ -91,7 +91,7 @@ decide <- function(rules, new_data, score, abstain_label) {
   models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
   decisions <- lapply(models$loc, function(model) {
     about <- members[[model[[1]]]]$about
-    levels <- decision_levels(about, abstain_label)
+    levels <- decision_levels(unname(labels_of(about)), abstain_label)
     scores <- new_scores(new_data, score, about)
     if (is.null(rows[[1]])) {
       return(apply_rule(members[[model]], scores, levels))
@@ -114,9 +114,8 @@ apply_rule <- function(rule, scores, levels) {
   cpp_decide(scores, rule$zones, lower, uniforms, levels)
 }
 
-decision_levels <- function(about, abstain_label) {
+decision_levels <- function(labels, abstain_label) {
   check_string(abstain_label, "abstain_label")
-  labels <- unname(labels_of(about))
   if (abstain_label %in% labels) {
     abort_isoroc(
       sprintf(
@@ -131,6 +130,17 @@ decision_levels <- function(about, abstain_label) {
 
 new_scores <- function(new_data, score, about) {
   check_scored(about)
+  if (identical(about$scale, "probability") && rlang::quo_is_null(score)) {
+    if (!is.null(class_columns(new_data, labels_of(about)))) {
+      return(read_probabilities(new_data, labels_of(about), "new_data")[, 1])
+    }
+  }
+  scores <- column_scores(new_data, score, about)
+  check_scale(scores, about)
+  scores
+}
+
+column_scores <- function(new_data, score, about) {
   unnamed <- is.null(about$columns$score) && rlang::quo_is_null(score)
   if (is.data.frame(new_data) && !(unnamed && ncol(new_data) == 1)) {
     column <- select_or_recall(new_data, score, "score", about$columns$score)

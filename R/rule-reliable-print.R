@@ -17,7 +17,11 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
     caveat = if (!answers(rule$zones, "pos") && !answers(rule$zones, "neg")) {
       NULL
     } else if (certified) {
-      describe_guarantee(rule)
+      both <- answers(rule$zones, "pos") && answers(rule$zones, "neg")
+      describe_promise(
+        if (both) "both targets hold" else "the target holds",
+        goal$confidence
+      )
     } else {
       paste(
         paste(

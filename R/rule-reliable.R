@@ -104,12 +104,12 @@ rule_reliable <- function(
   })
 }
 
-read_targets <- function(pos, neg, accuracy = NULL) {
+read_targets <- function(pos, neg, accuracy = NULL, several = FALSE) {
   if (!is.null(accuracy)) {
     if (!is.null(pos) || !is.null(neg)) {
       abort_isoroc("Give `accuracy`, or `pos` and `neg`, but not both.")
     }
-    pos <- neg <- as_share(accuracy, "accuracy", one = TRUE)
+    pos <- neg <- as_share(accuracy, "accuracy", one = TRUE, several = several)
   }
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc(
@@ -120,7 +120,10 @@ read_targets <- function(pos, neg, accuracy = NULL) {
       )
     )
   }
-  list(pos = as_target(pos, "pos"), neg = as_target(neg, "neg"))
+  list(
+    pos = as_target(pos, "pos", several),
+    neg = as_target(neg, "neg", several)
+  )
 }
 
 # The targets as they apply to one hull: a list of `targets`, the `resolved`
@@ -159,12 +162,7 @@ design_reliable <- function(hull, targets, conditions, confidence, randomize) {
     )
   } else {
     check_countable(hull)
-    counts <- count_outcome(hull$tally, zones)
-    goal$uncertified <- list(
-      counts = counts,
-      thresholds = thresholds_of(cover_bins(zones, hull$bins)),
-      abstention = performance(counts, posed$resolved)$abstention
-    )
+    goal$uncertified <- uncertified(hull, zones, posed$resolved)
     zones <- certified_zones(hull, posed, conditions, confidence)
     for_missed <- function(f) {
       vapply(
@@ -178,7 +176,10 @@ design_reliable <- function(hull, targets, conditions, confidence, randomize) {
       )
     }
     goal$reach <- for_missed(best_certified)
-    goal$needed <- pmax(for_missed(size_needed), signif(1.1 * sum(counts), 2))
+    goal$needed <- pmax(
+      for_missed(size_needed),
+      signif(1.1 * sum(posed$resolved$total), 2)
+    )
   }
   two_sided <- answers(zones, "pos") && answers(zones, "neg")
   goal$case <- if (two_sided && solution$case > 0) solution$case

@@ -36,8 +36,9 @@ new_goal <- function(method, ...) {
   structure(list(method = method, ...), class = paste0("isoroc_goal_", method))
 }
 
-# A goal's part of the printout: a list of `title`, lines of `detail`, and a
-# `caveat` that says what is not promised.
+# A goal's part of the printout: a list of `title`, lines of `detail`, a
+# `summary` of what was asked for, for sets, and a `caveat` that says what is
+# not promised.
 describe_goal <- function(goal, rule) UseMethod("describe_goal")
 
 count_outcome <- function(tally, zones) {
@@ -70,6 +71,9 @@ thresholds_of <- function(zones) {
   }
   thresholds
 }
+
+# A rule from costs alone has none.
+has_design <- function(rule) !anyNA(rule$counts)
 
 rule_conditions <- function(rule, counts = rule$counts) {
   resolve_conditions(rule$conditions, count_totals(counts))

@@ -62,7 +62,11 @@ key_labels <- function(key) {
     return(rep("", nrow(key)))
   }
   text <- key_text(key)
-  prefix <- ifelse(names(key) == "model", "", paste(names(key), "= "))
+  prefix <- ifelse(
+    names(key) %in% c("model", "selection"),
+    "",
+    paste(names(key), "= ")
+  )
   do.call(paste, c(unname(Map(paste0, prefix, text)), sep = ", "))
 }
 
@@ -177,6 +181,14 @@ with_key <- function(key, tables) {
   body <- stack_tables(tables)
   rows <- rep(seq_along(tables), vapply(tables, nrow, 0L))
   key <- vctrs::vec_slice(key, rows)
+  # A column that says what the key does would only repeat it.
+  repeated <- Filter(
+    function(name) identical(key[[name]], body[[name]]),
+    intersect(names(key), names(body))
+  )
+  body <- body[
+    !names(body) %in% intersect(repeated, c("confidence", "prevalence"))
+  ]
   while (any(clash <- names(key) %in% names(body))) {
     names(key)[clash] <- paste0(names(key)[clash], "_group")
   }

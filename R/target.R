@@ -249,7 +249,7 @@ describe_bound <- function(target, side) {
 }
 
 format_metric <- function(value, target) {
-  if (is_ratio(target)) {
+  if (target$metric %in% c("likelihood_ratio", "cost")) {
     format_number(value)
   } else {
     format_percent(value, target$value)

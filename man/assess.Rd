@@ -79,8 +79,9 @@ predictive values, abstention and, with equal costs, accuracy.
 The others are \code{"approximate"}, with asymptotic coverage. They combine the
 Clopper-Pearson limits within each class by the method of variance estimates
 recovery, and treat the class totals (for accuracy, the answered ones) as
-fixed. Weights that are not frequencies enter through each class's effective
-sample size, \code{sum(w)^2 / sum(w^2)}.
+fixed. The \code{cost} of a rule with abstention costs gets a normal interval.
+Weights that are not frequencies enter through each class's effective sample
+size, \code{sum(w)^2 / sum(w^2)}.
 }
 
 \examples{

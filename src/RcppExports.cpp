@@ -101,6 +101,93 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_chow
+Rcpp::List cpp_chow(const Rcpp::List& prices);
+RcppExport SEXP _isoroc_cpp_chow(SEXP pricesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prices(pricesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_chow(prices));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cheapest_decisions
+Rcpp::IntegerVector cpp_cheapest_decisions(const std::vector<double>& costs, const Rcpp::NumericMatrix& probabilities);
+RcppExport SEXP _isoroc_cpp_cheapest_decisions(SEXP costsSEXP, SEXP probabilitiesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type costs(costsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type probabilities(probabilitiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cheapest_decisions(costs, probabilities));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_min_cost
+Rcpp::List cpp_min_cost(const Rcpp::List& tally, const Rcpp::List& vertices, SEXP share, const Rcpp::List& prices);
+RcppExport SEXP _isoroc_cpp_min_cost(SEXP tallySEXP, SEXP verticesSEXP, SEXP shareSEXP, SEXP pricesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vertices(verticesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prices(pricesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_min_cost(tally, vertices, share, prices));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cost_surface
+Rcpp::List cpp_cost_surface(const Rcpp::List& vertices, SEXP share, const std::vector<double>& cost_fp, const std::vector<double>& cost_abstain);
+RcppExport SEXP _isoroc_cpp_cost_surface(SEXP verticesSEXP, SEXP shareSEXP, SEXP cost_fpSEXP, SEXP cost_abstainSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vertices(verticesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type cost_fp(cost_fpSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type cost_abstain(cost_abstainSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cost_surface(vertices, share, cost_fp, cost_abstain));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bounded
+Rcpp::List cpp_bounded(const Rcpp::List& tally, const Rcpp::List& vertices, const Rcpp::List& conditions, double limit, bool on_cost, bool randomize);
+RcppExport SEXP _isoroc_cpp_bounded(SEXP tallySEXP, SEXP verticesSEXP, SEXP conditionsSEXP, SEXP limitSEXP, SEXP on_costSEXP, SEXP randomizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vertices(verticesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< bool >::type on_cost(on_costSEXP);
+    Rcpp::traits::input_parameter< bool >::type randomize(randomizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bounded(tally, vertices, conditions, limit, on_cost, randomize));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_certified_cost
+Rcpp::List cpp_certified_cost(const Rcpp::List& tally, const Rcpp::List& conditions, double cap, double risk, bool as_sampled);
+RcppExport SEXP _isoroc_cpp_certified_cost(SEXP tallySEXP, SEXP conditionsSEXP, SEXP capSEXP, SEXP riskSEXP, SEXP as_sampledSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    Rcpp::traits::input_parameter< double >::type cap(capSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_sampled(as_sampledSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_certified_cost(tally, conditions, cap, risk, as_sampled));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edge_ties
+Rcpp::List cpp_edge_ties(const Rcpp::List& tally, const Rcpp::List& zones);
+RcppExport SEXP _isoroc_cpp_edge_ties(SEXP tallySEXP, SEXP zonesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type zones(zonesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_ties(tally, zones));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_certified
 Rcpp::List cpp_certified(const Rcpp::List& tally, SEXP pos, SEXP neg, const Rcpp::List& conditions);
 RcppExport SEXP _isoroc_cpp_certified(SEXP tallySEXP, SEXP posSEXP, SEXP negSEXP, SEXP conditionsSEXP) {
@@ -271,13 +358,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_metric_value
-double cpp_metric_value(SEXP metric, SEXP point);
-RcppExport SEXP _isoroc_cpp_metric_value(SEXP metricSEXP, SEXP pointSEXP) {
+Rcpp::NumericVector cpp_metric_value(SEXP metric, const Rcpp::List& points);
+RcppExport SEXP _isoroc_cpp_metric_value(SEXP metricSEXP, SEXP pointsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type metric(metricSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_metric_value(metric, point));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_metric_value(metric, points));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -395,6 +482,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tradeoff
+Rcpp::List cpp_tradeoff(const Rcpp::List& tally, const Rcpp::List& vertices, SEXP pos, SEXP neg, const std::vector<std::size_t>& pos_index, const std::vector<std::size_t>& neg_index, const Rcpp::List& conditions, bool randomize, int threads);
+RcppExport SEXP _isoroc_cpp_tradeoff(SEXP tallySEXP, SEXP verticesSEXP, SEXP posSEXP, SEXP negSEXP, SEXP pos_indexSEXP, SEXP neg_indexSEXP, SEXP conditionsSEXP, SEXP randomizeSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vertices(verticesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pos(posSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type neg(negSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::size_t>& >::type pos_index(pos_indexSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::size_t>& >::type neg_index(neg_indexSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type randomize(randomizeSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tradeoff(tally, vertices, pos, neg, pos_index, neg_index, conditions, randomize, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_envelope", (DL_FUNC) &_isoroc_cpp_envelope, 1},
@@ -405,6 +510,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_cost_area", (DL_FUNC) &_isoroc_cpp_cost_area, 1},
     {"_isoroc_cpp_operating_range", (DL_FUNC) &_isoroc_cpp_operating_range, 2},
     {"_isoroc_cpp_band", (DL_FUNC) &_isoroc_cpp_band, 7},
+    {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},
+    {"_isoroc_cpp_cheapest_decisions", (DL_FUNC) &_isoroc_cpp_cheapest_decisions, 2},
+    {"_isoroc_cpp_min_cost", (DL_FUNC) &_isoroc_cpp_min_cost, 4},
+    {"_isoroc_cpp_cost_surface", (DL_FUNC) &_isoroc_cpp_cost_surface, 4},
+    {"_isoroc_cpp_bounded", (DL_FUNC) &_isoroc_cpp_bounded, 6},
+    {"_isoroc_cpp_certified_cost", (DL_FUNC) &_isoroc_cpp_certified_cost, 5},
+    {"_isoroc_cpp_edge_ties", (DL_FUNC) &_isoroc_cpp_edge_ties, 2},
     {"_isoroc_cpp_certified", (DL_FUNC) &_isoroc_cpp_certified, 4},
     {"_isoroc_cpp_certified_hits", (DL_FUNC) &_isoroc_cpp_certified_hits, 3},
     {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 5},
@@ -430,6 +542,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_decide", (DL_FUNC) &_isoroc_cpp_decide, 5},
     {"_isoroc_cpp_answered_hull", (DL_FUNC) &_isoroc_cpp_answered_hull, 3},
     {"_isoroc_cpp_dominance", (DL_FUNC) &_isoroc_cpp_dominance, 4},
+    {"_isoroc_cpp_tradeoff", (DL_FUNC) &_isoroc_cpp_tradeoff, 9},
     {NULL, NULL, 0}
 };
 

@@ -3,6 +3,7 @@
 #define ISOROC_CONVERT_H
 
 #include <isoroc/beta.h>
+#include <isoroc/guarantee.h>
 #include <isoroc/metric.h>
 #include <isoroc/reliable.h>
 #include <isoroc/rule.h>
@@ -13,6 +14,7 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace isoroc::glue {
@@ -153,6 +155,28 @@ inline Rcpp::List wrap_rule(const Rule& rule) {
   };
   return Rcpp::List::create(Rcpp::Named("pos") = zone(rule.pos),
                             Rcpp::Named("neg") = zone(rule.neg));
+}
+
+inline Rcpp::List wrap_outcomes(const std::vector<Outcome>& outcomes) {
+  const auto cell = [&outcomes](Point Outcome::*zone, double Point::*truth) {
+    return column(outcomes, [=](const Outcome& x) { return x.*zone.*truth; });
+  };
+  return Rcpp::List::create(
+      Rcpp::Named("tp") = cell(&Outcome::called_pos, &Point::tp),
+      Rcpp::Named("fp") = cell(&Outcome::called_pos, &Point::fp),
+      Rcpp::Named("tn") = cell(&Outcome::called_neg, &Point::fp),
+      Rcpp::Named("fn") = cell(&Outcome::called_neg, &Point::tp),
+      Rcpp::Named("up") = cell(&Outcome::abstained, &Point::tp),
+      Rcpp::Named("un") = cell(&Outcome::abstained, &Point::fp));
+}
+
+// From the result of R's pose_claim().
+inline Claim as_claim(const Rcpp::List& posed, const Target& target) {
+  const auto name = Rcpp::as<std::string>(posed["bound"]);
+  const Bound bound = name == "zone_share"   ? Bound::kZoneShare
+                      : name == "error_rate" ? Bound::kErrorRate
+                                             : Bound::kTwoRates;
+  return {target, bound, posed["risk"], as_point(posed["scale"])};
 }
 
 }  // namespace isoroc::glue

@@ -2,8 +2,6 @@
 #include <isoroc/reliable.h>
 #include <isoroc/rule.h>
 
-#include <string>
-
 #include "convert.h"
 
 using namespace isoroc;
@@ -14,14 +12,8 @@ namespace {
 // From the result of R's pose_claim(), or NULL. In the side's own orientation.
 Runs certified_runs(const Tally& tally, SEXP posed) {
   if (Rf_isNull(posed) == TRUE) return {};
-  const Rcpp::List fields(posed);
-  const auto name = Rcpp::as<std::string>(fields["bound"]);
-  const Bound bound = name == "zone_share"   ? Bound::kZoneShare
-                      : name == "error_rate" ? Bound::kErrorRate
-                                             : Bound::kTwoRates;
-  const Claim claim{as_target(posed).value(), bound, fields["risk"],
-                    as_point(fields["scale"])};
-  return Certifier(tally, claim, kBeta).runs();
+  return Certifier(tally, as_claim(posed, as_target(posed).value()), kBeta)
+      .runs();
 }
 
 }  // namespace

@@ -53,10 +53,8 @@ Rcpp::NumericVector cpp_hull_rows(const Rcpp::List& points, SEXP total,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_curve(const Rcpp::List& tally, double resolution) {
   const Tally view = as_tally(tally);
-  if (resolution > 0) return wrap_cuts(view, thin_curve(view, resolution));
-  std::vector<Cut> cuts;
-  for_each_cut(view, [&cuts](Cut cut) { cuts.push_back(cut); });
-  return wrap_cuts(view, cuts);
+  return wrap_cuts(
+      view, resolution > 0 ? thin_curve(view, resolution) : every_cut(view));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -34,8 +34,8 @@ std::vector<double> cpp_metric(const std::string& name, double parameter,
 }
 
 // [[Rcpp::export(rng = false)]]
-double cpp_metric_value(SEXP metric, SEXP point) {
-  return nan_to_na(as_metric(metric)(as_point(point)));
+Rcpp::NumericVector cpp_metric_value(SEXP metric, const Rcpp::List& points) {
+  return column(as_points(points), as_metric(metric));
 }
 
 // [[Rcpp::export(rng = false)]]

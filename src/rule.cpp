@@ -60,16 +60,7 @@ Rcpp::List cpp_outcome(const Rcpp::List& tally, const Rcpp::List& zones,
     from = to;
   }
   bins.push_back(outcome_of(rule, view, from, view.bottom()));
-  const auto cell = [&bins](Point Outcome::*zone, double Point::*truth) {
-    return column(bins, [=](const Outcome& bin) { return bin.*zone.*truth; });
-  };
-  return Rcpp::List::create(
-      Named("tp") = cell(&Outcome::called_pos, &Point::tp),
-      Named("fp") = cell(&Outcome::called_pos, &Point::fp),
-      Named("tn") = cell(&Outcome::called_neg, &Point::fp),
-      Named("fn") = cell(&Outcome::called_neg, &Point::tp),
-      Named("up") = cell(&Outcome::abstained, &Point::tp),
-      Named("un") = cell(&Outcome::abstained, &Point::fp));
+  return wrap_outcomes(bins);
 }
 
 // A factor. `uniforms` is NULL for a deterministic rule.

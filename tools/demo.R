@@ -5,10 +5,11 @@ library(isoroc)
 folder <- commandArgs(trailingOnly = TRUE)[[1]]
 dir.create(folder, showWarnings = FALSE)
 
-# One third of the mail fits the model, one designs the rule, one checks it.
+# A quarter of the mail fits the model, half designs the rule, the rest checks
+# it.
 data(spam, package = "kernlab")
 set.seed(1)
-part <- sample(rep_len(c("fit", "design", "check"), nrow(spam)))
+part <- sample(rep_len(c("fit", "design", "design", "check"), nrow(spam)))
 features <- log(spam[names(spam) != "type"] + 0.1)
 model <- MASS::lda(features[part == "fit", ], spam$type[part == "fit"])
 spam$p_spam <- predict(model, features)$posterior[, "spam"]

@@ -63,12 +63,6 @@ inline Sample random_sample(Engine& engine, std::size_t size,
   return sample;
 }
 
-inline std::vector<Cut> every_cut(const Tally& tally) {
-  std::vector<Cut> cuts;
-  for_each_cut(tally, [&cuts](Cut cut) { cuts.push_back(cut); });
-  return cuts;
-}
-
 }  // namespace isoroc::testing
 
 #endif

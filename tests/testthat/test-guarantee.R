@@ -112,11 +112,11 @@ test_that("what voids the bound is refused", {
 })
 
 test_that("the printout and the plot tell certified from met", {
-  rule <- rule_reliable(pima_hull(), 0.6, 0.8, confidence = 0.9)
-  expect_match(printed(rule), "met +certified.*90% confidence both targets")
+  rule <- rule_reliable(pima_hull(), 0.6, 0.75, confidence = 0.9)
+  expect_match(printed(rule), "met +certified.*90% confidence, both targets")
   expect_match(printed(rule), "independent cases, out-of-sample scores")
   expect_match(printed(rule), "Without the guarantee")
-  plot <- autoplot(rule_reliable(pima_hull(), 0.65, 0.82, confidence = 0.9))
+  plot <- autoplot(rule_reliable(pima_hull(), 0.65, confidence = 0.9))
   expect_true("Abstained for the guarantee" %in% plot$data$element)
   expect_draws(plot)
 })

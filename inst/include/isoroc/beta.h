@@ -2,7 +2,10 @@
 #ifndef ISOROC_BETA_H
 #define ISOROC_BETA_H
 
+#include <isoroc/exact.h>
+
 #include <algorithm>
+#include <cmath>
 
 namespace isoroc {
 
@@ -21,6 +24,41 @@ struct Beta {
                                    double risk) const {
     return hits <= 0 ? 0 : quantile(risk, hits, std::max(errors, 0.0) + 1);
   }
+};
+
+// Lower limits for the share of a class that lies beyond a threshold, which
+// hold for all thresholds at once: Bonferroni over ranks half a standard error
+// apart. It remembers its last answer, so one object serves one thread.
+class RateBand {
+ public:
+  RateBand(double size, double risk, const Beta& beta)
+      : size_(size),
+        steps_(std::ceil(4 * kRightAngle * std::sqrt(size))),
+        risk_(risk / std::min(steps_, size)),
+        beta_(beta) {}
+
+  // For `count` of the class's cases beyond the threshold.
+  double operator()(double count) const {
+    if (steps_ < size_ && count < size_) {
+      const double angle = std::asin(std::sqrt(count / size_));
+      const double step = std::floor(angle / kRightAngle * steps_);
+      const double sine = std::sin(step / steps_ * kRightAngle);
+      count = std::min(std::ceil(size_ * sine * sine), count);
+    }
+    if (count != last_count_) {
+      last_count_ = count;
+      last_limit_ = beta_.lower_limit(count, size_ - count, risk_);
+    }
+    return last_limit_;
+  }
+
+ private:
+  double size_;
+  double steps_;
+  double risk_;
+  Beta beta_;
+  mutable double last_count_ = 0;
+  mutable double last_limit_ = 0;
 };
 
 }  // namespace isoroc

@@ -20,6 +20,12 @@ void for_each_cut(const Tally& tally, const Visit& visit) {
   }
 }
 
+inline std::vector<Cut> every_cut(const Tally& tally) {
+  std::vector<Cut> cuts;
+  for_each_cut(tally, [&cuts](Cut cut) { cuts.push_back(cut); });
+  return cuts;
+}
+
 // The cuts with a positive just above and a negative just below. Between the
 // ends, no other cut is a vertex of the hull, however the cases are weighted.
 inline std::vector<Cut> corners_of(const Tally& tally) {

@@ -12,6 +12,8 @@ namespace isoroc {
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
+inline constexpr double kRightAngle = 1.5707963267948966;
+
 // A metric this close to its target meets it.
 inline constexpr double kTolerance = 1e-12;
 

@@ -147,8 +147,9 @@ class Certifier {
   // are fixed, and the negatives are tested.
   [[nodiscard]] Runs two_rate_runs() const {
     const double risk = (1 - kBandRisk) * claim_.risk;
-    const auto affordable = [this](Point point) {
-      return point.tp > 0 ? allowed_error_rate(hit_rate_limit(point.tp)) : 0;
+    const RateBand hit_rate(total_.tp, kBandRisk * claim_.risk, beta_);
+    const auto affordable = [&](Point point) {
+      return point.tp > 0 ? allowed_error_rate(hit_rate(point.tp)) : 0;
     };
     // The least fpr that a zone without errors passes for.
     const auto least = [this](double level) {
@@ -165,21 +166,6 @@ class Certifier {
       return error_p_value(scaled(point), affordable(scaled(point)));
     };
     return walk(tally_, starts_at(rates, affordable, risk), p_value, p_value);
-  }
-
-  // Bonferroni over ranks that are half a standard error apart.
-  [[nodiscard]] double hit_rate_limit(double hits) const {
-    const double right_angle = std::acos(0.0);
-    const double size = total_.tp;
-    const double steps = std::ceil(4 * right_angle * std::sqrt(size));
-    if (steps < size && hits < size) {
-      const double angle = std::asin(std::sqrt(hits / size));
-      const double step = std::floor(angle / right_angle * steps);
-      const double sine = std::sin(step / steps * right_angle);
-      hits = std::min(std::ceil(size * sine * sine), hits);
-    }
-    const double risk = kBandRisk * claim_.risk / std::min(steps, size);
-    return beta_.lower_limit(hits, size - hits, risk);
   }
 
   [[nodiscard]] double allowed_error_rate(double hit_rate) const {

@@ -2,6 +2,7 @@
 #ifndef ISOROC_INTERVAL_H
 #define ISOROC_INTERVAL_H
 
+#include <isoroc/exact.h>
 #include <isoroc/metric.h>
 #include <isoroc/tally.h>
 
@@ -22,9 +23,8 @@ inline double recovered_bound(const Metric& metric, Point estimate, Point limit,
     return upper ? value : -value;
   };
   // A ratio of linear functions has one extreme on the arc.
-  const double right_angle = std::acos(0.0);
   double from = 0;
-  double to = right_angle;
+  double to = kRightAngle;
   for (int i = 0; i < 60; ++i) {
     const double third = (to - from) / 3;
     if (at(from + third) < at(to - third)) {
@@ -33,7 +33,7 @@ inline double recovered_bound(const Metric& metric, Point estimate, Point limit,
       to -= third;
     }
   }
-  const double ends = std::fmax(at(0), at(right_angle));
+  const double ends = std::fmax(at(0), at(kRightAngle));
   const double extreme = std::fmax(at((from + to) / 2), ends);
   return upper ? extreme : -extreme;
 }

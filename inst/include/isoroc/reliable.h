@@ -19,6 +19,10 @@ struct Ledger {
   Skew skew;
   Point share;  // The share of the population that one case stands for.
 
+  [[nodiscard]] Ledger mirrored() const {
+    const auto swapped = [](Point point) { return Point{point.fp, point.tp}; };
+    return {{swapped(skew.total), swapped(skew.weight)}, swapped(share)};
+  }
   [[nodiscard]] double abstention(Point upper, Point lower) const {
     return share.tp * (lower.tp - upper.tp) + share.fp * (lower.fp - upper.fp);
   }
@@ -84,15 +88,21 @@ inline Allowed cuts_meeting(const Tally& tally, const Targets& targets) {
   return allowed;
 }
 
+inline Cut cheapest_cut(const Tally& tally, Run run, const Ledger& ledger) {
+  const auto saving = [&](Point point) { return -ledger.cost(point, point); };
+  return best_cut(tally, run, saving, kTie);
+}
+
 // The best pair that answers both classes; failing that, one; failing that,
 // neither. Of equally good pairs it takes the one with the highest thresholds.
+// A caller that knows the `cheapest` cut of all saves a search by giving it.
 inline Pair<Cut> least_abstaining(const Tally& tally, const Allowed& allowed,
-                                  const Ledger& ledger) {
+                                  const Ledger& ledger,
+                                  std::optional<Cut> cheapest = {}) {
   BestPair<Cut> best(ledger);
   const auto offer = [&](Cut upper, Cut lower) {
     best.offer({upper, lower}, tally.point(upper), tally.point(lower));
   };
-  const auto saving = [&](Point point) { return -ledger.cost(point, point); };
 
   auto pos = allowed.pos.begin();
   for (const Run& neg : allowed.neg) {
@@ -102,7 +112,9 @@ inline Pair<Cut> least_abstaining(const Tally& tally, const Allowed& allowed,
       const Run both{std::max(run->first, neg.first),
                      std::min(run->last, neg.last)};
       if (both.last < both.first) break;
-      const Cut single = best_cut(tally, both, saving, kTie);
+      const bool known =
+          cheapest && !(*cheapest < both.first) && !(both.last < *cheapest);
+      const Cut single = known ? *cheapest : cheapest_cut(tally, both, ledger);
       offer(single, single);
     }
   }

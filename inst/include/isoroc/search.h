@@ -108,12 +108,23 @@ inline Runs unmirror(const Tally& tally, const Runs& runs) {
 // falls with fp. Merits within `tie` of each other are equal.
 template <typename Merit>
 Cut best_cut(const Tally& tally, Run run, const Merit& merit, double tie) {
-  // A rough look first, so that the climb towards the best is skipped too.
-  const auto stride = static_cast<std::size_t>(
-      std::sqrt(static_cast<double>(run.last.rank() - run.first.rank())) + 1);
-  double floor = merit(tally.point(run.last));
-  for (Cut cut = run.first; cut < run.last; cut = tally.after(cut, stride)) {
-    floor = std::fmax(floor, merit(tally.point(cut)));
+  // Zoom in on a good cut first, so that the climb towards it is skipped too.
+  double floor = std::fmax(merit(tally.point(run.last)), -kInfinity);
+  Run view = run;
+  for (std::size_t stride = (run.last.rank() - run.first.rank()) / 16;
+       stride > 0; stride /= 8) {
+    const Run searched = view;
+    view.first = searched.last;
+    for (Cut before = searched.first, cut = before; cut < searched.last;) {
+      const Cut next = std::min(tally.after(cut, stride), searched.last);
+      const double value = merit(tally.point(cut));
+      if (value >= floor) {
+        floor = value;
+        view = {before, next};
+      }
+      before = cut;
+      cut = next;
+    }
   }
 
   Cut best = run.first;

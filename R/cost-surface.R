@@ -1,0 +1,178 @@
+#' Abstention cost curves
+#'
+#' The least expected cost of a case, and the share of abstentions that goes
+#' with it, for every pair of costs: the [rule_min_cost()] at each point of a
+#' square. The volume under the surface sums a model up over all such costs.
+#'
+#' **Scaling.** A false negative costs 1; a false positive costs `cost_fp` and
+#' an abstention `cost_abstain`, each from 0 to 1; right answers are free. Costs
+#' are per case, at `prevalence`. So the square covers only false positives that
+#' cost no more than false negatives; for the rest, make the other class the
+#' positive one. This scaling is the package's own, and has not been checked
+#' against Friedel, Rückert and Kramer's, so volumes may not compare with
+#' theirs.
+#'
+#' The thresholds are chosen on the cases that measure them, so the costs are
+#' optimistic.
+#'
+#' @param baseline A hull to subtract, for the difference between two models.
+#' @param resolution The number of grid points on each axis. The volume is exact
+#'   whatever it is.
+#' @param x,object A surface.
+#' @param type `"cost"` or `"abstention"`.
+#' @inheritParams rule_reliable
+#' @return A surface, or a [set][isoroc_set] of them. `tidy()` has `cost_fp`,
+#'   `cost_abstain`, `cost` and `abstention`; `glance()` has the `volume`. With
+#'   a baseline, the last three are differences, and below 0 `hull` does better.
+#'   `autoplot()` draws a heat map.
+#' @references Friedel, C. C., Rückert, U. and Kramer, S. (2006). Cost curves
+#'   for abstaining classifiers. *Proceedings of the ICML 2006 Workshop on ROC
+#'   Analysis*, 33-40.
+#' @examples
+#' hulls <- roc_hull(MASS::Pima.te, type, c(glu, age), positive = "Yes")
+#' cost_surface(hulls)
+#' autoplot(cost_surface(hulls[["glu"]]), type = "abstention")
+#' autoplot(cost_surface(hulls[["glu"]], baseline = hulls[["age"]]))
+#' @export
+cost_surface <- function(
+  hull,
+  baseline = NULL,
+  prevalence = NULL,
+  resolution = 101,
+  ...
+) {
+  check_no_dots(...)
+  hull <- as_hull_arg(hull)
+  check_count(resolution, "resolution", min = 2, max = 1001)
+  conditions <- new_conditions(prevalence)
+  axis <- seq(0, 1, length.out = resolution)
+  grid <- new_table(
+    cost_fp = rep(axis, resolution),
+    cost_abstain = rep(axis, each = resolution)
+  )
+  surface_of <- function(hull) {
+    check_one_score(hull)
+    resolved <- resolve_conditions(
+      hull_conditions(conditions, hull),
+      total_of(hull$vertices)
+    )
+    cpp_cost_surface(
+      hull$vertices,
+      resolved$share,
+      grid$cost_fp,
+      grid$cost_abstain
+    )
+  }
+  if (!is.null(baseline)) {
+    baseline <- as_hull_arg(baseline, "baseline")
+    if (is_set(baseline)) {
+      abort_isoroc("`baseline` must be one hull, not a set.")
+    }
+    subtracted <- surface_of(baseline)
+  }
+  map_set(hull, function(hull) {
+    surface <- surface_of(hull)
+    if (!is.null(baseline)) {
+      surface <- Map(`-`, surface, subtracted)
+    }
+    new_result(
+      "cost_surface",
+      table = new_table(grid, !!!surface[1:2]),
+      volume = surface$volume,
+      names = c(
+        score_name(hull$about),
+        if (!is.null(baseline)) score_name(baseline$about)
+      )
+    )
+  })
+}
+
+#' @rdname cost_surface
+#' @export
+tidy.isoroc_cost_surface <- function(x, ...) {
+  check_no_dots(...)
+  x$table
+}
+
+#' @rdname cost_surface
+#' @export
+glance.isoroc_cost_surface <- function(x, ...) {
+  check_no_dots(...)
+  new_table(volume = x$volume)
+}
+
+surface_note <- paste(
+  paste(
+    "A false negative costs 1, and a false positive",
+    "and an abstention each from 0"
+  ),
+  "to 1. The costs are in-sample, and so optimistic."
+)
+
+#' @export
+format.isoroc_cost_surface <- function(x, ...) {
+  check_no_dots(...)
+  blocks(
+    paste("Abstention cost surface of", paste(x$names, collapse = " minus ")),
+    paragraph(
+      sprintf(
+        "The volume under it, the mean least cost of a case, is %.4f.",
+        x$volume
+      ),
+      if (length(x$names) == 2) {
+        sprintf(
+          "%s is cheaper on %s of the grid, and %s on %s.",
+          x$names[[1]],
+          format_percent(mean(x$table$cost < -1e-12)),
+          x$names[[2]],
+          format_percent(mean(x$table$cost > 1e-12))
+        )
+      }
+    ),
+    paragraph(surface_note)
+  )
+}
+
+#' @export
+synopsis.isoroc_cost_surface <- function(x) {
+  list(
+    title = paste(
+      c("abstention cost surfaces", x$names[-1]),
+      collapse = ", minus that of "
+    ),
+    row = c(Volume = sprintf("%.4f", x$volume)),
+    notes = surface_note
+  )
+}
+
+#' @rdname cost_surface
+#' @export
+autoplot.isoroc_cost_surface <- function(object, type = "cost", ...) {
+  check_no_dots(...)
+  check_choice(type, "type", c("cost", "abstention"))
+  grid <- plot_data(object, tidy)
+  name <- c(cost = "Cost", abstention = "Abstention")[[type]]
+  baseline <- first_member(object)$names[-1]
+  ggplot2::ggplot(
+    grid,
+    ggplot2::aes(.data$cost_fp, .data$cost_abstain, fill = .data[[type]])
+  ) +
+    ggplot2::geom_raster() +
+    (if (length(baseline) == 0) {
+      ggplot2::scale_fill_viridis_c(name)
+    } else {
+      ggplot2::scale_fill_gradient2(
+        sprintf("%s minus %s's", name, baseline),
+        low = okabe_ito[["blue"]],
+        high = okabe_ito[["vermilion"]]
+      )
+    }) +
+    ggplot2::coord_equal(expand = FALSE) +
+    facet_by(grid, ".member") +
+    ggplot2::labs(
+      x = "Cost of a false positive",
+      y = "Cost of an abstention",
+      caption = "A false negative costs 1. In-sample."
+    ) +
+    plot_theme()
+}

@@ -1,0 +1,129 @@
+# A budget or a cap in words.
+
+describe_limit <- function(goal) {
+  if (is.null(goal$limit)) {
+    return("")
+  }
+  show <- if (limits_cost(goal)) {
+    function(x) format_number(x, 10)
+  } else {
+    format_preset
+  }
+  paste("at most", show(goal$limit))
+}
+
+describe_infeasible <- function(goal) {
+  c(
+    sprintf(
+      "A cost of %s an answer cannot be %s: the rule always abstains.",
+      describe_limit(goal),
+      if (is.null(goal$confidence)) "met" else "certified"
+    ),
+    i = sprintf(
+      "The best value within reach is %s.",
+      format_reach(goal$reach, -1)
+    )
+  )
+}
+
+#' @export
+describe_goal.isoroc_goal_bounded <- function(goal, rule) {
+  summary <- glance(rule)
+  asked <- sprintf(
+    if (limits_cost(goal)) {
+      "The cap: errors cost %s for each answered case."
+    } else {
+      "The budget: abstain on %s of the cases."
+    },
+    describe_limit(goal)
+  )
+  feasible <- is.null(goal$reach)
+  list(
+    title = if (limits_cost(goal)) "Capped-cost rule" else "Review-budget rule",
+    summary = asked,
+    detail = paragraph(
+      asked,
+      if (feasible) {
+        c(
+          sprintf(
+            "In this sample, errors cost %s for each answered case.",
+            format_number(summary$cost_classified)
+          ),
+          describe_unused(rule, summary),
+          describe_empty_zone(rule)
+        )
+      } else {
+        describe_infeasible(goal)
+      }
+    ),
+    caveat = if (!feasible) {
+      NULL
+    } else if (is.null(goal$confidence)) {
+      paste(
+        paste(
+          "The limit was met on the design data, which is",
+          "no promise for new data:"
+        ),
+        "there, one that is used in full is exceeded about half the time.",
+        "For a promise, give `confidence`."
+      )
+    } else {
+      describe_promise("the limit holds", goal$confidence)
+    }
+  )
+}
+
+describe_unused <- function(rule, summary) {
+  goal <- rule$goal
+  if (limits_cost(goal)) {
+    return(NULL)
+  }
+  allowed <- max(goal$allowed %||% goal$limit, 0)
+  unused <- allowed - summary$abstention
+  one_case <- min(rule_conditions(rule)$share, 0.001)
+  c(
+    if (!is.null(goal$allowed)) {
+      sprintf(
+        "The guarantee allows %s in a sample of this size.",
+        format_percent(allowed)
+      )
+    },
+    if (unused > max(one_case, 1 / sum(rule$counts)) + 1e-12 || unused > 0.05) {
+      tie <- max(goal$ties[vapply(sides, answers, NA, zones = rule$zones)])
+      sprintf(
+        "It leaves %s unused: %s.",
+        format_percent(unused),
+        if (tie > unused && summary$cost_classified > 0) {
+          sprintf(
+            paste(
+              "%s of the cases are tied at a threshold, and",
+              "no threshold splits a tie"
+            ),
+            format_percent(tie)
+          )
+        } else {
+          "abstaining on more would not lower that cost"
+        }
+      )
+    }
+  )
+}
+
+describe_empty_zone <- function(rule) {
+  empty <- Filter(function(side) !answers(rule$zones, side), sides)
+  vapply(empty, FUN.VALUE = "", function(side) {
+    tie <- rule$goal$ties[[side]]
+    sprintf(
+      paste(
+        "It never answers %s: even at that end of the scores%s the",
+        "answer would be wrong too often."
+      ),
+      quoted(labels_of(rule$about)[[side]]),
+      if (tie > 0) {
+        sprintf(", where %s of the cases are tied,", format_percent(tie))
+      } else {
+        ""
+      }
+    )
+  })
+}

@@ -1,0 +1,216 @@
+#' Rules within a review budget, or within a cost
+#'
+#' Pietraszek's two models, which need no price for abstaining. Both are about
+#' the cost of errors for each answered case, `cost_classified`; with the
+#' default costs, that is the error rate of the answers.
+#' * `rule_max_abstention()` has the least such cost among the rules that
+#'   abstain on at most `max` of the cases. Of those, it abstains least.
+#' * `rule_max_cost()` abstains least among the rules whose cost is at most
+#'   `max`. Of those, it costs least.
+#'
+#' Remaining ties go to the rule that calls the fewest cases positive. Either
+#' rule may answer one class only, or use less than its limit; the printout says
+#' why. A cost that is out of reach gives a rule that always abstains, and a
+#' warning of class `isoroc_unattainable` with the best value within reach.
+#'
+#' @section The guarantee:
+#' Without `confidence` the limit is met on the design data, and on new data it
+#' is exceeded about half the time. With it, the limit holds in the population
+#' with at least that probability, for independent cases and out-of-sample
+#' scores. The rule then works to a tighter limit in the sample. The bounds are
+#' finite-sample, and allow for the thresholds being chosen on the same cases:
+#' `vignette("guarantee")` has them.
+#'
+#' @param max The greatest share of cases without an answer; or the greatest
+#'   cost of errors for each answered case.
+#' @param confidence The confidence with which the limit must hold on new data,
+#'   or `NULL`.
+#' @param randomize `FALSE` searches all pairs of real thresholds. `TRUE` also
+#'   allows deciding one segment of the hull by lot, which can use a limit in
+#'   full.
+#' @inheritParams rule_reliable
+#' @inherit rule_reliable return
+#' @references Pietraszek, T. (2007). On the use of ROC analysis for the
+#'   optimization of abstaining classifiers. *Machine Learning*, 68(2), 137-169.
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' rule_max_abstention(hull, max = 0.25)
+#' rule_max_cost(hull, max = 0.15)
+#' @export
+rule_max_abstention <- function(
+  hull,
+  max,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  confidence = NULL,
+  randomize = FALSE,
+  ...
+) {
+  check_no_dots(...)
+  hull <- as_hull_arg(hull)
+  check_given(max)
+  limit <- c(abstention = as_share(max, "max", zero = TRUE))
+  map_bounded(
+    hull,
+    limit,
+    new_conditions(prevalence, cost_fp, cost_fn),
+    confidence,
+    randomize
+  )
+}
+
+#' @rdname rule_max_abstention
+#' @export
+rule_max_cost <- function(
+  hull,
+  max,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  confidence = NULL,
+  randomize = FALSE,
+  ...
+) {
+  check_no_dots(...)
+  hull <- as_hull_arg(hull)
+  check_given(max)
+  limit <- c(cost_classified = as_positive(max, "max", zero = TRUE))
+  map_bounded(
+    hull,
+    limit,
+    new_conditions(prevalence, cost_fp, cost_fn),
+    confidence,
+    randomize
+  )
+}
+
+# `limit` is named after the column of glance() that it bounds.
+map_bounded <- function(hull, limit, conditions, confidence, randomize) {
+  check_flag(randomize, "randomize")
+  goal <- new_goal(
+    "bounded",
+    limit = limit,
+    confidence = as_confidence(confidence, randomize)
+  )
+  map_rules(hull, conditions, function(hull, conditions) {
+    resolved <- resolve_conditions(conditions, total_of(hull$vertices))
+    solve <- function(limit) {
+      cpp_bounded(
+        hull$tally,
+        hull$vertices,
+        resolved,
+        limit,
+        limits_cost(goal),
+        randomize
+      )
+    }
+    zones <- solve(limit)
+    if (!is.null(confidence)) {
+      check_countable(hull)
+      goal$uncertified <- uncertified(hull, zones, resolved)
+      if (limits_cost(goal)) {
+        zones <- certified_cost(hull, limit, conditions, confidence)
+      } else {
+        goal$allowed <- certified_budget(
+          limit,
+          conditions,
+          resolved,
+          1 - confidence
+        )
+        zones <- solve(max(goal$allowed, 0))
+        if (goal$allowed < 0) zones <- to_infinity(zones)
+      }
+    }
+    goal$ties <- tied_shares(hull, zones, resolved)
+    if (!answers(zones, "pos") && !answers(zones, "neg")) {
+      goal$reach <- least_cost(hull, conditions, resolved, confidence)
+      warn_isoroc(
+        describe_infeasible(goal),
+        class = "isoroc_unattainable",
+        fields = list(reach = goal$reach)
+      )
+    }
+    new_rule(hull, zones, conditions, goal)
+  })
+}
+
+limits_cost <- function(goal) names(goal$limit) == "cost_classified"
+
+# A rule that answers one class for every design case, for every score.
+to_infinity <- function(zones) {
+  if (!answers(zones, "neg")) {
+    return(fixed_zones(-Inf, NA_real_))
+  }
+  if (answers(zones, "pos")) zones else fixed_zones(NA_real_, Inf)
+}
+
+certified_cost <- function(hull, cap, conditions, confidence) {
+  resolved <- resolve_conditions(conditions, total_of(hull$vertices))
+  cpp_certified_cost(
+    hull$tally,
+    resolved,
+    cap,
+    1 - confidence,
+    is_as_sampled(conditions)
+  )
+}
+
+# The share of the sample on which any window of scores may abstain, and still
+# hold at most `budget` of the population. The labels choose the window, so one
+# binomial would not do: the bound is for all windows at once.
+certified_budget <- function(budget, conditions, resolved, risk) {
+  budget <- unname(budget)
+  if (is_as_sampled(conditions)) {
+    # A window of that mass holds m cases or fewer at the start, or comes to as
+    # it slides past a case.
+    n <- sum(resolved$total)
+    held <- function(m) {
+      stats::pbinom(m, n, budget) +
+        n * (1 - budget) * stats::dbinom(m, n - 1, budget) <=
+        risk
+    }
+    return(last_passing(-1, floor((n - 1) * budget), held) / n)
+  }
+  # Chernoff's bound on the weighted count, in windows a little short of the
+  # budget and so close together that a longer one holds one of them.
+  unit <- max(resolved$share)
+  step <- sqrt(budget * unit) / 4
+  mass <- budget - step
+  excess <- function(share) {
+    exponent <- mass - share + if (share > 0) share * log(share / mass) else 0
+    -log(step) - exponent / unit - log(risk)
+  }
+  if (mass <= 0 || excess(0) > 0) {
+    -1
+  } else {
+    stats::uniroot(excess, c(0, mass), tol = 1e-10)$root
+  }
+}
+
+least_cost <- function(hull, conditions, resolved, confidence) {
+  if (is.null(confidence)) {
+    zones <- cpp_bounded(hull$tally, hull$vertices, resolved, 1, FALSE, TRUE)
+    return(
+      performance(count_outcome(hull$tally, zones), resolved)$cost_classified
+    )
+  }
+  cap_at <- function(step) {
+    signif(
+      1.01 * max(conditions$cost_fp, conditions$cost_fn) / 10^(step / 200),
+      3
+    )
+  }
+  cap_at(last_passing(0, 2000, function(step) {
+    zones <- certified_cost(hull, cap_at(step), conditions, confidence)
+    answers(zones, "pos") || answers(zones, "neg")
+  }))
+}
+
+# For each side, the share of cases that are tied at the inner edge of its zone,
+# or at its end of the scores if it has none; 0 for a single case.
+tied_shares <- function(hull, zones, resolved) {
+  tied <- cpp_edge_ties(hull$tally, zones)
+  shares <- tied$tp * resolved$share[[1]] + tied$fp * resolved$share[[2]]
+  rlang::set_names(shares * (tied$tp + tied$fp != 1), sides)
+}

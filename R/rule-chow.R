@@ -1,0 +1,289 @@
+#' Chow's rule: from costs alone
+#'
+#' If the scores are true probabilities, the cheapest answer for each case
+#' follows from the costs, with no design data. If they are not, the rule is not
+#' the cheapest: use [rule_min_cost()].
+#'
+#' With two classes the result is an ordinary two-threshold rule (Theorem 13).
+#' On the posterior odds its thresholds are
+#' `(cost_fp - cost_abstain[2]) / (cost_abstain[1] + benefit_tp)` and
+#' `(cost_abstain[2] + benefit_tn) / (cost_fn - cost_abstain[1])`. If the first
+#' is not above the second, abstaining cannot pay: a message says so, and there
+#' is one threshold.
+#'
+#' With more classes, each case gets the decision of least expected cost
+#' (equation 18). Ties go to answering, and then to the earlier class.
+#' `predict()`, `augment()` and [assess()] then take a matrix or data frame with
+#' a column of probabilities for each class, named by its label or `.pred_` and
+#' its label. Each row must sum to 1, within 0.001.
+#'
+#' @param cost_abstain The cost of giving no answer: one number, or one for each
+#'   true class.
+#' @param labels The class labels, the positive one first. The default also
+#'   matches logical and 0/1 truth. With more than two and no `costs`, every
+#'   error costs 1.
+#' @param scale What the scores are: the `"probability"` of the positive class,
+#'   its `"odds"`, or a `"likelihood_ratio"`. Probabilities and odds must be
+#'   calibrated for the cases on which the rule is used.
+#' @param prevalence The share of positives. Likelihood ratios need it, unless a
+#'   `hull` gives it.
+#' @param costs In place of the other costs and the benefits, a square matrix
+#'   with a row for each decision and a column for each true class. Its names
+#'   are the labels. A benefit is a negative cost on the diagonal.
+#' @param hull A hull of such scores, or a [set][isoroc_set]. It leaves the
+#'   thresholds as they are, and gives the rule its labels, columns, counts and
+#'   plots.
+#' @inheritParams rule_min_cost
+#' @return A rule; without `hull`, its counts are `NA` and `autoplot()` shows
+#'   the cost of each answer. For more than two classes, see
+#'   [tidy.isoroc_multiclass_rule()].
+#' @references Chow, C. K. (1970). On optimum recognition error and reject
+#'   tradeoff. *IEEE Transactions on Information Theory*, 16(1), 41-46.
+#' @examples
+#' rule <- rule_chow(cost_abstain = 0.2, cost_fn = 4, labels = c("ill", "well"))
+#' rule
+#' predict(rule, c(0.01, 0.3, 0.9))
+#'
+#' posterior <- predict(MASS::lda(Species ~ Sepal.Length, iris))$posterior
+#' three <- rule_chow(cost_abstain = 0.3, labels = levels(iris$Species))
+#' table(predict(three, posterior), iris$Species)
+#' @export
+rule_chow <- function(
+  cost_abstain,
+  cost_fp = 1,
+  cost_fn = 1,
+  benefit_tp = 0,
+  benefit_tn = 0,
+  labels = NULL,
+  scale = "probability",
+  prevalence = NULL,
+  costs = NULL,
+  hull = NULL,
+  ...
+) {
+  check_no_dots(...)
+  check_given(cost_abstain)
+  check_choice(scale, "scale", c("probability", "odds", "likelihood_ratio"))
+  if (!is.null(costs) || length(labels) > 2) {
+    two_class <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
+    if (!identical(two_class, list(1, 1, 0, 0))) {
+      abort_isoroc(
+        "With `costs`, or more than two classes, put every cost in `costs`."
+      )
+    }
+    costs <- read_cost_matrix(costs, labels)
+    labels <- colnames(costs)
+    cost_abstain <- by_class(cost_abstain, "cost_abstain", labels)
+    if (length(labels) > 2) {
+      return(new_multiclass_rule(costs, cost_abstain, scale, prevalence, hull))
+    }
+    cost_fp <- costs[1, 2]
+    cost_fn <- costs[2, 1]
+    benefit_tp <- -costs[1, 1]
+    benefit_tn <- -costs[2, 2]
+  }
+  conditions <- new_conditions(prevalence, cost_fp, cost_fn)
+  goal <- priced_goal("chow", cost_abstain, conditions, benefit_tp, benefit_tn)
+  if (is.null(hull)) {
+    return(chow_alone(goal, conditions, scale, labels))
+  }
+  map_rules(as_hull_arg(hull), conditions, function(hull, conditions) {
+    hull$about <- chow_about(hull, scale, labels)
+    prior <- resolve_conditions(conditions, total_of(hull$vertices))$prevalence
+    new_rule(
+      hull,
+      chow_zones(goal, conditions, scale, prior),
+      conditions,
+      goal,
+      from_cuts = FALSE
+    )
+  })
+}
+
+chow_zones <- function(goal, conditions, scale, prior) {
+  mixes <- cpp_chow(prices_of(goal, conditions))$mixes
+  thresholds <- switch(
+    scale,
+    probability = mixes$tp / (mixes$tp + mixes$fp),
+    odds = mixes$tp / mixes$fp,
+    likelihood_ratio = mixes$tp / mixes$fp * (1 - prior) / prior
+  )
+  fixed_zones(thresholds[[1]], thresholds[[2]])
+}
+
+chow_alone <- function(goal, conditions, scale, labels) {
+  if (scale == "likelihood_ratio" && is.null(conditions$prevalence)) {
+    abort_isoroc("Thresholds for likelihood ratios need `prevalence`.")
+  }
+  classes <- list(
+    pos = c("positive", "TRUE", "1"),
+    neg = c("negative", "FALSE", "0")
+  )
+  if (!is.null(labels)) {
+    labels <- read_class_labels(labels)
+    classes <- list(
+      pos = spellings_of(labels[[1]], NULL),
+      neg = spellings_of(labels[[2]], NULL)
+    )
+  }
+  about <- new_about(classes)
+  about$scale <- scale
+  new_result(
+    "rule",
+    zones = chow_zones(goal, conditions, scale, conditions$prevalence),
+    goal = goal,
+    conditions = conditions,
+    about = about,
+    counts = rlang::rep_named(c("tp", "fp", "tn", "fn", "up", "un"), NA_real_),
+    n_dropped = 0
+  )
+}
+
+chow_about <- function(hull, scale, labels) {
+  about <- hull$about
+  check_scored(about)
+  if (about$direction != "higher" || !is.null(about$levels)) {
+    abort_isoroc(
+      "Chow's rule needs numeric scores that rise with the positive class."
+    )
+  }
+  if (
+    !is.null(labels) &&
+      !identical(read_class_labels(labels), unname(labels_of(about)))
+  ) {
+    abort_isoroc(
+      "`labels` must be the hull's, the positive one first; or leave it out."
+    )
+  }
+  about$scale <- scale
+  check_scale(range(hull$tally$pos, hull$tally$neg), about)
+  about
+}
+
+# Only Chow's rule cares what the scores are.
+check_scale <- function(scores, about) {
+  if (is.null(about$scale)) {
+    return(invisible())
+  }
+  highest <- if (about$scale == "probability") 1.001 else Inf
+  bad <- which(scores < 0 | scores > highest)
+  if (length(bad) > 0) {
+    abort_isoroc(
+      sprintf(
+        "A score of %s is no %s.",
+        describe(scores[[bad[[1]]]]),
+        sub("_", " ", about$scale)
+      ),
+      i = paste(
+        "Set `scale`, undo any logarithm, or use",
+        "`rule_min_cost()` for any scores."
+      )
+    )
+  }
+}
+
+read_class_labels <- function(labels) {
+  if (
+    !is.atomic(labels) ||
+      length(labels) < 2 ||
+      anyNA(labels) ||
+      anyDuplicated(labels)
+  ) {
+    abort_must("labels", "two or more different labels", labels)
+  }
+  value_text(labels)
+}
+
+# Decisions in the rows and truths in the columns, both in the order of the
+# labels.
+read_cost_matrix <- function(costs, labels) {
+  costs <- costs %||% (1 - diag(length(labels)))
+  if (is.data.frame(costs)) {
+    costs <- as.matrix(costs)
+  }
+  square <- is.matrix(costs) && nrow(costs) == ncol(costs)
+  if (!square || !is.numeric(costs) || !all(is.finite(costs))) {
+    abort_must("costs", "a square matrix of finite numbers", costs)
+  }
+  labels <- read_class_labels(labels %||% colnames(costs) %||% rownames(costs))
+  order <- lapply(1:2, function(margin) {
+    found <- match(labels, dimnames(costs)[[margin]] %||% labels)
+    if (anyNA(found) || length(labels) != nrow(costs)) {
+      abort_isoroc(sprintf(
+        "`costs` must have a row and a column for each of %s.",
+        enumerate(quoted(labels))
+      ))
+    }
+    found
+  })
+  costs <- costs[order[[1]], order[[2]]]
+  if (any(costs[row(costs) != col(costs)] < 0)) {
+    abort_isoroc(
+      "`costs` has a negative cost for an error.",
+      i = "Only a right answer, on the diagonal, may gain."
+    )
+  }
+  dimnames(costs) <- list(labels, labels)
+  costs
+}
+
+#' @export
+describe_goal.isoroc_goal_chow <- function(goal, rule) {
+  scale <- sub("_", " ", rule$about$scale)
+  list(
+    title = "Chow's rule",
+    summary = describe_prices(goal),
+    detail = paragraph(
+      describe_prices(goal),
+      describe_cost(rule),
+      if (!goal$pays) describe_no_pay(goal, rule$conditions)
+    ),
+    caveat = sprintf(
+      paste(
+        "The thresholds follow from the costs. They are the cheapest",
+        "only if each score is the true %s."
+      ),
+      scale
+    )
+  )
+}
+
+# For a rule without design data: why its thresholds are where they are.
+plot_prices <- function(rule) {
+  if (is.null(rule$goal$extra_costs)) {
+    sketch_of(rule)
+  }
+  prices <- prices_of(rule$goal, rule$conditions)
+  labels <- decision_labels(rule$about)
+  lines <- new_table(
+    answer = rep(labels, each = 2),
+    probability = rep(1:0, 3) + 0,
+    cost = unlist(prices)
+  )
+  thresholds <- thresholds_of(chow_zones(
+    rule$goal,
+    rule$conditions,
+    "probability"
+  ))
+  ggplot2::ggplot(
+    lines,
+    ggplot2::aes(.data$probability, .data$cost, colour = .data$answer)
+  ) +
+    ggplot2::geom_vline(
+      xintercept = thresholds,
+      linetype = "42",
+      linewidth = 0.4
+    ) +
+    ggplot2::geom_path(linewidth = 0.8) +
+    ggplot2::scale_colour_manual(
+      "Answer",
+      values = answer_colours(),
+      limits = labels
+    ) +
+    ggplot2::labs(
+      x = paste("Probability of", labels[[1]]),
+      y = "Expected cost",
+      caption = "The rule takes the lowest line."
+    ) +
+    plot_theme()
+}

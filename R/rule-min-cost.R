@@ -1,0 +1,177 @@
+#' The rule of least expected cost
+#'
+#' Tortorella's rule: given what errors and abstentions cost, the thresholds
+#' that cost least on the design data. It needs no calibrated scores. It is
+#' sensitive to `cost_abstain`: see `vignette("triage")`.
+#'
+#' Abstaining can pay only if
+#' `(cost_abstain[1] + benefit_tp) / (cost_fn + benefit_tp) +
+#' (cost_abstain[2] + benefit_tn) / (cost_fp + benefit_tn) < 1`; for errors that
+#' cost 1, if it costs less than 0.5. Otherwise a message says so, and the
+#' result is the best single threshold.
+#'
+#' Of equally cheap rules it takes the one that abstains least, and then the one
+#' that calls the fewest cases positive.
+#'
+#' @param cost_abstain The cost of giving no answer: one number, or one for a
+#'   positive and one for a negative case, in that order or named `pos` and
+#'   `neg`.
+#' @param benefit_tp,benefit_tn What a right answer gains.
+#' @inheritParams rule_reliable
+#' @inherit rule_reliable return
+#' @references Tortorella, F. (2005). A ROC-based reject rule for dichotomizers.
+#'   *Pattern Recognition Letters*, 26(2), 167-180.
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' rule_min_cost(hull, cost_abstain = 0.4, cost_fn = 3)
+#' @export
+rule_min_cost <- function(
+  hull,
+  cost_abstain,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  benefit_tp = 0,
+  benefit_tn = 0,
+  ...
+) {
+  check_no_dots(...)
+  hull <- as_hull_arg(hull)
+  conditions <- new_conditions(prevalence, cost_fp, cost_fn)
+  goal <- priced_goal(
+    "min_cost",
+    cost_abstain,
+    conditions,
+    benefit_tp,
+    benefit_tn
+  )
+  map_rules(hull, conditions, function(hull, conditions) {
+    share <- resolve_conditions(conditions, total_of(hull$vertices))$share
+    zones <- cpp_min_cost(
+      hull$tally,
+      hull$vertices,
+      share,
+      prices_of(goal, conditions)
+    )
+    new_rule(hull, zones, conditions, goal)
+  })
+}
+
+priced_goal <- function(
+  method,
+  cost_abstain,
+  conditions,
+  benefit_tp,
+  benefit_tn
+) {
+  check_given(cost_abstain)
+  abstain <- by_class(cost_abstain, "cost_abstain", sides)
+  goal <- new_goal(
+    method,
+    extra_costs = c(
+      tp = 0 - as_positive(benefit_tp, "benefit_tp", zero = TRUE),
+      tn = 0 - as_positive(benefit_tn, "benefit_tn", zero = TRUE),
+      up = abstain[[1]],
+      un = abstain[[2]]
+    )
+  )
+  goal$pays <- cpp_chow(prices_of(goal, conditions))$pays
+  if (!goal$pays) {
+    rlang::inform(describe_no_pay(goal, conditions), class = "isoroc_message")
+  }
+  goal
+}
+
+# A number of 0 or more for each class, from one for all, or by name or place.
+by_class <- function(x, arg, classes) {
+  values <- as_positive(x, arg, zero = TRUE, several = TRUE)
+  if (length(x) == 1 && !isTRUE(names(x) %in% classes)) {
+    return(rep(values, length(classes)))
+  }
+  if (
+    length(x) != length(classes) ||
+      !all(names(x) %in% classes) ||
+      anyDuplicated(names(x))
+  ) {
+    abort_must(
+      arg,
+      paste("one number, or one for each of", enumerate(quoted(classes))),
+      x
+    )
+  }
+  if (is.null(names(x))) values else values[match(classes, names(x))]
+}
+
+# What each answer costs for a positive and for a negative.
+prices_of <- function(goal, conditions) {
+  extra <- goal$extra_costs
+  list(
+    pos = c(extra[["tp"]], conditions$cost_fp),
+    abstain = unname(extra[c("up", "un")]),
+    neg = c(conditions$cost_fn, extra[["tn"]])
+  )
+}
+
+describe_no_pay <- function(goal, conditions) {
+  prices <- prices_of(goal, conditions)
+  mix <- unlist(lapply(cpp_chow(prices)$mixes, `[[`, 1))
+  limit <- sum(prices$pos * mix) / sum(mix)
+  paste(
+    paste(
+      "Abstaining cannot pay at these costs, so this is",
+      "the best single threshold."
+    ),
+    if (limit > 0) {
+      sprintf("It would have to cost less than %s.", format_number(limit, 4))
+    }
+  )
+}
+
+describe_prices <- function(goal) {
+  extra <- lapply(abs(goal$extra_costs), format_number, 4)
+  c(
+    if (extra$up == extra$un) {
+      sprintf("An abstention costs %s.", extra$up)
+    } else {
+      sprintf(
+        "An abstention costs %s on a positive and %s on a negative.",
+        extra$up,
+        extra$un
+      )
+    },
+    if (extra$tp != "0" || extra$tn != "0") {
+      sprintf(
+        "A true positive gains %s and a true negative %s.",
+        extra$tp,
+        extra$tn
+      )
+    }
+  )
+}
+
+describe_cost <- function(rule) {
+  if (has_design(rule)) {
+    sprintf(
+      "The expected cost of a case is %s.",
+      format_number(glance(rule)$cost)
+    )
+  }
+}
+
+#' @export
+describe_goal.isoroc_goal_min_cost <- function(goal, rule) {
+  list(
+    title = "Least-cost rule",
+    summary = describe_prices(goal),
+    detail = paragraph(
+      describe_prices(goal),
+      describe_cost(rule),
+      if (!goal$pays) {
+        describe_no_pay(goal, rule$conditions)
+      } else if (glance(rule)$abstention == 0) {
+        "No part of these scores is so mixed that abstaining on it pays."
+      }
+    ),
+    caveat = design_caveat
+  )
+}

@@ -1,0 +1,251 @@
+#' What stricter targets cost in abstention
+#'
+#' `tradeoff_curve()` designs the [rule_reliable()] for each of a series of
+#' targets, from one hull: the paper's Figure 11. `tradeoff_map()` does so for
+#' every pair of a positive and a negative target. `pick_rule()` gives the rule
+#' for one point.
+#'
+#' With `confidence`, the guarantee is for each point by itself. For a point
+#' that is picked by looking at the curve it is approximate, since the target
+#' was not fixed in advance.
+#'
+#' @param pos,neg [Targets][targets] with several values, such as
+#'   `iso_f(c(0.8, 0.9), alpha = 0.5)`, or numbers for precisions. A curve takes
+#'   them side by side, and a single value stays fixed. With no target at all,
+#'   both precisions run from 0.5 to 1.
+#' @param accuracy In place of `pos` and `neg`: values for both precisions.
+#' @param prevalence As for [rule_reliable()]. Several give a [set][isoroc_set].
+#' @param confidence As for [rule_reliable()]. Several give a set, in which `NA`
+#'   stands for no guarantee.
+#' @param x,object A curve or a map, or a set of them.
+#' @param point The row of `tidy(x)` whose rule to take.
+#' @param max_abstention In place of `point`: take the strictest targets that
+#'   are attained with at most this share of abstentions.
+#' @inheritParams rule_reliable
+#' @return A trade-off, or a set of them.
+#'
+#' `tidy()` has a row for each `point`, with `target_pos`, `target_neg`, whether
+#' they were `attained`, and the rule's thresholds, counts and rates as in
+#' [glance.isoroc_rule()]. `glance()` has `n_points`, `n_attained` and
+#' `confidence`. `autoplot()` draws the attained points.
+#'
+#' `pick_rule()` gives a rule, or a set of rules.
+#' @inherit rule_reliable references
+#' @examples
+#' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
+#' autoplot(tradeoff_curve(hull, confidence = c(NA, 0.9)))
+#' autoplot(tradeoff_map(hull))
+#'
+#' # The best precision within a review budget of 30%
+#' pick_rule(tradeoff_curve(hull), max_abstention = 0.3)
+#' @export
+tradeoff_curve <- function(
+  hull,
+  pos = NULL,
+  neg = NULL,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  skew = NULL,
+  accuracy = NULL,
+  confidence = NULL,
+  randomize = FALSE,
+  ...
+) {
+  check_no_dots(...)
+  if (is.null(pos) && is.null(neg)) {
+    accuracy <- accuracy %||% (100:200 / 200)
+  }
+  targets <- read_targets(pos, neg, accuracy, several = TRUE)
+  sizes <- target_sizes(targets)
+  check_parallel(pos = seq_len(sizes[[1]]), neg = seq_len(sizes[[2]]))
+  index <- lapply(sizes, function(size) rep_len(seq_len(size), max(sizes)))
+  map_tradeoffs(
+    hull,
+    targets,
+    index,
+    prevalence,
+    list(cost_fp, cost_fn, skew),
+    confidence,
+    randomize
+  )
+}
+
+#' @rdname tradeoff_curve
+#' @export
+tradeoff_map <- function(
+  hull,
+  pos = 50:100 / 100,
+  neg = 50:100 / 100,
+  prevalence = NULL,
+  cost_fp = 1,
+  cost_fn = 1,
+  skew = NULL,
+  confidence = NULL,
+  randomize = FALSE,
+  ...
+) {
+  check_no_dots(...)
+  targets <- read_targets(pos, neg, several = TRUE)
+  sizes <- target_sizes(targets)
+  if (any(sizes < 2) || prod(sizes) > 1e6) {
+    abort_isoroc(
+      paste(
+        "A map needs two values or more for each side,",
+        "and at most 1,000,000 pairs."
+      )
+    )
+  }
+  index <- expand.grid(lapply(sizes, seq_len))
+  map_tradeoffs(
+    hull,
+    targets,
+    index,
+    prevalence,
+    list(cost_fp, cost_fn, skew),
+    confidence,
+    randomize
+  )
+}
+
+target_sizes <- function(targets) {
+  vapply(targets, function(target) max(length(target$value), 1), 0)
+}
+
+map_tradeoffs <- function(
+  hull,
+  targets,
+  index,
+  prevalence,
+  costs,
+  confidence,
+  randomize
+) {
+  hull <- as_hull_arg(hull)
+  check_flag(randomize, "randomize")
+  each <- function(x) if (length(x) > 1 && is.atomic(x)) as.list(x) else list(x)
+  conditions <- lapply(each(prevalence), function(one) {
+    do.call(new_conditions, c(list(one), costs))
+  })
+  levels <- lapply(each(confidence), function(one) {
+    if (!rlang::is_na(one)) as_confidence(one, randomize)
+  })
+  map_set(hull, function(hull) {
+    check_one_score(hull)
+    build_set(key_for(prevalence = prevalence), character(), function(i) {
+      build_set(key_for(confidence = confidence), character(), function(j) {
+        new_tradeoff(
+          hull,
+          targets,
+          index,
+          hull_conditions(conditions[[i]], hull),
+          levels[[j]],
+          randomize
+        )
+      })
+    })
+  })
+}
+
+new_tradeoff <- function(
+  hull,
+  targets,
+  index,
+  conditions,
+  confidence,
+  randomize
+) {
+  posed <- pose_targets(hull, targets, conditions)
+  planes <- posed$planes
+  if (!is.null(confidence)) {
+    check_countable(hull)
+    planes <- pose_claims(posed, conditions, confidence)
+  }
+  found <- cpp_tradeoff(
+    hull$tally,
+    hull$vertices,
+    planes$pos,
+    planes$neg,
+    index$pos - 1,
+    index$neg - 1,
+    posed$resolved,
+    randomize,
+    thread_count()
+  )
+  if (!is.null(hull$bins)) {
+    apart <- !(found$neg == found$pos) %in% TRUE
+    found$neg[apart] <- hull$bins$high[match(found$neg[apart], hull$bins$low)]
+  }
+  attained <- function(side) is.null(targets[[side]]) | !is.na(found[[side]])
+  value <- function(side) (targets[[side]]$value %||% NA_real_)[index[[side]]]
+  rates <- performance(found$counts, posed$resolved)
+  new_result(
+    "tradeoff",
+    table = new_table(
+      point = seq_along(found$pos),
+      target_pos = value("pos"),
+      target_neg = value("neg"),
+      attained = attained("pos") & attained("neg"),
+      threshold_pos = user_scores(found$pos, hull$about),
+      threshold_neg = user_scores(found$neg, hull$about),
+      !!!lapply(found$counts, user_counts, hull$about),
+      !!!rates[setdiff(names(rates), c("prevalence", "skew"))]
+    ),
+    is_map = is.data.frame(index),
+    hull = hull,
+    targets = targets,
+    conditions = conditions,
+    confidence = confidence,
+    randomize = randomize
+  )
+}
+
+#' @rdname tradeoff_curve
+#' @export
+pick_rule <- function(x, point = NULL, max_abstention = NULL, ...) {
+  check_no_dots(...)
+  check_result(x, "x", "tradeoff", "`tradeoff_curve()` or `tradeoff_map()`")
+  if (is.null(point) == is.null(max_abstention)) {
+    abort_isoroc("Give one of `point` and `max_abstention`.")
+  }
+  map_set(x, function(x) {
+    row <- point %||%
+      strictest_point(x, as_share(max_abstention, "max_abstention", TRUE, TRUE))
+    check_count(row, "point", max = nrow(x$table))
+    targets <- Map(
+      x$targets,
+      x$table[row, c("target_pos", "target_neg")],
+      f = function(target, value) {
+        if (!is.null(target)) utils::modifyList(target, list(value = value))
+      }
+    )
+    design_reliable(x$hull, targets, x$conditions, x$confidence, x$randomize)
+  })
+}
+
+# The point whose easier target is strictest, and then whose other one is.
+strictest_point <- function(x, budget) {
+  table <- x$table[x$table$attained, ]
+  if (!any(table$abstention <= budget + 1e-12)) {
+    abort_degenerate(
+      sprintf(
+        "No point is attained with at most %s of abstentions.",
+        format_preset(budget)
+      ),
+      i = if (nrow(table) > 0) {
+        sprintf("The least is %s.", format_percent(min(table$abstention)))
+      }
+    )
+  }
+  table <- table[table$abstention <= budget + 1e-12, ]
+  values <- lapply(varying_sides(x), function(side) {
+    core_value(table[[paste0("target_", side)]], x$targets[[side]], side)
+  })
+  table$point[order(-do.call(pmin, values), -do.call(pmax, values))[[1]]]
+}
+
+# The sides whose target varies; failing that, those that have one.
+varying_sides <- function(x) {
+  sizes <- lengths(lapply(x$targets, `[[`, "value"))
+  sides[sizes >= min(max(sizes), 2)]
+}

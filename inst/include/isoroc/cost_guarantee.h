@@ -1,0 +1,105 @@
+// A cap on the cost for each answered case that holds in the population.
+//
+// Two bounds share the risk, and the rule that abstains less is taken. The
+// first holds each zone to the cap by itself, which is a precision target and
+// is sharp in small samples. The second bounds all four rates at every cut, so
+// that a cheap zone can carry a dear one, and tends to the best rule as cases
+// grow.
+#ifndef ISOROC_COST_GUARANTEE_H
+#define ISOROC_COST_GUARANTEE_H
+
+#include <isoroc/beta.h>
+#include <isoroc/budget.h>
+#include <isoroc/curve.h>
+#include <isoroc/guarantee.h>
+#include <isoroc/hull.h>
+#include <isoroc/reliable.h>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace isoroc {
+
+struct CapClaim {
+  double cap;
+  double risk;
+  bool as_sampled;  // The prevalence is the population's, and not stated.
+};
+
+namespace detail {
+
+inline constexpr double kZoneRisk = 0.4;         // For each of two zones.
+inline constexpr double kRateRisk = 0.03;        // For each of four rates.
+inline constexpr double kPrevalenceRisk = 0.04;  // For each of two limits.
+
+// Both of these are for the positive zone, and take mirrored arguments for the
+// negative one.
+inline Runs zones_within_cap(const Tally& tally, const Ledger& ledger,
+                             const CapClaim& claim, const Beta& beta) {
+  const double needed = 1 - claim.cap * ledger.share.fp / ledger.skew.weight.fp;
+  if (needed <= 0) return {{tally.after(Tally::top()), tally.bottom()}};
+  const Target target(precision({tally.total(), ledger.share}), needed);
+  const Bound bound = claim.as_sampled ? Bound::kZoneShare : Bound::kTwoRates;
+  return Certifier(tally, {target, bound, kZoneRisk * claim.risk}, beta).runs();
+}
+
+// An upper limit of a zone's excess, as a function of its point.
+inline auto excess_limit(Point total, Ledger ledger, const CapClaim& claim,
+                         const Beta& beta) {
+  if (claim.as_sampled) {
+    // The excess of a zone is worst when its own class is rarest, or if errors
+    // cost less than the cap, is below zero whatever the prevalence.
+    const double rarest =
+        beta.lower_limit(total.tp, total.fp, kPrevalenceRisk * claim.risk);
+    const double cost = ledger.skew.weight.fp / ledger.share.fp;
+    ledger.share = {rarest / total.tp, (1 - rarest) / total.fp};
+    ledger.skew.weight.fp = cost * ledger.share.fp;
+  }
+  const double per_error =
+      std::max(ledger.skew.weight.fp - claim.cap * ledger.share.fp, 0.0);
+  const double per_hit = claim.cap * ledger.share.tp;
+  return
+      [=, hits = RateBand(total.tp, kRateRisk * claim.risk, beta),
+       spared = RateBand(total.fp, kRateRisk * claim.risk, beta)](Point point) {
+        if (point.tp + point.fp == 0) return 0.0;
+        return per_error * total.fp * (1 - spared(total.fp - point.fp)) -
+               per_hit * total.tp * hits(point.tp);
+      };
+}
+
+}  // namespace detail
+
+inline std::optional<Pair<Cut>> certified_within_cost(const Tally& tally,
+                                                      const Ledger& ledger,
+                                                      const CapClaim& claim,
+                                                      const Beta& beta) {
+  BestPair<Cut> best(ledger);
+  const auto offer = [&](Pair<Cut> pair) {
+    if (pair.upper == Tally::top() && pair.lower == tally.bottom()) return;
+    best.offer(pair, tally.point(pair.upper), tally.point(pair.lower));
+  };
+  const Runs pos = detail::zones_within_cap(tally, ledger, claim, beta);
+  const Runs neg =
+      unmirror(tally, detail::zones_within_cap(tally.mirrored(),
+                                               ledger.mirrored(), claim, beta));
+  offer(least_abstaining(tally, {pos, neg}, ledger));
+  offer(least_abstaining(tally, {{}, neg}, ledger));
+  offer(least_abstaining(tally, {pos, {}}, ledger));
+
+  const Point total = tally.total();
+  const std::vector<Cut> cuts = every_cut(tally);
+  const std::vector<Point> curve = points_of(tally, cuts);
+  const auto upper = detail::excess_limit(total, ledger, claim, beta);
+  const auto lower = detail::excess_limit({total.fp, total.tp},
+                                          ledger.mirrored(), claim, beta);
+  const auto pair = closest_within(
+      curve, ledger, [&](std::size_t i) { return upper(curve[i]); },
+      [&](std::size_t j) { return lower(mirror(curve[j], total)); });
+  if (pair) offer({cuts[pair->upper], cuts[pair->lower]});
+  return best.pair();
+}
+
+}  // namespace isoroc
+
+#endif

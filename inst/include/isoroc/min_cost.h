@@ -1,0 +1,114 @@
+// Rules of least expected cost, when abstaining has a price: Chow's from the
+// costs alone, and Tortorella's on a hull.
+#ifndef ISOROC_MIN_COST_H
+#define ISOROC_MIN_COST_H
+
+#include <isoroc/exact.h>
+#include <isoroc/reliable.h>
+#include <isoroc/tally.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+namespace isoroc {
+
+// What each answer costs for a positive (tp) and for a negative (fp).
+struct Prices {
+  Point pos;
+  Point abstain;
+  Point neg;
+};
+
+// Whether `a` costs less than `b` for these cases, by more than rounding.
+inline bool is_cheaper(Point a, Point b, Point cases) {
+  const Point saving = b - a;
+  return saving.tp * cases.tp + saving.fp * cases.fp >
+         kTolerance *
+             (std::abs(saving.tp) * cases.tp + std::abs(saving.fp) * cases.fp);
+}
+
+// The mix of positives and negatives for which two answers cost the same.
+// `higher` is the one for more positives.
+inline Point break_even(Point higher, Point lower) {
+  return {higher.fp - lower.fp, lower.tp - higher.tp};
+}
+
+// Theorem 13 assumes this: it takes more than a price between right and wrong.
+inline bool abstaining_can_pay(const Prices& prices) {
+  return is_cheaper(prices.abstain, prices.pos,
+                    break_even(prices.pos, prices.neg));
+}
+
+// Theorem 13: the two thresholds, as mixes whose ratio is the posterior odds.
+inline Pair<Point> chow_thresholds(const Prices& prices) {
+  if (!abstaining_can_pay(prices)) {
+    const Point single = break_even(prices.pos, prices.neg);
+    return {single, single};
+  }
+  return {break_even(prices.pos, prices.abstain),
+          break_even(prices.abstain, prices.neg)};
+}
+
+// Equation 18, for any number of classes. `costs` holds a row of `classes` for
+// each decision, with abstaining last. Ties go to the earlier decision.
+inline std::size_t cheapest_decision(const std::vector<double>& costs,
+                                     const std::vector<double>& probabilities) {
+  const std::size_t classes = probabilities.size();
+  std::size_t best = 0;
+  double least = kInfinity;
+  for (std::size_t decision = 0; decision * classes < costs.size();
+       ++decision) {
+    double cost = 0;
+    for (std::size_t k = 0; k < classes; ++k) {
+      cost += costs[decision * classes + k] * probabilities[k];
+    }
+    if (cost + kTolerance * std::abs(cost) < least) {
+      best = decision;
+      least = cost;
+    }
+  }
+  return best;
+}
+
+// Each segment of the hull gets its cheapest answer, and so they come in the
+// order positive, abstain, negative. Ties go to answering, and then to
+// negative. `share` is the part of the population that one case of each class
+// stands for.
+inline Pair<std::size_t> cheapest_vertices(const std::vector<Point>& hull,
+                                           Point share, const Prices& prices) {
+  const auto cases = [&](std::size_t segment) {
+    const Point step = hull[segment + 1] - hull[segment];
+    return Point{step.tp * share.tp, step.fp * share.fp};
+  };
+  const std::size_t end = hull.size() - 1;
+  std::size_t upper = 0;
+  while (upper < end && is_cheaper(prices.pos, prices.neg, cases(upper)) &&
+         !is_cheaper(prices.abstain, prices.pos, cases(upper))) {
+    ++upper;
+  }
+  std::size_t lower = upper;
+  while (lower < end && is_cheaper(prices.abstain, prices.neg, cases(lower))) {
+    ++lower;
+  }
+  return {upper, lower};
+}
+
+// The volume under the surface of least cost (Friedel et al.), when a false
+// negative costs 1, and a false positive and an abstention each from 0 to 1.
+inline double volume_under_costs(const std::vector<Point>& hull, Point share) {
+  CompensatedSum volume;
+  for (std::size_t i = 1; i < hull.size(); ++i) {
+    const double p = (hull[i].tp - hull[i - 1].tp) * share.tp;
+    const double n = (hull[i].fp - hull[i - 1].fp) * share.fp;
+    volume.add(p >= n ? n / 2 - n * n / (6 * (p + n))
+                      : p - p * p / (2 * n) -
+                            p * p * (1 - 2 * p / (3 * n)) / (2 * (p + n)));
+  }
+  return volume.value();
+}
+
+}  // namespace isoroc
+
+#endif
