@@ -11,10 +11,14 @@ CPP_SOURCES := $(CORE) $(GLUE) $(wildcard src/*.h tests/cpp/*.h) $(CPP_TESTS)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
 R_HEADERS = $(shell Rscript tools/include-flags.R)
 
-.PHONY: demo test test-r test-cpp install lint tidy check docs format clean
+.PHONY: demo paper test test-r test-cpp install lint tidy check docs format clean
 
 demo: install
 	Rscript tools/demo.R demo-output
+
+paper: install
+	$(if $(and $(DATA),$(OUT)),,$(error Usage: make paper DATA=folder OUT=file.csv))
+	OPENBLAS_NUM_THREADS=1 Rscript tools/paper.R "$(DATA)" "$(OUT)"
 
 test: test-cpp test-r
 

@@ -161,6 +161,18 @@ cpp_dominance <- function(answered, original, upper, lower) {
     .Call(`_isoroc_cpp_dominance`, answered, original, upper, lower)
 }
 
+cpp_knn <- function(train, is_positive, queries, folds, k) {
+    .Call(`_isoroc_cpp_knn`, train, is_positive, queries, folds, k)
+}
+
+cpp_lda <- function(x, is_positive) {
+    .Call(`_isoroc_cpp_lda`, x, is_positive)
+}
+
+cpp_level_evidence <- function(codes, is_positive, levels) {
+    .Call(`_isoroc_cpp_level_evidence`, codes, is_positive, levels)
+}
+
 cpp_tradeoff <- function(tally, vertices, pos, neg, pos_index, neg_index, conditions, randomize, threads) {
     .Call(`_isoroc_cpp_tradeoff`, tally, vertices, pos, neg, pos_index, neg_index, conditions, randomize, threads)
 }

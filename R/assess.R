@@ -23,7 +23,8 @@
 #' Weights that are not frequencies enter through each class's effective sample
 #' size, `sum(w)^2 / sum(w^2)`.
 #'
-#' @param rule A rule, or a [set][isoroc_set] of rules.
+#' @param rule A rule, a [set][isoroc_set] of rules, or a result of
+#'   [fit_classifier()].
 #' @param data A data frame of labelled cases. Grouped data give a set.
 #' @param truth,score,weights Columns of `data`. By default, those that the hull
 #'   was built from; `weights = NULL` uses none.
@@ -74,6 +75,14 @@ assess <- function(
       "two-class rules"
     )
     return(assess_multiclass(rule, data, rlang::enquo(truth), level, na_rm))
+  }
+  if (inherits(rule, "isoroc_classifier")) {
+    data <- with_scores(
+      rule,
+      data,
+      truth = rlang::quo_is_null(rlang::enquo(truth))
+    )
+    rule <- rule$rule
   }
   check_rule(rule)
   prevalence <- as_prevalence(prevalence)

@@ -33,7 +33,25 @@
 #' labels and frozen rules; for models the evidence is simulation.
 #'
 #' @section Simulated coverage:
-#' COVERAGE
+#' How often a 95% band held the whole true curve, and how often it found a
+#' difference somewhere between two equally good models, in percent:
+#'
+#' | Subject | Rows | Coverage | False alarms | Pointwise: coverage | alarms |
+#' |---|--:|--:|--:|--:|--:|
+#' | labels | 100 | 97.7 | 2.0 | 83.5 | 14.6 |
+#' | | 1,000 | 96.1 | 3.3 | 86.5 | 12.9 |
+#' | | 10,000 | 94.5 | 5.6 | 86.7 | 13.9 |
+#' | frozen rules | 100 | 97.9 | 0.6 | 16.3 | 34.2 |
+#' | | 1,000 | 98.0 | 1.7 | 15.2 | 51.2 |
+#' | | 10,000 | 95.6 | 3.5 | 14.1 | 61.5 |
+#' | models | 100 | 97.8 | 0.2 | 0.9 | 20.2 |
+#' | | 1,000 | 96.0 | 0.8 | 0.2 | 37.9 |
+#' | | 10,000 | 95.5 | 1.9 | 0.7 | 48.9 |
+#'
+#' Each figure is from 1,000 samples (a standard error of 0.7 at 95 or 5), with
+#' 1,000 replicates, 30% positives, and normal scores with an AUC of 0.86 whose
+#' noise has a correlation of 0.5. The script is `tools/simulations/bands.R` in
+#' the package's source repository.
 #'
 #' @param data A data frame; grouped data give a [set][isoroc_set]. In its
 #'   place, `cost_band()` takes a [confusion()] and `cost_difference()` a

@@ -129,7 +129,9 @@ rule_lines <- function(rule) {
 # The part between the thresholds. For a certified rule, what the rule without
 # the guarantee would have answered is set apart.
 abstained_lines <- function(rule, line, ends) {
-  plain <- zone_ends(rule$goal$uncertified$counts %||% rule$counts)
+  # For a budget, the guarantee makes the rule abstain less, not more.
+  plain <- if (is.null(rule$goal$allowed)) rule$goal$uncertified$counts
+  plain <- zone_ends(plain %||% rule$counts)
   plain <- lapply(plain, function(end) pmin(pmax(end, ends$upper), ends$lower))
   knots <- list(ends$upper, plain$upper, plain$lower, ends$lower)
   stack_tables(lapply(1:3, function(i) {
@@ -142,7 +144,7 @@ abstained_lines <- function(rule, line, ends) {
 price_subtitle <- function(rule) {
   if (!is_set(rule) && !is.null(rule$goal$uncertified)) {
     sprintf(
-      "Abstains on %s; without the guarantee, on %s",
+      "Abstains on %s (uncertified: %s)",
       format_percent(glance(rule)$abstention),
       format_percent(rule$goal$uncertified$abstention)
     )

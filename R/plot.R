@@ -52,7 +52,13 @@ facet_by <- function(data, column) {
 # Colour and line type together, so that the series survive grey print.
 series_scales <- function(series, fill = FALSE) {
   n <- nlevels(series)
-  guide <- if (all(series == "") || n > 24) "none" else "legend"
+  guide <- if (all(series == "") || n > 24) {
+    "none"
+  } else {
+    ggplot2::guide_legend(
+      ncol = max(50 %/% (max(nchar(levels(series))) + 6), 1)
+    )
+  }
   colours <- if (n == 1) {
     "black"
   } else if (n <= length(okabe_ito)) {

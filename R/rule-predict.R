@@ -67,6 +67,11 @@ augment.isoroc_rule <- function(
 
 decision_columns <- function(models, taken) {
   columns <- if (is.null(models)) ".decision" else paste0(".decision_", models)
+  check_new_columns(columns, taken)
+  columns
+}
+
+check_new_columns <- function(columns, taken) {
   if (any(columns %in% taken)) {
     abort_isoroc(
       sprintf(
@@ -76,7 +81,6 @@ decision_columns <- function(models, taken) {
       i = "Rename or remove it, so that it is not overwritten."
     )
   }
-  columns
 }
 
 # A factor for each model; the list has names if the key has models.

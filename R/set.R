@@ -67,7 +67,11 @@ key_labels <- function(key) {
     "",
     paste(names(key), "= ")
   )
-  do.call(paste, c(unname(Map(paste0, prefix, text)), sep = ", "))
+  parts <- Map(paste0, prefix, text)
+  parts <- lapply(parts, function(part) {
+    replace(part, part == "confidence = NA", "no guarantee")
+  })
+  do.call(paste, c(unname(parts), sep = ", "))
 }
 
 # The one way in which a verb reaches the members of a set.

@@ -133,6 +133,11 @@ plot_tradeoff_curve <- function(points, first) {
     identical(first$targets$pos, first$targets$neg)
   points <- points[points$attained, ]
   points <- points[order(points$target), ]
+  # As in the paper, a curve starts at the best that needs no abstention.
+  free <- points$abstention == 0
+  points <- points[
+    !free | !duplicated(points[c(".member", "abstention")], fromLast = TRUE),
+  ]
   ggplot2::ggplot(
     points,
     ggplot2::aes(.data$abstention, .data$target, colour = .data$.member)

@@ -32,7 +32,8 @@ assess(
 
 \item{...}{Must be empty.}
 
-\item{rule}{A rule, or a \link[=isoroc_set]{set} of rules.}
+\item{rule}{A rule, a \link[=isoroc_set]{set} of rules, or a result of
+\code{\link[=fit_classifier]{fit_classifier()}}.}
 
 \item{data}{A data frame of labelled cases. Grouped data give a set.}
 

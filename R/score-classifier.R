@@ -1,0 +1,344 @@
+#' From features to a rule, in one call
+#'
+#' `fit_classifier()` fits a model and designs a rule on scores that are out of
+#' sample. `cross_validate_classifier()` repeats all of that within each fold,
+#' as [cross_validate()] does for scores.
+#'
+#' By default each row is scored by a model that was fitted without its fold,
+#' and the final model uses all rows. That wastes no data, but the scores are
+#' not the final model's, so a guarantee from `confidence` is then approximate.
+#' With `holdout`, one model scores rows that it never saw and is kept as it is,
+#' and the guarantee holds as stated.
+#'
+#' @param formula The labels and the features, such as `class ~ .`.
+#' @param fit A function of a formula and a data frame that returns a model,
+#'   such as [fit_knn()]. If it has an argument `positive`, it gets that too.
+#' @param predict A function of that model and a data frame that returns scores.
+#' @param folds For `fit_classifier()`, the folds that give out-of-sample
+#'   scores; for `cross_validate_classifier()`, those that measure the whole. A
+#'   number of stratified random folds, or a column, which is then no feature.
+#' @param inner_folds The number of folds for the out-of-sample scores.
+#' @param holdout In place of those folds, the share of rows that is set aside
+#'   to design the rule.
+#' @param na_rm Whether to drop rows without a label.
+#' @param ... For the two fitting functions, further arguments of `fit`. For the
+#'   methods, those of the rule's method.
+#' @param object,x A classifier.
+#' @param new_data A data frame of features.
+#' @param type `"decision"`, or `"score"` for the model's scores.
+#' @inheritParams cross_validate
+#' @return `fit_classifier()` gives a classifier: a list with the `model` and
+#'   the `rule`. `predict()`, `augment()` (which adds `.score` too) and
+#'   [assess()] take features; `tidy()`, `glance()` and `autoplot()` are the
+#'   rule's, and [as_roc_hull()] gives the hull of the out-of-sample scores.
+#'
+#'   `cross_validate_classifier()` gives what [cross_validate()] does.
+#' @inherit rule_reliable references
+#' @examples
+#' reliable <- function(hull) rule_reliable(hull, pos = 0.7, neg = 0.9)
+#' whole <- fit_classifier(type ~ ., MASS::Pima.tr, reliable, positive = "Yes")
+#' assess(whole, MASS::Pima.te)
+#'
+#' cross_validate_classifier(
+#'   type ~ glu + bmi, MASS::Pima.tr, reliable,
+#'   fit = function(formula, data) glm(formula, binomial, data),
+#'   positive = "Yes", folds = 5
+#' )
+#' @export
+fit_classifier <- function(
+  formula,
+  data,
+  procedure,
+  fit = fit_knn,
+  predict = stats::predict,
+  positive = NULL,
+  direction = "higher",
+  folds = 10,
+  holdout = NULL,
+  na_rm = FALSE,
+  ...
+) {
+  job <- read_job(
+    formula,
+    data,
+    procedure,
+    fit,
+    predict,
+    positive,
+    direction,
+    rlang::enquo(folds),
+    1,
+    holdout,
+    na_rm,
+    ...
+  )
+  train_classifier(job, job$data, job$cases, job$folds)
+}
+
+#' @rdname fit_classifier
+#' @export
+cross_validate_classifier <- function(
+  formula,
+  data,
+  procedure,
+  fit = fit_knn,
+  predict = stats::predict,
+  positive = NULL,
+  direction = "higher",
+  folds = 10,
+  repeats = 1,
+  inner_folds = 5,
+  holdout = NULL,
+  na_rm = FALSE,
+  ...
+) {
+  job <- read_job(
+    formula,
+    data,
+    procedure,
+    fit,
+    predict,
+    positive,
+    direction,
+    rlang::enquo(folds),
+    repeats,
+    holdout,
+    na_rm,
+    ...
+  )
+  check_count(inner_folds, "inner_folds", min = 2)
+  run_splits(
+    split_cases(job$cases, job$folds),
+    job$cases$n_dropped,
+    function(rows) {
+      training <- slice_cases(job$cases, -rows)
+      training$folds <- NULL
+      classifier <- train_classifier(
+        job,
+        job$data[-rows, , drop = FALSE],
+        training,
+        list(count = inner_folds, repeats = 1)
+      )
+      held_out <- slice_cases(job$cases, rows)
+      held_out$scores <- list(model_scores(
+        classifier,
+        job$data[rows, , drop = FALSE]
+      ))
+      list(rule = classifier$rule, tally = tally_cases(held_out, direction))
+    }
+  )
+}
+
+read_job <- function(
+  formula,
+  data,
+  procedure,
+  fit,
+  predict,
+  positive,
+  direction,
+  folds,
+  repeats,
+  holdout,
+  na_rm,
+  ...
+) {
+  check_formula(formula, sides = 2)
+  check_data(data)
+  check_function(procedure, "procedure")
+  check_function(fit, "fit")
+  check_function(predict, "predict")
+  check_direction(direction)
+  if (inherits(data, "grouped_df")) {
+    abort_isoroc(
+      "`data` is grouped, and a classifier is for one sample: ungroup it."
+    )
+  }
+  takes <- names(formals(args(fit)))
+  unknown <- setdiff(rlang::names2(list(...)), takes)
+  if (length(unknown) > 0 && !"..." %in% takes) {
+    abort_isoroc(sprintf(
+      "`%s` is an argument of neither this function nor `fit`.",
+      unknown[[1]]
+    ))
+  }
+  folds <- read_folds(data, folds, repeats)
+  truth <- truth_column(formula, data)
+  cases <- read_cases(
+    truth,
+    list(row = as.double(seq_len(nrow(data)))),
+    NULL,
+    na_rm,
+    positive
+  )
+  cases$folds <- folds$values
+  cases <- complete_cases(cases)
+  about <- new_about(
+    cases$classes,
+    direction,
+    columns = list(truth = names(truth), score = ".score")
+  )
+  check_two_classes(
+    tabulate(as.integer(cases$is_positive) + 1, 2)[2:1],
+    about,
+    cases$n_dropped
+  )
+  list(
+    formula = formula,
+    procedure = procedure,
+    predict = predict,
+    about = about,
+    cases = cases,
+    folds = folds,
+    holdout = as_prevalence(holdout, "holdout"),
+    data = data[
+      cases$scores$row,
+      setdiff(names(data), folds$column),
+      drop = FALSE
+    ],
+    fit = function(data) {
+      if ("positive" %in% takes) {
+        fit(formula, data, positive = positive, ...)
+      } else {
+        fit(formula, data, ...)
+      }
+    }
+  )
+}
+
+train_classifier <- function(job, data, cases, folds) {
+  n <- nrow(data)
+  splits <- if (is.null(job$holdout)) {
+    split_cases(cases, folds)$held_out
+  } else {
+    # Not stratified: the guarantee is for a random sample.
+    list(sort(sample.int(n, min(ceiling(job$holdout * n), n - 1))))
+  }
+  classifier <- new_result(
+    "classifier",
+    predict = job$predict,
+    formula = job$formula,
+    cross_fitted = is.null(job$holdout)
+  )
+  report <- progress_bar("Scoring out of sample", length(splits))
+  scores <- double(n)
+  for (i in seq_along(splits)) {
+    rows <- splits[[i]]
+    classifier$model <- job$fit(data[-rows, , drop = FALSE])
+    # A rare level is often unseen in a fold, which is no fault of the data.
+    scores[rows] <- withCallingHandlers(
+      model_scores(classifier, data[rows, , drop = FALSE]),
+      isoroc_unseen = function(warning) invokeRestart("muffleWarning")
+    )
+    report(i)
+  }
+  if (classifier$cross_fitted) {
+    classifier$model <- job$fit(data)
+  }
+  cases$scores <- list(scores)
+  cases$levels <- list(NULL)
+  classifier$hull <- hull_of_cases(
+    slice_cases(cases, unlist(splits)),
+    job$about$direction,
+    job$about$columns
+  )
+  classifier$rule <- apply_procedure(job$procedure, classifier$hull)
+  classifier
+}
+
+model_scores <- function(classifier, data, complete = TRUE) {
+  scores <- read_new_score(
+    classifier$predict(classifier$model, data),
+    "predict()",
+    NULL
+  )
+  if (length(scores) != nrow(data) || (complete && anyNA(scores))) {
+    abort_isoroc(
+      "`predict` must give a score for every row.",
+      x = sprintf(
+        "It gave %s for %s.",
+        count_of(sum(!is.na(scores)), "score"),
+        count_of(nrow(data), "row")
+      )
+    )
+  }
+  scores
+}
+
+# The data with the columns that the classifier's rule knows.
+with_scores <- function(classifier, data, truth = FALSE) {
+  data$.score <- model_scores(classifier, data, complete = FALSE)
+  if (truth) {
+    labels <- truth_column(classifier$formula, data)
+    data[[names(labels)]] <- labels[[1]]
+  }
+  data
+}
+
+#' @rdname fit_classifier
+#' @export
+predict.isoroc_classifier <- function(
+  object,
+  new_data,
+  type = "decision",
+  ...
+) {
+  check_data(new_data, "new_data")
+  check_choice(type, "type", c("decision", "score"))
+  scores <- model_scores(object, new_data, complete = FALSE)
+  if (type == "score") {
+    check_no_dots(...)
+    return(scores)
+  }
+  predict(object$rule, scores, ...)
+}
+
+#' @rdname fit_classifier
+#' @export
+augment.isoroc_classifier <- function(x, new_data, ...) {
+  check_data(new_data, "new_data")
+  check_new_columns(".score", names(new_data))
+  augment(x$rule, with_scores(x, new_data), ...)
+}
+
+#' @export
+tidy.isoroc_classifier <- function(x, ...) tidy(x$rule, ...)
+
+#' @export
+glance.isoroc_classifier <- function(x, ...) glance(x$rule, ...)
+
+#' @export
+autoplot.isoroc_classifier <- function(object, ...) autoplot(object$rule, ...)
+
+#' @export
+as_roc_hull.isoroc_classifier <- function(x, ...) as_roc_hull(x$hull, ...)
+
+#' @export
+format.isoroc_classifier <- function(x, ...) {
+  blocks(
+    if (inherits(x$model, "isoroc_scorer")) {
+      format(x$model)
+    } else {
+      sprintf("A model of class <%s>.", class(x$model)[[1]])
+    },
+    format(x$rule, ...),
+    paragraph(
+      if (!x$cross_fitted) {
+        "The design data are rows that the model never saw."
+      } else {
+        c(
+          paste(
+            "Each design score comes from a model that was",
+            "fitted without that row's fold."
+          ),
+          if (!is.null(x$rule$goal$confidence)) {
+            paste(
+              "So for the final model the guarantee is",
+              "approximate; `holdout` makes it exact."
+            )
+          }
+        )
+      }
+    )
+  )
+}

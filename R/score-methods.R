@@ -1,0 +1,120 @@
+#' @rdname fit_knn
+#' @export
+predict.isoroc_scorer <- function(object, new_data = NULL, ...) {
+  check_no_dots(...)
+  if (is.null(new_data)) {
+    return(object$fitted)
+  }
+  check_data(new_data, "new_data")
+  features <- read_features(object$terms, new_data)
+  if (is.null(object$scaling)) {
+    return(log_odds(object, features))
+  }
+  x <- apply_scaling(features, object$scaling)
+  if (!is.null(object$direction)) {
+    x <- x %*% object$direction
+  }
+  switch(
+    object$method,
+    standardizer = x,
+    lda = x[, 1],
+    nb = log_odds(object, list(discriminant = x[, 1])),
+    knn = if (identical(x, object$x)) {
+      object$fitted
+    } else {
+      cpp_knn(object$x, object$is_positive, x, integer(), object$k)[, object$k]
+    }
+  )
+}
+
+#' @rdname fit_knn
+#' @export
+tidy.isoroc_scorer <- function(x, ...) {
+  check_no_dots(...)
+  x$table
+}
+
+#' @rdname fit_knn
+#' @export
+glance.isoroc_scorer <- function(x, ...) {
+  check_no_dots(...)
+  new_table(
+    method = x$method,
+    n = as.double(NROW(x$fitted)),
+    n_features = x$n_features,
+    k = x[["k"]] %||% NA_real_,
+    n_dropped = x$n_dropped
+  )
+}
+
+#' @export
+format.isoroc_scorer <- function(x, ...) {
+  check_no_dots(...)
+  paragraph(
+    sprintf(
+      "%s of %s%s, fitted on %s.",
+      switch(
+        x$method,
+        knn = sprintf("Nearest-neighbour scorer (k = %d)", x$k),
+        nb = "Naive Bayes scorer",
+        lda = "Linear discriminant",
+        standardizer = "Standardiser"
+      ),
+      if (!is.null(x$direction) && x$method != "lda") {
+        "the discriminant of "
+      } else {
+        ""
+      },
+      count_of(x$n_features, "feature"),
+      count_of(NROW(x$fitted), "row")
+    ),
+    if (!is.null(x$classes)) {
+      sprintf("A higher score points to %s.", quoted(x$classes$pos[[1]]))
+    },
+    describe_dropped(x$n_dropped)
+  )
+}
+
+#' @rdname fit_knn
+#' @export
+autoplot.isoroc_scorer <- function(object, ...) {
+  check_no_dots(...)
+  scores <- object$fitted
+  points <- if (is.matrix(scores)) {
+    new_table(
+      group = in_order(colnames(scores)[col(scores)]),
+      value = c(scores)
+    )
+  } else {
+    new_table(
+      group = class_labels(object$classes)[2 - object$is_positive],
+      value = scores
+    )
+  }
+  ratio <- object$method == "knn"
+  if (ratio) {
+    points$value <- log10(points$value)
+  }
+  shown <- is.finite(points$value)
+  ggplot2::ggplot(points[shown, ], ggplot2::aes(.data$value, .data$group)) +
+    ggplot2::geom_boxplot(
+      fill = "grey92",
+      outlier.size = 0.7,
+      orientation = "y"
+    ) +
+    ggplot2::labs(
+      x = if (ratio) {
+        "Score, log10"
+      } else if (is.matrix(scores)) {
+        "Standardised value"
+      } else {
+        "Score"
+      },
+      y = NULL,
+      caption = paste(
+        "Training rows.",
+        if (!all(shown)) "Scores of 0 and Inf are not drawn."
+      )
+    ) +
+    plot_theme()
+}

@@ -1,0 +1,129 @@
+// The scorers' matrix work. Armadillo must come before the rest of Rcpp.
+#include <RcppArmadillo.h>
+#include <isoroc/naive_bayes.h>
+#include <isoroc/neighbours.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "convert.h"
+
+using namespace isoroc;
+using namespace isoroc::glue;
+
+namespace {
+
+// A query and a training row with the same fold are not neighbours. Without
+// folds, all are.
+struct Search {
+  const arma::mat& train;
+  const arma::mat& queries;
+  const std::vector<int>& folds;
+  std::size_t k;
+
+  [[nodiscard]] bool allows(std::size_t query, std::size_t row) const {
+    return folds.empty() || folds[query] != folds[row];
+  }
+};
+
+using Distances = std::vector<std::vector<double>>;
+
+Distances search_line(const Search& search, const arma::uvec& rows) {
+  std::vector<Neighbour> line;
+  for (const arma::uword row : rows)
+    line.push_back({search.train(row, 0), row});
+  std::sort(line.begin(), line.end(),
+            [](Neighbour a, Neighbour b) { return a.distance < b.distance; });
+  Distances distances(search.queries.n_rows);
+  for (arma::uword i = 0; i < search.queries.n_rows; ++i) {
+    distances[i] =
+        nearest_on_line(line, search.queries(i, 0), search.k,
+                        [&](std::size_t row) { return search.allows(i, row); });
+  }
+  return distances;
+}
+
+// A matrix product ranks the rows, a block of queries at a time. It cannot tell
+// a duplicate from a very near row, so the chosen ones are measured again.
+Distances search_blocks(const Search& search, const arma::uvec& rows) {
+  constexpr arma::uword kBlockCells = 1 << 20;
+  const arma::mat train = search.train.rows(rows);
+  const arma::mat by_case = train.t();
+  const arma::vec half_norms = arma::sum(arma::square(train), 1) / 2;
+  const arma::uword block =
+      std::max<arma::uword>(kBlockCells / train.n_rows, 1);
+  Distances distances(search.queries.n_rows);
+  for (arma::uword first = 0; first < search.queries.n_rows; first += block) {
+    Rcpp::checkUserInterrupt();
+    const arma::uword last = std::min(first + block, search.queries.n_rows) - 1;
+    const arma::mat queries = search.queries.rows(first, last).t();
+    const arma::mat products = train * queries;
+    for (arma::uword j = 0; j < queries.n_cols; ++j) {
+      Nearest nearest(search.k);
+      for (arma::uword i = 0; i < train.n_rows; ++i) {
+        if (search.allows(first + j, rows[i])) {
+          nearest.offer(half_norms[i] - products.at(i, j), i);
+        }
+      }
+      std::vector<double>& exact = distances[first + j];
+      for (const Neighbour found : nearest.found()) {
+        exact.push_back(arma::norm(by_case.col(found.row) - queries.col(j)));
+      }
+      std::sort(exact.begin(), exact.end());
+    }
+  }
+  return distances;
+}
+
+// The pseudo-inverse of a Gram matrix, times a vector.
+arma::vec solve_gram(const arma::mat& gram, const arma::vec& right) {
+  arma::vec values;
+  arma::mat vectors;
+  if (!arma::eig_sym(values, vectors, gram)) {
+    Rcpp::stop("The features' covariance could not be decomposed.");
+  }
+  const arma::uvec kept = arma::find(values > 1e-10 * values.max());
+  const arma::mat basis = vectors.cols(kept);
+  return basis * ((basis.t() * right) / values(kept));
+}
+
+}  // namespace
+
+// A column of scores for each k from 1. With `folds`, the queries are the
+// training rows.
+// [[Rcpp::export(rng = false)]]
+arma::mat cpp_knn(const arma::mat& train, const arma::uvec& is_positive,
+                  const arma::mat& queries, const std::vector<int>& folds,
+                  int k) {
+  const Search search{train, queries, folds, static_cast<std::size_t>(k)};
+  const auto find = train.n_cols == 1 ? search_line : search_blocks;
+  const Distances to_pos = find(search, arma::find(is_positive));
+  const Distances to_neg = find(search, arma::find(is_positive == 0));
+  arma::mat scores(queries.n_rows, search.k);
+  for (arma::uword i = 0; i < queries.n_rows; ++i) {
+    scores.row(i) =
+        arma::rowvec(distance_ratios(to_pos[i], to_neg[i], search.k));
+  }
+  return scores;
+}
+
+// Fisher's direction for centred columns, as the least-squares fit of the
+// labels. Unlike the inverse of the within-class covariance, that keeps a
+// column which separates the classes, and it is defined for any number of
+// columns.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_lda(const arma::mat& x, const arma::vec& is_positive) {
+  const arma::vec labels = is_positive - arma::mean(is_positive);
+  const arma::vec direction =
+      x.n_cols <= x.n_rows ? solve_gram(x.t() * x, x.t() * labels)
+                           : arma::vec(x.t() * solve_gram(x * x.t(), labels));
+  return {direction.begin(), direction.end()};
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_level_evidence(SEXP codes, SEXP is_positive,
+                                       int levels) {
+  return level_evidence(INTEGER_RO(codes), RAW(is_positive), size_of(codes),
+                        static_cast<std::size_t>(levels));
+}

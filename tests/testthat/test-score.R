@@ -1,0 +1,212 @@
+random_features <- function(n, p) {
+  y <- rep_len(c(TRUE, FALSE), n)
+  data.frame(y, data.frame(matrix(rnorm(n * p), n) + 0.8 * y) |> setNames(paste0("X", 1:p)))
+}
+
+# Equation 16 from a full matrix of distances.
+brute_knn <- function(distances, y, k) {
+  unname(apply(distances, 1, function(d) {
+    sum(sort(d[!y])[1:k]) / sum(sort(d[y])[1:k])
+  }))
+}
+
+test_that("the ratio is brute force's, and no row is its own neighbour", {
+  withr::local_seed(1)
+  for (p in c(1, 5)) {
+    data <- random_features(90, p)
+    train <- data[1:60, ]
+    x <- scale(data[-1], colMeans(train[-1]), sapply(train[-1], sd))
+    distances <- as.matrix(dist(x))[, 1:60]
+    diag(distances) <- Inf
+    model <- fit_knn(y ~ ., train)
+    one_out <- sapply(1:10, function(k) {
+      mean((brute_knn(distances[1:60, ], train$y, k) > 1) == train$y)
+    })
+    expect_equal(tidy(model)$accuracy, one_out)
+    expected <- brute_knn(distances, train$y, which.max(one_out))
+    expect_equal(predict(model), expected[1:60])
+    expect_equal(predict(model, train), expected[1:60])
+    expect_equal(predict(model, data[61:90, ]), expected[61:90])
+  }
+})
+
+test_that("one neighbour decides as class::knn() does, across blocks", {
+  skip_if_not_installed("class")
+  withr::local_seed(2)
+  data <- random_features(3000, 3)
+  train <- data[1:2200, ]
+  x <- predict(fit_standardizer(y ~ ., train), data)
+  expect_equal(x[1:2200, ], scale(train[-1]), ignore_attr = TRUE)
+  peer <- class::knn1(x[1:2200, ], x[-(1:2200), ], train$y)
+  model <- fit_knn(y ~ ., train, k = 1)
+  expect_equal(predict(model, data[-(1:2200), ]) > 1, as.logical(peer))
+  expect_equal(
+    predict(model) > 1,
+    as.logical(class::knn.cv(x[1:2200, ], train$y))
+  )
+})
+
+test_that("duplicate rows give 1, 0 or Inf, and never NaN", {
+  data <- data.frame(
+    y = c(1, 1, 0, 0, 1, 1, 0, 0),
+    a = c(1, 1, 1, 1, 2, 2, 3, 3) / 7,
+    b = 0.1 * c(1, 1, 1, 1, 5, 5, 9, 9)
+  )
+  expect_identical(
+    predict(fit_knn(y ~ ., data, k = 1)),
+    c(1, 1, 1, 1, Inf, Inf, 0, 0)
+  )
+  expect_equal(glance(fit_knn(y ~ ., data, k = 50))$k, 3)
+})
+
+test_that("the discriminant is MASS's", {
+  peer <- predict(MASS::lda(type ~ ., MASS::Pima.tr), MASS::Pima.te)$x[, 1]
+  ours <- predict(fit_lda(type ~ ., MASS::Pima.tr, "Yes"), MASS::Pima.te)
+  expect_equal(ours, unname(peer) * sign(cor(peer, MASS::Pima.te$glu)))
+  padded <- function(data) {
+    transform(data, same = 1, twin = 2 * data$glu - data$bmi)
+  }
+  expect_equal(
+    predict(
+      fit_lda(type ~ ., padded(MASS::Pima.tr), "Yes"),
+      padded(MASS::Pima.te)
+    ),
+    ours
+  )
+})
+
+test_that("the discriminant copes with wide data and a separating column", {
+  withr::local_seed(3)
+  wide <- random_features(60, 200)
+  model <- fit_lda(y ~ ., wide[1:30, ])
+  expect_gt(
+    glance(roc_hull_vec(wide$y[31:60], predict(model, wide[31:60, ])))$auc,
+    0.95
+  )
+  perfect <- transform(random_features(30, 2), tell = as.numeric(y))
+  expect_equal(predict(fit_lda(y ~ ., perfect)) > 0, perfect$y)
+})
+
+test_that("naive Bayes is e1071's on the same bins, missing values too", {
+  skip_if_not_installed("e1071")
+  withr::local_seed(4)
+  data <- transform(
+    random_features(200, 3),
+    colour = sample(c("r", "g", "b", NA), 200, TRUE)
+  )
+  data$X1[1:9] <- NA
+  binned <- data.frame(lapply(data, function(x) {
+    if (is.numeric(x)) cut(x, 10) else factor(x)
+  }))
+  peer <- predict(
+    e1071::naiveBayes(y ~ ., binned, laplace = 1),
+    binned,
+    type = "raw"
+  )
+  expect_equal(
+    predict(fit_nb(y ~ ., data), data),
+    log(peer[, "TRUE"] / peer[, "FALSE"])
+  )
+  expect_true(all(is.finite(predict(fit_nb(y ~ ., random_features(40, 3000))))))
+})
+
+test_that("every scorer copes with awkward features", {
+  withr::local_seed(5)
+  data <- transform(
+    random_features(40, 2),
+    kind = c("a", "b", NA, "c"),
+    same = 3,
+    none = NA,
+    id = 1:40
+  )
+  data$X1[[3]] <- NA
+  new <- transform(data[1:3, names(data) != "id"], kind = c("z", "a", NA))
+  for (fit in list(
+    fit_knn,
+    fit_nb,
+    fit_lda,
+    function(...) fit_nb(..., lda = TRUE),
+    function(...) fit_knn(..., lda = TRUE, folds = 5)
+  )) {
+    model <- fit(y ~ . - id, data)
+    expect_warning(
+      scores <- predict(model, new),
+      "\"z\"",
+      class = "isoroc_unseen"
+    )
+    expect_false(anyNA(scores))
+    expect_length(predict(model, new[0, ]), 0)
+    expect_output(print(model), "5 features")
+    expect_draws(autoplot(model))
+    expect_refusal(predict(model, new[-2]), "no column `X1`")
+    expect_refusal(predict(model, transform(data, X2 = "high")), "not text")
+    expect_refusal(fit(y ~ ., transform(data, X2 = Inf)), "infinite")
+    expect_refusal(fit(y ~ X1 * X2, data), "interactions")
+    expect_refusal(fit(y ~ nope, data), "does not work")
+    expect_refusal(fit(y ~ ., transform(data, y = replace(y, 1, NA))), "na_rm")
+    expect_equal(
+      glance(fit(
+        y ~ same,
+        transform(data, y = replace(y, 1, NA)),
+        na_rm = TRUE
+      ))$n,
+      39
+    )
+  }
+})
+
+reliable <- function(hull) quietly(rule_reliable(hull, accuracy = 0.8))
+
+test_that("a classifier designs its rule on rows that their model never saw", {
+  withr::local_seed(6)
+  data <- transform(random_features(60, 1), id = 1:60, site = 1:3)
+  fit <- function(formula, data) data
+  leaked <- function(model, new) {
+    expect_false(any(new$id %in% model$id) || "site" %in% names(model))
+    new$X1
+  }
+  whole <- fit_classifier(y ~ ., data, reliable, fit, leaked, folds = site)
+  expect_equal(tidy(as_roc_hull(whole)), tidy(roc_hull(data, y, X1)))
+  expect_equal(nrow(whole$model), 60)
+  split <- fit_classifier(y ~ ., data[-4], reliable, fit, leaked, holdout = 0.4)
+  expect_equal(c(nrow(split$model), sum(counts_of(split))), c(36, 24))
+  validated <- cross_validate_classifier(
+    y ~ .,
+    data,
+    reliable,
+    fit,
+    leaked,
+    folds = site
+  )
+  expect_equal(
+    tidy(validated),
+    tidy(cross_validate(data, y, X1, reliable, site))
+  )
+})
+
+test_that("a classifier predicts and is assessed from features", {
+  withr::local_seed(7)
+  certified <- function(hull) rule_reliable(hull, neg = 0.7, confidence = 0.9)
+  classifier <- fit_classifier(
+    type ~ .,
+    MASS::Pima.tr,
+    certified,
+    fit_nb,
+    positive = "Yes",
+    lda = TRUE
+  )
+  scored <- augment(classifier, MASS::Pima.te)
+  expect_equal(scored$.score, predict(classifier$model, MASS::Pima.te))
+  expect_equal(predict(classifier, MASS::Pima.te), scored$.decision)
+  expect_equal(
+    glance(assess(classifier, MASS::Pima.te))$tn,
+    sum(scored$.decision == "No" & scored$type == "No")
+  )
+  expect_match(printed(classifier), "discriminant.*guarantee is approximate")
+  expect_draws(autoplot(classifier))
+  run <- function(...) {
+    fit_classifier(type ~ ., MASS::Pima.tr, reliable, positive = "Yes", ...)
+  }
+  expect_refusal(run(ldaa = TRUE), "mean `lda`")
+  expect_refusal(run(predict = function(model, new) 1), "1 score for 20 rows")
+})
