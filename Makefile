@@ -11,7 +11,7 @@ CPP_SOURCES := $(CORE) $(GLUE) $(wildcard src/*.h tests/cpp/*.h) $(CPP_TESTS)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
 R_HEADERS = $(shell Rscript tools/include-flags.R)
 
-.PHONY: demo paper test test-r test-cpp install lint tidy check docs format clean
+.PHONY: demo paper test test-r test-cpp test-engines install lint tidy check docs format clean
 
 demo: install
 	Rscript tools/demo.R demo-output
@@ -25,6 +25,9 @@ test: test-cpp test-r
 test-r: install
 	@tools/setup.sh test
 	Rscript tools/test.R
+
+test-engines:
+	tools/test-engines.sh $(ENGINES)
 
 install:
 	@tools/setup.sh run

@@ -25,7 +25,8 @@
 #'
 #' @param rule A rule, a [set][isoroc_set] of rules, or a result of
 #'   [fit_classifier()].
-#' @param data A data frame of labelled cases. Grouped data give a set.
+#' @param data A data frame of labelled cases, or a lazy dbplyr table, which is
+#'   counted in its database. Grouped data give a set.
 #' @param truth,score,weights Columns of `data`. By default, those that the hull
 #'   was built from; `weights = NULL` uses none.
 #' @param level The confidence level of each two-sided interval.
@@ -63,14 +64,17 @@ assess <- function(
 ) {
   check_no_dots(...)
   check_given(rule)
-  check_data(data)
+  check_data(
+    data,
+    lazy = !inherits(rule, c("isoroc_multiclass_rule", "isoroc_classifier"))
+  )
   level <- as_share(level, "level")
   if (inherits(rule, "isoroc_multiclass_rule")) {
     check_unused(
       list(
         score = rlang::enquo(score),
         weights = rlang::enquo(weights),
-        prevalence = rlang::quo(!!prevalence)
+        prevalence = prevalence
       ),
       "two-class rules"
     )
@@ -98,6 +102,9 @@ assess <- function(
     selections,
     na_rm,
     frequency,
+    function(rule) {
+      list(list(at_least = rule$zones$pos[1:2], above = rule$zones$neg[1:2]))
+    },
     function(rule, cases) {
       if (!is.null(prevalence)) {
         rule$conditions <- at_prevalence(rule, prevalence)
@@ -133,8 +140,14 @@ effective_sizes <- function(cases) {
   }
   positive <- as.logical(cases$is_positive)
   vapply(list(positive, !positive), FUN.VALUE = 0, function(rows) {
-    weights <- cases$weights[rows] / max(cases$weights[rows], 0)
-    if (any(rows)) sum(weights)^2 / sum(weights^2) else 0
+    largest <- max(cases$weights[rows], 0)
+    weights <- cases$weights[rows] / largest
+    squares <- if (is.null(cases$squares)) {
+      weights^2
+    } else {
+      cases$squares[rows] / largest^2
+    }
+    if (any(rows)) sum(weights)^2 / sum(squares) else 0
   })
 }
 

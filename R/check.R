@@ -69,6 +69,16 @@ check_choice <- function(x, arg, choices) {
   }
 }
 
+as_choices <- function(x, arg, choices) {
+  if (length(x) == 0 || !is.character(x)) {
+    check_choice(x, arg, choices)
+  }
+  for (one in x) {
+    check_choice(one, arg, choices)
+  }
+  unique(x)
+}
+
 # Numbers for which `valid()` holds, without attributes. `wanted` says so in
 # words, and `hint()` may add a bullet about the first that fails.
 as_numbers <- function(x, arg, wanted, valid, several = FALSE, hint = NULL) {
@@ -125,9 +135,17 @@ check_function <- function(x, arg) {
   if (!is.function(x)) abort_must(arg, "a function", x)
 }
 
-check_data <- function(data, arg = "data") {
+# `lazy` allows a dbplyr table.
+check_data <- function(data, arg = "data", lazy = FALSE) {
   check_given(data, arg)
-  if (!is.data.frame(data)) abort_must(arg, "a data frame", data)
+  if (!is.data.frame(data) && !(lazy && is_lazy(data))) {
+    abort_must(
+      arg,
+      "a data frame",
+      data,
+      i = if (is_lazy(data)) "This needs the rows in R: use `dplyr::collect()`."
+    )
+  }
 }
 
 # A result of the given kind, or a set of them. `maker` names where to get one.
@@ -144,5 +162,18 @@ check_installed <- function(package, purpose) {
       sprintf("The %s package is needed %s.", package, purpose),
       i = sprintf("Install it with `install.packages(\"%s\")`.", package)
     )
+  }
+}
+
+# `selections` are arguments, or their quosures, that would be ignored.
+check_unused <- function(selections, needed) {
+  unset <- function(x) {
+    is.null(x) ||
+      rlang::is_quosure(x) &&
+        (rlang::quo_is_missing(x) || rlang::quo_is_null(x))
+  }
+  given <- names(Filter(Negate(unset), selections))
+  if (length(given) > 0) {
+    abort_isoroc(sprintf("`%s` is used only with %s.", given[[1]], needed))
   }
 }

@@ -42,7 +42,7 @@ hull_conditions <- function(conditions, hull) {
   if (hull$about$sampling == "unknown" && is.null(conditions$prevalence)) {
     if (is.null(conditions$skew)) {
       abort_isoroc(
-        "Give `prevalence` or `skew`: this hull has rates, but no counts."
+        "Give `prevalence`: this hull has rates, but no counts."
       )
     }
     conditions <- new_conditions(prevalence = 1 / (1 + conditions$skew))

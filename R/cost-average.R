@@ -24,13 +24,7 @@
 average_curves <- function(x, by = NULL, method = "cost", ...) {
   check_no_dots(...)
   check_given(x)
-  if (length(method) == 0) {
-    check_choice(method, "method", c("cost", "roc"))
-  }
-  for (one in method) {
-    check_choice(one, "method", c("cost", "roc"))
-  }
-  method <- unique(as.character(method))
+  method <- as_choices(method, "method", c("cost", "roc"))
   curves <- as_curve_set(x)
   key <- key_of(curves)
   apart <- intersect(names(key), c("model", "selection"))
@@ -65,6 +59,9 @@ mean_of_curves <- function(curves, method) {
   field <- function(name) unique(vapply(curves, `[[`, "", name))
   parts <- lapply(curves, `[[`, "pieces")
   about <- curves[[1]]$about
+  if (length(unique(lapply(curves, function(x) x$about$columns$score))) > 1) {
+    about$columns$score <- NULL
+  }
   hull <- NULL
   if (method == "roc") {
     if (

@@ -78,7 +78,7 @@ format.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
     format_table(rlang::list2(
       `PC(+)` = format_number(rows$pc),
       Estimate = sprintf("%.4f", rows$estimate),
-      !!band_name(x) := sprintf("%.4f to %7.4f", rows$lower, rows$upper)
+      !!band_name(x) := sprintf("%.4f to %7.4f", rows$lower + 0, rows$upper + 0)
     )),
     paragraph(band_notes(x), describe_dropped(x$n_dropped))
   )

@@ -97,6 +97,7 @@ cost_band <- function(
 ) {
   check_no_dots(...)
   check_given(data)
+  check_direction(direction)
   options <- band_options(level, times, band, pc)
   selections <- rlang::enquos(
     truth = truth,
@@ -105,7 +106,7 @@ cost_band <- function(
     .ignore_empty = "none"
   )
   if (inherits(data, "isoroc_confusion")) {
-    check_unused(selections, "a data frame")
+    check_only_counts(selections, positive, direction, design)
     return(band_of_counts(tidy(data), "prediction", options))
   }
   check_data(data)
@@ -146,6 +147,7 @@ cost_difference <- function(
 ) {
   check_no_dots(...)
   check_given(data)
+  check_direction(direction)
   options <- band_options(level, times, band, pc)
   selections <- rlang::enquos(
     truth = truth,
@@ -155,7 +157,7 @@ cost_difference <- function(
     .ignore_empty = "none"
   )
   if (inherits(data, "isoroc_paired")) {
-    check_unused(selections, "a data frame")
+    check_only_counts(selections, positive, direction, design)
     return(band_of_counts(data, c("first", "second"), options))
   }
   if (inherits(data, "isoroc_confusion")) {
@@ -198,6 +200,8 @@ cost_difference <- function(
 #'   matrix with the first classifier in the rows, the second in the columns,
 #'   and the positive answer first. Or its four counts by row: both say
 #'   positive, only the first does, only the second does, neither does.
+#' @param positive For tables with names, the name of the positive answer,
+#'   wherever it stands. `TRUE`, 1 and "positive" need not be given.
 #' @param ... Must be empty.
 #' @return A tibble of `truth`, `first`, `second` and `n`, which
 #'   [cost_difference()] takes without further arguments.
@@ -206,14 +210,20 @@ cost_difference <- function(
 #' tables <- paired_confusion(pos = c(60, 10, 0, 30), neg = c(30, 10, 0, 60))
 #' cost_difference(tables, times = 2000)
 #' @export
-paired_confusion <- function(pos, neg, ...) {
+paired_confusion <- function(pos, neg, positive = NULL, ...) {
   check_no_dots(...)
   by_row <- function(x, arg) {
     check_given(x, arg)
     if (length(x) != 4) {
       abort_must(arg, "a 2 x 2 table, or four counts", x)
     }
-    as_positive(if (is.matrix(x)) t(x) else x, arg, zero = TRUE, several = TRUE)
+    if (is.matrix(x)) {
+      x <- t(x[
+        positive_first(rownames(x), positive),
+        positive_first(colnames(x), positive)
+      ])
+    }
+    as_positive(x, arg, zero = TRUE, several = TRUE)
   }
   labels <- c("positive", "negative")
   table <- new_table(
@@ -226,17 +236,51 @@ paired_confusion <- function(pos, neg, ...) {
   table
 }
 
+# table() puts FALSE first.
+positive_first <- function(labels, positive) {
+  known <- if (is.null(positive)) {
+    c("positive", "pos", "TRUE", "1")
+  } else {
+    read_label(positive, "positive")
+  }
+  if (!is.null(labels) && sum(labels %in% known) != 1) {
+    abort_isoroc(sprintf(
+      "Say which of %s is the positive answer, with `positive`.",
+      enumerate(quoted(labels))
+    ))
+  }
+  if (is.null(labels) || labels[[1]] %in% known) 1:2 else 2:1
+}
+
 band_options <- function(level, times, band, pc) {
-  check_count(times, "times", min = 20, max = 1e6)
+  level <- as_share(level, "level")
+  check_count(
+    times,
+    "times",
+    min = min(ceiling(2 / (1 - level) - 1e-6), 1e6),
+    max = 1e6
+  )
   check_choice(band, "band", c("simultaneous", "pointwise"))
   pc <- sort(unique(as_pc(pc)))
   if (times * length(pc) > 1.1e8) {
     abort_isoroc("`times * length(pc)` is above the limit of 110,000,000.")
   }
-  list(level = as_share(level, "level"), times = times, band = band, pc = pc)
+  list(level = level, times = times, band = band, pc = pc)
+}
+
+check_only_counts <- function(selections, positive, direction, design) {
+  others <- list(
+    positive = positive,
+    design = design,
+    direction = if (direction != "higher") direction
+  )
+  check_unused(c(selections, others), "a data frame")
 }
 
 band_of_counts <- function(table, columns, options) {
+  if (any(table$n != floor(table$n))) {
+    abort_isoroc("To be resampled, the counts must be whole numbers of cases.")
+  }
   selections <- rlang::quos(truth = "truth", weights = "n")
   read <- read_predictions(
     table,

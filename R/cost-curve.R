@@ -65,13 +65,15 @@ cost_curve <- function(
 ) {
   check_no_dots(...)
   hulls <- as_hull_arg(x, "x")
+  plan <- read_selection(
+    selection,
+    threshold,
+    calibrated_at,
+    !missing(threshold)
+  )
   if (inherits(x, "isoroc_confusion") && missing(selection)) {
-    selection <- "fixed"
-    threshold <- 1
-  } else if (!missing(threshold) && !"fixed" %in% selection) {
-    abort_isoroc("`threshold` is used only with `selection = \"fixed\"`.")
+    plan[c("selection", "threshold")] <- list("fixed", 1)
   }
-  plan <- read_selection(selection, threshold, calibrated_at)
   selections <- rlang::enquos(
     truth = truth,
     score = score,
@@ -92,13 +94,22 @@ cost_curve <- function(
       })
     }))
   }
-  check_data(new_data, "new_data")
+  check_data(new_data, "new_data", lazy = !"calibrated" %in% selection)
+  edges_of <- function(hull) {
+    fixed <- if ("fixed" %in% plan$selection) {
+      read_threshold(plan$threshold, "threshold", hull$about)
+    }
+    lapply(unname(hull$members %||% list(hull)), function(one) {
+      list(at_least = c(one$vertices$threshold, fixed))
+    })
+  }
   map_new_cases(
     hulls,
     new_data,
     selections,
     na_rm,
     NULL,
+    edges_of,
     function(hull, cases) {
       tallies <- tallies_for(hull, cases)
       check_two_classes(class_sizes(tallies[[1]]), hull$about, cases$n_dropped)
@@ -127,6 +138,7 @@ cost_curve_cv <- function(
   direction = "higher",
   weights = NULL,
   na_rm = FALSE,
+  frequency = NULL,
   selection = "best",
   threshold = 0.5,
   calibrated_at = NULL,
@@ -135,7 +147,12 @@ cost_curve_cv <- function(
   check_no_dots(...)
   check_data(data)
   check_direction(direction)
-  plan <- read_selection(selection, threshold, calibrated_at)
+  plan <- read_selection(
+    selection,
+    threshold,
+    calibrated_at,
+    !missing(threshold)
+  )
   folds <- read_folds(data, rlang::enquo(folds))
   selections <- rlang::enquos(
     truth = truth,
@@ -148,7 +165,7 @@ cost_curve_cv <- function(
     selections,
     positive,
     na_rm,
-    NULL,
+    frequency,
     folds = folds,
     make = function(cases, columns) {
       about <- hull_of_cases(cases, direction, columns)$about
@@ -193,27 +210,31 @@ new_cost_curve <- function(
   )
 }
 
-read_selection <- function(selection, threshold, calibrated_at) {
-  choices <- c("best", "fixed", "calibrated")
-  if (length(selection) == 0) {
-    check_choice(selection, "selection", choices)
+read_selection <- function(
+  selection,
+  threshold,
+  calibrated_at,
+  threshold_given
+) {
+  selection <- as_choices(
+    selection,
+    "selection",
+    c("best", "fixed", "calibrated")
+  )
+  if (threshold_given && !"fixed" %in% selection) {
+    check_unused(list(threshold = TRUE), "`selection = \"fixed\"`")
   }
-  for (one in selection) {
-    check_choice(one, "selection", choices)
+  if (!"calibrated" %in% selection) {
+    check_unused(
+      list(calibrated_at = calibrated_at),
+      "`selection = \"calibrated\"`"
+    )
   }
   list(
-    selection = unique(as.character(selection)),
+    selection = selection,
     threshold = threshold,
     calibrated_at = as_prevalence(calibrated_at, "calibrated_at")
   )
-}
-
-check_unused <- function(selections, needed) {
-  unset <- function(x) rlang::quo_is_missing(x) || rlang::quo_is_null(x)
-  given <- names(Filter(Negate(unset), selections))
-  if (length(given) > 0) {
-    abort_isoroc(sprintf("`%s` is used only with %s.", given[[1]], needed))
-  }
 }
 
 map_selections <- function(plan, make) {

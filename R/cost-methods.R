@@ -151,7 +151,7 @@ format.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
       } else {
         "Cost curve"
       },
-      sprintf(" of %s", encodeString(x$about$columns$score))
+      if (!is.null(x$about$columns$score)) paste(" of", score_name(x$about))
     ),
     format_choices(x, prevalence),
     paragraph(

@@ -16,6 +16,7 @@
 #' optimistic.
 #'
 #' @param baseline A hull to subtract, for the difference between two models.
+#'   Both are taken at one prevalence, by default that of `hull`.
 #' @param resolution The number of grid points on each axis. The volume is exact
 #'   whatever it is.
 #' @param x,object A surface.
@@ -50,39 +51,37 @@ cost_surface <- function(
     cost_fp = rep(axis, resolution),
     cost_abstain = rep(axis, each = resolution)
   )
-  surface_of <- function(hull) {
-    check_one_score(hull)
-    resolved <- resolve_conditions(
-      hull_conditions(conditions, hull),
-      total_of(hull$vertices)
-    )
-    cpp_cost_surface(
-      hull$vertices,
-      resolved$share,
-      grid$cost_fp,
-      grid$cost_abstain
-    )
-  }
   if (!is.null(baseline)) {
     baseline <- as_hull_arg(baseline, "baseline")
     if (is_set(baseline)) {
       abort_isoroc("`baseline` must be one hull, not a set.")
     }
-    subtracted <- surface_of(baseline)
   }
-  map_set(hull, function(hull) {
+  map_rules(hull, conditions, function(hull, conditions) {
+    prevalence <- resolve_conditions(
+      conditions,
+      total_of(hull$vertices)
+    )$prevalence
+    surface_of <- function(hull) {
+      check_one_score(hull)
+      share <- c(prevalence, 1 - prevalence) / unname(total_of(hull$vertices))
+      cpp_cost_surface(hull$vertices, share, grid$cost_fp, grid$cost_abstain)
+    }
     surface <- surface_of(hull)
+    names <- score_name(hull$about)
     if (!is.null(baseline)) {
-      surface <- Map(`-`, surface, subtracted)
+      joint_about(list(hull, baseline), same_cases = FALSE)
+      surface <- Map(`-`, surface, surface_of(baseline))
+      names <- c(
+        names,
+        setdiff(c(score_name(baseline$about), "the baseline"), names)[[1]]
+      )
     }
     new_result(
       "cost_surface",
       table = new_table(grid, !!!surface[1:2]),
       volume = surface$volume,
-      names = c(
-        score_name(hull$about),
-        if (!is.null(baseline)) score_name(baseline$about)
-      )
+      names = names
     )
   })
 }

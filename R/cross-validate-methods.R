@@ -105,19 +105,26 @@ format.isoroc_cross_validation <- function(x, ...) {
       )
     ),
     paragraph(
-      sprintf(
-        "The rules answer %s of the held-out cases, with an accuracy of %s%s.",
-        format_percent(summary$efficiency),
-        format_percent(summary$accuracy),
-        if (is.na(summary$accuracy_sd)) {
-          ""
-        } else {
-          sprintf(
-            " (sd %.2f points between repetitions)",
-            100 * summary$accuracy_sd
-          )
-        }
-      ),
+      if (is.na(summary$accuracy)) {
+        "The rules answer none of the held-out cases."
+      } else {
+        sprintf(
+          paste(
+            "The rules answer %s of the held-out cases,",
+            "with an accuracy of %s%s."
+          ),
+          format_percent(summary$efficiency),
+          format_percent(summary$accuracy),
+          if (is.na(summary$accuracy_sd)) {
+            ""
+          } else {
+            sprintf(
+              " (sd %.2f points between repetitions)",
+              100 * summary$accuracy_sd
+            )
+          }
+        )
+      },
       if (x$n_unattainable > 0) {
         sprintf(
           "In %d of the %d folds a target was out of reach.",
@@ -174,7 +181,10 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
       )
     )
     panels <- c(
-      paste("Threshold:", labels),
+      paste(
+        if (is.null(x$rule$about$levels)) "Threshold:" else "Number of level:",
+        labels
+      ),
       "Share answered",
       paste("Precision:", labels),
       "Accuracy"

@@ -92,6 +92,23 @@ apply_procedure <- function(procedure, hull) {
       describe(rule)
     ))
   }
+  if (!has_design(rule)) {
+    # A rule from costs alone must suit these scores, and takes their names.
+    rule$about <- chow_about(hull, rule$about$scale, NULL)
+  }
+  if (
+    !identical(
+      rule$about[c("direction", "levels")],
+      hull$about[c("direction", "levels")]
+    )
+  ) {
+    abort_isoroc(
+      paste(
+        "`procedure` must return a rule for the scores of",
+        "the hull that it is given."
+      )
+    )
+  }
   rule
 }
 
@@ -105,6 +122,9 @@ run_splits <- function(splits, n_dropped, design) {
       isoroc_unattainable = function(warning) {
         short <<- TRUE
         invokeRestart("muffleWarning")
+      },
+      isoroc_message = function(message) {
+        if (i > 1) invokeRestart("muffleMessage")
       }
     )
     report(i)

@@ -71,3 +71,18 @@ fold_hull <- function(tally, about) {
   }
   new_hull(tally, about)
 }
+
+# Random folds deal out cases, so a row that counts many must come apart.
+one_row_each <- function(cases) {
+  if (cases$sampling != "frequency") {
+    return(cases)
+  }
+  if (sum(cases$weights) > 1e8) {
+    abort_isoroc(
+      "Random folds have a limit of 100,000,000 cases: give a column of folds."
+    )
+  }
+  cases <- slice_cases(cases, rep(seq_along(cases$weights), cases$weights))
+  cases["weights"] <- list(NULL)
+  cases
+}

@@ -13,9 +13,9 @@
 #' population, and finds the size at which a sample just like it would be
 #' certified with a margin for `power`, by the normal approximation. It is as
 #' uncertain as the pilot is, and most so where the target is near the best that
-#' the scores can do. A zone with fewer than 5 right answers, or 2% of its
-#' class, is too small to go by. To plan without a pilot, give [as_roc_hull()]
-#' the ROC points that you expect, and state `prevalence`.
+#' the scores can do. A zone with fewer right answers than 2% of its class (at
+#' least 5, at most 20) is too small to go by. To plan without a pilot, give
+#' [as_roc_hull()] the ROC points that you expect, and state `prevalence`.
 #'
 #' @param confidence The confidence of the guarantee.
 #' @param power The chance with which the new sample should certify a target.
@@ -24,8 +24,8 @@
 #'   `target`. `certifiable()` adds the `value`, rounded so that it is
 #'   certified, or `NA` if none is. `cases_needed()` adds the sample size `n`
 #'   and its classes `n_pos` and `n_neg`, in the hull's proportions; they are
-#'   `Inf` if more data will not help. For a [set][isoroc_set], the key comes
-#'   first.
+#'   `Inf` if more data will not help, and `NA` if the pilot is too small to
+#'   tell. For a [set][isoroc_set], the key comes first.
 #' @references Angelopoulos, A. N., Bates, S., Candès, E. J., Jordan, M. I. and
 #'   Lei, L. (2021). Learn then Test: calibrating predictive algorithms to
 #'   achieve risk control. arXiv:2110.01052.
@@ -190,7 +190,12 @@ size_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
   shares <- planned_shares(hull, conditions)
   own <- own_first(total, side)[[1]]
   one_rate <- target$metric %in% c("sensitivity", "specificity")
-  sizeable <- min(own, max(own / 50, user_counts(5, hull$about), na.rm = TRUE))
+  # In hits. A smaller zone may be pure by luck.
+  sizeable <- if (hull$about$sampling == "unknown") {
+    own / 1000
+  } else {
+    min(own, max(5, min(own / 50, 20)))
+  }
   if (one_rate) {
     sizeable <- 0
   }
@@ -198,6 +203,9 @@ size_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
   size_at <- function(step) signif(10^(step / 100), 2)
   falls_short <- function(step) {
     n <- size_at(step)
+    if (!is.null(target[["m"]])) {
+      target$m_hat <- target[["m"]] / n
+    }
     if (one_rate && splits_top(hull, side)) {
       errors <- n * own_first(shares, side)[[2]]
       if (stats::pbinom(1, floor(errors), 1 - target$value) <= risk) {
@@ -208,7 +216,36 @@ size_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
       sizeable
   }
   step <- last_passing(99, 1200, falls_short)
-  if (step == 1200) Inf else size_at(step + 1)
+  if (step < 1200) {
+    return(size_at(step + 1))
+  }
+  if (may_yet_meet(side, hull, target, conditions, sizeable)) NA_real_ else Inf
+}
+
+# Whether the population might meet the target although the sample does not:
+# some sizeable zone does, at the kind end of both rates' confidence limits.
+may_yet_meet <- function(side, hull, target, conditions, sizeable) {
+  if (
+    hull$about$sampling == "unknown" || (target$value == 1 && !is_ratio(target))
+  ) {
+    return(FALSE)
+  }
+  total <- unname(total_of(hull$vertices))
+  curve <- cpp_curve(hull$tally, 0.002)
+  zones <- if (side == "pos") {
+    curve[c("tp", "fp")]
+  } else {
+    list(total[[2]] - curve$fp, total[[1]] - curve$tp)
+  }
+  plane <- half_plane(target, side, resolve_conditions(conditions, total))
+  total <- own_first(total, side)
+  hits <- total[[1]] *
+    stats::qbeta(0.95, zones[[1]] + 1, total[[1]] - zones[[1]])
+  errors <- total[[2]] *
+    stats::qbeta(0.05, zones[[2]], total[[2]] - zones[[2]] + 1)
+  kept <- zones[[1]] >= max(sizeable, 1)
+  total[[1]] < 20 ||
+    any(metric_at(plane$metric, list(hits[kept], errors[kept])) > plane$value)
 }
 
 # Whether the side's outermost score is one case's alone. More data would then
@@ -220,5 +257,5 @@ splits_top <- function(hull, side) {
   } else {
     c(utils::tail(tally$pos, 2), utils::tail(tally$neg, 2))
   }
-  hull$about$sampling == "cases" && sum(scores == min(scores)) == 1
+  is.null(tally$pos_cumulative) && sum(scores == min(scores)) == 1
 }

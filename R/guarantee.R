@@ -154,10 +154,15 @@ describe_uncertified <- function(rule, side) {
         count_of(needed, "labelled case"),
         format_count(sum(rule$counts))
       )
+    } else if (is.na(needed)) {
+      paste(
+        "This sample is too small to tell how many cases",
+        "would do, or whether any would."
+      )
     } else if (target$value == 1 && !is_ratio(target)) {
       "More data will not help: no sample can certify 100%."
     } else {
-      "More data will not help: even in this sample no sizeable zone beats it."
+      "More data will not help: every sizeable zone falls clearly short of it."
     }
   )
 }

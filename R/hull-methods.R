@@ -19,6 +19,8 @@
 #'   points are not those of one score.
 #' * `auc_hull`: the area under the hull.
 #' * `n_dropped`: the rows dropped for a missing value.
+#' * `error_bound`: 0, unless a database counted the scores in bins. Moving the
+#'   hull this far up and to the left puts it on or above the exact one.
 #' @inherit roc_hull references
 #' @examples
 #' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
@@ -68,7 +70,8 @@ glance.isoroc_hull <- function(x, ...) {
     n_neg = total[["neg"]],
     auc = x$auc,
     auc_hull = cpp_area(x$vertices),
-    n_dropped = x$n_dropped
+    n_dropped = x$n_dropped,
+    error_bound = x$error_bound %||% 0
   )
 }
 
@@ -121,6 +124,16 @@ format_auc <- function(auc) {
 hull_notes <- function(hull) {
   c(
     describe_dropped(hull$n_dropped),
+    if (!is.null(hull$error_bound)) {
+      sprintf(
+        paste(
+          "The scores were counted in %s; the exact hull",
+          "is within %s of this one."
+        ),
+        count_of(length(hull$bins$low), "bin"),
+        format_number(hull$error_bound, 2)
+      )
+    },
     if (isTRUE(hull$auc < 0.5 - 1e-9) && hull$about$scored) {
       c("An AUC below 0.5 is worse than chance.", direction_hint(hull$about))
     }

@@ -11,7 +11,16 @@
 #'
 #' A hull keeps the sorted scores: 8 bytes a case, or 16 with weights.
 #'
-#' @param data A data frame. Grouped data give a [set][isoroc_set].
+#' @section Databases:
+#' For a lazy dbplyr table the engine counts, and R receives at most
+#' `getOption("isoroc.max_rows", 200000)` rows a model, in a few queries that
+#' write nothing. With at most half that many distinct scores the hull is the
+#' in-memory one. With more, cases are counted in narrow bins: every threshold
+#' is a real score with exact counts, and `glance()` gives an `error_bound`. See
+#' `vignette("databases")`.
+#'
+#' @param data A data frame or a lazy dbplyr table. Grouped data give a
+#'   [set][isoroc_set].
 #' @param truth The true labels, of two classes. A column for `roc_hull()`, and
 #'   a vector for `roc_hull_vec()`.
 #' @param score The scores: numbers, logicals or an ordered factor. For
@@ -59,7 +68,7 @@ roc_hull <- function(
   ...
 ) {
   check_no_dots(...)
-  check_data(data)
+  check_data(data, lazy = TRUE)
   check_direction(direction)
   selections <- rlang::enquos(
     truth = truth,
@@ -67,6 +76,9 @@ roc_hull <- function(
     weights = weights,
     .ignore_empty = "none"
   )
+  if (is_lazy(data)) {
+    return(lazy_hulls(data, selections, positive, direction, na_rm, frequency))
+  }
   map_cases(
     data,
     selections,
@@ -114,11 +126,18 @@ hull_of_cases <- function(cases, direction, columns = list()) {
     columns,
     cases$sampling
   )
-  hull <- new_hull(tally_cases(cases, direction), about, cases$n_dropped)
+  warn_if_reversed(new_hull(
+    tally_cases(cases, direction),
+    about,
+    cases$n_dropped
+  ))
+}
+
+warn_if_reversed <- function(hull) {
   if (looks_reversed(hull)) {
     warn_isoroc(
       sprintf("The AUC is %s: worse than chance.", format_number(hull$auc)),
-      i = direction_hint(about),
+      i = direction_hint(hull$about),
       class = "isoroc_reversed"
     )
   }
@@ -167,6 +186,9 @@ rates_of <- function(line, total = total_of(line)) {
 # No threshold beats chance, or the AUC is three standard errors below it.
 looks_reversed <- function(hull) {
   sizes <- as.double(class_sizes(hull$tally))
+  if (hull$about$sampling != "weights") {
+    sizes <- unname(total_of(hull$vertices))
+  }
   noise <- sqrt((sum(sizes) + 1) / (12 * prod(sizes)))
   shortfall <- 0.5 - hull$auc
   shortfall > 1e-9 && (length(hull$vertices$tp) == 2 || shortfall > 3 * noise)

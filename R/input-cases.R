@@ -3,7 +3,8 @@
 
 # `truth` and `weights` are lists of one named column (or none, for weights),
 # and `scores` of one or more. `abouts` may have an element for each score, by
-# name: it is then read as new data for a result designed earlier.
+# name: it is then read as new data for a result designed earlier. `merged` is
+# for rows that each stand for many, from merge_cases().
 read_cases <- function(
   truth,
   scores,
@@ -12,10 +13,11 @@ read_cases <- function(
   positive = NULL,
   frequency = NULL,
   classes = NULL,
-  abouts = NULL
+  abouts = NULL,
+  merged = NULL
 ) {
   check_flag(na_rm, "na_rm")
-  labels <- read_truth(truth[[1]], names(truth), positive, classes)
+  labels <- read_truth(truth[[1]], names(truth), positive, classes, merged$rows)
   scores <- Map(scores, names(scores), f = function(x, name) {
     about <- abouts[[name]]
     if (is.null(about)) {
@@ -37,14 +39,16 @@ read_cases <- function(
     lapply(Filter(anyNA, numbers), is.na)
   )
   if (length(missing) > 0 && !na_rm) {
-    abort_missing(missing)
+    abort_missing(missing, merged$rows %||% 1)
   }
   list(
     classes = labels$classes,
     is_positive = labels$is_positive,
     scores = values,
     levels = lapply(scores, `[[`, "levels"),
-    weights = weighing$values,
+    weights = weighing$values %||% merged$rows,
+    rows = merged$rows,
+    squares = merged$squares,
     sampling = weighing$sampling,
     missing = Reduce(`|`, missing)
   )
@@ -66,12 +70,12 @@ check_lengths <- function(columns) {
   }
 }
 
-abort_missing <- function(missing) {
-  counts <- vapply(missing, sum, 0)
+abort_missing <- function(missing, rows = 1) {
+  counts <- vapply(missing, function(x) sum(x * rows), 0)
   abort_isoroc(
     sprintf(
       "%s a missing value: %s.",
-      count_of(sum(Reduce(`|`, missing)), "row has", "rows have"),
+      count_of(sum(Reduce(`|`, missing) * rows), "row has", "rows have"),
       enumerate(sprintf("%s in `%s`", format_count(counts), names(counts)))
     ),
     i = "Set `na_rm = TRUE` to drop such rows."
@@ -84,7 +88,7 @@ complete_cases <- function(cases, rows = NULL) {
   if (!is.null(rows)) {
     cases <- slice_cases(cases, rows)
   }
-  cases$n_dropped <- as.double(sum(cases$missing))
+  cases$n_dropped <- sum(cases$missing * (cases$rows %||% 1))
   if (cases$n_dropped > 0) {
     cases <- slice_cases(cases, which(!cases$missing))
   }
@@ -96,7 +100,14 @@ complete_cases <- function(cases, rows = NULL) {
 
 slice_cases <- function(cases, rows) {
   cases$scores <- lapply(cases$scores, `[`, rows)
-  for (field in c("is_positive", "weights", "missing", "folds")) {
+  for (field in c(
+    "is_positive",
+    "weights",
+    "missing",
+    "folds",
+    "rows",
+    "squares"
+  )) {
     cases[field] <- list(cases[[field]][rows])
   }
   cases
@@ -112,6 +123,23 @@ tally_cases <- function(cases, direction, model = 1) {
   )
 }
 
+select_cases <- function(data, selections) {
+  list(
+    truth = select_column(data, selections$truth, "truth"),
+    score = select_columns(data, selections$score, "score"),
+    weights = select_optional(data, selections$weights, "weights")
+  )
+}
+
+read_columns <- function(data, columns, ...) {
+  read_cases(
+    .subset(data, columns$truth),
+    .subset(data, columns$score),
+    .subset(data, columns$weights),
+    ...
+  )
+}
+
 # The cases of each model and group of `data`, as roc_hull() reads them, handed
 # to make(cases, columns). `selections` holds quosures; `folds` is
 # read_folds()'s.
@@ -124,27 +152,25 @@ map_cases <- function(
   make,
   folds = NULL
 ) {
-  truth <- select_column(data, selections$truth, "truth")
-  scores <- select_columns(data, selections$score, "score")
-  weights <- select_optional(data, selections$weights, "weights")
-  cases <- read_cases(
-    .subset(data, truth),
-    .subset(data, scores),
-    .subset(data, weights),
+  columns <- select_cases(data, selections)
+  cases <- read_columns(
+    data,
+    columns,
     na_rm,
-    positive,
-    frequency
+    positive = positive,
+    frequency = frequency
   )
   cases$folds <- folds$values
-  map_models(scores, data_groups(data), function(score, rows) {
+  map_models(columns$score, data_groups(data), function(score, rows) {
     cases[c("scores", "levels")] <- lapply(
       cases[c("scores", "levels")],
       `[`,
       score
     )
+    cases <- complete_cases(cases, rows)
     make(
-      complete_cases(cases, rows),
-      list(truth = truth, score = score, weights = weights)
+      if (is.null(folds$count)) cases else one_row_each(cases),
+      utils::modifyList(columns, list(score = score))
     )
   })
 }

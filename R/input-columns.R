@@ -132,15 +132,16 @@ unwrap <- function(x, name) {
 unwrap_integer64 <- function(x, name) {
   check_installed("bit64", "to read integer64 columns")
   if (any(abs(x) > bit64::as.integer64(2^53), na.rm = TRUE)) {
-    abort_isoroc(
-      sprintf(
-        "`%s` has integers beyond 2^53, which doubles would merge.",
-        name
-      ),
-      i = "Subtract a constant, or use their ranks."
-    )
+    abort_wide_integers(name)
   }
   suppressWarnings(as.double(x))
+}
+
+abort_wide_integers <- function(name) {
+  abort_isoroc(
+    sprintf("`%s` has integers beyond 2^53, which doubles would merge.", name),
+    i = "Subtract a constant, or use their ranks."
+  )
 }
 
 # SPSS files mark some values as missing without making them NA.

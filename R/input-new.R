@@ -3,25 +3,43 @@
 # The set of measure(member, cases): each member of `x` meets the rows of its
 # own group, split by any further groups of `data`. All models see the same
 # rows. `selections` has the user's `truth`, `score` and `weights`, as quosures.
-map_new_cases <- function(x, data, selections, na_rm, frequency, measure) {
+# For a lazy table, `edges_of(member)` says which thresholds matter: for each of
+# its scores, a list of `at_least` and `above`.
+map_new_cases <- function(
+  x,
+  data,
+  selections,
+  na_rm,
+  frequency,
+  edges_of,
+  measure
+) {
   members <- members_of(x)
   abouts <- lapply(members, abouts_of)
   every <- do.call(c, abouts)
   check_one_model(every, !rlang::quo_is_null(selections$score))
+  sample <- if (is_lazy(data)) peek(data) else data
   score_of <- function(about) {
     check_scored(about)
-    select_or_recall(data, selections$score, "score", about$columns$score)
+    select_or_recall(sample, selections$score, "score", about$columns$score)
   }
-  columns <- recall_columns(data, selections, every[[1]], frequency)
+  columns <- recall_columns(sample, selections, every[[1]], frequency)
   names(every) <- vapply(every, score_of, "")
-  cases <- read_cases(
-    .subset(data, columns$truth),
-    .subset(data, unique(names(every))),
-    .subset(data, columns$weights),
+  columns$score <- unique(names(every))
+  merged <- NULL
+  if (is_lazy(data)) {
+    edges <- do.call(c, lapply(members, edges_of))
+    merged <- merge_at_edges(data, sample, columns, groups_of(x), every, edges)
+    data <- merged$data
+  }
+  cases <- read_columns(
+    data,
+    columns,
     na_rm,
     frequency = columns$frequency,
     classes = every[[1]]$classes,
-    abouts = every
+    abouts = every,
+    merged = merged
   )
   rows <- member_rows(x, data, "data", "they are left out.")
   groups <- data_groups(data, ignore = groups_of(x))

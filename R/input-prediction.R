@@ -13,7 +13,6 @@ read_predictions <- function(
   frequency,
   design
 ) {
-  check_direction(direction)
   truth <- .subset(data, select_column(data, selections$truth, "truth"))
   weights <- .subset(data, select_optional(data, selections$weights, "weights"))
   hulls <- read_design(design)
@@ -27,6 +26,12 @@ read_predictions <- function(
     !is.null(positive) && !read_label(positive, "positive") %in% classes$pos
   ) {
     abort_isoroc("`positive` is not the positive class of `design`.")
+  }
+  if (
+    direction == "lower" &&
+      any(vapply(hulls, function(x) x$about$direction, "") != "lower")
+  ) {
+    abort_isoroc("`direction` is not that of `design`.")
   }
   labels <- lapply(rlang::set_names(columns), function(column) {
     if (!column %in% names(hulls)) {
@@ -67,19 +72,23 @@ read_labels <- function(x, name, classes, direction) {
   }
   seen <- label_text(x, cpp_first_distinct(x, 12L))
   seen <- seen[!is.na(seen)]
-  if (
-    all(seen %in% unlist(classes)) ||
-      is.character(x) ||
-      (is.factor(x) && !is.ordered(x))
-  ) {
-    if (length(seen) > 2 && !any(seen %in% unlist(classes))) {
-      abort_text_score(x, name)
-    }
-    read <- read_truth(x, name, classes = classes)
-    replace(as.double(read$is_positive), read$missing, NA)
-  } else if (!is.factor(x) && all(seen %in% c("0", "1", "TRUE", "FALSE"))) {
-    if (direction == "higher") as.double(x) else 1 - x
+  known <- seen %in% unlist(classes)
+  binary <- (is.numeric(x) || is.logical(x)) &&
+    all(seen %in% c("0", "1", "TRUE", "FALSE"))
+  if (binary && (direction == "lower" || !all(known))) {
+    return(if (direction == "higher") as.double(x) else 1 - x)
   }
+  if (all(known) || is_text(x)) named_labels(x, name, classes, known)
+}
+
+is_text <- function(x) is.character(x) || (is.factor(x) && !is.ordered(x))
+
+named_labels <- function(x, name, classes, known) {
+  if (length(known) > 2 && !any(known)) {
+    abort_text_score(x, name)
+  }
+  read <- read_truth(x, name, classes = classes)
+  replace(as.double(read$is_positive), read$missing, NA)
 }
 
 # A list of hulls, named by their score columns.

@@ -3,7 +3,8 @@
 
 # Returns `classes`, a byte for each row that says whether it is positive, and
 # which rows are missing (NULL if none). Give `positive`, or known `classes`.
-read_truth <- function(x, name, positive = NULL, classes = NULL) {
+# `rows` may say how many rows each element stands for.
+read_truth <- function(x, name, positive = NULL, classes = NULL, rows = NULL) {
   x <- unwrap(x, name)
   plain <- typeof(x) %in% c("logical", "integer", "double", "character")
   if (!plain || (is.object(x) && !is.factor(x))) {
@@ -15,7 +16,7 @@ read_truth <- function(x, name, positive = NULL, classes = NULL) {
   labels <- label_text(x, first)
   seen <- unique(labels[!is.na(labels)])
   if (length(seen) > 2 || length(first) == limit) {
-    abort_many_labels(x, name)
+    abort_many_labels(x, name, rows %||% rep(1, length(x)))
   }
 
   spellings <- lapply(seen, function(label) {
@@ -51,8 +52,10 @@ spellings_of <- function(label, value, is_level = FALSE) {
   unique(c(spellings, twins[intersect(spellings, names(twins))]))
 }
 
-abort_many_labels <- function(x, name) {
-  counted <- vctrs::vec_count(as.vector(x), sort = "count")
+abort_many_labels <- function(x, name, rows) {
+  counted <- vctrs::vec_group_loc(as.vector(x))
+  counted$count <- vapply(counted$loc, function(i) sum(rows[i]), 0)
+  counted <- counted[order(-counted$count), ]
   counted <- counted[!is.na(counted$key), ]
   shown <- utils::head(counted, 100)
   labels <- label_text(x, match(shown$key, as.vector(x)))

@@ -6,7 +6,8 @@
 #'
 #' @section Options:
 #' `options(isoroc.threads = 2)` sets the number of threads for large inputs.
-#' No result depends on it.
+#' No result depends on it. `options(isoroc.max_rows = 200000)` bounds the rows
+#' that a database sends for one model.
 #'
 #' @section Conditions:
 #' Errors inherit from `isoroc_error` and warnings from `isoroc_warning`. The

@@ -70,7 +70,7 @@ autoplot.isoroc_cost_curve <- function(
     facet_by(corners, ".panel") +
     ggplot2::labs(
       caption = paste(
-        "Dotted: the trivial classifiers.",
+        "Grey diagonals: the trivial classifiers.",
         if (any(vapply(curves, is_in_sample, NA))) {
           "Envelopes are in-sample, and so optimistic."
         }

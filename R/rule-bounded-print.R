@@ -21,7 +21,7 @@ describe_infeasible <- function(goal) {
     ),
     i = sprintf(
       "The best value within reach is %s.",
-      format_reach(goal$reach, -1)
+      format_reach(goal$least_cost, -1)
     )
   )
 }
@@ -37,7 +37,7 @@ describe_goal.isoroc_goal_bounded <- function(goal, rule) {
     },
     describe_limit(goal)
   )
-  feasible <- is.null(goal$reach)
+  feasible <- is.null(goal$least_cost)
   list(
     title = if (limits_cost(goal)) "Capped-cost rule" else "Review-budget rule",
     summary = asked,

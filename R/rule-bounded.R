@@ -19,7 +19,8 @@
 #' with at least that probability, for independent cases and out-of-sample
 #' scores. The rule then works to a tighter limit in the sample. The bounds are
 #' finite-sample, and allow for the thresholds being chosen on the same cases:
-#' `vignette("guarantee")` has them.
+#' `vignette("guarantee")` has them. They are proved, except that for a cost cap
+#' at the sample's prevalence, tied scores rest on simulation.
 #'
 #' @param max The greatest share of cases without an answer; or the greatest
 #'   cost of errors for each answered case.
@@ -124,11 +125,11 @@ map_bounded <- function(hull, limit, conditions, confidence, randomize) {
     }
     goal$ties <- tied_shares(hull, zones, resolved)
     if (!answers(zones, "pos") && !answers(zones, "neg")) {
-      goal$reach <- least_cost(hull, conditions, resolved, confidence)
+      goal$least_cost <- least_cost(hull, conditions, resolved, confidence)
       warn_isoroc(
         describe_infeasible(goal),
         class = "isoroc_unattainable",
-        fields = list(reach = goal$reach)
+        fields = list(reach = goal$least_cost)
       )
     }
     new_rule(hull, zones, conditions, goal)

@@ -79,11 +79,23 @@ rule_chow <- function(
     }
     cost_fp <- costs[1, 2]
     cost_fn <- costs[2, 1]
-    benefit_tp <- -costs[1, 1]
-    benefit_tn <- -costs[2, 2]
+    right <- diag(costs)
+    if (any(right >= c(cost_fn, cost_fp) | right > cost_abstain)) {
+      abort_isoroc(
+        paste(
+          "In `costs`, a right answer must cost less than an",
+          "error, and no more than abstaining."
+        )
+      )
+    }
+  } else {
+    right <- right_costs(benefit_tp, benefit_tn)
+    if (any(names(cost_abstain) %in% labels)) {
+      cost_abstain <- by_class(cost_abstain, "cost_abstain", labels)
+    }
   }
   conditions <- new_conditions(prevalence, cost_fp, cost_fn)
-  goal <- priced_goal("chow", cost_abstain, conditions, benefit_tp, benefit_tn)
+  goal <- priced_goal("chow", cost_abstain, conditions, right)
   if (is.null(hull)) {
     return(chow_alone(goal, conditions, scale, labels))
   }

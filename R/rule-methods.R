@@ -230,7 +230,9 @@ synopsis.isoroc_rule <- function(x) {
       describe_weighting(x),
       dropped_note(x$n_dropped),
       if (is_randomised(x$zones)) "Some cases are decided by lot: see tidy().",
-      if (length(x$goal$reach) > 0) "A target out of reach is never answered.",
+      if (length(c(x$goal$reach, x$goal$least_cost)) > 0) {
+        "A target out of reach is never answered."
+      },
       if (ranges$rounded) rounding_note,
       goal$caveat
     )

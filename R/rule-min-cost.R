@@ -42,8 +42,7 @@ rule_min_cost <- function(
     "min_cost",
     cost_abstain,
     conditions,
-    benefit_tp,
-    benefit_tn
+    right_costs(benefit_tp, benefit_tn)
   )
   map_rules(hull, conditions, function(hull, conditions) {
     share <- resolve_conditions(conditions, total_of(hull$vertices))$share
@@ -57,23 +56,20 @@ rule_min_cost <- function(
   })
 }
 
-priced_goal <- function(
-  method,
-  cost_abstain,
-  conditions,
-  benefit_tp,
-  benefit_tn
-) {
+right_costs <- function(benefit_tp, benefit_tn) {
+  0 -
+    c(
+      as_positive(benefit_tp, "benefit_tp", zero = TRUE),
+      as_positive(benefit_tn, "benefit_tn", zero = TRUE)
+    )
+}
+
+priced_goal <- function(method, cost_abstain, conditions, right) {
   check_given(cost_abstain)
-  abstain <- by_class(cost_abstain, "cost_abstain", sides)
+  costs <- c(right, by_class(cost_abstain, "cost_abstain", sides))
   goal <- new_goal(
     method,
-    extra_costs = c(
-      tp = 0 - as_positive(benefit_tp, "benefit_tp", zero = TRUE),
-      tn = 0 - as_positive(benefit_tn, "benefit_tn", zero = TRUE),
-      up = abstain[[1]],
-      un = abstain[[2]]
-    )
+    extra_costs = rlang::set_names(costs, c("tp", "tn", "up", "un"))
   )
   goal$pays <- cpp_chow(prices_of(goal, conditions))$pays
   if (!goal$pays) {
@@ -128,7 +124,7 @@ describe_no_pay <- function(goal, conditions) {
 }
 
 describe_prices <- function(goal) {
-  extra <- lapply(abs(goal$extra_costs), format_number, 4)
+  extra <- lapply(goal$extra_costs * c(-1, -1, 1, 1) + 0, format_number, 4)
   c(
     if (extra$up == extra$un) {
       sprintf("An abstention costs %s.", extra$up)

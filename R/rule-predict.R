@@ -8,8 +8,9 @@
 #' row whose group has no rule gets `NA`, with a warning.
 #'
 #' @param object,x A rule, or a set of rules.
-#' @param new_data A data frame or, for `predict()`, a vector of scores. Ordinal
-#'   scores are matched to the design levels by label.
+#' @param new_data A data frame or, for `predict()`, a vector of scores.
+#'   `augment()` also takes a lazy dbplyr table, and adds [as_sql()] to its
+#'   query. Ordinal scores are matched to the design levels by label.
 #' @param score The column of scores. By default, the one that the hull was
 #'   built from.
 #' @param abstain_label The label for no answer. It must differ from both
@@ -39,6 +40,9 @@ predict.isoroc_rule <- function(
   check_no_dots(...)
   check_rule(object, "object")
   check_given(new_data)
+  if (is_lazy(new_data)) {
+    abort_isoroc("For a database table, use `augment()`, which stays lazy.")
+  }
   decisions <- decide(object, new_data, rlang::enquo(score), abstain_label)
   if (is.null(names(decisions))) decisions[[1]] else new_table(!!!decisions)
 }
@@ -55,7 +59,10 @@ augment.isoroc_rule <- function(
 ) {
   check_no_dots(...)
   check_rule(x, "x")
-  check_data(new_data, "new_data")
+  check_data(new_data, "new_data", lazy = TRUE)
+  if (is_lazy(new_data)) {
+    return(augment_lazy(x, new_data, rlang::enquo(score), abstain_label))
+  }
   decisions <- decide(x, new_data, rlang::enquo(score), abstain_label)
   columns <- decision_columns(names(decisions), names(new_data))
   for (i in seq_along(columns)) {
@@ -91,9 +98,7 @@ decide <- function(rules, new_data, score, abstain_label) {
     lapply(members, `[[`, "about"),
     !is.data.frame(new_data) || !rlang::quo_is_null(score)
   )
-  key <- key_of(rules)
-  models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
-  decisions <- lapply(models$loc, function(model) {
+  lapply(split_models(rules), function(model) {
     about <- members[[model[[1]]]]$about
     levels <- decision_levels(unname(labels_of(about)), abstain_label)
     scores <- new_scores(new_data, score, about)
@@ -106,10 +111,16 @@ decide <- function(rules, new_data, score, abstain_label) {
     }
     structure(codes, levels = levels, class = "factor")
   })
-  if (ncol(models$key) > 0) {
-    names(decisions) <- key_labels(models$key)
-  }
-  decisions
+}
+
+# The members of each model; the list has names if the key has models.
+split_models <- function(rules) {
+  key <- key_of(rules)
+  models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
+  rlang::set_names(
+    as.list(models$loc),
+    if (ncol(models$key) > 0) key_labels(models$key)
+  )
 }
 
 apply_rule <- function(rule, scores, levels) {

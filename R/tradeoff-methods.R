@@ -157,7 +157,10 @@ plot_tradeoff_curve <- function(points, first) {
         if (alike) {
           paste("both classes:", metric_label(first$targets$pos))
         } else {
-          target_heading(first, varying[[1]])
+          paste0(
+            target_heading(first, varying[[1]]),
+            if (length(varying) == 2) " (the other varies too)"
+          )
         }
       )
     )

@@ -35,7 +35,8 @@ assess(
 \item{rule}{A rule, a \link[=isoroc_set]{set} of rules, or a result of
 \code{\link[=fit_classifier]{fit_classifier()}}.}
 
-\item{data}{A data frame of labelled cases. Grouped data give a set.}
+\item{data}{A data frame of labelled cases, or a lazy dbplyr table, which is
+counted in its database. Grouped data give a set.}
 
 \item{truth, score, weights}{Columns of \code{data}. By default, those that the hull
 was built from; \code{weights = NULL} uses none.}

@@ -61,8 +61,8 @@ A tibble with a row for each target: its \code{side}, \code{metric} and
 \code{target}. \code{certifiable()} adds the \code{value}, rounded so that it is
 certified, or \code{NA} if none is. \code{cases_needed()} adds the sample size \code{n}
 and its classes \code{n_pos} and \code{n_neg}, in the hull's proportions; they are
-\code{Inf} if more data will not help. For a \link[=isoroc_set]{set}, the key comes
-first.
+\code{Inf} if more data will not help, and \code{NA} if the pilot is too small to
+tell. For a \link[=isoroc_set]{set}, the key comes first.
 }
 \description{
 \code{certifiable()} gives the best value of each target's metric that these data
@@ -79,9 +79,9 @@ sample to choose targets, and fresh cases to certify them.
 population, and finds the size at which a sample just like it would be
 certified with a margin for \code{power}, by the normal approximation. It is as
 uncertain as the pilot is, and most so where the target is near the best that
-the scores can do. A zone with fewer than 5 right answers, or 2\% of its
-class, is too small to go by. To plan without a pilot, give \code{\link[=as_roc_hull]{as_roc_hull()}}
-the ROC points that you expect, and state \code{prevalence}.
+the scores can do. A zone with fewer right answers than 2\% of its class (at
+least 5, at most 20) is too small to go by. To plan without a pilot, give
+\code{\link[=as_roc_hull]{as_roc_hull()}} the ROC points that you expect, and state \code{prevalence}.
 }
 \examples{
 pilot <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

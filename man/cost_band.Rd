@@ -126,7 +126,25 @@ labels and frozen rules; for models the evidence is simulation.
 
 \section{Simulated coverage}{
 
-COVERAGE
+How often a 95\% band held the whole true curve, and how often it found a
+difference somewhere between two equally good models, in percent:\tabular{lrrrrr}{
+   Subject \tab Rows \tab Coverage \tab False alarms \tab Pointwise: coverage \tab alarms \cr
+   labels \tab 100 \tab 97.7 \tab 2.0 \tab 83.5 \tab 14.6 \cr
+    \tab 1,000 \tab 96.1 \tab 3.3 \tab 86.5 \tab 12.9 \cr
+    \tab 10,000 \tab 94.5 \tab 5.6 \tab 86.7 \tab 13.9 \cr
+   frozen rules \tab 100 \tab 97.9 \tab 0.6 \tab 16.3 \tab 34.2 \cr
+    \tab 1,000 \tab 98.0 \tab 1.7 \tab 15.2 \tab 51.2 \cr
+    \tab 10,000 \tab 95.6 \tab 3.5 \tab 14.1 \tab 61.5 \cr
+   models \tab 100 \tab 97.8 \tab 0.2 \tab 0.9 \tab 20.2 \cr
+    \tab 1,000 \tab 96.0 \tab 0.8 \tab 0.2 \tab 37.9 \cr
+    \tab 10,000 \tab 95.5 \tab 1.9 \tab 0.7 \tab 48.9 \cr
+}
+
+
+Each figure is from 1,000 samples (a standard error of 0.7 at 95 or 5), with
+1,000 replicates, 30\% positives, and normal scores with an AUC of 0.86 whose
+noise has a correlation of 0.5. The script is \code{tools/simulations/bands.R} in
+the package's source repository.
 }
 
 \examples{

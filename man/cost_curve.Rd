@@ -27,6 +27,7 @@ cost_curve_cv(
   direction = "higher",
   weights = NULL,
   na_rm = FALSE,
+  frequency = NULL,
   selection = "best",
   threshold = 0.5,
   calibrated_at = NULL,
@@ -73,6 +74,10 @@ can do without it. For a haven column, the label or its value.}
 
 \item{direction}{\code{"higher"} if high scores point to the positive class,
 \code{"lower"} if low ones do. It is never guessed.}
+
+\item{frequency}{Whether each weight is a number of independent cases, as in
+a table of counts. Exact intervals need that. By default only
+\code{hardhat::frequency_weights()} are.}
 }
 \value{
 A cost curve, or a set of them. See \code{\link[=tidy.isoroc_cost_curve]{tidy.isoroc_cost_curve()}} and

@@ -19,7 +19,8 @@ cost_surface(hull, baseline = NULL, prevalence = NULL, resolution = 101, ...)
 \item{hull}{A result of \code{\link[=roc_hull]{roc_hull()}} or \code{\link[=as_roc_hull]{as_roc_hull()}}, or a
 \link[=isoroc_set]{set} of them.}
 
-\item{baseline}{A hull to subtract, for the difference between two models.}
+\item{baseline}{A hull to subtract, for the difference between two models.
+Both are taken at one prevalence, by default that of \code{hull}.}
 
 \item{prevalence}{The share of positives where the rule will be used. By
 default the sample's; state it for a case-control sample.}

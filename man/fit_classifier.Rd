@@ -44,7 +44,8 @@ cross_validate_classifier(
 \arguments{
 \item{formula}{The labels and the features, such as \code{class ~ .}.}
 
-\item{data}{A data frame. Grouped data give a \link[=isoroc_set]{set}.}
+\item{data}{A data frame or a lazy dbplyr table. Grouped data give a
+\link[=isoroc_set]{set}.}
 
 \item{procedure}{A function that takes a hull and returns a rule, such as
 \code{function(hull) rule_reliable(hull, 0.9, 0.9)}.}
@@ -104,8 +105,8 @@ and the guarantee holds as stated.
 }
 \examples{
 reliable <- function(hull) rule_reliable(hull, pos = 0.7, neg = 0.9)
-classifier <- fit_classifier(type ~ ., MASS::Pima.tr, reliable, positive = "Yes")
-assess(classifier, MASS::Pima.te)
+whole <- fit_classifier(type ~ ., MASS::Pima.tr, reliable, positive = "Yes")
+assess(whole, MASS::Pima.te)
 
 cross_validate_classifier(
   type ~ glu + bmi, MASS::Pima.tr, reliable,

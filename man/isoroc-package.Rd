@@ -13,7 +13,8 @@ and \code{\link[=assess]{assess()}} checks it on other data.
 \section{Options}{
 
 \code{options(isoroc.threads = 2)} sets the number of threads for large inputs.
-No result depends on it.
+No result depends on it. \code{options(isoroc.max_rows = 200000)} bounds the rows
+that a database sends for one model.
 }
 
 \section{Conditions}{

@@ -4,13 +4,16 @@
 \alias{paired_confusion}
 \title{Two classifiers' predictions on the same cases}
 \usage{
-paired_confusion(pos, neg, ...)
+paired_confusion(pos, neg, positive = NULL, ...)
 }
 \arguments{
 \item{pos, neg}{The table for the positive and for the negative cases: a 2 x 2
 matrix with the first classifier in the rows, the second in the columns,
 and the positive answer first. Or its four counts by row: both say
 positive, only the first does, only the second does, neither does.}
+
+\item{positive}{For tables with names, the name of the positive answer,
+wherever it stands. \code{TRUE}, 1 and "positive" need not be given.}
 
 \item{...}{Must be empty.}
 }

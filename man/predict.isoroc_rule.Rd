@@ -12,8 +12,9 @@
 \arguments{
 \item{object, x}{A rule, or a set of rules.}
 
-\item{new_data}{A data frame or, for \code{predict()}, a vector of scores. Ordinal
-scores are matched to the design levels by label.}
+\item{new_data}{A data frame or, for \code{predict()}, a vector of scores.
+\code{augment()} also takes a lazy dbplyr table, and adds \code{\link[=as_sql]{as_sql()}} to its
+query. Ordinal scores are matched to the design levels by label.}
 
 \item{score}{The column of scores. By default, the one that the hull was
 built from.}

@@ -29,7 +29,8 @@ roc_hull_vec(
 )
 }
 \arguments{
-\item{data}{A data frame. Grouped data give a \link[=isoroc_set]{set}.}
+\item{data}{A data frame or a lazy dbplyr table. Grouped data give a
+\link[=isoroc_set]{set}.}
 
 \item{truth}{The true labels, of two classes. A column for \code{roc_hull()}, and
 a vector for \code{roc_hull_vec()}.}
@@ -74,6 +75,16 @@ itself on its training rows.
 
 A hull keeps the sorted scores: 8 bytes a case, or 16 with weights.
 }
+\section{Databases}{
+
+For a lazy dbplyr table the engine counts, and R receives at most
+\code{getOption("isoroc.max_rows", 200000)} rows a model, in a few queries that
+write nothing. With at most half that many distinct scores the hull is the
+in-memory one. With more, cases are counted in narrow bins: every threshold
+is a real score with exact counts, and \code{glance()} gives an \code{error_bound}. See
+\code{vignette("databases")}.
+}
+
 \section{Errors and warnings}{
 
 It is an error if there are not exactly two classes, if a score is text or an

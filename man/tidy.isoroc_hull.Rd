@@ -36,6 +36,8 @@ units; \code{NA} for the first point, which calls nothing positive.
 points are not those of one score.
 \item \code{auc_hull}: the area under the hull.
 \item \code{n_dropped}: the rows dropped for a missing value.
+\item \code{error_bound}: 0, unless a database counted the scores in bins. Moving the
+hull this far up and to the left puts it on or above the exact one.
 }
 }
 \description{

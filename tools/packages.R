@@ -1,6 +1,7 @@
-# Lists, or installs from CRAN, the R packages that are missing or too old.
+# Lists, or installs from CRAN, the R packages that are missing or too old; or
+# lists them all by their conda-forge names.
 #
-# Usage: Rscript tools/packages.R list|install NAME...
+# Usage: Rscript tools/packages.R list|install|conda NAME...
 # A name is a package, or a field of DESCRIPTION that lists some.
 arguments <- commandArgs(trailingOnly = TRUE)
 description <- read.dcf("DESCRIPTION")[1, ]
@@ -22,7 +23,10 @@ lacking <- function() {
   unique(packages[!present])
 }
 
-if (arguments[[1]] == "list") {
+if (arguments[[1]] == "conda") {
+  base <- rownames(installed.packages(priority = "base"))
+  cat(paste0("r-", tolower(setdiff(packages, base))))
+} else if (arguments[[1]] == "list") {
   writeLines(lacking())
 } else if (length(lacking()) > 0) {
   if (any(getOption("repos") == "@CRAN@")) {

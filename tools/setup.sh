@@ -2,7 +2,7 @@
 # Installs what a job needs and is missing: from apt where that can be used, and
 # R packages otherwise from CRAN, into .build/library.
 #
-# Usage: tools/setup.sh run | test | catch | lint | check | PACKAGE...
+# Usage: tools/setup.sh run | test | catch | lint | check | apt PACKAGE... | PACKAGE...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p .build/library .build/include
@@ -75,6 +75,7 @@ case "$1" in
   run) need_r_packages Imports LinkingTo kernlab MASS ;;
   test) need_r_packages Imports LinkingTo Suggests ;;
   catch) need_catch ;;
+  apt) apt_install "${@:2}" ;;
   lint)
     need_programs clang-format clang-tidy
     need_r_packages Imports LinkingTo Suggests Config/Needs/development

@@ -186,3 +186,39 @@ test_that("bands print and draw", {
     expect_draws(autoplot(band))
   }
 })
+
+test_that("paired tables go by their names", {
+  counts <- paired_confusion(c(1, 2, 3, 4), c(1, 2, 3, 4))
+  first <- rep(c(TRUE, TRUE, FALSE, FALSE), 1:4)
+  second <- rep(c(TRUE, FALSE, TRUE, FALSE), 1:4)
+  expect_equal(
+    paired_confusion(table(first, second), table(first, second)),
+    counts
+  )
+  named <- table(ifelse(first, "ill", "fit"), ifelse(second, "ill", "fit"))
+  expect_equal(paired_confusion(named, named, "ill"), counts)
+  expect_refusal(paired_confusion(named, named), "`positive`")
+})
+
+test_that("no argument of a band is ignored", {
+  data <- data.frame(y = c(0, 0, 1, 1), z = c(1, 1, 0, 0))
+  expect_equal(
+    tidy(cost_band(
+      data,
+      y,
+      z,
+      direction = "lower",
+      pc = 0.5,
+      times = 50
+    ))$estimate,
+    0
+  )
+  expect_refusal(
+    cost_band(confusion(1, 2, 3, 4), design = h1()),
+    "`design` is used only"
+  )
+  expect_refusal(
+    cost_band(data, y, z, level = 0.999, times = 100),
+    "from 2,000"
+  )
+})

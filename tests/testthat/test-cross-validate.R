@@ -66,3 +66,37 @@ test_that("bad procedures and folds are refused", {
   expect_refusal(run(procedure, npreg, repeats = 2), "cannot be repeated")
   expect_refusal(run(procedure, nope), "no column `nope`")
 })
+
+test_that("random folds deal out the cases that a row counts", {
+  withr::local_seed(3)
+  counted <- data.frame(
+    y = c(1, 0, 1, 0),
+    s = c(2, 2, 1, 1),
+    n = c(90, 10, 10, 90)
+  )
+  result <- cross_validate(
+    counted,
+    y,
+    s,
+    function(hull) rule_reliable(hull, 0.8, 0.8),
+    4,
+    weights = n,
+    frequency = TRUE
+  )
+  expect_equal(glance(result)$accuracy, 0.9)
+  expect_equal(
+    expected_cost(
+      cost_curve_cv(counted, y, s, 4, weights = n, frequency = TRUE),
+      0.5
+    ),
+    0.1
+  )
+})
+
+test_that("a rule from costs alone must suit the scores", {
+  chow <- function(hull) rule_chow(0.2)
+  expect_refusal(
+    cross_validate(MASS::Pima.te, type, glu, chow, positive = "Yes"),
+    "no probability"
+  )
+})

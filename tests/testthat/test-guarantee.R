@@ -194,3 +194,19 @@ test_that("a study can be planned from a small pilot, or from none", {
     rep(c("glu", "bmi"), each = 2)
   )
 })
+
+test_that("more data are ruled out only when the sample shows it", {
+  withr::local_seed(9)
+  pure_top <- roc_hull_vec(
+    rep(0:1, each = 20000),
+    c(rnorm(39700), rnorm(300, 10))
+  )
+  expect_lt(cases_needed(pure_top, 0.95)$n, 40000)
+  expect_identical(
+    cases_needed(hull_of(ranked_sample("++++-+-----")), 0.9)$n,
+    NA_real_
+  )
+  expect_true(is.finite(
+    cases_needed(hull_of(normal_sample(300)), iso_m_estimate(0.9, m = 30))$n
+  ))
+})

@@ -62,7 +62,7 @@ test_that("the points of a curve give the rules of its scores", {
     as.integer(predict(rule_reliable(pima_hull(), 0.8, 0.9), MASS::Pima.te$glu))
   )
   bare <- as_roc_hull(points[c("fpr", "tpr")])
-  expect_refusal(rule_reliable(bare, 0.8, 0.9), "`prevalence` or `skew`")
+  expect_refusal(rule_reliable(bare, 0.8, 0.9), "Give `prevalence`")
   rule <- rule_reliable(bare, 0.8, 0.9, skew = 223 / 109)
   expect_equal(
     glance(rule)$abstention,

@@ -1,6 +1,9 @@
 random_features <- function(n, p) {
   y <- rep_len(c(TRUE, FALSE), n)
-  data.frame(y, data.frame(matrix(rnorm(n * p), n) + 0.8 * y) |> setNames(paste0("X", 1:p)))
+  data.frame(
+    y,
+    data.frame(matrix(rnorm(n * p), n) + 0.8 * y) |> setNames(paste0("X", 1:p))
+  )
 }
 
 # Equation 16 from a full matrix of distances.

@@ -99,3 +99,8 @@ test_that("the volume is the surface's integral", {
   expect_draws(autoplot(difference))
   expect_draws(autoplot(surface, "abstention"))
 })
+
+test_that("a baseline is taken at the same prevalence", {
+  doubled <- hull_of(segment_sample(c(0, 10, 10), c(5, 5, 0)))
+  expect_equal(glance(cost_surface(h1(), doubled))$volume, 0)
+})

@@ -1,0 +1,221 @@
+# A lazy table as a source of cases. The engine counts; R sees a bounded number
+# of rows, and nothing is written.
+
+max_rows <- function() {
+  rows <- getOption("isoroc.max_rows", 200000)
+  check_count(rows, "options(isoroc.max_rows)", min = 100, max = 1e8)
+  rows
+}
+
+# A few rows, which stand for the table when columns are selected and typed.
+peek <- function(data) {
+  check_installed("dbplyr", "for database tables")
+  # SQLite warns of text among numbers, which is looked for in all rows later.
+  from_engine(suppressWarnings(dplyr::collect(utils::head(
+    dplyr::ungroup(data),
+    20
+  ))))
+}
+
+sql_from <- function(data) {
+  subquery(from_engine(dbplyr::sql_render(dplyr::ungroup(data))))
+}
+
+# The table under short names: `g1`, ... for groups, `y` for the truth, `s1`,
+# ... for scores and `w` for weights. Numbers are doubles, and NULL if missing.
+# `as_text` names the scores that are grades.
+lazy_source <- function(data, sample, columns, groups, as_text = character()) {
+  con <- dbplyr::remote_con(data)
+  from <- sql_from(data)
+  # Not every build of SQLite has LOG() and FLOOR() of its own.
+  if (inherits(con, "SQLiteConnection")) {
+    from_engine(RSQLite::initExtension(con))
+  }
+  number <- function(name) {
+    column <- sql_name(name, con)
+    if (name %in% as_text) {
+      return(column)
+    }
+    check_numeric_column(sample[[name]], name, con, from)
+    if (is.logical(sample[[name]]) && engine_of(con) != "sqlite") {
+      column <- sql_case(c(column, paste("NOT", column)), 1:0)
+    }
+    sql_case(sql_is_missing(column, con), "NULL", sql_as_double(column, con))
+  }
+  aliases <- list(
+    groups = sprintf("g%d", seq_along(groups)),
+    scores = sprintf("s%d", seq_along(columns$score))
+  )
+  selected <- c(
+    rlang::set_names(sql_name(groups, con), aliases$groups),
+    y = sql_name(columns$truth, con),
+    rlang::set_names(vapply(columns$score, number, ""), aliases$scores),
+    w = if (!is.null(columns$weights)) number(columns$weights)
+  )
+  list(
+    con = con,
+    from = subquery(sql_select(selected, from)),
+    columns = columns,
+    groups = rlang::set_names(aliases$groups, groups),
+    scores = rlang::set_names(aliases$scores, columns$score)
+  )
+}
+
+check_numeric_column <- function(sample, name, con, from) {
+  column <- sql_name(name, con)
+  first <- function(where) {
+    run_query(con, sql_select(c(x = column), from, where = where, limit = 4))$x
+  }
+  if (engine_of(con) == "sqlite") {
+    # Any column may hold any type, row by row.
+    text <- first(sprintf("typeof(%s) IN ('text', 'blob')", column))
+    if (length(text) > 0) abort_text_score(as.character(text), name)
+  } else if (is.character(sample) || is.factor(sample)) {
+    abort_text_score(as.character(first(paste(column, "IS NOT NULL"))), name)
+  } else {
+    read_score(sample, name)
+  }
+  if (
+    inherits(sample, "integer64") ||
+      (is.integer(sample) && engine_of(con) == "sqlite")
+  ) {
+    if (
+      length(first(sprintf(
+        "(%1$s > 9007199254740992 OR %1$s < -9007199254740992)",
+        column
+      ))) >
+        0
+    ) {
+      abort_wide_integers(name)
+    }
+  }
+}
+
+# The cases, merged into rows that are alike in group, truth and which of
+# `edges` each score has passed. `edges` has, by score column, SQL comparisons
+# such as ">= 0.5"; a column of grades has NA, and is kept as it is. Returns
+# `data` with the user's columns, and for each row its number of `rows` and
+# `squares`, the sum of its squared weights.
+merge_cases <- function(source, edges = list(), frequency = NULL) {
+  weighted <- !is.null(source$columns$weights)
+  cells <- unlist(Map(
+    source$scores,
+    names(source$scores),
+    f = function(score, name) {
+      if (anyNA(edges[[name]])) {
+        return(score)
+      }
+      tests <- c(
+        paste(score, "IS NULL"),
+        sprintf("%s %s", score, edges[[name]])
+      )
+      sql_case(tests, seq_along(tests), "0")
+    }
+  ))
+  kept <- c(source$groups, "y")
+  selected <- c(
+    rlang::set_names(unname(kept)),
+    rlang::set_names(sprintf("MIN(%s)", source$scores), source$scores),
+    n = "COUNT(*)",
+    if (weighted) {
+      c(
+        w = "SUM(w)",
+        squares = "SUM(w * w)",
+        least = "MIN(w)",
+        part = "MAX(w - FLOOR(w))"
+      )
+    }
+  )
+  by <- c(kept, cells, if (weighted) "w IS NULL")
+  found <- run_query(
+    source$con,
+    sql_select(selected, source$from, by, limit = max_rows() / 4 + 1)
+  )
+  if (nrow(found) > max_rows() / 4) {
+    abort_isoroc(
+      sprintf(
+        "`%s` and the groups have more than %s combinations.",
+        source$columns$truth,
+        format_count(max_rows() / 4)
+      ),
+      i = paste(
+        "Is it the column of labels? For this many groups,",
+        "raise `options(isoroc.max_rows)`."
+      )
+    )
+  }
+  data <- rlang::set_names(
+    found[c(kept, source$scores)],
+    c(names(source$groups), source$columns$truth, names(source$scores))
+  )
+  if (weighted) {
+    check_lazy_weights(found, source$columns$weights, frequency)
+    data[[source$columns$weights]] <- as.double(found$w)
+  }
+  list(
+    data = dplyr::grouped_df(
+      data[!duplicated(names(data))],
+      names(source$groups) %||% character()
+    ),
+    rows = as.double(found$n),
+    squares = as.double(found$squares)
+  )
+}
+
+check_lazy_weights <- function(found, name, frequency) {
+  if (any(found$least < 0 | found$w == Inf, na.rm = TRUE)) {
+    abort_isoroc(sprintf("`%s` must be finite weights of 0 or more.", name))
+  }
+  if (isTRUE(frequency) && any(found$part > 0, na.rm = TRUE)) {
+    abort_isoroc(sprintf(
+      "`%s` must be whole numbers to count as frequencies.",
+      name
+    ))
+  }
+}
+
+# The comparisons that tell apart what these oriented thresholds do: scores at
+# or above each of `at_least`, and above each of `above`. Highest first.
+edge_tests <- function(at_least, above, about, con) {
+  if (!is.null(about$levels)) {
+    return(NA)
+  }
+  edges <- vctrs::vec_unique(new_table(
+    value = c(above, at_least),
+    strict = rep(c(TRUE, FALSE), c(length(above), length(at_least)))
+  ))
+  edges <- edges[order(-edges$value, na.last = NA), ]
+  sign <- if (about$direction == "higher") ">" else "<"
+  paste0(
+    sign,
+    ifelse(edges$strict, " ", "= "),
+    sql_double(orient(edges$value, about), con)
+  )[seq_len(nrow(edges))]
+}
+
+# `abouts` and `edges` have an element for each use of a score, by column.
+merge_at_edges <- function(data, sample, columns, groups, abouts, edges) {
+  for (group in groups) {
+    check_column(sample, group, "data")
+  }
+  grades <- names(Filter(function(about) !is.null(about$levels), abouts))
+  source <- lazy_source(
+    data,
+    sample,
+    columns,
+    union(groups, dplyr::group_vars(data)),
+    grades
+  )
+  tests <- lapply(rlang::set_names(columns$score), function(column) {
+    pooled <- function(kind) {
+      as.double(unlist(lapply(edges[names(abouts) == column], `[[`, kind)))
+    }
+    edge_tests(
+      pooled("at_least"),
+      pooled("above"),
+      abouts[[column]],
+      source$con
+    )
+  })
+  merge_cases(source, tests, columns$frequency)
+}

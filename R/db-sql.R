@@ -1,0 +1,124 @@
+# The few places where the engines' SQL differs. Whatever is not SQLite, DuckDB,
+# PostgreSQL or Spark gets standard SQL, and is taken to have no NaN.
+
+is_lazy <- function(x) inherits(x, "tbl_lazy")
+
+engine_of <- function(con) {
+  patterns <- c(
+    sqlite = "sqlite",
+    duckdb = "duckdb",
+    postgres = "^pq|postgres",
+    spark = "spark"
+  )
+  found <- vapply(patterns, function(x) any(grepl(x, tolower(class(con)))), NA)
+  c(names(patterns)[found], "standard")[[1]]
+}
+
+# Spark escapes with a backslash, and would read a doubled quote as none.
+sql_text <- function(x, con) {
+  if (engine_of(con) == "spark") {
+    return(paste0("'", gsub("(['\\\\])", "\\\\\\1", x), "'"))
+  }
+  as.character(dbplyr::escape(
+    as.character(x),
+    parens = FALSE,
+    collapse = NULL,
+    con = con
+  ))
+}
+
+sql_name <- function(x, con) {
+  vapply(x, FUN.VALUE = "", USE.NAMES = FALSE, function(name) {
+    if (engine_of(con) == "spark") {
+      return(paste0("`", gsub("`", "``", name, fixed = TRUE), "`"))
+    }
+    as.character(dbplyr::escape(dbplyr::ident(name), con = con))
+  })
+}
+
+# A plain NUMERIC would round, and a 32-bit float compare by other rules.
+sql_as_double <- function(sql, con) {
+  type <- switch(
+    engine_of(con),
+    sqlite = "REAL",
+    spark = ,
+    duckdb = "DOUBLE",
+    "DOUBLE PRECISION"
+  )
+  sprintf("CAST(%s AS %s)", sql, type)
+}
+
+# Exact: 17 digits, and an exponent, without which some engines read a decimal.
+sql_double <- function(x, con) {
+  infinite <- if (engine_of(con) == "sqlite") {
+    c("-9e999", "9e999")
+  } else {
+    sql_as_double(c("'-Infinity'", "'Infinity'"), con)
+  }
+  ifelse(is.finite(x), sprintf("%.16e", x), infinite[1 + (x > 0)])
+}
+
+# NaN is above every number in most engines, and so is text in SQLite.
+sql_is_missing <- function(column, con) {
+  switch(
+    engine_of(con),
+    sqlite = sprintf("typeof(%s) NOT IN ('real', 'integer')", column),
+    standard = paste(column, "IS NULL"),
+    sprintf(
+      "(%s IS NULL OR %s = %s)",
+      column,
+      sql_as_double(column, con),
+      sql_as_double("'NaN'", con)
+    )
+  )
+}
+
+sql_equals <- function(column, value, con) {
+  if (is.na(value)) {
+    return(paste(column, "IS NULL"))
+  }
+  literal <- if (is.character(value) || is.factor(value)) {
+    sql_text(as.character(value), con)
+  } else if (is.double(value) && !is.object(value)) {
+    sql_double(value, con)
+  } else {
+    as.character(dbplyr::escape(value, con = con))
+  }
+  paste(column, "=", literal)
+}
+
+sql_case <- function(when, then, otherwise = "NULL") {
+  paste(
+    c("CASE", sprintf("WHEN %s THEN %s", when, then), "ELSE", otherwise, "END"),
+    collapse = " "
+  )
+}
+
+sql_select <- function(columns, from, by = NULL, where = NULL, limit = NULL) {
+  paste(
+    c(
+      "SELECT",
+      toString(paste(columns, "AS", names(columns))),
+      "FROM",
+      from,
+      if (length(where) > 0) c("WHERE", paste(where, collapse = " AND ")),
+      if (length(by) > 0) c("GROUP BY", toString(by)),
+      if (!is.null(limit)) sprintf("LIMIT %.0f", limit)
+    ),
+    collapse = " "
+  )
+}
+
+subquery <- function(sql, name = "q") sprintf("(%s) %s", sql, name)
+
+# A failure is an error that says where it came from, never a short result.
+from_engine <- function(code) {
+  tryCatch(code, error = function(error) {
+    if (inherits(error, "isoroc_error")) {
+      stop(error)
+    }
+    abort_isoroc("The database query failed.", x = conditionMessage(error))
+  })
+}
+
+run_query <- function(con, sql) from_engine(DBI::dbGetQuery(con, sql))

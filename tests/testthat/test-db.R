@@ -1,0 +1,308 @@
+skip_if_not_installed("dbplyr")
+if (engine == "sqlite") {
+  skip_if_not_installed("RSQLite")
+}
+con <- connect()
+withr::defer(disconnect(con))
+
+mail <- withr::with_seed(1, {
+  y <- runif(3000) < 0.4
+  data.frame(
+    y = ifelse(y, "it's \\ spam", "ham"),
+    a = rnorm(3000) + 2 * y,
+    b = round(rnorm(3000) - y, 1),
+    w = sample(0:3, 3000, TRUE),
+    g = sample(c("x", "y", NA), 3000, TRUE),
+    id = 1:3000
+  )
+})
+spam <- "it's \\ spam"
+remote <- upload(con, mail)
+
+expect_same <- function(make, lazy = remote, local = mail) {
+  testthat::expect_equal(tidy(make(lazy)), tidy(make(local)), tolerance = 1e-13)
+  testthat::expect_equal(
+    glance(make(lazy)),
+    glance(make(local)),
+    tolerance = 1e-13
+  )
+}
+
+test_that("with few distinct scores the hull is the in-memory one", {
+  expect_identical(
+    tidy(roc_hull(remote, y, a, spam), "curve"),
+    tidy(roc_hull(mail, y, a, spam), "curve")
+  )
+  expect_same(function(data) roc_hull(data, y, b, spam, "lower", weights = w))
+  expect_same(function(data) {
+    quietly(roc_hull(dplyr::group_by(data, g), y, c(a, b), spam))
+  })
+  expect_same(function(data) {
+    rule_reliable(
+      roc_hull(dplyr::filter(data, id > 100), y, a, spam),
+      0.9,
+      0.9,
+      confidence = 0.9
+    )
+  })
+  withr::local_options(isoroc.max_rows = 400)
+  expect_same(function(data) roc_hull(data, y, b, spam, "lower"))
+})
+
+test_that("missing, infinite and oddly typed values are as in memory", {
+  odd <- data.frame(
+    y = c(0L, 1L, 0L, 1L, 1L, NA, 0L, 1L, 0L),
+    s = c(-Inf, 1, 2, Inf, NA, 3, NaN, -0, 0),
+    flag = c(FALSE, TRUE, NA)
+  )
+  lazy <- upload(con, odd)
+  expect_refusal(roc_hull(lazy, y, s), "3 rows have.*1 in `y` and 2 in `s`")
+  expect_same(function(data) roc_hull(data, y, s, na_rm = TRUE), lazy, odd)
+  expect_same(
+    function(data) quietly(roc_hull(data, y, c(s, flag), na_rm = TRUE)),
+    lazy,
+    odd
+  )
+  expect_same(
+    function(data) quietly(roc_hull(data, flag, y, na_rm = TRUE)),
+    lazy,
+    odd
+  )
+
+  cast <- function(sql) dplyr::mutate(remote, s = dbplyr::sql(sql))
+  narrow <- cast(sprintf(
+    "CAST(b AS %s)",
+    if (engine == "spark") "FLOAT" else "REAL"
+  ))
+  hull <- roc_hull(narrow, y, s, spam, "lower")
+  expect_equal(
+    tidy(hull),
+    tidy(roc_hull(mail, y, b, spam, "lower")),
+    tolerance = 1e-6
+  )
+  rule <- rule_reliable(hull, 0.8, 0.8)
+  expect_equal(counts_of(assess(rule, narrow)), counts_of(rule))
+  expect_equal(
+    glance(quietly(roc_hull(
+      cast("CAST(id AS BIGINT) * 4000000000"),
+      y,
+      s,
+      spam
+    ))),
+    glance(quietly(roc_hull(mail, y, id, spam)))
+  )
+  expect_refusal(
+    roc_hull(cast("CAST(id AS BIGINT) + 9007199254740992"), y, s, spam),
+    "2\\^53"
+  )
+})
+
+test_that("bad columns get the in-memory errors", {
+  expect_refusal(roc_hull(remote, y, g, spam), "not text")
+  expect_refusal(roc_hull(remote, y, a), "`positive`")
+  expect_refusal(
+    roc_hull(remote, w, a),
+    sprintf("\"0\" \\(%d\\)", sum(mail$w == 0))
+  )
+  expect_refusal(roc_hull(remote, y, nope, spam), "no column `nope`")
+  expect_refusal(roc_hull(remote, y, a, spam, weights = b), "0 or more")
+  expect_refusal(roc_hull(dplyr::filter(remote, id < 0), y, a, spam), "no rows")
+  expect_refusal(cost_band(remote, y, a, spam), "collect")
+  skip_if(engine != "sqlite", "Only SQLite mixes types in a column.")
+  mixed <- dplyr::mutate(
+    remote,
+    a = dbplyr::sql("CASE WHEN id = 2999 THEN 'n/a' ELSE a END")
+  )
+  rule <- rule_reliable(roc_hull(mail, y, a, spam), 0.9, 0.9)
+  expect_refusal(roc_hull(mixed, y, a, spam), "\"n/a\"")
+  expect_refusal(assess(rule, mixed), "\"n/a\"")
+  expect_refusal(augment(rule, mixed), "\"n/a\"")
+})
+
+test_that("binned scores give real thresholds, exact counts and a true bound", {
+  withr::local_seed(2)
+  y <- runif(20000) < 0.3
+  z <- rnorm(20000) + 2 * y
+  data <- data.frame(
+    y = as.integer(y),
+    normal = z,
+    saturated = plogis(25 * (z - 1)),
+    skewed = exp(9 * z),
+    offset = 1e9 + z,
+    lumpy = ifelse(abs(z - 1) < 0.2, 1.01, z)
+  )
+  lazy <- upload(con, data)
+  withr::local_options(isoroc.max_rows = 4000)
+  for (score in names(data)[-1]) {
+    hull <- roc_hull(lazy, y, !!score)
+    exact <- roc_hull(data, y, !!score)
+    curve <- tidy(hull, "curve")
+    expect_true(nrow(curve) > 1000 && nrow(curve) < 4000)
+    expect_equal(nrow(merge(curve, tidy(exact, "curve"))), nrow(curve))
+    bound <- glance(hull)$error_bound
+    expect_true(bound > 0 && bound < 0.002)
+    expect_true(all(
+      height(tidy(hull), tidy(exact)$fpr + bound) + bound >=
+        tidy(exact)$tpr - 1e-12
+    ))
+
+    rules <- list(
+      rule_reliable(hull, 0.9, 0.95),
+      rule_max_abstention(hull, 0.1),
+      rule_min_cost(hull, 0.2),
+      rule_reliable(hull, 0.9, 0.95, randomize = TRUE)
+    )
+    for (rule in rules) {
+      expect_equal(counts_of(assess(rule, data)), counts_of(rule))
+    }
+    expect_lt(
+      abs(
+        glance(rules[[1]])$abstention -
+          glance(rule_reliable(exact, 0.9, 0.95))$abstention
+      ),
+      0.003
+    )
+  }
+  expect_match(printed(hull), "counted in .* bins")
+  expect_equal(
+    tidy(tradeoff_curve(hull, 0.9, 0.95))$threshold_neg,
+    glance(rules[[1]])$threshold_neg
+  )
+
+  lower <- roc_hull(
+    dplyr::group_by(dplyr::mutate(lazy, s = 0 - normal, g = lumpy == 1.01), g),
+    y,
+    s,
+    direction = "lower"
+  )
+  rules <- quietly(rule_reliable(lower, 0.9, 0.9))
+  expect_equal(
+    glance(assess(rules, transform(data, s = -normal, g = lumpy == 1.01)))[
+      cells
+    ],
+    glance(rules)[cells]
+  )
+})
+
+test_that("assessments and cost curves are counted in the engine", {
+  hulls <- quietly(roc_hull(
+    dplyr::group_by(mail[1:1500, ], g),
+    y,
+    c(a, id),
+    spam
+  ))
+  rules <- quietly(rule_reliable(hulls, 0.85, 0.9))
+  expect_same(function(data) assess(rules, data))
+  hull <- roc_hull(mail[1:1500, ], y, b, spam, "lower")
+  lot <- rule_reliable(hull, 0.8, 0.8, randomize = TRUE)
+  expect_same(function(data) assess(lot, dplyr::group_by(data, g), weights = w))
+  expect_same(function(data) {
+    cost_curve(hull, data, c("best", "fixed"), threshold = -0.5)
+  })
+})
+
+test_that("SQL decides as predict() does, down to neighbouring doubles", {
+  withr::local_seed(3)
+  edges <- c(
+    0.1 + 0.2,
+    1 / 3,
+    0,
+    1e-300,
+    1e300,
+    rnorm(12) * 10^sample(-20:20, 12)
+  )
+  scores <- c(
+    edges,
+    cpp_next_below(edges),
+    -cpp_next_below(-edges),
+    NA,
+    NaN,
+    -Inf,
+    Inf
+  )
+  data <- data.frame(id = seq_along(scores), s = scores)
+  lazy <- dplyr::rename(upload(con, data), `odd "na'me` = "s")
+  labels <- c("'; -- \\", "gu\u00e9ri \"{x}\"")
+  design <- data.frame(y = labels, `odd "na'me` = 2:1, check.names = FALSE)
+  hull <- function(direction) {
+    quietly(roc_hull(design, y, 2, labels[[1]], direction))
+  }
+  rules <- c(
+    lapply(seq_len(length(edges) - 1), function(i) {
+      pair <- sort(edges[i + 0:1])
+      if (i %% 2 == 0) {
+        rule_manual(hull("higher"), pair[2], pair[1])
+      } else {
+        rule_manual(hull("lower"), pair[1], pair[2])
+      }
+    }),
+    Map(
+      rule_manual,
+      list(hull("higher")),
+      c(Inf, NA, NA, 1 / 3),
+      c(-Inf, 0, NA, 1 / 3)
+    )
+  )
+  names(rules) <- paste0("d", seq_along(rules))
+  decided <- dplyr::collect(dplyr::mutate(lazy, !!!lapply(rules, as_sql, con)))
+  expect_equal(
+    as.list(decided[order(decided$id), names(rules)]),
+    lapply(rules, function(rule) as.character(predict(rule, scores)))
+  )
+})
+
+test_that("augment() stays lazy, for sets and grades too", {
+  decisions <- function(rule, data) {
+    added <- dplyr::collect(augment(rule, data))
+    lapply(
+      added[order(added$id), grep("^.decision", names(added)), drop = FALSE],
+      as.character
+    )
+  }
+  rules <- quietly(rule_reliable(
+    roc_hull(dplyr::group_by(mail, g), y, c(a, id), spam),
+    0.9,
+    0.9
+  ))
+  expect_s3_class(augment(rules, remote), "tbl_lazy")
+  expect_equal(decisions(rules, remote), decisions(rules, mail))
+  graded <- rule_manual(
+    quietly(roc_hull(
+      transform(mail, g = ordered(g)),
+      y,
+      g,
+      spam,
+      na_rm = TRUE
+    )),
+    "y",
+    NA
+  )
+  expect_equal(decisions(graded, remote), decisions(graded, mail))
+  expect_same(function(data) assess(graded, data, na_rm = TRUE))
+  expect_refusal(
+    as_sql(rule_reliable(h1(), 0.8, 0.8, randomize = TRUE), con),
+    "by lot"
+  )
+  expect_refusal(predict(graded, remote), "augment")
+})
+
+test_that("nothing is written, and a lost connection is an error", {
+  skip_if(engine == "spark", "A session has one Spark connection.")
+  other <- connect()
+  lazy <- upload(other, mail)
+  before <- DBI::dbListTables(other)
+  withr::with_options(list(isoroc.max_rows = 500), roc_hull(lazy, y, a, spam))
+  expect_identical(DBI::dbListTables(other), before)
+  shifting <- dplyr::filter(
+    lazy,
+    dbplyr::sql(if (engine == "sqlite") "RANDOM() > 0" else "RANDOM() > 0.5")
+  )
+  expect_refusal(
+    for (i in 1:5) {
+      roc_hull(shifting, y, a, spam)
+    },
+    "different rows"
+  )
+  disconnect(other)
+  expect_refusal(roc_hull(lazy, y, a, spam), "query failed")
+})

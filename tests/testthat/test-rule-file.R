@@ -1,0 +1,169 @@
+skip_if_not_installed("jsonlite")
+
+saved <- function(rule, frame = parent.frame()) {
+  path <- withr::local_tempfile(fileext = ".json", .local_envir = frame)
+  write_rule(rule, path)
+  path
+}
+
+test_that("every kind of rule reads back the same", {
+  withr::local_seed(1)
+  labels <- c("gu\u00e9ri \"<b>\"", "\\n")
+  data <- transform(
+    normal_sample(500),
+    y = labels[2 - y],
+    p = plogis(s),
+    grade = cut(-s, 6, ordered_result = TRUE)
+  )
+  data$s[1:2] <- c(Inf, NA)
+  hull <- roc_hull(data, y, s, labels[[1]], na_rm = TRUE)
+  rules <- quietly(list(
+    rule_reliable(
+      hull,
+      iso_f(0.8, 0.5),
+      iso_m_estimate(0.9, m = 3),
+      cost_fp = 1 / 3
+    ),
+    rule_reliable(
+      hull,
+      0.99,
+      iso_likelihood_ratio(0.3),
+      confidence = 0.9,
+      prevalence = 0.1
+    ),
+    rule_reliable(hull, 0.95, 0.95, skew = 2, randomize = TRUE),
+    rule_reliable(roc_hull(data, y, grade, labels[[1]], "lower"), 0.9, 0.9),
+    rule_manual(hull, Inf, NA),
+    rule_min_cost(hull, c(0.1, 0.2), benefit_tp = 1),
+    rule_max_abstention(hull, 0.2, confidence = 0.9),
+    rule_max_cost(hull, 0.001, confidence = 0.9),
+    rule_chow(0.1, hull = roc_hull(data, y, p, labels[[1]]))
+  ))
+  for (rule in rules) {
+    path <- saved(rule)
+    again <- read_rule(path)
+    expect_lt(file.size(path), 2500)
+    expect_identical(again$zones, rule$zones)
+    expect_identical(glance(again), glance(rule))
+    expect_identical(format(again), format(rule))
+    expect_identical(
+      format(assess(again, data, na_rm = TRUE)),
+      format(assess(rule, data, na_rm = TRUE))
+    )
+  }
+  expect_identical(
+    format(read_rule(saved(rule_chow(0.1)))),
+    format(rule_chow(0.1))
+  )
+  expect_refusal(autoplot(again), "no ROC curve")
+})
+
+test_that("any double survives", {
+  withr::local_seed(2)
+  for (x in c(
+    5e-324,
+    .Machine$double.xmax,
+    2^53 + 2,
+    2^31,
+    rnorm(40) * 10^sample(-300:300, 40)
+  )) {
+    expect_identical(
+      glance(read_rule(saved(rule_manual(h1(), x, NA))))$threshold_pos,
+      x
+    )
+  }
+})
+
+fixture <- test_path("fixtures", "rule-v1.json")
+
+read_text <- function(text, prefix = raw(), encoding = "UTF-8") {
+  path <- withr::local_tempfile()
+  writeBin(c(prefix, iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]]), path)
+  read_rule(path)
+}
+
+test_that("what was stored in version 1 still opens", {
+  stored <- readRDS(test_path("fixtures", "objects-v1.rds"))
+  for (rule in list(read_rule(fixture), stored$rule)) {
+    expect_equal(
+      as.character(predict(rule, c(60, 130, 190))),
+      c("No", "abstain", "Yes")
+    )
+    expect_equal(counts_of(assess(rule, MASS::Pima.te)), counts_of(rule))
+    expect_match(printed(rule), "90% confidence")
+  }
+  expect_equal(
+    glance(rule_reliable(
+      stored$hull,
+      0.65,
+      iso_sensitivity(0.85),
+      confidence = 0.9
+    )),
+    glance(stored$rule)
+  )
+  for (result in stored) {
+    expect_output(print(result), "[a-z]")
+    expect_s3_class(tidy(result), "tbl_df")
+    expect_draws(autoplot(result))
+  }
+})
+
+test_that("a file that was saved again reads the same", {
+  text <- paste(readLines(fixture), collapse = "\r\n")
+  rule <- read_rule(fixture)
+  expect_identical(read_text(text, as.raw(c(0xef, 0xbb, 0xbf))), rule)
+  expect_identical(read_text(text, as.raw(c(0xff, 0xfe)), "UTF-16LE"), rule)
+  reverse <- function(x) if (is.null(names(x))) x else lapply(rev(x), reverse)
+  shuffled <- jsonlite::toJSON(
+    reverse(jsonlite::parse_json(text)),
+    auto_unbox = TRUE,
+    null = "null",
+    digits = NA
+  )
+  expect_identical(format(read_text(shuffled)), format(rule))
+})
+
+test_that("a damaged, oversized or newer file is refused", {
+  text <- paste(readLines(fixture), collapse = "\n")
+  refused <- function(from, to, pattern) {
+    expect_refusal(read_text(sub(from, to, text)), pattern)
+  }
+  refused("\"version\": 1", "\"version\": 2", "newer isoroc")
+  refused("isoroc-rule", "other", "not a rule file")
+  refused("\"higher\"", "\"up\"", "`direction`")
+  refused("\"higher\"", "\"lower\"", "wrong order")
+  refused(
+    "\"threshold\": [0-9]+",
+    "\"threshold\": \"high\"",
+    "`zones.pos.threshold` must be a number"
+  )
+  refused("\"threshold\": [0-9]+", "\"threshold\": 190", "must equal")
+  refused("\"threshold\"", "\"treshold\"", "keys threshold")
+  refused("\"tp\": ", "\"tp\": 1, \"tp\": ", "keys tp")
+  refused("\"value\": 0.65", "\"value\": 65", "`value`")
+  for (size in c(0, 50, 500)) {
+    expect_refusal(read_text(substr(text, 1, size)), "Cannot read")
+  }
+  expect_refusal(read_text(strrep("[", 1e5)), "too deeply")
+  expect_refusal(read_text(strrep(" ", 2e6)), "1 MB")
+  expect_refusal(
+    read_rule(test_path("fixtures", "objects-v1.rds")),
+    "Cannot read"
+  )
+  expect_refusal(read_rule(tempfile()), "no file")
+})
+
+test_that("a failed write leaves what was there", {
+  folder <- withr::local_tempdir()
+  path <- file.path(folder, "rule.json")
+  file.copy(fixture, path)
+  huge <- rule_manual(roc_hull_vec(c("a", strrep("b", 2e6)), 2:1, "a"), 2, 1)
+  expect_refusal(write_rule(huge, path), "1 MB")
+  expect_refusal(write_rule(read_rule(path), folder), "Cannot write")
+  expect_refusal(
+    write_rule(read_rule(path), file.path(path, "inside")),
+    "Cannot write"
+  )
+  expect_identical(readLines(path), readLines(fixture))
+  expect_equal(list.files(folder, all.files = TRUE, no.. = TRUE), "rule.json")
+})
