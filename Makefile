@@ -7,13 +7,16 @@ JOBS := -j2
 CORE := $(wildcard inst/include/isoroc/*.h)
 GLUE := $(filter-out src/RcppExports.cpp,$(wildcard src/*.cpp))
 CPP_TESTS := $(wildcard tests/cpp/*.cpp)
-CPP_SOURCES := $(CORE) $(GLUE) $(wildcard src/*.h tests/cpp/*.h) $(CPP_TESTS)
+CPP_SOURCES := $(CORE) $(GLUE) $(wildcard src/*.h tests/cpp/*.h) $(CPP_TESTS) \
+  tools/linking/src/area.cpp
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
 R_HEADERS = $(shell Rscript tools/include-flags.R)
 
-.PHONY: demo paper test test-r test-cpp test-engines install lint tidy check docs format clean
+.PHONY: demo paper test test-r test-cpp test-engines test-linking install bench \
+  coverage lint tidy check check-bare check-current docs format clean
 
 demo: install
+	@tools/setup.sh demo
 	Rscript tools/demo.R demo-output
 
 paper: install
@@ -36,6 +39,9 @@ install:
 # Each flavour of the Catch2 suite has its own flags and folder.
 FLAVOUR := plain
 FLAGS_plain := -O2
+FLAGS_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_thread := -O1 -fsanitize=thread
+FLAGS_fma := -O2 -ffp-contract=fast $(if $(filter x86_64,$(shell uname -m)),-mfma)
 CPP_BUILD := $(BUILD)/cpp-$(FLAVOUR)
 CPP_FLAGS := -std=c++17 -pthread $(FLAGS_$(FLAVOUR))
 
@@ -55,6 +61,17 @@ $(CPP_BUILD)/%.o: tests/cpp/%.cpp $(CORE) $(wildcard tests/cpp/*.h)
 	@mkdir -p $(@D)
 	$(CXX) $(CPP_FLAGS) $(WARNINGS) -Iinst/include -isystem $(BUILD)/include -c $< -o $@
 
+test-linking: install
+	R CMD INSTALL --preclean --clean --library=$(BUILD)/library tools/linking
+	Rscript tools/linking/check.R
+
+bench:
+	tools/bench/run.sh $(PARTS)
+
+coverage:
+	@tools/setup.sh Imports LinkingTo Suggests covr
+	Rscript -e 'covr::package_coverage()'
+
 lint: install
 	@tools/setup.sh lint
 	clang-format --dry-run --Werror $(CPP_SOURCES)
@@ -71,6 +88,14 @@ tidy: install
 check:
 	@tools/setup.sh check
 	tools/check.sh $(BUILD)/check
+
+check-bare:
+	@tools/setup.sh check
+	_R_CHECK_DEPENDS_ONLY_=true tools/check.sh $(BUILD)/check-bare
+
+check-current:
+	bash -c 'source tools/current-r.sh && install_current_r && \
+	  in_current_r tools/check.sh $(BUILD)/check-current'
 
 docs:
 	@tools/setup.sh lint

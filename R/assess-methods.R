@@ -105,7 +105,10 @@ format.isoroc_assessment <- function(x, ...) {
       score_name(about),
       describe_size(resolved$total, about)
     ),
-    format_table(format_zones(zone_table(x$counts, resolved, about), about)),
+    format_table(c(
+      format_zones(zone_table(x$counts, resolved, about), about),
+      if (in_markdown()) zone_intervals(x)
+    )),
     paragraph(
       describe_outcome(x$counts, resolved, about),
       describe_dropped(x$n_dropped)
@@ -119,6 +122,25 @@ format.isoroc_assessment <- function(x, ...) {
         )
       },
       assessment_notes(x, rows)
+    )
+  )
+}
+
+# For the predictive values. The console has no room for them.
+zone_intervals <- function(assessment) {
+  metrics <- assessment$metrics
+  ids <- if ("ppv" %in% metrics$metric) {
+    c("ppv", "npv")
+  } else {
+    c("precision_pos", "precision_neg")
+  }
+  rows <- metrics[match(c(ids[[1]], NA, ids[[2]]), metrics$metric), ]
+  text <- paste(format_percent(rows$lower), "to", format_percent(rows$upper))
+  rlang::list2(
+    !!paste(format_preset(assessment$level), "interval") := replace(
+      text,
+      is.na(rows$estimate),
+      ""
     )
   )
 }

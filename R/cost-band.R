@@ -274,7 +274,7 @@ check_only_counts <- function(selections, positive, direction, design) {
     design = design,
     direction = if (direction != "higher") direction
   )
-  check_unused(c(selections, others), "a data frame")
+  check_unused(c(as.list(selections), others), "a data frame")
 }
 
 band_of_counts <- function(table, columns, options) {

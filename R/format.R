@@ -78,6 +78,9 @@ format_exact <- function(x) {
 
 # Columns of text under their names; the first `left` are aligned left.
 format_table <- function(columns, left = 1) {
+  if (in_markdown()) {
+    return(markdown_table(columns, left))
+  }
   aligned <- lapply(seq_along(columns), function(i) {
     cells <- c(names(columns)[[i]], columns[[i]])
     widths <- nchar(cells, "width")

@@ -1,5 +1,6 @@
 # True labels. `classes` is list(pos, neg): for each class its label, and then
-# any other spelling that means the same, such as a haven value.
+# any other spelling that means the same, such as a haven value. Its attribute
+# "levels" keeps the order that a factor had.
 
 # Returns `classes`, a byte for each row that says whether it is positive, and
 # which rows are missing (NULL if none). Give `positive`, or known `classes`.
@@ -119,10 +120,14 @@ name_classes <- function(spellings, positive, name, levels) {
       i = suggest(text, labels, quoted)
     )
   }
-  list(
+  classes <- list(
     pos = unname(c(spellings[found], text)[[1]]),
     neg = unname(c(spellings[!found], NA_character_)[[1]])
   )
+  if (!is.null(levels)) {
+    attr(classes, "levels") <- intersect(levels, labels)
+  }
+  classes
 }
 
 read_label <- function(x, arg) {

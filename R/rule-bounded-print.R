@@ -40,6 +40,23 @@ describe_goal.isoroc_goal_bounded <- function(goal, rule) {
   feasible <- is.null(goal$least_cost)
   list(
     title = if (limits_cost(goal)) "Capped-cost rule" else "Review-budget rule",
+    method = c(
+      sprintf(
+        if (limits_cost(goal)) {
+          paste(
+            "The thresholds leave the fewest cases unclassified such that",
+            "errors cost %s for each classified case (Pietraszek, 2007)."
+          )
+        } else {
+          paste(
+            "The thresholds minimise the cost of errors for each classified",
+            "case, with %s of the cases unclassified (Pietraszek, 2007)."
+          )
+        },
+        describe_limit(goal)
+      ),
+      describe_evidence(goal$confidence)
+    ),
     summary = asked,
     detail = paragraph(
       asked,

@@ -244,6 +244,13 @@ describe_goal.isoroc_goal_chow <- function(goal, rule) {
   scale <- sub("_", " ", rule$about$scale)
   list(
     title = "Chow's rule",
+    method = c(
+      paste(
+        "The thresholds minimise the expected cost if the scores",
+        "are calibrated (Chow, 1970)."
+      ),
+      describe_prices(goal)
+    ),
     summary = describe_prices(goal),
     detail = paragraph(
       describe_prices(goal),

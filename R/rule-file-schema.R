@@ -28,6 +28,7 @@ rule_schema <- function() {
     levels = "texts?",
     scale = "text?",
     classes = list(pos = "texts", neg = "texts"),
+    class_order = "texts?",
     columns = list(truth = "text?", score = "text?", weights = "text?"),
     zones = list(pos = zone, neg = zone),
     conditions = list(
@@ -155,7 +156,11 @@ orient_zones <- function(zones, about) {
 
 rule_to_fields <- function(rule) {
   c(
-    list(format = "isoroc-rule", zones = orient_zones(rule$zones, rule$about)),
+    list(
+      format = "isoroc-rule",
+      class_order = attr(rule$about$classes, "levels"),
+      zones = orient_zones(rule$zones, rule$about)
+    ),
     rule$about,
     unclass(rule)[c("version", "conditions", "goal", "counts", "n_dropped")]
   )
@@ -176,6 +181,7 @@ rule_from_fields <- function(fields) {
     fields$sampling
   )
   about$scale <- fields$scale
+  attr(about$classes, "levels") <- fields$class_order
   rule <- new_result(
     "rule",
     zones = orient_zones(fields$zones, about),

@@ -20,6 +20,7 @@
 #' | `levels` | an ordinal score's levels, lowest first |
 #' | `scale` | for Chow's rule, what the scores are |
 #' | `classes` | `pos`, `neg`: the label, then other spellings |
+#' | `class_order` | the two labels, as the truth's factor had them |
 #' | `columns` | the names of `truth`, `score` and `weights` |
 #' | `zones` | `pos`, `neg`: each `threshold`, `sure` and `chance` |
 #' | `conditions` | `prevalence`, `cost_fp`, `cost_fn`, `skew` |
@@ -54,11 +55,8 @@
 #' @export
 write_rule <- function(rule, path, ...) {
   check_no_dots(...)
-  check_rule(rule)
+  check_single_rule(rule)
   check_path(path)
-  if (is_set(rule)) {
-    abort_isoroc("A file holds one rule: write each member of the set.")
-  }
   check_scored(rule$about)
   text <- jsonlite::toJSON(
     encode_field(rule_to_fields(rule), rule_schema()),

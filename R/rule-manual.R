@@ -78,5 +78,9 @@ check_scored <- function(about) {
 
 #' @export
 describe_goal.isoroc_goal_manual <- function(goal, rule) {
-  list(title = "Manual rule", caveat = design_caveat)
+  list(
+    title = "Manual rule",
+    method = "The thresholds were set beforehand.",
+    caveat = design_caveat
+  )
 }

@@ -158,6 +158,13 @@ describe_cost <- function(rule) {
 describe_goal.isoroc_goal_min_cost <- function(goal, rule) {
   list(
     title = "Least-cost rule",
+    method = c(
+      paste(
+        "The thresholds minimise the expected cost on the",
+        "design data (Tortorella, 2005)."
+      ),
+      describe_prices(goal)
+    ),
     summary = describe_prices(goal),
     detail = paragraph(
       describe_prices(goal),

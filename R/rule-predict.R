@@ -15,6 +15,9 @@
 #'   built from.
 #' @param abstain_label The label for no answer. It must differ from both
 #'   classes' labels.
+#' @param type `"factor"`, or `"class_pred"` for a `probably::class_pred()`, in
+#'   which abstentions are equivocal. Its levels are in the order of the design
+#'   data's, so that yardstick's metrics take it.
 #' @param ... Must be empty.
 #' @return `predict()` gives a factor whose levels are the positive label, the
 #'   negative label and `abstain_label`. A missing score gives `NA`, which is
@@ -35,6 +38,7 @@ predict.isoroc_rule <- function(
   new_data,
   score = NULL,
   abstain_label = "abstain",
+  type = "factor",
   ...
 ) {
   check_no_dots(...)
@@ -43,7 +47,13 @@ predict.isoroc_rule <- function(
   if (is_lazy(new_data)) {
     abort_isoroc("For a database table, use `augment()`, which stays lazy.")
   }
-  decisions <- decide(object, new_data, rlang::enquo(score), abstain_label)
+  decisions <- decide(
+    object,
+    new_data,
+    rlang::enquo(score),
+    abstain_label,
+    type
+  )
   if (is.null(names(decisions))) decisions[[1]] else new_table(!!!decisions)
 }
 
@@ -55,15 +65,17 @@ augment.isoroc_rule <- function(
   new_data,
   score = NULL,
   abstain_label = "abstain",
+  type = "factor",
   ...
 ) {
   check_no_dots(...)
   check_rule(x, "x")
   check_data(new_data, "new_data", lazy = TRUE)
   if (is_lazy(new_data)) {
+    check_choice(type, "type", "factor")
     return(augment_lazy(x, new_data, rlang::enquo(score), abstain_label))
   }
-  decisions <- decide(x, new_data, rlang::enquo(score), abstain_label)
+  decisions <- decide(x, new_data, rlang::enquo(score), abstain_label, type)
   columns <- decision_columns(names(decisions), names(new_data))
   for (i in seq_along(columns)) {
     new_data[[columns[[i]]]] <- decisions[[i]]
@@ -91,14 +103,15 @@ check_new_columns <- function(columns, taken) {
 }
 
 # A factor for each model; the list has names if the key has models.
-decide <- function(rules, new_data, score, abstain_label) {
+decide <- function(rules, new_data, score, abstain_label, type) {
+  check_choice(type, "type", c("factor", "class_pred"))
   members <- members_of(rules)
   rows <- member_rows(rules, new_data, "new_data", "the decision is NA.")
   check_one_model(
     lapply(members, `[[`, "about"),
     !is.data.frame(new_data) || !rlang::quo_is_null(score)
   )
-  lapply(split_models(rules), function(model) {
+  decisions <- lapply(split_models(rules), function(model) {
     about <- members[[model[[1]]]]$about
     levels <- decision_levels(unname(labels_of(about)), abstain_label)
     scores <- new_scores(new_data, score, about)
@@ -111,6 +124,19 @@ decide <- function(rules, new_data, score, abstain_label) {
     }
     structure(codes, levels = levels, class = "factor")
   })
+  if (type == "factor") {
+    return(decisions)
+  }
+  lapply(decisions, as_class_pred, members[[1]]$about$classes)
+}
+
+# In the order of the truth's own levels, which yardstick insists on.
+as_class_pred <- function(decisions, classes) {
+  check_installed("probably", "for `type = \"class_pred\"`")
+  labels <- attr(classes, "levels") %||%
+    sort(class_labels(classes), method = "radix")
+  abstained <- which(as.integer(decisions) == 3)
+  probably::class_pred(factor(decisions, unname(labels)), which = abstained)
 }
 
 # The members of each model; the list has names if the key has models.

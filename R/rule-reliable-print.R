@@ -3,7 +3,26 @@
 #' @export
 describe_goal.isoroc_goal_reliable <- function(goal, rule) {
   certified <- !is.null(goal$confidence)
+  targets <- Filter(Negate(is.null), goal$targets)
+  asked <- paste(
+    unlist(Map(describe_target, targets, names(targets))),
+    "for",
+    quoted(labels_of(rule$about)[names(targets)])
+  )
   list(
+    method = c(
+      sprintf(
+        paste(
+          "The thresholds were chosen by the ROC isometrics approach",
+          "(Vanderlooy et al., 2009), to leave the fewest cases",
+          "unclassified subject to %s."
+        ),
+        enumerate(asked)
+      ),
+      describe_evidence(goal$confidence),
+      describe_shortfall(rule),
+      describe_weighting(rule)
+    ),
     title = if (certified) "Certified rule" else "Reliable rule",
     detail = blocks(
       format_targets(rule),

@@ -36,9 +36,9 @@ new_goal <- function(method, ...) {
   structure(list(method = method, ...), class = paste0("isoroc_goal_", method))
 }
 
-# A goal's part of the printout: a list of `title`, lines of `detail`, a
-# `summary` of what was asked for, for sets, and a `caveat` that says what is
-# not promised.
+# A goal's part of the printout: a list of `title`, lines of `detail`, the
+# `method` in sentences for a paper, a `summary` of what was asked for, for
+# sets, and a `caveat` that says what is not promised.
 describe_goal <- function(goal, rule) UseMethod("describe_goal")
 
 count_outcome <- function(tally, zones) {
@@ -93,6 +93,15 @@ check_one_score <- function(hull, what = "A rule") {
     abort_isoroc(
       paste(what, "needs the hull of one score, not of several classifiers."),
       i = "Give it the set of the models' own hulls, and compare the results."
+    )
+  }
+}
+
+check_single_rule <- function(rule) {
+  check_rule(rule)
+  if (is_set(rule)) {
+    abort_isoroc(
+      "`rule` must be one rule: take a member of the set, as in `rules[[1]]`."
     )
   }
 }

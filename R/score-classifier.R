@@ -25,7 +25,7 @@
 #'   methods, those of the rule's method.
 #' @param object,x A classifier.
 #' @param new_data A data frame of features.
-#' @param type `"decision"`, or `"score"` for the model's scores.
+#' @param type As for a rule, or `"score"` for the model's scores.
 #' @inheritParams cross_validate
 #' @return `fit_classifier()` gives a classifier: a list with the `model` and
 #'   the `rule`. `predict()`, `augment()` (which adds `.score` too) and
@@ -280,17 +280,17 @@ with_scores <- function(classifier, data, truth = FALSE) {
 predict.isoroc_classifier <- function(
   object,
   new_data,
-  type = "decision",
+  type = "factor",
   ...
 ) {
   check_data(new_data, "new_data")
-  check_choice(type, "type", c("decision", "score"))
+  check_choice(type, "type", c("factor", "class_pred", "score"))
   scores <- model_scores(object, new_data, complete = FALSE)
   if (type == "score") {
     check_no_dots(...)
     return(scores)
   }
-  predict(object$rule, scores, ...)
+  predict(object$rule, scores, type = type, ...)
 }
 
 #' @rdname fit_classifier

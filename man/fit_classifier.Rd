@@ -37,7 +37,7 @@ cross_validate_classifier(
   ...
 )
 
-\method{predict}{isoroc_classifier}(object, new_data, type = "decision", ...)
+\method{predict}{isoroc_classifier}(object, new_data, type = "factor", ...)
 
 \method{augment}{isoroc_classifier}(x, new_data, ...)
 }
@@ -81,7 +81,7 @@ methods, those of the rule's method.}
 
 \item{new_data}{A data frame of features.}
 
-\item{type}{\code{"decision"}, or \code{"score"} for the model's scores.}
+\item{type}{As for a rule, or \code{"score"} for the model's scores.}
 }
 \value{
 \code{fit_classifier()} gives a classifier: a list with the \code{model} and

@@ -5,9 +5,23 @@
 \alias{augment.isoroc_rule}
 \title{Apply a rule to new cases}
 \usage{
-\method{predict}{isoroc_rule}(object, new_data, score = NULL, abstain_label = "abstain", ...)
+\method{predict}{isoroc_rule}(
+  object,
+  new_data,
+  score = NULL,
+  abstain_label = "abstain",
+  type = "factor",
+  ...
+)
 
-\method{augment}{isoroc_rule}(x, new_data, score = NULL, abstain_label = "abstain", ...)
+\method{augment}{isoroc_rule}(
+  x,
+  new_data,
+  score = NULL,
+  abstain_label = "abstain",
+  type = "factor",
+  ...
+)
 }
 \arguments{
 \item{object, x}{A rule, or a set of rules.}
@@ -21,6 +35,10 @@ built from.}
 
 \item{abstain_label}{The label for no answer. It must differ from both
 classes' labels.}
+
+\item{type}{\code{"factor"}, or \code{"class_pred"} for a \code{probably::class_pred()}, in
+which abstentions are equivocal. Its levels are in the order of the design
+data's, so that yardstick's metrics take it.}
 
 \item{...}{Must be empty.}
 }

@@ -40,6 +40,7 @@ is the string \code{"Inf"} or \code{"-Inf"}. What does not apply is \code{null}.
    \code{levels} \tab an ordinal score's levels, lowest first \cr
    \code{scale} \tab for Chow's rule, what the scores are \cr
    \code{classes} \tab \code{pos}, \code{neg}: the label, then other spellings \cr
+   \code{class_order} \tab the two labels, as the truth's factor had them \cr
    \code{columns} \tab the names of \code{truth}, \code{score} and \code{weights} \cr
    \code{zones} \tab \code{pos}, \code{neg}: each \code{threshold}, \code{sure} and \code{chance} \cr
    \code{conditions} \tab \code{prevalence}, \code{cost_fp}, \code{cost_fn}, \code{skew} \cr

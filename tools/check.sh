@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the tarball and runs R CMD check --as-cran on it, in the given folder.
-# Any error, warning or note fails.
+# Any error or warning fails, and so does any note that the package can mend.
 set -euo pipefail
 source=$(cd "$(dirname "$0")/.." && pwd)
 rm -rf "$1"
@@ -11,6 +11,12 @@ cd "$1"
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 export _R_CHECK_PKG_SIZES_=false MAKEFLAGS=-j2
 
+export _R_CHECK_FORCE_SUGGESTS_=false
+
 R CMD build "$source"
 R CMD check --as-cran --no-manual isoroc_*.tar.gz
-grep -x 'Status: OK' isoroc.Rcheck/00check.log
+
+# Two notes are not the package's to mend: suggested packages that this R lacks,
+# and the compiler flags that it was configured with.
+! grep -E '(ERROR|WARNING|NOTE)$' isoroc.Rcheck/00check.log |
+  grep -vE '^Status|(package dependencies|compilation flags used) ... NOTE$'

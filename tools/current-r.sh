@@ -15,19 +15,21 @@ install_current_r() {
     echo "Please install micromamba." >&2
     return 1
   }
-  local packages verb=install
+  local packages verb=install from_cran=(Suggests)
   packages=$(Rscript tools/packages.R conda Imports LinkingTo Suggests Config/Needs/bench)
   if [ "${1:-}" = engines ]; then
-    packages+=" r-duckdb r-rpostgres r-sparklyr=1.9.3 r-dbplyr<2.6 pyspark=3.5.5 openjdk=17"
+    packages+=" r-duckdb libpq pkg-config r-sparklyr=1.9.3 r-dbplyr<2.6 pyspark=3.5.5 openjdk=17"
+    from_cran+=(RPostgres)
   fi
   [ -d "$CURRENT_R" ] || verb=create
   # shellcheck disable=SC2086
   micromamba $verb -y -q -p "$CURRENT_R" --override-channels -c conda-forge \
-    r-base cxx-compiler make $packages || return 1
+    r-base compilers make r-butcher r-furrr r-mgcv r-workflows $packages || return 1
   # A copy, since the objects in src/ belong to the other R.
   mkdir -p .build/current-library .build/current-source/src
   rm -rf .build/current-source/{R,man,inst}
   cp -pR DESCRIPTION NAMESPACE LICENSE R man inst .build/current-source
   cp -p src/*.cpp src/*.h src/Makevars .build/current-source/src
+  MAKEFLAGS=-j2 in_current_r Rscript tools/packages.R install "${from_cran[@]}" || return 1
   MAKEFLAGS=-j2 in_current_r R CMD INSTALL -l .build/current-library .build/current-source
 }

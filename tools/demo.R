@@ -33,4 +33,20 @@ files <- file.path(folder, paste0(names(plots), ".png"))
 for (i in seq_along(plots)) {
   ggplot2::ggsave(files[[i]], plots[[i]], width = 6, height = 6, dpi = 150)
 }
-cat("\nSaved:", files, sep = "\n  ")
+held_out$capitals <- cut(
+  held_out$capitalTotal,
+  c(0, 50, 250, Inf),
+  c("few", "some", "many")
+)
+report <- if (rmarkdown::pandoc_available()) {
+  render_report(
+    rule,
+    dplyr::group_by(held_out, capitals),
+    file.path(folder, "report.html"),
+    "A spam filter that can abstain"
+  )
+}
+cat("\nSaved:", files, report, sep = "\n  ")
+if (is.null(report)) {
+  cat("The report needs pandoc, which is not installed.\n")
+}

@@ -9,6 +9,13 @@ entries <- arguments[-1]
 is_field <- entries %in% names(description)
 entries[is_field] <- description[entries[is_field]]
 entries <- trimws(unlist(strsplit(entries, ",")))
+# These need a newer R than Debian's; tools/current-r.sh has them.
+if (arguments[[1]] != "conda" && getRversion() < "4.4") {
+  entries <- setdiff(
+    entries,
+    trimws(strsplit(description[["Config/Needs/current-r"]], ",")[[1]])
+  )
+}
 packages <- sub("\\s*\\(.*", "", entries)
 versions <- ifelse(
   grepl(">=", entries),
@@ -24,8 +31,9 @@ lacking <- function() {
 }
 
 if (arguments[[1]] == "conda") {
+  # probably comes from CRAN afterwards.
   base <- rownames(installed.packages(priority = "base"))
-  cat(paste0("r-", tolower(setdiff(packages, base))))
+  cat(paste0("r-", tolower(setdiff(packages, c(base, "probably")))))
 } else if (arguments[[1]] == "list") {
   writeLines(lacking())
 } else if (length(lacking()) > 0) {

@@ -2,7 +2,7 @@
 # Installs what a job needs and is missing: from apt where that can be used, and
 # R packages otherwise from CRAN, into .build/library.
 #
-# Usage: tools/setup.sh run | test | catch | lint | check | apt PACKAGE... | PACKAGE...
+# Usage: tools/setup.sh run | demo | test | catch | lint | check | apt PACKAGE... | PACKAGE...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p .build/library .build/include
@@ -72,7 +72,11 @@ need_catch() {
 }
 
 case "$1" in
-  run) need_r_packages Imports LinkingTo kernlab MASS ;;
+  run) need_r_packages Imports LinkingTo ;;
+  demo)
+    need_r_packages dplyr kernlab MASS rmarkdown
+    command -v pandoc >/dev/null || apt_install pandoc
+    ;;
   test) need_r_packages Imports LinkingTo Suggests ;;
   catch) need_catch ;;
   apt) apt_install "${@:2}" ;;

@@ -1,0 +1,56 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Summarise scores
+    contents:
+      - roc_hull
+      - as_roc_hull
+      - combine_hulls
+      - confusion
+      - tidy.isoroc_hull
+      - autoplot.isoroc_hull
+      - isoroc_set
+  - title: Design a rule
+    contents:
+      - rule_reliable
+      - targets
+      - rule_min_cost
+      - rule_max_abstention
+      - rule_chow
+      - rule_manual
+  - title: Choose targets and plan a study
+    contents:
+      - tradeoff_curve
+      - certifiable
+      - cost_surface
+  - title: Understand a rule
+    contents:
+      - tidy.isoroc_rule
+      - autoplot.isoroc_rule
+      - geom_isometric
+      - abstention_curve
+      - dominance
+      - tidy.isoroc_multiclass_rule
+  - title: Apply, check and hand on a rule
+    contents:
+      - predict.isoroc_rule
+      - assess
+      - cross_validate
+      - render_report
+      - as_sql
+      - write_rule
+  - title: Compare classifiers by cost
+    contents:
+      - cost_curve
+      - tidy.isoroc_cost_curve
+      - autoplot.isoroc_cost_curve
+      - probability_cost
+      - average_curves
+      - cost_band
+      - tidy.isoroc_cost_band
+      - paired_confusion
+  - title: From features to a rule
+    contents:
+      - fit_classifier
+      - fit_knn

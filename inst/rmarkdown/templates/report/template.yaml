@@ -1,0 +1,3 @@
+name: Decision rule report
+description: A rule from isoroc, and its performance on held-out data.
+create_dir: false

@@ -1,0 +1,185 @@
+# Each export gets a good call in which one argument is replaced by something
+# awkward. ISOROC_FUZZ raises the number of tries for each, from 25.
+
+awkward <- list(
+  NULL,
+  NA,
+  NA_real_,
+  NaN,
+  Inf,
+  -1,
+  0,
+  1,
+  0.5,
+  2.5,
+  1e12,
+  1e-300,
+  3L,
+  "",
+  "abstain",
+  NA_character_,
+  TRUE,
+  c(0.6, 0.9),
+  c(a = 0.5),
+  double(),
+  letters,
+  factor("x"),
+  ordered(1:2),
+  list(),
+  list(1, "a"),
+  1i,
+  as.raw(1),
+  Sys.Date(),
+  matrix(0.5, 2, 2),
+  matrix(0.5),
+  data.frame(),
+  data.frame(y = c(0, 1), s = c(NA, 1)),
+  data.frame(y = 0:1, s = Inf),
+  mean,
+  y ~ s,
+  ~1,
+  emptyenv(),
+  iso_f(0.9),
+  iso_likelihood_ratio(c(2, 5)),
+  confusion(1, 0, 0, 1)
+)
+
+good_calls <- function(folder) {
+  data <- transform(normal_sample(40), t = runif(40), w = 1:2, g = 1:2)
+  hull <- hull_of(data[1:2])
+  rule <- quietly(rule_reliable(hull, 0.9, 0.9))
+  path <- file.path(folder, "rule.json")
+  write_rule(rule, path)
+  keep <- function(hull) rule_manual(hull, 1, 0)
+  columns <- list(data = data, truth = "y", score = "s")
+  target <- list(value = 0.9)
+  request <- list(hull = hull, pos = 0.8, neg = 0.8)
+  model <- list(formula = y ~ s + t, data = data)
+  list(
+    roc_hull = columns,
+    roc_hull_vec = list(truth = data$y, score = data$s),
+    as_roc_hull = list(
+      x = data.frame(fpr = 0.1, tpr = 0.8),
+      n_pos = 5,
+      n_neg = 5
+    ),
+    combine_hulls = list(x = hull, other = hull),
+    confusion = list(tp = 1, fn = 2, fp = 3, tn = 4),
+    paired_confusion = list(pos = 1:4, neg = 1:4),
+    iso_precision = target,
+    iso_f = target,
+    iso_m_estimate = c(target, m = 2),
+    iso_specificity = target,
+    iso_sensitivity = target,
+    iso_likelihood_ratio = target,
+    geom_isometric = list(pos = 0.9),
+    geom_conditions = list(prevalence = 0.1),
+    rule_reliable = request,
+    certifiable = request,
+    cases_needed = request,
+    tradeoff_curve = request,
+    tradeoff_map = list(hull = hull, pos = 7:8 / 10, neg = 7:8 / 10),
+    pick_rule = list(x = tradeoff_curve(hull, 0.7), point = 1),
+    rule_manual = list(hull = hull, threshold_pos = 1, threshold_neg = 0),
+    rule_min_cost = list(hull = hull, cost_abstain = 0.2),
+    rule_chow = list(cost_abstain = 0.2),
+    rule_max_abstention = list(hull = hull, max = 0.2),
+    rule_max_cost = list(hull = hull, max = 0.2),
+    cost_surface = list(hull = hull, resolution = 3),
+    abstention_curve = list(rule = rule),
+    dominance = list(rule = rule),
+    predict.isoroc_rule = list(object = rule, new_data = data),
+    augment.isoroc_rule = list(x = rule, new_data = data),
+    assess = list(rule = rule, data = data),
+    cross_validate = c(columns, procedure = keep, folds = 2),
+    cost_curve = list(x = hull),
+    cost_curve_cv = c(columns, folds = 2),
+    average_curves = list(x = list(hull, hull)),
+    expected_cost = list(curve = hull, pc = 0.5),
+    probability_cost = list(prevalence = 0.1),
+    cost_ratio = list(pc = 0.5, prevalence = 0.1),
+    cost_band = list(data = data, truth = "y", prediction = "s", times = 50),
+    cost_difference = list(
+      data = data,
+      truth = "y",
+      first = "s",
+      second = "t",
+      times = 50
+    ),
+    fit_knn = model,
+    fit_nb = model,
+    fit_lda = model,
+    fit_standardizer = model,
+    fit_classifier = c(model, procedure = keep, folds = 2),
+    cross_validate_classifier = c(
+      model,
+      procedure = keep,
+      folds = 2,
+      inner_folds = 2
+    ),
+    as_sql = list(rule = rule, con = dbplyr::simulate_postgres()),
+    write_rule = list(rule = rule, path = path),
+    read_rule = list(path = path),
+    methods_paragraph = list(rule = rule),
+    render_report = list(rule = rule, data = data, path = "no.txt")
+  )
+}
+
+# NULL if the call gives a result that can be shown, or the package's own error.
+fault_of <- function(name, arguments) {
+  tryCatch(
+    suppressMessages(quietly({
+      result <- do.call(name, arguments)
+      if (inherits(result, "isoroc_result")) {
+        list(format(result), tidy(result), glance(result))
+      }
+      NULL
+    })),
+    isoroc_error = function(error) NULL,
+    error = conditionMessage,
+    warning = conditionMessage
+  )
+}
+
+test_that("awkward input gives a result or an isoroc_error, at every export", {
+  skip_if_not_installed("dbplyr")
+  skip_if_not_installed("jsonlite")
+  withr::local_seed(1)
+  withr::local_dir(withr::local_tempdir())
+  calls <- good_calls(".")
+  generics <- c("augment", "autoplot", "glance", "tidy")
+  expect_setequal(
+    setdiff(getNamespaceExports("isoroc"), names(calls)),
+    generics
+  )
+  faults <- character()
+  for (name in names(calls)) {
+    # What the user's own functions do with their input is not the package's
+    # fault.
+    slots <- setdiff(
+      union(names(formals(name)), names(calls[[name]])),
+      c("...", "procedure", "fit", "predict")
+    )
+    tries <- expand.grid(
+      slot = slots,
+      value = 0:length(awkward),
+      stringsAsFactors = FALSE
+    )
+    for (i in utils::head(
+      sample(nrow(tries)),
+      as.integer(Sys.getenv("ISOROC_FUZZ", "25"))
+    )) {
+      arguments <- calls[[name]]
+      # Value 0 leaves the argument out.
+      arguments[tries$slot[[i]]] <- if (tries$value[[i]] > 0) {
+        awkward[tries$value[[i]]]
+      }
+      shown <- substr(deparse(arguments[tries$slot[[i]]])[[1]], 1, 60)
+      faults <- c(
+        faults,
+        sprintf("%s %s: %s", name, shown, fault_of(name, arguments))
+      )
+    }
+  }
+  expect_identical(faults, character())
+})

@@ -1,0 +1,88 @@
+test_that("predictions are a class_pred that yardstick takes", {
+  skip_if_not_installed("probably")
+  skip_if_not_installed("yardstick")
+  for (order in list(c("No", "Yes"), c("Yes", "No"))) {
+    data <- transform(MASS::Pima.te, type = factor(type, order))
+    rule <- rule_reliable(roc_hull(data, type, glu, "Yes"), 0.8, 0.9)
+    scored <- augment(rule, data, type = "class_pred")
+    expect_equal(
+      probably::reportable_rate(scored$.decision),
+      1 - glance(rule)$abstention
+    )
+    expect_equal(
+      yardstick::accuracy(scored, type, .decision)$.estimate,
+      glance(rule)$accuracy
+    )
+  }
+  edges <- predict(rule, c(151, 151 - 1e-9, 101, NA), type = "class_pred")
+  expect_equal(probably::which_equivocal(edges), 2)
+})
+
+test_that("tune's and caret's saved predictions are scores as they come", {
+  for (package in c("parsnip", "rsample", "tune", "caret")) {
+    skip_if_not_installed(package)
+  }
+  withr::local_seed(1)
+  fits <- tune::fit_resamples(
+    parsnip::logistic_reg(),
+    type ~ glu,
+    rsample::vfold_cv(MASS::Pima.te, 3),
+    control = tune::control_resamples(save_pred = TRUE)
+  )
+  by_fold <- dplyr::group_by(tune::collect_predictions(fits), id)
+  auc <- glance(roc_hull(by_fold, type, .pred_Yes, "Yes"))$auc
+  expect_equal(
+    mean(auc),
+    subset(tune::collect_metrics(fits), .metric == "roc_auc")$mean
+  )
+
+  control <- caret::trainControl(
+    "cv",
+    3,
+    classProbs = TRUE,
+    savePredictions = "final",
+    summaryFunction = caret::twoClassSummary
+  )
+  model <- suppressMessages(caret::train(
+    type ~ glu,
+    MASS::Pima.te,
+    method = "glm",
+    metric = "ROC",
+    trControl = control
+  ))
+  auc <- glance(roc_hull(
+    dplyr::group_by(model$pred, Resample),
+    obs,
+    Yes,
+    "Yes"
+  ))$auc
+  expect_equal(mean(auc), model$results$ROC)
+})
+
+test_that("a rule is a step of a tailor", {
+  skip_if_not_installed("tailor")
+  skip_if_not_installed("probably")
+  p <- plogis((MASS::Pima.te$glu - 140) / 25)
+  data <- data.frame(
+    type = MASS::Pima.te$type,
+    .pred_No = 1 - p,
+    .pred_Yes = p,
+    .pred_class = factor(p > 0.5, labels = c("No", "Yes"))
+  )
+  rule <- rule_reliable(roc_hull(data, type, .pred_Yes, "Yes"), 0.8, 0.9)
+  steps <- tailor::adjust_predictions_custom(
+    tailor::tailor(),
+    .pred_class = predict(!!rule, .pred_Yes, type = "class_pred")
+  )
+  fitted <- generics::fit(
+    steps,
+    data,
+    outcome = type,
+    estimate = .pred_class,
+    probabilities = c(.pred_No, .pred_Yes)
+  )
+  expect_equal(
+    predict(fitted, data)$.pred_class,
+    predict(rule, data, type = "class_pred")
+  )
+})
