@@ -75,19 +75,19 @@ check_numeric_column <- function(sample, name, con, from) {
   } else {
     read_score(sample, name)
   }
-  if (
-    inherits(sample, "integer64") ||
-      (is.integer(sample) && engine_of(con) == "sqlite")
-  ) {
-    if (
-      length(first(sprintf(
-        "(%1$s > 9007199254740992 OR %1$s < -9007199254740992)",
-        column
-      ))) >
-        0
-    ) {
-      abort_wide_integers(name)
-    }
+  # Some drivers hand 64-bit integers over as doubles, so the engine is asked.
+  integral <- if (engine_of(con) %in% c("sqlite", "duckdb", "spark")) {
+    sprintf("LOWER(typeof(%s)) LIKE '%%int%%'", column)
+  } else if (inherits(sample, "integer64")) {
+    "1 = 1"
+  }
+  whole <- is.numeric(sample) && all(sample == floor(sample), na.rm = TRUE)
+  wide <- sprintf(
+    "(%1$s > 9007199254740992 OR %1$s < -9007199254740992)",
+    column
+  )
+  if (whole && !is.null(integral) && length(first(c(integral, wide))) > 0) {
+    abort_wide_integers(name)
   }
 }
 

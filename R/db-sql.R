@@ -14,10 +14,14 @@ engine_of <- function(con) {
   c(names(patterns)[found], "standard")[[1]]
 }
 
-# Spark escapes with a backslash, and would read a doubled quote as none.
+# Spark would read a doubled quote as none, and fill in `${name}`; its driver
+# trips over a quote after a backslash.
 sql_text <- function(x, con) {
   if (engine_of(con) == "spark") {
-    return(paste0("'", gsub("(['\\\\])", "\\\\\\1", x), "'"))
+    for (mark in c("\\", "'", "$")) {
+      x <- gsub(mark, sprintf("\\u%04X", utf8ToInt(mark)), x, fixed = TRUE)
+    }
+    return(paste0("'", x, "'"))
   }
   as.character(dbplyr::escape(
     as.character(x),

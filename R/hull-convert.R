@@ -188,7 +188,7 @@ hull_of_points <- function(points, total, about) {
       "hull",
       vertices = as.list(points[rows, ]),
       points = as.list(points),
-      auc = NA_real_,
+
       about = about,
       n_dropped = 0
     ))

@@ -68,7 +68,7 @@ glance.isoroc_hull <- function(x, ...) {
   new_table(
     n_pos = total[["pos"]],
     n_neg = total[["neg"]],
-    auc = x$auc,
+    auc = auc_of(x),
     auc_hull = cpp_area(x$vertices),
     n_dropped = x$n_dropped,
     error_bound = x$error_bound %||% 0
@@ -81,6 +81,7 @@ format.isoroc_hull <- function(x, ...) {
   about <- x$about
   labels <- quoted(labels_of(about))
   total <- total_of(x$vertices)
+  auc <- auc_of(x)
   area <- sprintf(
     "The hull has %s and an area of %s.",
     count_of(length(x$vertices$tp), "vertex", "vertices"),
@@ -106,11 +107,15 @@ format.isoroc_hull <- function(x, ...) {
       if (about$scored && is.null(x$members)) {
         sprintf("A %s score points to %s.", about$direction, labels[[1]])
       },
-      if (!is.na(x$auc)) sprintf("The AUC is %s.", format_auc(x$auc)),
+      if (!is.na(auc)) sprintf("The AUC is %s.", format_auc(auc)),
       area,
       describe_contributors(x)
     ),
-    paragraph(hull_notes(x))
+    paragraph(
+      describe_dropped(x$n_dropped),
+      describe_bins(x),
+      describe_reversal(auc, about)
+    )
   )
 }
 
@@ -121,23 +126,22 @@ format_auc <- function(auc) {
   sprintf("%.*f", if (auc > 0.9995 && auc < 1) 7L else 3L, auc)
 }
 
-hull_notes <- function(hull) {
-  c(
-    describe_dropped(hull$n_dropped),
-    if (!is.null(hull$error_bound)) {
-      sprintf(
-        paste(
-          "The scores were counted in %s; the exact hull",
-          "is within %s of this one."
-        ),
-        count_of(length(hull$bins$low), "bin"),
-        format_number(hull$error_bound, 2)
-      )
-    },
-    if (isTRUE(hull$auc < 0.5 - 1e-9) && hull$about$scored) {
-      c("An AUC below 0.5 is worse than chance.", direction_hint(hull$about))
-    }
-  )
+describe_bins <- function(hull) {
+  if (!is.null(hull$error_bound)) {
+    sprintf(
+      paste(
+        "The scores were counted in bins; the exact hull",
+        "is within %s of this one."
+      ),
+      format_number(hull$error_bound, 2)
+    )
+  }
+}
+
+describe_reversal <- function(auc, about) {
+  if (isTRUE(auc < 0.5 - 1e-9) && about$scored) {
+    c("An AUC below 0.5 is worse than chance.", direction_hint(about))
+  }
 }
 
 #' @export
@@ -157,6 +161,6 @@ synopsis.isoroc_hull <- function(x) {
       quoted(labels_of(x$about)[["pos"]])
     ),
     row = c(row, Dropped = format_count(x$n_dropped)),
-    notes = if (isTRUE(x$auc < 0.5 - 1e-9)) utils::tail(hull_notes(x), 2)
+    notes = describe_reversal(summary$auc, x$about)
   )
 }

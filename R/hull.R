@@ -136,7 +136,7 @@ hull_of_cases <- function(cases, direction, columns = list()) {
 warn_if_reversed <- function(hull) {
   if (looks_reversed(hull)) {
     warn_isoroc(
-      sprintf("The AUC is %s: worse than chance.", format_number(hull$auc)),
+      sprintf("The AUC is %s: worse than chance.", format_number(auc_of(hull))),
       i = direction_hint(hull$about),
       class = "isoroc_reversed"
     )
@@ -150,8 +150,7 @@ new_hull <- function(tally, about, n_dropped = 0) {
   new_result(
     "hull",
     tally = tally,
-    vertices = cpp_hull(tally),
-    auc = cpp_auc(tally, thread_count()),
+    vertices = cpp_hull(tally, thread_count()),
     about = about,
     n_dropped = n_dropped
   )
@@ -183,14 +182,23 @@ rates_of <- function(line, total = total_of(line)) {
   list(tp = line$tp / total[["pos"]], fp = line$fp / total[["neg"]])
 }
 
+# Worked out on request: it takes a pass over all cases, and no rule needs it.
+auc_of <- function(hull) {
+  if (is.null(hull$tally)) NA_real_ else cpp_auc(hull$tally, thread_count())
+}
+
 # No threshold beats chance, or the AUC is three standard errors below it.
 looks_reversed <- function(hull) {
+  # The AUC is at least twice the hull's area, less 1.
+  if (cpp_area(hull$vertices) >= 0.75) {
+    return(FALSE)
+  }
   sizes <- as.double(class_sizes(hull$tally))
   if (hull$about$sampling != "weights") {
     sizes <- unname(total_of(hull$vertices))
   }
   noise <- sqrt((sum(sizes) + 1) / (12 * prod(sizes)))
-  shortfall <- 0.5 - hull$auc
+  shortfall <- 0.5 - auc_of(hull)
   shortfall > 1e-9 && (length(hull$vertices$tp) == 2 || shortfall > 3 * noise)
 }
 

@@ -36,7 +36,13 @@ read_cases <- function(
 
   missing <- c(
     if (!is.null(labels$missing)) lapply(truth, function(...) labels$missing),
-    lapply(Filter(anyNA, numbers), is.na)
+    lapply(
+      c(
+        Filter(anyNA, values),
+        if (isTRUE(weighing$any_missing)) numbers[-seq_along(values)]
+      ),
+      is.na
+    )
   )
   if (length(missing) > 0 && !na_rm) {
     abort_missing(missing, merged$rows %||% 1)
@@ -50,6 +56,7 @@ read_cases <- function(
     rows = merged$rows,
     squares = merged$squares,
     sampling = weighing$sampling,
+    none_zero = !isTRUE(weighing$any_zero),
     missing = Reduce(`|`, missing)
   )
 }
@@ -92,7 +99,7 @@ complete_cases <- function(cases, rows = NULL) {
   if (cases$n_dropped > 0) {
     cases <- slice_cases(cases, which(!cases$missing))
   }
-  if (min(cases$weights, 1) == 0) {
+  if (!isTRUE(cases$none_zero)) {
     cases <- slice_cases(cases, which(cases$weights > 0))
   }
   cases

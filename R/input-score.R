@@ -107,19 +107,25 @@ read_weights <- function(x, name, frequency) {
     abort_must(name, "numeric weights", x)
   }
   x <- as.double(x)
-  check_weight_range(x, name)
+  extremes <- check_weight_range(x, name)
   if (frequency && any(x != floor(x), na.rm = TRUE)) {
     abort_isoroc(
       sprintf("`%s` must be whole numbers to count as frequencies.", name),
       x = sprintf("It has %s.", describe(x[which(x != floor(x))[[1]]]))
     )
   }
-  list(values = x, sampling = if (frequency) "frequency" else "weights")
+  list(
+    values = x,
+    sampling = if (frequency) "frequency" else "weights",
+    any_zero = extremes[[1]] == 0,
+    any_missing = extremes[[3]] == 1
+  )
 }
 
 check_weight_range <- function(x, name) {
-  highest <- max(x, 0, na.rm = TRUE)
-  if (min(x, 0, na.rm = TRUE) < 0 || highest == Inf) {
+  extremes <- cpp_extremes(x)
+  highest <- extremes[[2]]
+  if (extremes[[1]] < 0 || highest == Inf) {
     bad <- which(x < 0 | x == Inf)
     abort_isoroc(
       sprintf("`%s` must be finite weights of 0 or more.", name),
@@ -137,4 +143,5 @@ check_weight_range <- function(x, name) {
       i = "Rescale the weights: only their ratios matter."
     )
   }
+  extremes
 }

@@ -64,6 +64,9 @@ rule_chow <- function(
   check_no_dots(...)
   check_given(cost_abstain)
   check_choice(scale, "scale", c("probability", "odds", "likelihood_ratio"))
+  if (!is.null(labels)) {
+    labels <- read_class_labels(labels)
+  }
   if (!is.null(costs) || length(labels) > 2) {
     two_class <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
     if (!identical(two_class, list(1, 1, 0, 0))) {
@@ -132,7 +135,6 @@ chow_alone <- function(goal, conditions, scale, labels) {
     neg = c("negative", "FALSE", "0")
   )
   if (!is.null(labels)) {
-    labels <- read_class_labels(labels)
     classes <- list(
       pos = spellings_of(labels[[1]], NULL),
       neg = spellings_of(labels[[2]], NULL)
@@ -161,7 +163,7 @@ chow_about <- function(hull, scale, labels) {
   }
   if (
     !is.null(labels) &&
-      !identical(read_class_labels(labels), unname(labels_of(about)))
+      !identical(labels, unname(labels_of(about)))
   ) {
     abort_isoroc(
       "`labels` must be the hull's, the positive one first; or leave it out."

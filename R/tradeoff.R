@@ -123,7 +123,9 @@ map_tradeoffs <- function(
 ) {
   hull <- as_hull_arg(hull)
   check_flag(randomize, "randomize")
-  each <- function(x) if (length(x) > 1 && is.atomic(x)) as.list(x) else list(x)
+  each <- function(x) {
+    if (length(x) > 1 && is.vector(x, "numeric")) as.list(x) else list(x)
+  }
   conditions <- lapply(each(prevalence), function(one) {
     do.call(new_conditions, c(list(one), costs))
   })
@@ -132,18 +134,22 @@ map_tradeoffs <- function(
   })
   map_set(hull, function(hull) {
     check_one_score(hull)
-    build_set(key_for(prevalence = prevalence), character(), function(i) {
-      build_set(key_for(confidence = confidence), character(), function(j) {
-        new_tradeoff(
-          hull,
-          targets,
-          index,
-          hull_conditions(conditions[[i]], hull),
-          levels[[j]],
-          randomize
-        )
-      })
-    })
+    build_set(
+      key_for(prevalence = unname(prevalence)),
+      character(),
+      function(i) {
+        build_set(key_for(confidence = confidence), character(), function(j) {
+          new_tradeoff(
+            hull,
+            targets,
+            index,
+            hull_conditions(conditions[[i]], hull),
+            levels[[j]],
+            randomize
+          )
+        })
+      }
+    )
   })
 }
 

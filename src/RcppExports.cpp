@@ -11,6 +11,38 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_first_distinct
+std::vector<int> cpp_first_distinct(SEXP x, int limit);
+RcppExport SEXP _isoroc_cpp_first_distinct(SEXP xSEXP, SEXP limitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type limit(limitSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_distinct(x, limit));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_flag_like
+Rcpp::RawVector cpp_flag_like(SEXP x, const std::vector<int>& rows);
+RcppExport SEXP _isoroc_cpp_flag_like(SEXP xSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_flag_like(x, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_extremes
+std::vector<double> cpp_extremes(SEXP x);
+RcppExport SEXP _isoroc_cpp_extremes(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_extremes(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_envelope
 Rcpp::List cpp_envelope(const Rcpp::List& vertices);
 RcppExport SEXP _isoroc_cpp_envelope(SEXP verticesSEXP) {
@@ -229,12 +261,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_hull
-Rcpp::List cpp_hull(const Rcpp::List& tally);
-RcppExport SEXP _isoroc_cpp_hull(SEXP tallySEXP) {
+Rcpp::List cpp_hull(const Rcpp::List& tally, int threads);
+RcppExport SEXP _isoroc_cpp_hull(SEXP tallySEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_hull(tally));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hull(tally, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -320,28 +353,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_next_below(values));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_first_distinct
-std::vector<int> cpp_first_distinct(SEXP x, int limit);
-RcppExport SEXP _isoroc_cpp_first_distinct(SEXP xSEXP, SEXP limitSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type limit(limitSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_distinct(x, limit));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_flag_like
-Rcpp::RawVector cpp_flag_like(SEXP x, const std::vector<int>& rows);
-RcppExport SEXP _isoroc_cpp_flag_like(SEXP xSEXP, SEXP rowsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_flag_like(x, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -540,6 +551,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_isoroc_cpp_first_distinct", (DL_FUNC) &_isoroc_cpp_first_distinct, 2},
+    {"_isoroc_cpp_flag_like", (DL_FUNC) &_isoroc_cpp_flag_like, 2},
+    {"_isoroc_cpp_extremes", (DL_FUNC) &_isoroc_cpp_extremes, 1},
     {"_isoroc_cpp_envelope", (DL_FUNC) &_isoroc_cpp_envelope, 1},
     {"_isoroc_cpp_calibrated", (DL_FUNC) &_isoroc_cpp_calibrated, 3},
     {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 2},
@@ -558,7 +572,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_certified", (DL_FUNC) &_isoroc_cpp_certified, 4},
     {"_isoroc_cpp_certified_hits", (DL_FUNC) &_isoroc_cpp_certified_hits, 3},
     {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 5},
-    {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 1},
+    {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 2},
     {"_isoroc_cpp_hull_rows", (DL_FUNC) &_isoroc_cpp_hull_rows, 3},
     {"_isoroc_cpp_curve", (DL_FUNC) &_isoroc_cpp_curve, 2},
     {"_isoroc_cpp_corners", (DL_FUNC) &_isoroc_cpp_corners, 1},
@@ -567,8 +581,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_auc", (DL_FUNC) &_isoroc_cpp_auc, 2},
     {"_isoroc_cpp_area", (DL_FUNC) &_isoroc_cpp_area, 1},
     {"_isoroc_cpp_next_below", (DL_FUNC) &_isoroc_cpp_next_below, 1},
-    {"_isoroc_cpp_first_distinct", (DL_FUNC) &_isoroc_cpp_first_distinct, 2},
-    {"_isoroc_cpp_flag_like", (DL_FUNC) &_isoroc_cpp_flag_like, 2},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
     {"_isoroc_cpp_metric_value", (DL_FUNC) &_isoroc_cpp_metric_value, 2},
     {"_isoroc_cpp_target_met", (DL_FUNC) &_isoroc_cpp_target_met, 2},

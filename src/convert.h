@@ -4,6 +4,7 @@
 
 #include <isoroc/beta.h>
 #include <isoroc/guarantee.h>
+#include <isoroc/memory.h>
 #include <isoroc/metric.h>
 #include <isoroc/reliable.h>
 #include <isoroc/rule.h>
@@ -34,8 +35,10 @@ inline double nan_to_na(double x) { return std::isnan(x) ? NA_REAL : x; }
 // instead of jumping over it.
 template <int kType>
 Rcpp::Vector<kType> allocate(std::size_t size) {
-  return Rcpp::unwindProtect(
+  Rcpp::Vector<kType> vector = Rcpp::unwindProtect(
       [size] { return Rf_allocVector(kType, static_cast<R_xlen_t>(size)); });
+  prefer_huge_pages(vector.begin(), size * sizeof(*vector.begin()));
+  return vector;
 }
 
 // `progress` is NULL, or an R function of the number of finished tasks.

@@ -37,9 +37,9 @@ Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_hull(const Rcpp::List& tally) {
+Rcpp::List cpp_hull(const Rcpp::List& tally, int threads) {
   const Tally view = as_tally(tally);
-  return wrap_cuts(view, hull_of(view));
+  return wrap_cuts(view, hull_of(view, workers(threads)));
 }
 
 // [[Rcpp::export(rng = false)]]

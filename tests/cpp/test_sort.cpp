@@ -31,6 +31,8 @@ const std::map<std::string, Pattern> kPatterns{
     {"constant", [](Engine&, double) { return 0.3; }},
     {"rising", [](Engine&, double i) { return i; }},
     {"falling", [](Engine&, double i) { return -i; }},
+    {"rising ties", [](Engine&, double i) { return std::floor(i / 7); }},
+    {"one swap", [](Engine&, double i) { return i == 262144 ? 0 : i; }},
     {"sawtooth", [](Engine&, double i) { return std::fmod(i, 257) - 128; }},
     {"signed zeros", [](Engine& e, double) { return e() % 2 ? -0.0 : 0.0; }},
     {"subnormal",

@@ -163,7 +163,7 @@ test_that("binned scores give real thresholds, exact counts and a true bound", {
       0.003
     )
   }
-  expect_match(printed(hull), "counted in .* bins")
+  expect_match(printed(hull), "counted in bins")
   expect_equal(
     tidy(tradeoff_curve(hull, 0.9, 0.95))$threshold_neg,
     glance(rules[[1]])$threshold_neg
@@ -222,7 +222,7 @@ test_that("SQL decides as predict() does, down to neighbouring doubles", {
   )
   data <- data.frame(id = seq_along(scores), s = scores)
   lazy <- dplyr::rename(upload(con, data), `odd "na'me` = "s")
-  labels <- c("'; -- \\", "gu\u00e9ri \"{x}\"")
+  labels <- c("'; -- \\", "gu\u00e9ri \"${x}?\"")
   design <- data.frame(y = labels, `odd "na'me` = 2:1, check.names = FALSE)
   hull <- function(direction) {
     quietly(roc_hull(design, y, 2, labels[[1]], direction))

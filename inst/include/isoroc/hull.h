@@ -5,6 +5,7 @@
 #include <isoroc/exact.h>
 #include <isoroc/search.h>
 #include <isoroc/tally.h>
+#include <isoroc/workers.h>
 
 #include <algorithm>
 #include <cmath>
@@ -63,37 +64,59 @@ inline void extend_hull(std::vector<Point>& hull, Point next,
       hull, next, [](Point same) { return same; }, bends);
 }
 
+// The hull of the cuts of a run, if it is known that no other vertex lies on or
+// below the chord of its ends. It climbs a staircase: up to the chord, which no
+// cut before can pass, and then across to the curve.
+inline std::vector<Cut> hull_above_chord(const Tally& tally, Run run,
+                                         const Bend& bends) {
+  const auto point_of = [&tally](Cut cut) { return tally.point(cut); };
+  const Point from = point_of(run.first);
+  const Point to = point_of(run.last);
+  std::vector<Cut> hull{run.first};
+  for (Cut cut = run.first; to.fp > from.fp;) {
+    const double along = (point_of(cut).fp - from.fp) / (to.fp - from.fp);
+    const double chord = (from.tp + along * (to.tp - from.tp)) * (1 - kTie);
+    cut.pos = tally.pos().rows_within(chord, cut.pos);
+    if (cut.pos >= run.last.pos) break;
+    cut = tally.at_least(tally.pos().score(cut.pos), cut);
+    if (bends(from, point_of(cut), to)) extend_hull(hull, cut, point_of, bends);
+  }
+  extend_hull(hull, run.last, point_of, bends);
+  return hull;
+}
+
 // The vertices of the hull of a run of cuts, with its ends and none collinear.
 // The hull of a sparse sample of cuts comes first; only cuts above it can be
-// further vertices, and the search skips the rest.
-inline std::vector<Cut> hull_of(const Tally& tally, Run run) {
+// further vertices, and few others are looked at.
+inline std::vector<Cut> hull_of(const Tally& tally, Run run,
+                                const Workers& workers = {}) {
   const Bend bends(tally.total(), tally.whole());
   const auto point_of = [&tally](Cut cut) { return tally.point(cut); };
-  const auto stride = static_cast<std::size_t>(
-      std::cbrt(static_cast<double>(run.last.rank() - run.first.rank())) + 1);
+  const std::size_t rows = run.last.rank() - run.first.rank();
+  const auto stride =
+      static_cast<std::size_t>(4 * std::cbrt(static_cast<double>(rows)) + 1);
   std::vector<Cut> rough{run.first};
   while (rough.back() < run.last) {
     const Cut next = std::min(tally.after(rough.back(), stride), run.last);
     extend_hull(rough, next, point_of, bends);
   }
 
+  std::vector<std::vector<Cut>> parts(rough.size() - 1);
+  workers.for_rows(rows).run(parts.size(), [&](Task task) {
+    parts[task.index] = hull_above_chord(
+        tally, {rough[task.index], rough[task.index + 1]}, bends);
+  });
   std::vector<Cut> hull{run.first};
-  for (std::size_t i = 1; i < rough.size(); ++i) {
-    const Point from = point_of(rough[i - 1]);
-    const Point to = point_of(rough[i]);
-    const auto above = [&](Point via) { return bends(from, via, to); };
-    Cut cut = rough[i - 1];
-    while (const auto step = first_inside(tally, cut, rough[i], above)) {
-      cut = step->at;
-      extend_hull(hull, cut, point_of, bends);
-    }
-    extend_hull(hull, rough[i], point_of, bends);
+  for (const std::vector<Cut>& part : parts) {
+    for (std::size_t i = 1; i < part.size(); ++i)
+      extend_hull(hull, part[i], point_of, bends);
   }
   return hull;
 }
 
-inline std::vector<Cut> hull_of(const Tally& tally) {
-  return hull_of(tally, {Tally::top(), tally.bottom()});
+inline std::vector<Cut> hull_of(const Tally& tally,
+                                const Workers& workers = {}) {
+  return hull_of(tally, {Tally::top(), tally.bottom()}, workers);
 }
 
 // Which of the points, in any order, are the hull's vertices. They must include

@@ -2,6 +2,7 @@
 #ifndef ISOROC_RADIX_SORT_H
 #define ISOROC_RADIX_SORT_H
 
+#include <isoroc/memory.h>
 #include <isoroc/workers.h>
 
 #include <algorithm>
@@ -97,6 +98,8 @@ class RadixSorter {
       capacity_ = 0;
       buffer_.reset(new double[kWeighted ? 2 * size : size]);
       capacity_ = size;
+      prefer_huge_pages(buffer_.get(),
+                        (kWeighted ? 2 : 1) * size * sizeof(double));
     }
     return {buffer_.get(), buffer_.get() + size};
   }

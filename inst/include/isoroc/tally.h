@@ -63,24 +63,38 @@ class Ranking {
     return reversed_ ? stored(size_) - stored(size_ - rows) : stored(rows);
   }
 
-  // How many leading rows have a score that `keep` accepts, given that the
-  // first `known` do. Takes time logarithmic in the distance from `known`.
+  // Both count leading rows, of which the first `known` are sure to count, in
+  // time logarithmic in the distance from there.
+  [[nodiscard]] std::size_t rows_at_least(double threshold,
+                                          std::size_t known) const {
+    return leading(known,
+                   [&](std::size_t row) { return score(row) >= threshold; });
+  }
+  [[nodiscard]] std::size_t rows_within(double weight,
+                                        std::size_t known) const {
+    if (cumulative_ == nullptr) {
+      return std::clamp(static_cast<std::size_t>(weight), known, size_);
+    }
+    return leading(known, [&](std::size_t row) {
+      return weight_of_first(row + 1) <= weight;
+    });
+  }
+
+ private:
   template <typename Keep>
   [[nodiscard]] std::size_t leading(std::size_t known, const Keep& keep) const {
     std::size_t reach = 1;
-    while (reach <= size_ - known && keep(score(known + reach - 1))) {
+    while (reach <= size_ - known && keep(known + reach - 1)) {
       known += reach;
       reach *= 2;
     }
     for (reach /= 2; reach > 0; reach /= 2) {
-      if (reach <= size_ - known && keep(score(known + reach - 1))) {
-        known += reach;
-      }
+      const std::size_t next = std::min(known + reach, size_);
+      known = next > known && keep(next - 1) ? next : known;
     }
     return known;
   }
 
- private:
   [[nodiscard]] double stored(std::size_t rows) const {
     if (cumulative_ == nullptr || rows == 0) return static_cast<double>(rows);
     return cumulative_[rows - 1];
@@ -120,8 +134,8 @@ class Tally {
 
   // The cut below every score >= threshold; top() for NaN.
   [[nodiscard]] Cut at_least(double threshold, Cut known = top()) const {
-    const auto keep = [threshold](double score) { return score >= threshold; };
-    return {pos_.leading(known.pos, keep), neg_.leading(known.neg, keep)};
+    return {pos_.rows_at_least(threshold, known.pos),
+            neg_.rows_at_least(threshold, known.neg)};
   }
   // The cut above every score <= threshold; bottom() for NaN.
   [[nodiscard]] Cut at_most(double threshold) const {

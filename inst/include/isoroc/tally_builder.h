@@ -8,9 +8,13 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 namespace isoroc {
@@ -33,18 +37,30 @@ struct ClassColumns {
 // Works in two steps, so that the caller owns the memory: the constructor
 // counts, and fill() writes. One pass moves each score to its class and, within
 // it, to the bin of its key's leading bits; the bins are then sorted apart.
+// Cases that come sorted, either way, are only split by class.
 class TallyBuilder {
  public:
   TallyBuilder(const Cases& cases, const Workers& workers)
       : cases_(cases),
         workers_(workers.for_rows(cases.size)),
-        bins_(cases.size < Workers::kManyRows ? 1 : std::size_t{1} << kBinBits),
+        order_(order_of(cases, workers_)),
+        bins_(cases.size < Workers::kManyRows || order_ != Order::kMixed
+                  ? 1
+                  : std::size_t{1} << kBinBits),
         next_(std::max(workers_.size(), cases.size / kSliceRows)),
         begin_(2 * bins_),
         end_(2 * bins_) {
     workers_.run(next_.size(), [this](Task task) {
       std::vector<std::uint32_t>& counts = next_[task.index];
       counts.assign(2 * bins_, 0);
+      if (bins_ == 1) {
+        const auto [first, last] = slice(task.index);
+        counts[1] =
+            std::accumulate(cases_.is_positive + first,
+                            cases_.is_positive + last, std::uint32_t{0});
+        counts[0] = static_cast<std::uint32_t>(last - first) - counts[1];
+        return;
+      }
       for_slice(task.index, [&counts](std::size_t, double, std::size_t bin) {
         ++counts[bin];
       });
@@ -53,9 +69,9 @@ class TallyBuilder {
     for (std::size_t bin = 0; bin < 2 * bins_; ++bin) {
       if (bin == bins_) placed = 0;
       begin_[bin] = placed;
-      for (std::vector<std::uint32_t>& slice : next_) {
-        const std::uint32_t count = slice[bin];
-        slice[bin] = placed;
+      for (std::vector<std::uint32_t>& counts : next_) {
+        const std::uint32_t count = counts[bin];
+        counts[bin] = placed;
         placed += count;
       }
       end_[bin] = placed;
@@ -82,33 +98,74 @@ class TallyBuilder {
 
  private:
   static constexpr std::size_t kSliceRows = std::size_t{1} << 23;
+  static constexpr std::size_t kProbeRows = std::size_t{1} << 18;
   static constexpr int kBinBits = 16;
+
+  // Of the oriented scores.
+  enum class Order { kFalling, kRising, kMixed };
+
+  static Order order_of(const Cases& cases, const Workers& workers) {
+    if (cases.size < 2) return Order::kMixed;
+    const double* const scores = cases.scores;
+    const bool rising = scores[0] < scores[cases.size - 1];
+    std::atomic<bool> sorted{true};
+    workers.run(cases.size / kProbeRows + 1, [&](Task task) {
+      const double* const first = scores + task.index * kProbeRows;
+      const double* const last =
+          scores + std::min(cases.size, (task.index + 1) * kProbeRows + 1);
+      if (!sorted) return;
+      if (!(rising ? std::is_sorted(first, last)
+                   : std::is_sorted(first, last, std::greater<>()))) {
+        sorted = false;
+      }
+    });
+    if (!sorted) return Order::kMixed;
+    return rising == cases.lower_is_positive ? Order::kFalling : Order::kRising;
+  }
+
+  // A slice's first row, and the one after its last. Rising cases are taken
+  // from the end, so that they too arrive highest first.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> slice(
+      std::size_t index) const {
+    if (order_ == Order::kRising) index = next_.size() - 1 - index;
+    const std::size_t rows = cases_.size / next_.size() + 1;
+    return {std::min(cases_.size, index * rows),
+            std::min(cases_.size, (index + 1) * rows)};
+  }
 
   // Calls visit(row, oriented score, bin) for one slice of the cases.
   template <typename Visit>
-  void for_slice(std::size_t slice, const Visit& visit) const {
+  void for_slice(std::size_t index, const Visit& visit) const {
     const Cases cases = cases_;
     const std::size_t bins = bins_;
-    const std::size_t rows = cases.size / next_.size() + 1;
-    const std::size_t end = std::min(cases.size, (slice + 1) * rows);
     const double sign = cases.lower_is_positive ? -1 : 1;
-    for (std::size_t i = slice * rows; i < end; ++i) {
+    const auto take = [&](std::size_t i) {
       const double score = sign * cases.scores[i] + 0.0;  // -0 becomes 0.
       const auto leading =
           static_cast<std::size_t>(descending_key(score) >> (64 - kBinBits));
       visit(i, score, cases.is_positive[i] * bins + (leading & (bins - 1)));
+    };
+    const auto [first, last] = slice(index);
+    if (order_ == Order::kRising) {
+      for (std::size_t i = last; i > first; --i) take(i - 1);
+    } else {
+      for (std::size_t i = first; i < last; ++i) take(i);
     }
   }
 
   template <bool kWeighted>
   void sort(const std::array<Rows<kWeighted>, 2>& classes) {
     workers_.run(next_.size(), [&](Task task) {
-      std::uint32_t* const next = next_[task.index].data();
-      for_slice(task.index, [&](std::size_t i, double score, std::size_t bin) {
-        classes[cases_.is_positive[i]].set(
-            next[bin]++, {score, kWeighted ? cases_.weights[i] : 1});
+      // A copy that no other thread's counts share a cache line with.
+      std::vector<std::uint32_t> own = next_[task.index];
+      std::uint32_t* const next = own.data();
+      for_slice(task.index, [next, classes, cases = cases_](
+                                std::size_t i, double score, std::size_t bin) {
+        classes[cases.is_positive[i]].set(
+            next[bin]++, {score, kWeighted ? cases.weights[i] : 1});
       });
     });
+    if (order_ != Order::kMixed) return;
 
     // Largest first: the threads end together and each allocates once.
     const auto size = [this](std::size_t bin) {
@@ -147,6 +204,7 @@ class TallyBuilder {
 
   Cases cases_;
   Workers workers_;
+  Order order_;
   std::size_t bins_;  // For each class: the negatives' bins, then the others.
   std::vector<std::vector<std::uint32_t>> next_;  // By slice, then by bin.
   std::vector<std::uint32_t> begin_;

@@ -1,0 +1,106 @@
+source("tools/bench/timing.R")
+
+normal <- cases(1e7)
+ranks <- order(normal$s)
+shapes <- list(
+  normal = normal,
+  saturated = list(y = normal$y, s = stats::plogis(25 * (normal$s - 1))),
+  `heavy ties` = list(y = normal$y, s = round(normal$s, 1)),
+  sorted = list(y = normal$y[ranks], s = normal$s[ranks]),
+  `0.1% positives` = cases(1e7, 0.001)
+)
+for (name in names(shapes)) {
+  data <- shapes[[name]]
+  sorting <- seconds(order(data$s, method = "radix"))
+  report(paste("1e7", name, "/ order()"), seconds(to_rule(data)), sorting, 1)
+  bytes <- extra_peak(to_rule(data)) / 1e7
+  data$w <- stats::runif(1e7)
+  report("  with weights / order()", seconds(to_rule(data)), sorting, 2)
+  cat(sprintf(
+    "  extra bytes a score: %.1f, with weights %.1f\n",
+    bytes,
+    extra_peak(to_rule(data)) / 1e7
+  ))
+}
+
+rule <- to_rule(normal)
+edges <- sort(unlist(glance(rule)[1:2]))
+report(
+  "predict(), 1e7 / findInterval()",
+  seconds(predict(rule, normal$s)),
+  seconds(findInterval(normal$s, edges)),
+  1
+)
+
+grDevices::png(tempfile())
+drawn <- function(n) {
+  hull <- with(cases(n), roc_hull_vec(y, s))
+  rule <- rule_reliable(hull, 0.95, 0.95)
+  seconds(
+    for (plot in list(
+      autoplot(hull),
+      autoplot(rule),
+      autoplot(rule, "scores")
+    )) {
+      print(plot)
+    }
+  )
+}
+report("autoplot() drawn, 1e7 / 1e4", drawn(1e7), drawn(1e4), 2)
+invisible(grDevices::dev.off())
+
+million <- cases(1e6)
+hull <- roc_hull_vec(million$y, million$s)
+building <- seconds(roc_hull_vec(million$y, million$s), 9)
+targets <- seq(0.5, 0.999, length.out = 1000)
+report(
+  "hull and rule, 1e6 / pROC::roc()",
+  seconds(to_rule(million)),
+  seconds(pROC::roc(million$y, million$s, quiet = TRUE), 1),
+  0.2
+)
+report(
+  "certifying 1e6 / its hull",
+  seconds(rule_reliable(hull, 0.95, 0.95, confidence = 0.95)),
+  building,
+  2
+)
+report(
+  "1,000 targets on 1e6 / its hull",
+  seconds(tradeoff_curve(hull, accuracy = targets)),
+  building,
+  5
+)
+report(
+  "  with confidence",
+  seconds(tradeoff_curve(hull, accuracy = targets, confidence = 0.95), 1),
+  building,
+  5
+)
+
+small <- data.frame(cases(1e4))
+band <- seconds(cost_band(small, y, s, times = 2000))
+curve <- pROC::roc(small$y, small$s, quiet = TRUE)
+report(
+  "cost_band(), 1e4 x 2,000 / pROC::ci.se()",
+  band,
+  seconds(pROC::ci.se(curve, boot.n = 2000), 1),
+  0.02
+)
+if (requireNamespace("fbroc", quietly = TRUE)) {
+  report(
+    "  / fbroc",
+    band,
+    seconds(fbroc::conf(fbroc::boot.roc(small$s, small$y, n.boot = 2000)), 3),
+    1
+  )
+}
+
+groups <- dplyr::group_by(data.frame(cases(5e5), g = 1:1000), g)
+groups$y <- factor(groups$y, c(TRUE, FALSE))
+report(
+  "1,000 groups of 500 / yardstick::roc_curve()",
+  seconds(roc_hull(groups, y, s), 3),
+  seconds(yardstick::roc_curve(groups, y, s), 3),
+  1
+)

@@ -1,0 +1,68 @@
+# A hull in the engine that ISOROC_ENGINE names, against one binned count.
+source("tools/bench/timing.R")
+source("tests/testthat/helper-engines.R")
+con <- connect()
+n <- c(duckdb = 1e8, spark = 1e7)[[engine]]
+random <- c(duckdb = "RANDOM()", spark = "RAND()")[[engine]]
+
+# Logistic noise, and a probability that saturates at both ends.
+rows <- sprintf(
+  paste(
+    "SELECT y, s, 1 / (1 + EXP(12 - 8 * s)) AS p FROM (SELECT y, LN(u / (1 -",
+    "u)) + 3 * y AS s FROM (SELECT CAST(%1$s < 0.4 AS INTEGER) AS y, %1$s *",
+    "0.999999998 + 1e-9 AS u FROM RANGE(%2$.0f)) a) b"
+  ),
+  random,
+  n
+)
+make <- c(duckdb = "CREATE TABLE scores AS", spark = "CACHE TABLE scores AS")[[
+  engine
+]]
+invisible(DBI::dbExecute(con, paste(make, rows)))
+scores <- dplyr::tbl(con, "scores")
+binned <- seconds(
+  times = 3,
+  DBI::dbGetQuery(
+    con,
+    paste(
+      "SELECT FLOOR((s + 21) * (65536 / 45.0)) AS bin, COUNT(*) AS n,",
+      "SUM(y) AS pos FROM scores GROUP BY 1"
+    )
+  )
+)
+
+for (score in c("s", "p")) {
+  invisible(gc(reset = TRUE))
+  took <- seconds(hull <- roc_hull(scores, y, !!score), 3)
+  heap <- sum(gc()[, 6])
+  report(
+    sprintf("%s, %g rows, `%s` / one binned count", engine, n, score),
+    took,
+    binned,
+    6
+  )
+  cat(sprintf(
+    "  R's heap peaked at %.0f MB; %d bins\n",
+    heap,
+    nrow(tidy(hull, "curve")) - 1
+  ))
+}
+
+# The rule against the in-memory one, on as many rows as R can collect quickly.
+invisible(DBI::dbExecute(
+  con,
+  paste(sub("scores", "part", make), "SELECT * FROM scores LIMIT 2000000")
+))
+part <- dplyr::tbl(con, "part")
+abstention <- function(data) {
+  hulls <- roc_hull(data, "y", c("s", "p"))
+  sapply(c(0.85, 0.9, 0.92), function(q) {
+    glance(rule_reliable(hulls, accuracy = q))$abstention
+  })
+}
+cat(
+  "  largest difference in abstention:",
+  max(abs(abstention(part) - abstention(dplyr::collect(part)))),
+  "\n"
+)
+invisible(disconnect(con))

@@ -1,0 +1,36 @@
+# Needs about 4 GB.
+source("tools/bench/timing.R")
+
+tenth <- cases(1e7)
+whole <- cases(1e8)
+report(
+  "1e8 scores / 1e7",
+  seconds(to_rule(whole), 3),
+  seconds(to_rule(tenth)),
+  12
+)
+
+# An interrupt from outside, as a user's would be.
+if (.Platform$OS.type == "unix") {
+  whole$s <- 1e9 + whole$s
+  before <- resident("VmRSS")
+  for (delay in c(0.3, 0.6, 0.9, 1.2)) {
+    system(
+      sprintf("(sleep %s; kill -INT %d)", delay, Sys.getpid()),
+      wait = FALSE
+    )
+    waited <- system.time(tryCatch(
+      repeat {
+        to_rule(whole)
+      },
+      interrupt = identity
+    ))[["elapsed"]] -
+      delay
+    gc()
+    cat(sprintf(
+      "interrupt answered in %.2f s; %.0f MB kept\n",
+      waited,
+      (resident("VmRSS") - before) / 1e6
+    ))
+  }
+}

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Measures isoroc beside its peers, in conda-forge's R, which has them built.
+#
+# Usage: tools/bench/run.sh [core | large | knn | duckdb | spark]...
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source tools/current-r.sh
+[ $# -gt 0 ] || set -- core large
+case "$*" in
+  *duckdb* | *spark*) install_current_r engines ;;
+  *) install_current_r ;;
+esac
+in_current_r Rscript tools/packages.R install fbroc || echo "Going on without fbroc."
+for part in "$@"; do
+  case $part in
+    duckdb | spark) ISOROC_ENGINE=$part in_current_r Rscript tools/bench/database.R ;;
+    *) in_current_r Rscript "tools/bench/$part.R" ;;
+  esac
+done
