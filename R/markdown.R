@@ -6,18 +6,23 @@ in_markdown <- function() isTRUE(getOption("isoroc.markdown"))
 # Marks a line that is Markdown already. Labels show control characters escaped.
 markdown_mark <- "\001"
 
-# To pandoc, any punctuation after a backslash is itself.
+# As character references. A backslash would not do: to R Markdown, one before a
+# bracket starts a formula.
 escape_markdown <- function(text) {
-  gsub("([!-/:-@\\[-`{-~])", "\\\\\\1", text, perl = TRUE)
+  marks <- gregexpr(
+    "[!-+/:-@\\[-`{-~-]|(?<![0-9])[.]|[.](?![0-9])",
+    text,
+    perl = TRUE
+  )
+  regmatches(text, marks) <- lapply(regmatches(text, marks), function(found) {
+    sprintf("&#%d;", utf8ToInt(paste(found, collapse = "")))
+  })
+  text
 }
 
 markdown_table <- function(columns, left) {
-  cells <- Map(
-    function(name, column) escape_markdown(c(name, column)),
-    names(columns),
-    columns
-  )
-  rows <- do.call(paste, c(unname(cells), sep = " | "))
+  cells <- Map(c, names(columns), columns)
+  rows <- do.call(paste, c(lapply(unname(cells), escape_markdown), sep = " | "))
   # Pandoc shares a wide table's width out by the lengths of these rules.
   widths <- pmin(vapply(cells, function(column) max(nchar(column)), 0), 30) + 2
   rules <- ifelse(
@@ -38,7 +43,7 @@ knit_print.isoroc_result <- function(x, ...) {
   ready <- startsWith(lines, markdown_mark)
   lines[ready] <- substring(lines[ready], 2)
   lines[!ready] <- gsub(
-    "\\\\`(confidence|prevalence|design|holdout)\\\\`",
+    "&#96;(confidence|prevalence|design|holdout)&#96;",
     "`\\1`",
     escape_markdown(trimws(lines[!ready]))
   )

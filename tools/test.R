@@ -5,7 +5,10 @@ results <- as.data.frame(testthat::test_dir(
   filter = if (length(filter) > 0) filter,
   package = "isoroc",
   load_package = "installed",
-  reporter = "summary",
+  reporter = testthat::SummaryReporter$new(
+    show_praise = FALSE,
+    omit_dots = TRUE
+  ),
   stop_on_failure = FALSE
 ))
 failed <- sum(results$failed, results$error, results$warning)

@@ -134,12 +134,12 @@ test_that("an ordinal pROC curve keeps its levels and its missing rows", {
     c("lo", "mid", "mid", "hi", "hi", NA),
     c("none", "lo", "mid", "hi")
   )
-  hull <- as_roc_hull(pROC::roc(
+  hull <- as_roc_hull(suppressWarnings(pROC::roc(
     y,
     grade,
     levels = c("a", "b"),
     direction = "<"
-  ))
+  )))
   expect_equal(as.character(tidy(hull)$threshold), c(NA, "hi", "mid", "lo"))
   expect_equal(glance(hull)$n_dropped, 1)
 })

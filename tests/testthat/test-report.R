@@ -12,7 +12,10 @@ test_that("a report has its parts, and labels stay text", {
   held_out <- dplyr::group_by(relabel(MASS::Pima.tr), older = age > 30)
   path <- withr::local_tempfile(fileext = ".html")
   render_report(rule, held_out, path, title = "<i>Title</i>")
-  html <- gsub("\\s+", " ", paste(readLines(path), collapse = " "))
+  lines <- readLines(path)
+  # The embedded scripts and pictures are long, and of no interest.
+  body <- substr(lines[-seq_len(match("<body>", lines))], 1, 300)
+  html <- gsub("\\s+", " ", paste(body, collapse = " "))
   expect_match(
     html,
     "<td[^>]*>&lt;b&gt;\\*ill\\*&lt;/b&gt; \\| \\$x\\$ `r 1 \\+ 1`</td>"

@@ -20,42 +20,32 @@ inline Point exact_scale(Point total) {
           std::ldexp(1, -std::ilogb(total.fp))};
 }
 
-// Twice the area under the curve between two cuts, with tp times `scale`. It is
-// the sum of two staircases, which put ties first in either class. Their merges
-// have no branch on the scores, and run side by side to hide each other's
-// loads.
+// The area under the curve between two cuts, with tp times `scale`, twice: once
+// with ties counted as won and once as lost. Positives are passed a few at a
+// time, by counting, since a branch on each would be a coin toss.
 inline double twice_area(const Tally& tally, Cut from, Cut to, double scale) {
+  constexpr std::size_t kLookAhead = 4;
   const Ranking pos = tally.pos();
   const Ranking neg = tally.neg();
-  const auto step = [&](Cut& cut, double& area, bool ties_to_pos) {
-    const double lead = pos.score(cut.pos);
-    const double rival = neg.score(cut.neg);
-    const auto up =
-        static_cast<std::size_t>(ties_to_pos ? lead >= rival : lead > rival);
-    const double left = neg.weight_of_first(cut.neg);
-    cut.pos += up;
-    cut.neg += 1 - up;
-    area += (neg.weight_of_first(cut.neg) - left) *
-            (pos.weight_of_first(cut.pos) * scale);
-  };
-  const auto open = [to](Cut cut) {
-    return cut.pos < to.pos && cut.neg < to.neg;
-  };
-  const auto rest = [&](Cut cut) {
-    return (neg.weight_of_first(to.neg) - neg.weight_of_first(cut.neg)) *
-           (pos.weight_of_first(to.pos) * scale);
-  };
-  Cut high = from;
-  Cut low = from;
-  double high_area = 0;
-  double low_area = 0;
-  while (open(high) && open(low)) {
-    step(high, high_area, true);
-    step(low, low_area, false);
+  double area = 0;
+  std::size_t above = from.pos;
+  for (std::size_t row = from.neg; row < to.neg;) {
+    const double score = neg.score(row);
+    for (std::size_t step = kLookAhead; step == kLookAhead; above += step) {
+      step = 0;
+      for (std::size_t i = 0; i < kLookAhead; ++i) {
+        step += static_cast<std::size_t>(above + i < to.pos &&
+                                         pos.score(above + i) > score);
+      }
+    }
+    const std::size_t tied = pos.rows_at_least(score, above);
+    const std::size_t next = neg.rows_at_least(score, row + 1);
+    area += (neg.weight_of_first(next) - neg.weight_of_first(row)) *
+            ((pos.weight_of_first(above) + pos.weight_of_first(tied)) * scale);
+    above = tied;
+    row = next;
   }
-  while (open(high)) step(high, high_area, true);
-  while (open(low)) step(low, low_area, false);
-  return (high_area + rest(high)) + (low_area + rest(low));
+  return area;
 }
 
 }  // namespace detail
