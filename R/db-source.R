@@ -95,7 +95,7 @@ check_numeric_column <- function(sample, name, con, from) {
 # `edges` each score has passed. `edges` has, by score column, SQL comparisons
 # such as ">= 0.5"; a column of grades has NA, and is kept as it is. Returns
 # `data` with the user's columns, and for each row its number of `rows` and
-# `squares`, the sum of its squared weights.
+# `squares`, the sum of its squared weights; and the scores' `ranges`.
 merge_cases <- function(source, edges = list(), frequency = NULL) {
   weighted <- !is.null(source$columns$weights)
   cells <- unlist(Map(
@@ -113,9 +113,11 @@ merge_cases <- function(source, edges = list(), frequency = NULL) {
     }
   ))
   kept <- c(source$groups, "y")
+  numeric <- source$scores[!vapply(edges[names(source$scores)], anyNA, NA)]
   selected <- c(
     rlang::set_names(unname(kept)),
     rlang::set_names(sprintf("MIN(%s)", source$scores), source$scores),
+    rlang::set_names(sprintf("MAX(%s)", numeric), sprintf("%s_high", numeric)),
     n = "COUNT(*)",
     if (weighted) {
       c(
@@ -157,6 +159,10 @@ merge_cases <- function(source, edges = list(), frequency = NULL) {
       data[!duplicated(names(data))],
       names(source$groups) %||% character()
     ),
+    ranges = lapply(rlang::set_names(unname(numeric)), function(score) {
+      values <- c(found[[score]], found[[paste0(score, "_high")]])
+      cpp_extremes(as.double(values))[1:2]
+    }),
     rows = as.double(found$n),
     squares = as.double(found$squares)
   )

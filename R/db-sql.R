@@ -126,3 +126,13 @@ from_engine <- function(code) {
 }
 
 run_query <- function(con, sql) from_engine(DBI::dbGetQuery(con, sql))
+
+# The engine's logarithm: its `name`, and R's function `of` the same base.
+sql_log <- function(con) {
+  if (engine_of(con) != "sqlite") {
+    return(list(name = "LN", of = log))
+  }
+  # Natural in RSQLite's extension, and to base 10 in SQLite itself.
+  unit <- run_query(con, "SELECT LOG(10.0) AS x")$x / log(10)
+  list(name = "LOG", of = function(x) unit * log(x))
+}

@@ -38,7 +38,7 @@ if (arguments[[1]] == "conda") {
   writeLines(lacking())
 } else if (length(lacking()) > 0) {
   if (any(getOption("repos") == "@CRAN@")) {
-    chooseCRANmirror(ind = 1)
+    chooseCRANmirror(ind = 1, local.only = TRUE)
   }
   install.packages(lacking(), lib = .libPaths()[[1]], Ncpus = 2)
   if (length(lacking()) > 0) stop("Could not install ", toString(lacking()))

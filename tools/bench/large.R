@@ -10,21 +10,32 @@ report(
   12
 )
 
+forked <- parallel::mclapply(1:2, function(i) to_rule(tenth), mc.cores = 2)
+cat(
+  "the same rule under mclapply():",
+  identical(forked[[2]], to_rule(tenth)),
+  "\n"
+)
+
 # An interrupt from outside, as a user's would be.
 if (.Platform$OS.type == "unix") {
   whole$s <- 1e9 + whole$s
+  gc()
   before <- resident("VmRSS")
   for (delay in c(0.3, 0.6, 0.9, 1.2)) {
     system(
       sprintf("(sleep %s; kill -INT %d)", delay, Sys.getpid()),
       wait = FALSE
     )
-    waited <- system.time(tryCatch(
-      repeat {
-        to_rule(whole)
-      },
-      interrupt = identity
-    ))[["elapsed"]] -
+    waited <- system.time(
+      tryCatch(
+        repeat {
+          to_rule(whole)
+        },
+        interrupt = identity
+      ),
+      gcFirst = FALSE
+    )[["elapsed"]] -
       delay
     gc()
     cat(sprintf(

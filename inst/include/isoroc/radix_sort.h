@@ -80,6 +80,16 @@ class RadixSorter {
     return width + static_cast<int>(value);
   }
 
+  // A pass over the rows that gives up soon after `stop` is set.
+  template <typename Visit>
+  static void for_rows(std::size_t size, const StopFlag& stop,
+                       const Visit& visit) {
+    for (std::size_t first = 0; first < size && !stop; first += kCacheRows) {
+      const std::size_t last = std::min(first + kCacheRows, size);
+      for (std::size_t i = first; i < last; ++i) visit(i);
+    }
+  }
+
   static void insertion_sort(Rows<kWeighted> rows, std::size_t size) {
     for (std::size_t i = 1; i < size; ++i) {
       if (rows.scores[i - 1] >= rows.scores[i]) continue;
@@ -128,7 +138,7 @@ class RadixSorter {
     if (ends_.size() < base + buckets) ends_.resize(base + buckets);
     std::uint32_t* const next = ends_.data() + base;
     std::fill_n(next, buckets, 0);
-    for (std::size_t i = 0; i < size; ++i) ++next[digit(rows.scores[i])];
+    for_rows(size, stop, [&](std::size_t i) { ++next[digit(rows.scores[i])]; });
     std::uint32_t placed = 0;
     std::uint32_t largest = 0;
     for (std::size_t b = 0; b < buckets; ++b) {
@@ -140,9 +150,10 @@ class RadixSorter {
     if (stop) return;
 
     const Rows<kWeighted> spare = scratch(size);
-    for (std::size_t i = 0; i < size; ++i) {
+    for_rows(size, stop, [&](std::size_t i) {
       spare.set(next[digit(rows.scores[i])]++, rows.get(i));
-    }
+    });
+    if (stop) return;
     rows.assign(spare, size);
     if (shift == 0 || largest <= kSmall) return;
 
