@@ -136,14 +136,13 @@ band_notes <- function(band) {
 #' @export
 synopsis.isoroc_cost_band <- function(x) {
   middle <- x$table[which.min(abs(x$table$pc - 0.5)), ]
-  row <- rlang::list2(
-    Cases = format_count(sum(x$total)),
-    !!sprintf("At PC(+) = %s", format_number(middle$pc)) := sprintf(
-      "%.3f (%.3f to %.3f)",
-      middle$estimate,
-      middle$lower,
-      middle$upper
-    )
+  row <- list(Cases = format_count(sum(x$total)))
+  heading <- paste("At PC(+) =", format_number(middle$pc))
+  row[[heading]] <- sprintf(
+    "%.3f (%.3f to %.3f)",
+    middle$estimate,
+    middle$lower,
+    middle$upper
   )
   if (is_difference(x)) {
     ranges <- significant_ranges(x)

@@ -67,21 +67,18 @@ with_cost_ratios <- function(ranges, prevalence) {
 # The columns of a printed table that say where each range lies.
 format_ranges <- function(ranges, prevalence = NULL) {
   ranges <- with_cost_ratios(ranges, prevalence)
-  c(
-    list(`PC(+)` = sprintf("%.3f to %.3f", ranges$pc_from, ranges$pc_to)),
-    if (!is.null(prevalence)) {
-      rlang::list2(
-        !!sprintf(
-          "cost_fn / cost_fp at %s",
-          format_percent(prevalence)
-        ) := paste(
-          format_number(ranges$ratio_from),
-          "to",
-          format_number(ranges$ratio_to)
-        )
-      )
-    }
+  columns <- list(
+    `PC(+)` = sprintf("%.3f to %.3f", ranges$pc_from, ranges$pc_to)
   )
+  if (!is.null(prevalence)) {
+    heading <- paste("cost_fn / cost_fp at", format_percent(prevalence))
+    columns[[heading]] <- paste(
+      format_number(ranges$ratio_from),
+      "to",
+      format_number(ranges$ratio_to)
+    )
+  }
+  columns
 }
 
 pc_note <- paste(

@@ -26,6 +26,9 @@ lazy_hulls <- function(
   )
   source$where <- usable_rows(source, merged$data[[columns$truth]], cases)
   source$ranges <- merged$ranges
+  if (is.null(cases$missing)) {
+    source$from <- source$from_complete
+  }
   groups <- data_groups(merged$data)
   bins <- lapply(
     source$scores,

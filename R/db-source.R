@@ -23,7 +23,8 @@ sql_from <- function(data) {
 
 # The table under short names: `g1`, ... for groups, `y` for the truth, `s1`,
 # ... for scores and `w` for weights. Numbers are doubles, and NULL if missing.
-# `as_text` names the scores that are grades.
+# `as_text` names the scores that are grades. `from_complete` is quicker, for
+# when nothing is missing.
 lazy_source <- function(data, sample, columns, groups, as_text = character()) {
   con <- dbplyr::remote_con(data)
   from <- sql_from(data)
@@ -31,30 +32,47 @@ lazy_source <- function(data, sample, columns, groups, as_text = character()) {
   if (inherits(con, "SQLiteConnection")) {
     from_engine(RSQLite::initExtension(con))
   }
-  number <- function(name) {
+  numeric <- setdiff(c(columns$score, columns$weights), as_text)
+  for (name in numeric) {
+    check_numeric_column(sample[[name]], name, con, from)
+  }
+  number <- function(name, complete) {
     column <- sql_name(name, con)
     if (name %in% as_text) {
       return(column)
     }
-    check_numeric_column(sample[[name]], name, con, from)
     if (is.logical(sample[[name]]) && engine_of(con) != "sqlite") {
       column <- sql_case(c(column, paste("NOT", column)), 1:0)
     }
-    sql_case(sql_is_missing(column, con), "NULL", sql_as_double(column, con))
+    value <- sql_as_double(column, con)
+    if (complete) {
+      value
+    } else {
+      sql_case(sql_is_missing(column, con), "NULL", value)
+    }
   }
   aliases <- list(
     groups = sprintf("g%d", seq_along(groups)),
     scores = sprintf("s%d", seq_along(columns$score))
   )
-  selected <- c(
-    rlang::set_names(sql_name(groups, con), aliases$groups),
-    y = sql_name(columns$truth, con),
-    rlang::set_names(vapply(columns$score, number, ""), aliases$scores),
-    w = if (!is.null(columns$weights)) number(columns$weights)
-  )
+  renamed <- function(complete) {
+    subquery(sql_select(
+      from = from,
+      c(
+        rlang::set_names(sql_name(groups, con), aliases$groups),
+        y = sql_name(columns$truth, con),
+        rlang::set_names(
+          vapply(columns$score, number, "", complete),
+          aliases$scores
+        ),
+        w = if (!is.null(columns$weights)) number(columns$weights, complete)
+      )
+    ))
+  }
   list(
     con = con,
-    from = subquery(sql_select(selected, from)),
+    from = renamed(FALSE),
+    from_complete = renamed(TRUE),
     columns = columns,
     groups = rlang::set_names(aliases$groups, groups),
     scores = rlang::set_names(aliases$scores, columns$score)

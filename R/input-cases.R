@@ -105,6 +105,15 @@ complete_cases <- function(cases, rows = NULL) {
   cases
 }
 
+with_models <- function(cases, columns) {
+  cases[c("scores", "levels")] <- lapply(
+    cases[c("scores", "levels")],
+    `[`,
+    columns
+  )
+  cases
+}
+
 slice_cases <- function(cases, rows) {
   cases$scores <- lapply(cases$scores, `[`, rows)
   for (field in c(
@@ -169,12 +178,7 @@ map_cases <- function(
   )
   cases$folds <- folds$values
   map_models(columns$score, data_groups(data), function(score, rows) {
-    cases[c("scores", "levels")] <- lapply(
-      cases[c("scores", "levels")],
-      `[`,
-      score
-    )
-    cases <- complete_cases(cases, rows)
+    cases <- complete_cases(with_models(cases, score), rows)
     make(
       if (is.null(folds$count)) cases else one_row_each(cases),
       utils::modifyList(columns, list(score = score))

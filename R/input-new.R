@@ -44,10 +44,10 @@ map_new_cases <- function(
   rows <- member_rows(x, data, "data", "they are left out.")
   groups <- data_groups(data, ignore = groups_of(x))
   build_set(key_of(x), groups_of(x), function(i) {
-    cases$scores <- cases$scores[vapply(abouts[[i]], score_of, "")]
+    own_cases <- with_models(cases, vapply(abouts[[i]], score_of, ""))
     own <- groups_within(groups, rows[[i]])
     build_set(own$key, names(own$key), function(group) {
-      usable <- complete_cases(cases, own$rows[[group]])
+      usable <- complete_cases(own_cases, own$rows[[group]])
       check_some_rows(length(usable$is_positive), usable$n_dropped)
       measure(members[[i]], usable)
     })

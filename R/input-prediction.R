@@ -73,12 +73,15 @@ read_labels <- function(x, name, classes, direction) {
   seen <- label_text(x, cpp_first_distinct(x, 12L))
   seen <- seen[!is.na(seen)]
   known <- seen %in% unlist(classes)
-  binary <- (is.numeric(x) || is.logical(x)) &&
-    all(seen %in% c("0", "1", "TRUE", "FALSE"))
-  if (binary && (direction == "lower" || !all(known))) {
+  if (is_binary(x, seen) && (direction == "lower" || !all(known))) {
     return(if (direction == "higher") as.double(x) else 1 - x)
   }
   if (all(known) || is_text(x)) named_labels(x, name, classes, known)
+}
+
+is_binary <- function(x, seen) {
+  (is.numeric(x) || is.logical(x)) &&
+    all(seen %in% c("0", "1", "TRUE", "FALSE"))
 }
 
 is_text <- function(x) is.character(x) || (is.factor(x) && !is.ordered(x))

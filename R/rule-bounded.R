@@ -89,12 +89,9 @@ rule_max_cost <- function(
 # `limit` is named after the column of glance() that it bounds.
 map_bounded <- function(hull, limit, conditions, confidence, randomize) {
   check_flag(randomize, "randomize")
-  goal <- new_goal(
-    "bounded",
-    limit = limit,
-    confidence = as_confidence(confidence, randomize)
-  )
+  confidence <- as_confidence(confidence, randomize)
   map_rules(hull, conditions, function(hull, conditions) {
+    goal <- new_goal("bounded", limit = limit, confidence = confidence)
     resolved <- resolve_conditions(conditions, total_of(hull$vertices))
     solve <- function(limit) {
       cpp_bounded(

@@ -13,6 +13,12 @@ export _R_CHECK_PKG_SIZES_=false MAKEFLAGS=-j2
 
 export _R_CHECK_FORCE_SUGGESTS_=false
 
+# R looks a suggested package that is not installed up on CRAN's website, to see
+# if it is orphaned. Offline that is fatal, so it gets an empty list instead.
+mkdir -p offline/web/packages
+Rscript -e 'saveRDS(cbind(Package = character(), Maintainer = character()), "offline/web/packages/packages.rds")'
+export R_CRAN_WEB="file://$PWD/offline"
+
 R CMD build "$source"
 R CMD check --as-cran --no-manual isoroc_*.tar.gz
 

@@ -1,6 +1,10 @@
 # Lints the package, its tests and vignettes, and these tools.
+# The helpers are loaded so that lintr knows their names.
 library(testthat)
 invisible(source_test_helpers("tests/testthat", globalenv()))
+source("tools/bench/timing.R")
+source("tools/simulations/populations.R")
+source("tools/simulations/rivals.R")
 lints <- c(lintr::lint_package(), lintr::lint_dir("tools"))
 
 # lintr knows a generic only in the file that defines it, and so takes methods

@@ -34,7 +34,8 @@ report(
 
 grDevices::png(tempfile())
 drawn <- function(n) {
-  hull <- with(cases(n), roc_hull_vec(y, s))
+  data <- cases(n)
+  hull <- roc_hull_vec(data$y, data$s)
   rule <- rule_reliable(hull, 0.95, 0.95)
   seconds(
     for (plot in list(
