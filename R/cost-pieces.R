@@ -1,0 +1,107 @@
+# The pieces of a cost curve, for each way of choosing thresholds.
+
+tallies_for <- function(hull, cases) {
+  abouts <- abouts_of(hull)
+  lapply(seq_along(abouts), function(i) {
+    tally_cases(cases, abouts[[i]]$direction, i)
+  })
+}
+
+tally_total <- function(tally) total_of(cpp_counts_at(tally, -Inf))
+
+# The pieces for thresholds chosen on `hull`, measured on `tallies`, which has
+# one tally for each of its models; by default on the hull's own cases.
+select_pieces <- function(hull, plan, tallies = NULL) {
+  if (plan$selection == "best") {
+    return(envelope_pieces(hull, tallies))
+  }
+  check_one_score(hull, sprintf("`selection = \"%s\"`", plan$selection))
+  check_scored(hull$about)
+  tally <- c(tallies, list(hull$tally))[[1]]
+  if (plan$selection == "calibrated") {
+    return(calibrated_pieces(hull, tally, plan$calibrated_at))
+  }
+  threshold <- read_threshold(plan$threshold, "threshold", hull$about)
+  if (is.null(tallies)) {
+    warn_if_splitting(fixed_zones(threshold, NA), hull)
+  }
+  new_table(
+    from = 0,
+    lines_at(tally, threshold),
+    threshold = user_scores(threshold, hull$about)
+  )
+}
+
+# A class that the tally lacks has no errors.
+lines_at <- function(tally, thresholds) {
+  total <- tally_total(tally)
+  counts <- cpp_counts_at(tally, thresholds)
+  rate <- function(errors, total) if (total > 0) errors / total else errors
+  new_table(
+    fpr = rate(counts$fp, total[["neg"]]),
+    fnr = rate(total[["pos"]] - counts$tp, total[["pos"]])
+  )
+}
+
+envelope_pieces <- function(hull, tallies) {
+  found <- cpp_envelope(hull$vertices)
+  chosen <- vertex_table(hull)[found$source, ]
+  pieces <- new_table(!!!found[1:3], choice_columns(chosen))
+  model <- rep_len(hull$vertices$member %||% 1, length(hull$vertices$tp))[
+    found$source
+  ]
+  for (i in seq_along(tallies)) {
+    thresholds <- hull$vertices$threshold[found$source][model == i]
+    pieces[model == i, c("fpr", "fnr")] <- lines_at(tallies[[i]], thresholds)
+  }
+  pieces
+}
+
+calibrated_pieces <- function(hull, tally, prevalence) {
+  about <- hull$about
+  points <- cpp_curve(tally, resolution = 0)
+  scores <- orient(points$threshold, about)
+  if (!is.null(about$levels) || any(scores < 0 | scores > 1, na.rm = TRUE)) {
+    abort_isoroc(
+      "`selection = \"calibrated\"` needs probabilities, from 0 to 1.",
+      x = if (is.null(about$levels)) {
+        sprintf(
+          "The scores run from %s.",
+          enumerate(format_exact(range(scores[-1])), "to")
+        )
+      }
+    )
+  }
+  conditions <- hull_conditions(new_conditions(prevalence), hull)
+  found <- cpp_calibrated(
+    points,
+    if (about$direction == "higher") scores else 1 - scores,
+    resolve_conditions(conditions, total_of(hull$vertices))$prevalence
+  )
+  new_table(
+    from = found$from,
+    lines_at(tally, points$threshold[found$source]),
+    threshold = scores[found$source]
+  )
+}
+
+pool_folds <- function(cases, held_out, about, plan) {
+  folds <- lapply(held_out, function(rows) {
+    tally <- tally_rows(cases, rows, about)
+    hull <- fold_hull(tally_rows(cases, -rows, about), about)
+    list(
+      pieces = select_pieces(hull, plan, list(tally)),
+      total = tally_total(tally)
+    )
+  })
+  totals <- vapply(folds, `[[`, c(0, 0), "total")
+  mean_pieces(
+    lapply(folds, `[[`, "pieces"),
+    list(tp = totals[1, ], fp = totals[2, ])
+  )
+}
+
+# A mean has no single threshold.
+mean_pieces <- function(pieces, weights) {
+  new_table(!!!cpp_mean_curve(pieces, weights)[1:3], threshold = NA_real_)
+}
