@@ -208,8 +208,9 @@ join_overlaps <- function(bins) {
 }
 
 hull_of_bins <- function(bins, about, cases) {
-  expected <- sum(cases$weights)
-  if (abs(sum(bins$pos, bins$neg) - expected) > 1e-9 * expected) {
+  positive <- as.logical(cases$is_positive)
+  expected <- c(sum(cases$weights[positive]), sum(cases$weights[!positive]))
+  if (any(abs(c(sum(bins$pos), sum(bins$neg)) - expected) > 1e-9 * expected)) {
     abort_changed()
   }
   hull <- hull_of_counts(bins$low, bins$pos, bins$neg, about, cases$n_dropped)

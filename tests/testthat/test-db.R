@@ -293,13 +293,21 @@ test_that("nothing is written, and a lost connection is an error", {
   before <- DBI::dbListTables(other)
   withr::with_options(list(isoroc.max_rows = 500), roc_hull(lazy, y, a, spam))
   expect_identical(DBI::dbListTables(other), before)
-  shifting <- dplyr::filter(
-    lazy,
-    dbplyr::sql(if (engine == "sqlite") "RANDOM() > 0" else "RANDOM() > 0.5")
-  )
+  coin <- if (engine == "sqlite") "RANDOM() > 0" else "RANDOM() > 0.5"
+  shifting <- dplyr::filter(lazy, dbplyr::sql(coin))
   expect_refusal(
     for (i in 1:5) {
       roc_hull(shifting, y, a, spam)
+    },
+    "different rows"
+  )
+  relabelled <- dplyr::mutate(
+    lazy,
+    y = dbplyr::sql(paste("CASE WHEN", coin, "THEN 1 ELSE 0 END"))
+  )
+  expect_refusal(
+    for (i in 1:5) {
+      quietly(roc_hull(relabelled, y, a))
     },
     "different rows"
   )

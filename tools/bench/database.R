@@ -15,11 +15,11 @@ rows <- sprintf(
   random,
   n
 )
-make <- c(duckdb = "CREATE TABLE scores AS", spark = "CACHE TABLE scores AS")[[
-  engine
-]]
-invisible(DBI::dbExecute(con, paste(make, rows)))
-scores <- dplyr::tbl(con, "scores")
+# Stored, so that each query reads the same rows and none pays for drawing them.
+store <- function(sql, name) {
+  dplyr::compute(dplyr::tbl(con, dbplyr::sql(sql)), name = name)
+}
+scores <- store(rows, "scores")
 binned <- seconds(
   times = 3,
   DBI::dbGetQuery(
@@ -49,11 +49,7 @@ for (score in c("s", "p")) {
 }
 
 # The rule against the in-memory one, on as many rows as R can collect quickly.
-invisible(DBI::dbExecute(
-  con,
-  paste(sub("scores", "part", make), "SELECT * FROM scores LIMIT 2000000")
-))
-part <- dplyr::tbl(con, "part")
+part <- store("SELECT * FROM scores LIMIT 2000000", "part")
 abstention <- function(data) {
   hulls <- roc_hull(data, "y", c("s", "p"))
   sapply(c(0.85, 0.9, 0.92), function(q) {
