@@ -3,23 +3,28 @@ source("tools/bench/timing.R")
 source("tests/testthat/helper-engines.R")
 con <- connect()
 n <- c(duckdb = 1e8, spark = 1e7)[[engine]]
-random <- c(duckdb = "RANDOM()", spark = "RAND()")[[engine]]
+# Without seeds, Spark may draw again whenever it reads a table.
+random <- list(
+  duckdb = c("RANDOM()", "RANDOM()"),
+  spark = c("RAND(1)", "RAND(77)")
+)[[engine]]
 
 # Logistic noise, and a probability that saturates at both ends.
-rows <- sprintf(
+rows <- function(n) {
   paste(
-    "SELECT y, s, 1 / (1 + EXP(12 - 8 * s)) AS p FROM (SELECT y, LN(u / (1 -",
-    "u)) + 3 * y AS s FROM (SELECT CAST(%1$s < 0.4 AS INTEGER) AS y, %1$s *",
-    "0.999999998 + 1e-9 AS u FROM RANGE(%2$.0f)) a) b"
-  ),
-  random,
-  n
-)
+    "SELECT y, s, 1 / (1 + EXP(12 - 8 * s)) AS p FROM",
+    "(SELECT y, LN(u / (1 - u)) + 3 * y AS s FROM",
+    sprintf("(SELECT CAST(%s < 0.4 AS INTEGER) AS y,", random[[1]]),
+    sprintf("%s * 0.999999998 + 1e-9 AS u", random[[2]]),
+    sprintf("FROM RANGE(%.0f)) a) b", n)
+  )
+}
+
 # Stored, so that each query reads the same rows and none pays for drawing them.
 store <- function(sql, name) {
   dplyr::compute(dplyr::tbl(con, dbplyr::sql(sql)), name = name)
 }
-scores <- store(rows, "scores")
+scores <- store(rows(n), "scores")
 binned <- seconds(
   times = 3,
   DBI::dbGetQuery(
@@ -49,7 +54,7 @@ for (score in c("s", "p")) {
 }
 
 # The rule against the in-memory one, on as many rows as R can collect quickly.
-part <- store("SELECT * FROM scores LIMIT 2000000", "part")
+part <- store(rows(1e6), "part")
 abstention <- function(data) {
   hulls <- roc_hull(data, "y", c("s", "p"))
   sapply(c(0.85, 0.9, 0.92), function(q) {
