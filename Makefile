@@ -3,6 +3,7 @@
 BUILD := $(CURDIR)/.build
 export R_LIBS := $(BUILD)/library$(if $(R_LIBS),:$(R_LIBS))
 JOBS := -j2
+INSTALLED := $(BUILD)/library/isoroc/DESCRIPTION
 
 CORE := $(wildcard inst/include/isoroc/*.h)
 GLUE := $(filter-out src/RcppExports.cpp,$(wildcard src/*.cpp))
@@ -32,9 +33,14 @@ test-r: install
 test-engines:
 	tools/test-engines.sh $(ENGINES)
 
-install:
+install: $(INSTALLED)
+
+# The folders count too, so that a deleted file is noticed.
+$(INSTALLED): DESCRIPTION NAMESPACE $(shell find R man inst) src/Makevars \
+  $(wildcard src/*.cpp src/*.h)
 	@tools/setup.sh run
 	MAKEFLAGS=$(JOBS) R CMD INSTALL --library=$(BUILD)/library .
+	@touch $@
 
 # Each flavour of the Catch2 suite has its own flags and folder.
 FLAVOUR := plain
@@ -78,12 +84,16 @@ lint: install
 	Rscript tools/lint.R
 	Rscript tools/generate.R --check
 
-tidy: install
+# clang-tidy spends its time on Rcpp's headers, so the glue is read as one file.
+# Armadillo must come first.
+tidy:
 	@tools/setup.sh lint
 	printf '%s\n' $(CORE) | xargs -P2 -n1 $(CXX) -std=c++17 -fsyntax-only -xc++ \
 	  $(WARNINGS) -Wconversion -Iinst/include
-	printf '%s\n' $(GLUE) | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 \
-	  $(WARNINGS) -Iinst/include $(R_HEADERS)
+	printf '#include "../%s"  // NOLINT(bugprone-suspicious-include)\n' \
+	  src/scorers.cpp $(filter-out src/scorers.cpp,$(GLUE)) >$(BUILD)/glue.cpp
+	clang-tidy --quiet $(BUILD)/glue.cpp -- -std=c++17 $(WARNINGS) -Iinst/include \
+	  $(R_HEADERS)
 
 check:
 	@tools/setup.sh check

@@ -293,24 +293,30 @@ test_that("nothing is written, and a lost connection is an error", {
   before <- DBI::dbListTables(other)
   withr::with_options(list(isoroc.max_rows = 500), roc_hull(lazy, y, a, spam))
   expect_identical(DBI::dbListTables(other), before)
-  coin <- if (engine == "sqlite") "RANDOM() > 0" else "RANDOM() > 0.5"
-  shifting <- dplyr::filter(lazy, dbplyr::sql(coin))
-  expect_refusal(
-    for (i in 1:5) {
-      roc_hull(shifting, y, a, spam)
-    },
-    "different rows"
-  )
-  relabelled <- dplyr::mutate(
-    lazy,
-    y = dbplyr::sql(paste("CASE WHEN", coin, "THEN 1 ELSE 0 END"))
-  )
-  expect_refusal(
-    for (i in 1:5) {
-      quietly(roc_hull(relabelled, y, a))
-    },
-    "different rows"
-  )
+  # Someone else writes between the first query and the second.
+  with_write <- function(statement) {
+    namespace <- asNamespace("isoroc")
+    write <- function() DBI::dbExecute(other, statement)
+    suppressMessages(
+      trace(
+        "count_scores",
+        as.call(list(write)),
+        where = namespace,
+        print = FALSE
+      )
+    )
+    on.exit(suppressMessages(untrace("count_scores", where = namespace)))
+    roc_hull(lazy, "y", "a", spam)
+  }
+  for (statement in c(
+    "DELETE FROM %s WHERE id = 1",
+    "UPDATE %s SET y = 'ham' WHERE id < 100"
+  )) {
+    expect_refusal(
+      with_write(sprintf(statement, dbplyr::remote_name(lazy))),
+      "different rows"
+    )
+  }
   disconnect(other)
   expect_refusal(roc_hull(lazy, y, a, spam), "query failed")
 })
