@@ -96,8 +96,8 @@ format.isoroc_abstention_curve <- function(x, ...) {
       describe_abstained(summary),
       sprintf(
         paste(
-          "On the rest, its true positive rate is %s and",
-          "its false positive rate %s."
+          "On the rest, its true positive rate is %s and its false positive",
+          "rate %s."
         ),
         format_percent(summary$tpr),
         format_percent(summary$fpr)
@@ -114,8 +114,8 @@ format.isoroc_abstention_curve <- function(x, ...) {
 describe_abstained <- function(summary) {
   sprintf(
     paste(
-      "The rule abstains on %s of the positives (upr) and",
-      "%s of the negatives (unr)."
+      "The rule abstains on %s of the positives (upr) and %s of the negatives",
+      "(unr)."
     ),
     format_percent(summary$upr),
     format_percent(summary$unr)

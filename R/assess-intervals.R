@@ -1,7 +1,7 @@
 # The rows of an assessment. `sample` is as new_assessment() builds it.
 
 metric_intervals <- function(rule, sample) {
-  targets <- Filter(Negate(is.null), rule$goal$targets)
+  targets <- compact(rule$goal$targets)
   standard <- function(metric, side) {
     side_interval(bare_metric(metric), side, sample)
   }

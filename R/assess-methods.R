@@ -16,7 +16,7 @@ glance.isoroc_assessment <- function(x, ...) {
 # the numbers as text: the targets, or else the precisions, then the abstention.
 headline_metrics <- function(assessment) {
   rule <- assessment$rule
-  targets <- Filter(Negate(is.null), rule$goal$targets)
+  targets <- compact(rule$goal$targets)
   if (length(targets) == 0) {
     targets <- lapply(sides, function(side) bare_metric("precision"))
   }
@@ -117,8 +117,8 @@ format.isoroc_assessment <- function(x, ...) {
     paragraph(
       if (any(!is.na(rows$met))) {
         paste(
-          "\"Clearly\" means that the whole interval is on",
-          "that side of the target."
+          "\"Clearly\" means that the whole interval is on that side of the",
+          "target."
         )
       },
       assessment_notes(x, rows)
@@ -206,8 +206,8 @@ describe_shift <- function(assessment) {
   if (isTRUE(abs(stats::qlogis(found) - stats::qlogis(designed)) > 0.25)) {
     sprintf(
       paste(
-        "The prevalence here differs from the design data's %s;",
-        "`prevalence` reweights to it."
+        "The prevalence here differs from the design data's %s; `prevalence`",
+        "reweights to it."
       ),
       format_percent(designed)
     )

@@ -90,12 +90,7 @@ assess <- function(
   }
   check_rule(rule)
   prevalence <- as_prevalence(prevalence)
-  selections <- rlang::enquos(
-    truth = truth,
-    score = score,
-    weights = weights,
-    .ignore_empty = "none"
-  )
+  selections <- case_selections({{ truth }}, {{ score }}, {{ weights }})
   map_new_cases(
     rule,
     data,

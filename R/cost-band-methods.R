@@ -102,22 +102,13 @@ band_notes <- function(band) {
   subjects <- c(
     labels = "Predicted labels are taken as they are.",
     frozen = paste(
-      paste(
-        "This is about frozen rules: the design data",
-        "chose the threshold for each"
-      ),
-      "PC(+), and these cases measure it."
+      "This is about frozen rules: the design data chose the threshold for",
+      "each PC(+), and these cases measure it."
     ),
     model = paste(
-      paste(
-        "This is about the models' best thresholds in",
-        "the population, not about a"
-      ),
-      paste(
-        "rule in hand. The estimate is in-sample, and so",
-        "optimistic; `design` freezes"
-      ),
-      "the thresholds."
+      "This is about the models' best thresholds in the population, not about",
+      "a rule in hand. The estimate is in-sample, and so optimistic; `design`",
+      "freezes the thresholds."
     )
   )
   c(

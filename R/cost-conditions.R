@@ -82,6 +82,6 @@ format_ranges <- function(ranges, prevalence = NULL) {
 }
 
 pc_note <- paste(
-  "PC(+) is the prevalence if both errors cost the same;",
-  "see probability_cost() for other costs."
+  "PC(+) is the prevalence if both errors cost the same; see",
+  "probability_cost() for other costs."
 )

@@ -74,12 +74,7 @@ cost_curve <- function(
   if (inherits(x, "isoroc_confusion") && missing(selection)) {
     plan[c("selection", "threshold")] <- list("fixed", 1)
   }
-  selections <- rlang::enquos(
-    truth = truth,
-    score = score,
-    weights = weights,
-    .ignore_empty = "none"
-  )
+  selections <- case_selections({{ truth }}, {{ score }}, {{ weights }})
   if (is.null(new_data)) {
     check_unused(selections, "`new_data`")
     return(map_set(hulls, function(hull) {
@@ -146,7 +141,6 @@ cost_curve_cv <- function(
 ) {
   check_no_dots(...)
   check_data(data)
-  check_direction(direction)
   plan <- read_selection(
     selection,
     threshold,
@@ -154,26 +148,18 @@ cost_curve_cv <- function(
     !missing(threshold)
   )
   folds <- read_folds(data, rlang::enquo(folds))
-  selections <- rlang::enquos(
-    truth = truth,
-    score = score,
-    weights = weights,
-    .ignore_empty = "none"
-  )
-  map_cases(
+  map_folds(
     data,
-    selections,
+    case_selections({{ truth }}, {{ score }}, {{ weights }}),
+    folds,
     positive,
+    direction,
     na_rm,
     frequency,
-    folds = folds,
-    make = function(cases, columns) {
-      about <- hull_of_cases(cases, direction, columns)$about
-      held_out <- split_cases(cases, folds)$held_out
+    function(cases, about, splits) {
       map_selections(plan, function(plan) {
-        pieces <- pool_folds(cases, held_out, about, plan)
         new_cost_curve(
-          pieces,
+          pool_folds(cases, splits$held_out, about, plan),
           plan,
           "folds",
           about,

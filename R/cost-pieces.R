@@ -87,11 +87,10 @@ calibrated_pieces <- function(hull, tally, prevalence) {
 
 pool_folds <- function(cases, held_out, about, plan) {
   folds <- lapply(held_out, function(rows) {
-    tally <- tally_rows(cases, rows, about)
-    hull <- fold_hull(tally_rows(cases, -rows, about), about)
+    fold <- hold_out(cases, rows, about)
     list(
-      pieces = select_pieces(hull, plan, list(tally)),
-      total = tally_total(tally)
+      pieces = select_pieces(fold$hull, plan, list(fold$tally)),
+      total = tally_total(fold$tally)
     )
   })
   totals <- vapply(folds, `[[`, c(0, 0), "total")

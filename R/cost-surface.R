@@ -101,11 +101,8 @@ glance.isoroc_cost_surface <- function(x, ...) {
 }
 
 surface_note <- paste(
-  paste(
-    "A false negative costs 1, and a false positive",
-    "and an abstention each from 0"
-  ),
-  "to 1. The costs are in-sample, and so optimistic."
+  "A false negative costs 1, and a false positive and an abstention each from",
+  "0 to 1. The costs are in-sample, and so optimistic."
 )
 
 #' @export
@@ -158,10 +155,11 @@ autoplot.isoroc_cost_surface <- function(object, type = "cost", ...) {
   ) +
     ggplot2::geom_raster() +
     (if (length(baseline) == 0) {
-      ggplot2::scale_fill_viridis_c(name)
+      ggplot2::scale_fill_viridis_c(name, labels = axis_labels(type))
     } else {
       ggplot2::scale_fill_gradient2(
         sprintf("%s minus %s's", name, baseline),
+        labels = axis_labels(type),
         low = okabe_ito[["blue"]],
         high = okabe_ito[["vermilion"]]
       )

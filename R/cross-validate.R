@@ -56,29 +56,19 @@ cross_validate <- function(
   check_no_dots(...)
   check_data(data)
   check_function(procedure, "procedure")
-  check_direction(direction)
   folds <- read_folds(data, rlang::enquo(folds), repeats)
-  selections <- rlang::enquos(
-    truth = truth,
-    score = score,
-    weights = weights,
-    .ignore_empty = "none"
-  )
-  map_cases(
+  map_folds(
     data,
-    selections,
+    case_selections({{ truth }}, {{ score }}, {{ weights }}),
+    folds,
     positive,
+    direction,
     na_rm,
     frequency,
-    folds = folds,
-    make = function(cases, columns) {
-      about <- hull_of_cases(cases, direction, columns)$about
-      run_splits(split_cases(cases, folds), cases$n_dropped, function(rows) {
-        hull <- fold_hull(tally_rows(cases, -rows, about), about)
-        list(
-          rule = apply_procedure(procedure, hull),
-          tally = tally_rows(cases, rows, about)
-        )
+    function(cases, about, splits) {
+      run_splits(splits, cases$n_dropped, function(rows) {
+        fold <- hold_out(cases, rows, about)
+        list(rule = apply_procedure(procedure, fold$hull), tally = fold$tally)
       })
     }
   )
@@ -104,8 +94,8 @@ apply_procedure <- function(procedure, hull) {
   ) {
     abort_isoroc(
       paste(
-        "`procedure` must return a rule for the scores of",
-        "the hull that it is given."
+        "`procedure` must return a rule for the scores of the hull that it is",
+        "given."
       )
     )
   }

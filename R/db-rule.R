@@ -69,8 +69,8 @@ sql_decision <- function(rule, score, con, abstain_label) {
     abort_isoroc(
       "A randomised rule has no SQL: it decides some cases by lot.",
       i = paste(
-        "An engine would draw anew on each query. Design",
-        "it with `randomize = FALSE`."
+        "An engine would draw anew on each query. Design it with `randomize =",
+        "FALSE`."
       )
     )
   }

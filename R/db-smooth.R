@@ -50,7 +50,7 @@ fit_smooth_curve <- function(sample, range, con) {
       )
     }
   )
-  curves <- lapply(Filter(Negate(is.null), scales), function(curve) {
+  curves <- lapply(compact(scales), function(curve) {
     marks <- stats::quantile(curve$t, c(1, 3, 5, 7, 9, 11) / 12, names = FALSE)
     centre <- (marks[c(1, 3, 5)] + marks[c(2, 4, 6)]) / 2
     width <- pmax(marks[c(2, 4, 6)] - marks[c(1, 3, 5)], 1e-100)

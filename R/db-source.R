@@ -159,8 +159,8 @@ merge_cases <- function(source, edges = list(), frequency = NULL) {
         format_count(max_rows() / 4)
       ),
       i = paste(
-        "Is it the column of labels? For this many groups,",
-        "raise `options(isoroc.max_rows)`."
+        "Is it the column of labels? For this many groups, raise",
+        "`options(isoroc.max_rows)`."
       )
     )
   }

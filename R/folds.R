@@ -25,6 +25,28 @@ read_folds <- function(data, selection, repeats = 1) {
   list(column = column, values = values, repeats = 1)
 }
 
+# The set of make(cases, about, splits), for each model and group of `data`.
+map_folds <- function(
+  data,
+  selections,
+  folds,
+  positive,
+  direction,
+  na_rm,
+  frequency,
+  make
+) {
+  check_direction(direction)
+  split <- function(cases, columns) {
+    if (!is.null(folds$count)) {
+      cases <- one_row_each(cases)
+    }
+    about <- hull_of_cases(cases, direction, columns)$about
+    make(cases, about, split_cases(cases, folds))
+  }
+  map_cases(data, selections, positive, na_rm, frequency, split, folds$values)
+}
+
 # A table with a row for each split: its `repetition`, its `fold`, and the
 # `held_out` rows. `cases$folds` has the user's folds, if any.
 split_cases <- function(cases, folds) {
@@ -56,20 +78,19 @@ stratified_folds <- function(positive, count) {
   replace(dealt, dealt, rep_len(seq_len(count), length(dealt)))
 }
 
-tally_rows <- function(cases, rows, about) {
-  tally_cases(slice_cases(cases, rows), about$direction)
-}
-
-fold_hull <- function(tally, about) {
-  if (any(class_sizes(tally) == 0)) {
+# The `hull` of all rows but those held out, and the `tally` of those.
+hold_out <- function(cases, rows, about) {
+  tally_of <- function(rows) {
+    tally_cases(slice_cases(cases, rows), about$direction)
+  }
+  design <- tally_of(-rows)
+  if (any(class_sizes(design) == 0)) {
     abort_degenerate(
-      paste(
-        "One fold holds every case of a class, so the",
-        "others cannot design a rule."
-      )
+      "One fold holds every case of a class.",
+      i = "The other folds need both classes to design a rule."
     )
   }
-  new_hull(tally, about)
+  list(hull = new_hull(design, about), tally = tally_of(rows))
 }
 
 # Random folds deal out cases, so a row that counts many must come apart.

@@ -106,7 +106,7 @@ plan_table <- function(hull, targets, conditions, confidence, columns) {
   tables <- map_rules(hull, conditions, function(hull, conditions) {
     targets <- pose_targets(hull, targets, conditions)$targets
     stack_tables(lapply(
-      names(Filter(Negate(is.null), targets)),
+      names(compact(targets)),
       function(side) {
         new_table(
           side = side,

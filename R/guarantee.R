@@ -33,18 +33,9 @@ check_countable <- function(hull) {
   }
   if (about$sampling == "weights") {
     abort_isoroc(
-      paste(
-        "A guarantee needs counts of independent cases,",
-        "and these weights void it."
-      ),
-      i = paste(
-        "If each weight is a number of cases, build the",
-        "hull with `frequency = TRUE`."
-      ),
-      i = paste(
-        "If they make up for sampling by class, drop",
-        "them and state `prevalence`."
-      )
+      "A guarantee needs counts of independent cases: these weights void it.",
+      i = "If they count cases, build the hull with `frequency = TRUE`.",
+      i = "If they undo sampling by class, drop them and state `prevalence`."
     )
   }
 }
@@ -156,8 +147,8 @@ describe_uncertified <- function(rule, side) {
       )
     } else if (is.na(needed)) {
       paste(
-        "This sample is too small to tell how many cases",
-        "would do, or whether any would."
+        "This sample is too small to tell how many cases would do, or whether",
+        "any would."
       )
     } else if (target$value == 1 && !is_ratio(target)) {
       "More data will not help: no sample can certify 100%."

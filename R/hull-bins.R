@@ -5,9 +5,13 @@
 # The core names a bin by its low end. The negative zone must reach its high
 # end.
 cover_bins <- function(zones, bins) {
-  if (!is.null(bins) && !never_abstains(zones)) {
-    ends <- c("threshold", "sure")
-    zones$neg[ends] <- bins$high[match(zones$neg[ends], bins$low)]
+  if (is.null(bins)) {
+    return(zones)
+  }
+  single <- never_abstains(zones)
+  for (end in c("threshold", "sure")) {
+    low <- zones$neg[[end]]
+    zones$neg[[end]] <- ifelse(single, low, bins$high[match(low, bins$low)])
   }
   zones
 }
@@ -27,8 +31,8 @@ warn_if_splitting <- function(zones, hull) {
     unsure <- above(bins$low[split]) - above(c(NA, bins$low)[split])
     warn_isoroc(
       paste(
-        "A threshold falls inside a bin of the hull, so the",
-        "design counts are approximate."
+        "A threshold falls inside a bin of the hull, so the design counts are",
+        "approximate."
       ),
       i = sprintf(
         "They may be off by %s of the cases. `assess()` counts exactly.",

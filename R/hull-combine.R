@@ -108,7 +108,6 @@ joint_hull <- function(models) {
     table = table,
     members = models,
     error_bound = Reduce(max, unlist(lapply(models, `[[`, "error_bound"))),
-
     about = about,
     n_dropped = max(vapply(models, `[[`, 0, "n_dropped"))
   )

@@ -188,7 +188,6 @@ hull_of_points <- function(points, total, about) {
       "hull",
       vertices = as.list(points[rows, ]),
       points = as.list(points),
-
       about = about,
       n_dropped = 0
     ))
@@ -201,8 +200,8 @@ hull_of_points <- function(points, total, about) {
   if (anyNA(scores) || is.unsorted(-scores, strictly = TRUE)) {
     abort_isoroc(
       paste(
-        "`threshold` must be given for each point, and",
-        "move one way as they rise."
+        "`threshold` must be given for each point, and move one way as they",
+        "rise."
       ),
       i = sprintf(
         "With `direction = \"%s\"` it must %s.",

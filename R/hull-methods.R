@@ -130,8 +130,8 @@ describe_bins <- function(hull) {
   if (!is.null(hull$error_bound)) {
     sprintf(
       paste(
-        "The scores were counted in bins; the exact hull",
-        "is within %s of this one."
+        "The scores were counted in bins; the exact hull is within %s of this",
+        "one."
       ),
       format_number(hull$error_bound, 2)
     )

@@ -70,12 +70,7 @@ roc_hull <- function(
   check_no_dots(...)
   check_data(data, lazy = TRUE)
   check_direction(direction)
-  selections <- rlang::enquos(
-    truth = truth,
-    score = score,
-    weights = weights,
-    .ignore_empty = "none"
-  )
+  selections <- case_selections({{ truth }}, {{ score }}, {{ weights }})
   if (is_lazy(data)) {
     return(lazy_hulls(data, selections, positive, direction, na_rm, frequency))
   }

@@ -139,6 +139,14 @@ tally_cases <- function(cases, direction, model = 1) {
   )
 }
 
+case_selections <- function(truth, score, weights) {
+  list(
+    truth = rlang::enquo(truth),
+    score = rlang::enquo(score),
+    weights = rlang::enquo(weights)
+  )
+}
+
 select_cases <- function(data, selections) {
   list(
     truth = select_column(data, selections$truth, "truth"),
@@ -157,8 +165,8 @@ read_columns <- function(data, columns, ...) {
 }
 
 # The cases of each model and group of `data`, as roc_hull() reads them, handed
-# to make(cases, columns). `selections` holds quosures; `folds` is
-# read_folds()'s.
+# to make(cases, columns). `selections` holds quosures; `folds` may
+# give each row's fold.
 map_cases <- function(
   data,
   selections,
@@ -176,11 +184,10 @@ map_cases <- function(
     positive = positive,
     frequency = frequency
   )
-  cases$folds <- folds$values
+  cases$folds <- folds
   map_models(columns$score, data_groups(data), function(score, rows) {
-    cases <- complete_cases(with_models(cases, score), rows)
     make(
-      if (is.null(folds$count)) cases else one_row_each(cases),
+      complete_cases(with_models(cases, score), rows),
       utils::modifyList(columns, list(score = score))
     )
   })

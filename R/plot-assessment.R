@@ -30,7 +30,13 @@ autoplot.isoroc_assessment <- function(object, ...) {
     ggplot2::facet_wrap(
       "label",
       ncol = if (is_set(object)) 3 else 1,
-      scales = "free_x"
+      scales = "free_x",
+      labeller = ggplot2::label_wrap_gen(if (is_set(object)) 18 else 60)
+    ) +
+    ggplot2::scale_x_continuous(
+      n.breaks = if (is_set(object)) 3,
+      labels = axis_labels(rows$metric),
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
     ) +
     ggplot2::scale_colour_manual(
       NULL,

@@ -31,7 +31,7 @@ geom_isometric <- function(
   x_axis = "fpr",
   ...
 ) {
-  targets <- Filter(Negate(is.null), list(pos = pos, neg = neg))
+  targets <- compact(list(pos = pos, neg = neg))
   if (length(targets) == 0) {
     abort_isoroc("Give a target: `pos` or `neg`.")
   }
@@ -99,15 +99,12 @@ fixed_aesthetics <- function(
   ...
 ) {
   check_no_dots(...)
-  Filter(
-    Negate(is.null),
-    list(
-      colour = color,
-      linetype = linetype,
-      linewidth = linewidth,
-      alpha = alpha
-    )
-  )
+  compact(list(
+    colour = color,
+    linetype = linetype,
+    linewidth = linewidth,
+    alpha = alpha
+  ))
 }
 
 # The conditions of each sample in a plot, with the columns that pick its panel.

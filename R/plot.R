@@ -56,7 +56,8 @@ series_scales <- function(series, fill = FALSE) {
     "none"
   } else {
     ggplot2::guide_legend(
-      ncol = max(50 %/% (max(nchar(levels(series))) + 6), 1)
+      ncol = max(n %/% ceiling(sum(nchar(levels(series)) + 6) / 60), 1),
+      byrow = TRUE
     )
   }
   colours <- if (n == 1) {
@@ -74,6 +75,15 @@ series_scales <- function(series, fill = FALSE) {
   )
 }
 
+wrap_label <- function(label) {
+  paste(paragraph(label, width = 33), collapse = "\n")
+}
+
+# Shares read as percentages, as in the printouts; ratios and costs as they are.
+axis_labels <- function(metrics) {
+  if (all(is_share(metrics))) format_preset else ggplot2::waiver()
+}
+
 # `styles` has a row for each `element`: its `colour`, `linetype`, `linewidth`.
 element_layers <- function(data, styles) {
   data$element <- factor(data$element, styles$element)
@@ -82,7 +92,8 @@ element_layers <- function(data, styles) {
       aesthetic,
       name = NULL,
       values = rlang::set_names(styles[[aesthetic]], styles$element),
-      guide = ggplot2::guide_legend(ncol = 2)
+      labels = function(x) vapply(x, wrap_label, "", USE.NAMES = FALSE),
+      guide = ggplot2::guide_legend(ncol = 2, order = 1)
     )
   }
   c(

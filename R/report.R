@@ -153,16 +153,16 @@ describe_evidence <- function(confidence) {
   if (is.null(confidence)) {
     return(
       paste(
-        "This was required of the design data only, and is",
-        "not guaranteed for new cases."
+        "This was required of the design data only, and is not guaranteed for",
+        "new cases."
       )
     )
   }
   sprintf(
     paste(
       "This was certified for the sampled population with %s confidence, by",
-      "finite-sample bounds that assume independent",
-      "cases and out-of-sample scores."
+      "finite-sample bounds that assume independent cases and out-of-sample",
+      "scores."
     ),
     format_preset(confidence)
   )

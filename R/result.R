@@ -24,6 +24,8 @@ plot.isoroc_result <- function(x, ...) {
   invisible(print(autoplot(x, ...)))
 }
 
+compact <- function(x) Filter(Negate(is.null), x)
+
 # tibble() without its quoting, which costs more than a small hull does.
 new_table <- function(...) {
   columns <- lapply(

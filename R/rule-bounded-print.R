@@ -77,12 +77,9 @@ describe_goal.isoroc_goal_bounded <- function(goal, rule) {
       NULL
     } else if (is.null(goal$confidence)) {
       paste(
-        paste(
-          "The limit was met on the design data, which is",
-          "no promise for new data:"
-        ),
-        "there, one that is used in full is exceeded about half the time.",
-        "For a promise, give `confidence`."
+        "The limit was met on the design data, which is no promise for new",
+        "data: there, one that is used in full is exceeded about half the",
+        "time. For a promise, give `confidence`."
       )
     } else {
       describe_promise("the limit holds", goal$confidence)
@@ -113,8 +110,8 @@ describe_unused <- function(rule, summary) {
         if (tie > unused && summary$cost_classified > 0) {
           sprintf(
             paste(
-              "%s of the cases are tied at a threshold, and",
-              "no threshold splits a tie"
+              "%s of the cases are tied at a threshold, and no threshold",
+              "splits a tie"
             ),
             format_percent(tie)
           )
@@ -132,8 +129,8 @@ describe_empty_zone <- function(rule) {
     tie <- rule$goal$ties[[side]]
     sprintf(
       paste(
-        "It never answers %s: even at that end of the scores%s the",
-        "answer would be wrong too often."
+        "It never answers %s: even at that end of the scores%s the answer",
+        "would be wrong too often."
       ),
       quoted(labels_of(rule$about)[[side]]),
       if (tie > 0) {

@@ -86,8 +86,8 @@ rule_chow <- function(
     if (any(right >= c(cost_fn, cost_fp) | right > cost_abstain)) {
       abort_isoroc(
         paste(
-          "In `costs`, a right answer must cost less than an",
-          "error, and no more than abstaining."
+          "In `costs`, a right answer must cost less than an error, and no",
+          "more than abstaining."
         )
       )
     }
@@ -189,56 +189,11 @@ check_scale <- function(scores, about) {
         sub("_", " ", about$scale)
       ),
       i = paste(
-        "Set `scale`, undo any logarithm, or use",
-        "`rule_min_cost()` for any scores."
+        "Set `scale`, undo any logarithm, or use `rule_min_cost()` for any",
+        "scores."
       )
     )
   }
-}
-
-read_class_labels <- function(labels) {
-  if (
-    !is.atomic(labels) ||
-      length(labels) < 2 ||
-      anyNA(labels) ||
-      anyDuplicated(labels)
-  ) {
-    abort_must("labels", "two or more different labels", labels)
-  }
-  value_text(labels)
-}
-
-# Decisions in the rows and truths in the columns, both in the order of the
-# labels.
-read_cost_matrix <- function(costs, labels) {
-  costs <- costs %||% (1 - diag(length(labels)))
-  if (is.data.frame(costs)) {
-    costs <- as.matrix(costs)
-  }
-  square <- is.matrix(costs) && nrow(costs) == ncol(costs)
-  if (!square || !is.numeric(costs) || !all(is.finite(costs))) {
-    abort_must("costs", "a square matrix of finite numbers", costs)
-  }
-  labels <- read_class_labels(labels %||% colnames(costs) %||% rownames(costs))
-  order <- lapply(1:2, function(margin) {
-    found <- match(labels, dimnames(costs)[[margin]] %||% labels)
-    if (anyNA(found) || length(labels) != nrow(costs)) {
-      abort_isoroc(sprintf(
-        "`costs` must have a row and a column for each of %s.",
-        enumerate(quoted(labels))
-      ))
-    }
-    found
-  })
-  costs <- costs[order[[1]], order[[2]]]
-  if (any(costs[row(costs) != col(costs)] < 0)) {
-    abort_isoroc(
-      "`costs` has a negative cost for an error.",
-      i = "Only a right answer, on the diagonal, may gain."
-    )
-  }
-  dimnames(costs) <- list(labels, labels)
-  costs
 }
 
 #' @export
@@ -248,8 +203,8 @@ describe_goal.isoroc_goal_chow <- function(goal, rule) {
     title = "Chow's rule",
     method = c(
       paste(
-        "The thresholds minimise the expected cost if the scores",
-        "are calibrated (Chow, 1970)."
+        "The thresholds minimise the expected cost if the scores are",
+        "calibrated (Chow, 1970)."
       ),
       describe_prices(goal)
     ),
@@ -261,50 +216,10 @@ describe_goal.isoroc_goal_chow <- function(goal, rule) {
     ),
     caveat = sprintf(
       paste(
-        "The thresholds follow from the costs. They are the cheapest",
-        "only if each score is the true %s."
+        "The thresholds follow from the costs. They are the cheapest only if",
+        "each score is the true %s."
       ),
       scale
     )
   )
-}
-
-# For a rule without design data: why its thresholds are where they are.
-plot_prices <- function(rule) {
-  if (is.null(rule$goal$extra_costs)) {
-    sketch_of(rule)
-  }
-  prices <- prices_of(rule$goal, rule$conditions)
-  labels <- decision_labels(rule$about)
-  lines <- new_table(
-    answer = rep(labels, each = 2),
-    probability = rep(1:0, 3) + 0,
-    cost = unlist(prices)
-  )
-  thresholds <- thresholds_of(chow_zones(
-    rule$goal,
-    rule$conditions,
-    "probability"
-  ))
-  ggplot2::ggplot(
-    lines,
-    ggplot2::aes(.data$probability, .data$cost, colour = .data$answer)
-  ) +
-    ggplot2::geom_vline(
-      xintercept = thresholds,
-      linetype = "42",
-      linewidth = 0.4
-    ) +
-    ggplot2::geom_path(linewidth = 0.8) +
-    ggplot2::scale_colour_manual(
-      "Answer",
-      values = answer_colours(),
-      limits = labels
-    ) +
-    ggplot2::labs(
-      x = paste("Probability of", labels[[1]]),
-      y = "Expected cost",
-      caption = "The rule takes the lowest line."
-    ) +
-    plot_theme()
 }

@@ -212,7 +212,7 @@ goal_from_fields <- function(fields) {
     bounded = c("limit", "ties")
   )
   check_choice(fields$method, "goal.method", names(needs))
-  goal <- do.call(new_goal, Filter(Negate(is.null), fields))
+  goal <- do.call(new_goal, compact(fields))
   for (name in setdiff(needs[[goal$method]], names(goal))) {
     stop(sprintf("`goal.%s` must be given.", name))
   }
@@ -231,7 +231,7 @@ target_from_fields <- function(fields, side) {
     return(NULL)
   }
   check_choice(fields$metric, "metric", names(metric_names))
-  parameters <- Filter(Negate(is.null), fields[c("alpha", "m", "m_hat")])
+  parameters <- compact(fields[c("alpha", "m", "m_hat")])
   for (name in c(f = "alpha", m_estimate = "m_hat")[fields$metric]) {
     if (!is.na(name)) as_positive(parameters[[name]], name, zero = TRUE)
   }

@@ -8,7 +8,11 @@ score_histogram <- function(hull, curve, zones, bins = 40) {
     scale <- function(x) if (log) log(pmax(orient(x, about), 0)) else x
     curve$threshold <- scale(curve$threshold)
     span <- score_span(curve, scale(thresholds_of(zones)))
-    edges <- span[[1]] * (0:bins / bins) + span[[2]] * (bins:0 / bins)
+    edges <- even_edges(
+      span,
+      bins,
+      whole = !log && all(scores == floor(scores))
+    )
     if (log) edges <- orient(exp(edges), about)
   } else {
     edges <- orient(0:length(about$levels) + 0.5, about)
@@ -21,6 +25,16 @@ score_histogram <- function(hull, curve, zones, bins = 40) {
     clipped = any(scores > max(edges) + margin | scores < min(edges) - margin),
     counts = cpp_outcome(hull$tally, zones, edges[-c(1, length(edges))])
   )
+}
+
+# Each bin holds equally many whole numbers, or the bars would look like a comb.
+even_edges <- function(span, bins, whole) {
+  if (!whole || max(abs(span)) > 1e9) {
+    return(span[[1]] * (0:bins / bins) + span[[2]] * (bins:0 / bins))
+  }
+  values <- ceiling(span[[2]]) - floor(span[[1]]) + 1
+  width <- ceiling(values / bins)
+  floor(span[[1]]) - 0.5 + width * 0:ceiling(values / width)
 }
 
 # Such as likelihood ratios, which a linear axis would put into one bar.

@@ -206,7 +206,7 @@ synopsis.isoroc_rule <- function(x) {
   ranges <- describe_ranges(x, 4)
   summary <- glance(x)
   labels <- bare_label(labels_of(x$about))
-  targets <- Filter(Negate(is.null), x$goal$targets)
+  targets <- compact(x$goal$targets)
   list(
     title = sub("chow", "Chow", paste0(tolower(goal$title), "s")),
     row = c(

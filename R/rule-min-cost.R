@@ -78,26 +78,6 @@ priced_goal <- function(method, cost_abstain, conditions, right) {
   goal
 }
 
-# A number of 0 or more for each class, from one for all, or by name or place.
-by_class <- function(x, arg, classes) {
-  values <- as_positive(x, arg, zero = TRUE, several = TRUE)
-  if (length(x) == 1 && !isTRUE(names(x) %in% classes)) {
-    return(rep(values, length(classes)))
-  }
-  if (
-    length(x) != length(classes) ||
-      !all(names(x) %in% classes) ||
-      anyDuplicated(names(x))
-  ) {
-    abort_must(
-      arg,
-      paste("one number, or one for each of", enumerate(quoted(classes))),
-      x
-    )
-  }
-  if (is.null(names(x))) values else values[match(classes, names(x))]
-}
-
 # What each answer costs for a positive and for a negative.
 prices_of <- function(goal, conditions) {
   extra <- goal$extra_costs
@@ -113,10 +93,8 @@ describe_no_pay <- function(goal, conditions) {
   mix <- unlist(lapply(cpp_chow(prices)$mixes, `[[`, 1))
   limit <- sum(prices$pos * mix) / sum(mix)
   paste(
-    paste(
-      "Abstaining cannot pay at these costs, so this is",
-      "the best single threshold."
-    ),
+    "Abstaining cannot pay at these costs,",
+    "so this is the best single threshold.",
     if (limit > 0) {
       sprintf("It would have to cost less than %s.", format_number(limit, 4))
     }
@@ -160,8 +138,8 @@ describe_goal.isoroc_goal_min_cost <- function(goal, rule) {
     title = "Least-cost rule",
     method = c(
       paste(
-        "The thresholds minimise the expected cost on the",
-        "design data (Tortorella, 2005)."
+        "The thresholds minimise the expected cost on the design data",
+        "(Tortorella, 2005)."
       ),
       describe_prices(goal)
     ),

@@ -159,27 +159,3 @@ format.isoroc_multiclass_rule <- function(x, ...) {
     )
   )
 }
-
-plot_cells <- function(cells, name) {
-  cells$decision <- factor(cells$decision, rev(unique(cells$decision)))
-  ggplot2::ggplot(cells, ggplot2::aes(in_order(.data$truth), .data$decision)) +
-    ggplot2::geom_tile(ggplot2::aes(fill = .data$value), colour = "white") +
-    ggplot2::geom_text(ggplot2::aes(label = format_count(.data$value))) +
-    ggplot2::scale_fill_gradient(
-      name,
-      low = "grey97",
-      high = okabe_ito[["sky"]]
-    ) +
-    ggplot2::labs(x = "Truth", y = "Answer") +
-    facet_by(cells, ".member") +
-    plot_theme()
-}
-
-#' @export
-autoplot.isoroc_multiclass_rule <- function(object, ...) {
-  check_no_dots(...)
-  plot_cells(
-    plot_data(object, function(x) cell_table(x$costs, "value")),
-    "Cost"
-  )
-}

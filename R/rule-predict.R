@@ -57,7 +57,6 @@ predict.isoroc_rule <- function(
   if (is.null(names(decisions))) decisions[[1]] else new_table(!!!decisions)
 }
 
-
 #' @rdname predict.isoroc_rule
 #' @export
 augment.isoroc_rule <- function(
@@ -82,7 +81,6 @@ augment.isoroc_rule <- function(
   }
   new_data
 }
-
 
 decision_columns <- function(models, taken) {
   columns <- if (is.null(models)) ".decision" else paste0(".decision_", models)

@@ -3,7 +3,7 @@
 #' @export
 describe_goal.isoroc_goal_reliable <- function(goal, rule) {
   certified <- !is.null(goal$confidence)
-  targets <- Filter(Negate(is.null), goal$targets)
+  targets <- compact(goal$targets)
   asked <- paste(
     unlist(Map(describe_target, targets, names(targets))),
     "for",
@@ -14,8 +14,8 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
       sprintf(
         paste(
           "The thresholds were chosen by the ROC isometrics approach",
-          "(Vanderlooy et al., 2009), to leave the fewest cases",
-          "unclassified subject to %s."
+          "(Vanderlooy et al., 2009), to leave the fewest cases unclassified",
+          "subject to %s."
         ),
         enumerate(asked)
       ),
@@ -43,19 +43,16 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
       )
     } else {
       paste(
-        paste(
-          "\"Met\" means met on the design data, which is",
-          "no promise for new data:"
-        ),
-        "there, a target that is only just met is missed about half the time.",
-        "For a promise, give `confidence`."
+        "\"Met\" means met on the design data, which is no promise for new",
+        "data: there, a target that is only just met is missed about half the",
+        "time. For a promise, give `confidence`."
       )
     }
   )
 }
 
 format_targets <- function(rule) {
-  targets <- Filter(Negate(is.null), rule$goal$targets)
+  targets <- compact(rule$goal$targets)
   zones <- tidy(rule)[c(pos = 1, neg = 3)[names(targets)], ]
   answered <- vapply(names(targets), answers, NA, zones = rule$zones)
   values <- unlist(Map(format_metric, zones$delivered, targets))
@@ -81,8 +78,8 @@ describe_f <- function(rule) {
   if (nrow(zones) > 0) {
     sprintf(
       paste(
-        "The F target counts abstentions against recall. On the",
-        "answered cases alone, F is %s."
+        "The F target counts abstentions against recall. On the answered cases",
+        "alone, F is %s."
       ),
       enumerate(paste(
         format_percent(zones$delivered_classified),

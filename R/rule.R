@@ -59,18 +59,21 @@ is_randomised <- function(zones) {
 }
 
 # Whether every score gets an answer, new ones between the observed ones too.
+# Here and in the next, the zones' fields may be vectors, for many rules.
 never_abstains <- function(zones) {
-  isTRUE(zones$neg[["sure"]] >= zones$pos[["threshold"]])
+  (zones$neg[["sure"]] >= zones$pos[["threshold"]]) %in% TRUE
 }
 
-# The two thresholds, oriented.
-thresholds_of <- function(zones) {
-  thresholds <- vapply(zones, `[[`, 0, "threshold")
-  if (never_abstains(zones)) {
-    thresholds[["neg"]] <- thresholds[["pos"]]
-  }
-  thresholds
+# The two oriented thresholds as users see them, and Algorithm 1 applies them.
+threshold_columns <- function(zones) {
+  pos <- zones$pos[["threshold"]]
+  list(
+    pos = pos,
+    neg = ifelse(never_abstains(zones), pos, zones$neg[["threshold"]])
+  )
 }
+
+thresholds_of <- function(zones) unlist(threshold_columns(zones))
 
 # A rule from costs alone has none.
 has_design <- function(rule) !anyNA(rule$counts)

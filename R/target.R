@@ -249,12 +249,14 @@ describe_bound <- function(target, side) {
 }
 
 format_metric <- function(value, target) {
-  if (target$metric %in% c("likelihood_ratio", "cost")) {
-    format_number(value)
-  } else {
+  if (is_share(target$metric)) {
     format_percent(value, target$value)
+  } else {
+    format_number(value)
   }
 }
+
+is_share <- function(metric) !grepl("^(likelihood_ratio|cost)", metric)
 
 #' @export
 format.isoroc_target <- function(x, ...) paste("Target:", describe_target(x))

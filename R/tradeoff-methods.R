@@ -27,8 +27,8 @@ target_heading <- function(x, side) {
 tradeoff_note <- function(x) {
   if (is.null(x$confidence)) {
     paste(
-      "Without `confidence`, targets are met on the design data,",
-      "which is no promise for new data."
+      "Without `confidence`, targets are met on the design data, which is no",
+      "promise for new data."
     )
   } else {
     sprintf(
@@ -52,7 +52,7 @@ format.isoroc_tradeoff <- function(x, ...) {
       length.out = min(nrow(abstaining), 10)
     ))),
   ]
-  targeted <- names(Filter(Negate(is.null), x$targets))
+  targeted <- names(compact(x$targets))
   values <- lapply(targeted, function(side) {
     format_metric(
       shown[[paste0("target_", side)]],
@@ -79,8 +79,8 @@ format.isoroc_tradeoff <- function(x, ...) {
     paragraph(
       sprintf(
         paste(
-          "Of %s, %s attained. tidy() has them all, and",
-          "pick_rule() gives the rule for one."
+          "Of %s, %s attained. tidy() has them all, and pick_rule() gives the",
+          "rule for one."
         ),
         count_of(nrow(x$table), "point"),
         count_of(nrow(table), "is", "are")
@@ -108,95 +108,4 @@ synopsis.isoroc_tradeoff <- function(x) {
     row = row,
     notes = tradeoff_note(x)
   )
-}
-
-#' @rdname tradeoff_curve
-#' @export
-autoplot.isoroc_tradeoff <- function(object, ...) {
-  check_no_dots(...)
-  first <- first_member(object)
-  points <- plot_data(object, tidy)
-  plot <- if (first$is_map) {
-    plot_tradeoff_map(points, first)
-  } else {
-    plot_tradeoff_curve(points, first)
-  }
-  plot +
-    ggplot2::labs(caption = "Design data. Targets out of reach are left out.") +
-    plot_theme()
-}
-
-plot_tradeoff_curve <- function(points, first) {
-  varying <- varying_sides(first)
-  points$target <- points[[paste0("target_", varying[[1]])]]
-  alike <- length(varying) == 2 &&
-    identical(first$targets$pos, first$targets$neg)
-  points <- points[points$attained, ]
-  points <- points[order(points$target), ]
-  # As in the paper, a curve starts at the best that needs no abstention.
-  free <- points$abstention == 0
-  points <- points[
-    !free | !duplicated(points[c(".member", "abstention")], fromLast = TRUE),
-  ]
-  ggplot2::ggplot(
-    points,
-    ggplot2::aes(.data$abstention, .data$target, colour = .data$.member)
-  ) +
-    (if (anyDuplicated(points$.member)) {
-      ggplot2::geom_path(
-        ggplot2::aes(linetype = .data$.member),
-        linewidth = 0.7
-      )
-    }) +
-    ggplot2::geom_point(size = 0.6) +
-    series_scales(points$.member) +
-    ggplot2::scale_x_continuous("Abstention", labels = format_preset) +
-    ggplot2::labs(
-      y = paste(
-        "Target for",
-        if (alike) {
-          paste("both classes:", metric_label(first$targets$pos))
-        } else {
-          paste0(
-            target_heading(first, varying[[1]]),
-            if (length(varying) == 2) " (the other varies too)"
-          )
-        }
-      )
-    )
-}
-
-plot_tradeoff_map <- function(points, first) {
-  points$abstention[!points$attained] <- NA
-  place <- function(side) {
-    values <- sort(unique(first$targets[[side]]$value))
-    edges <- c(
-      values[[1]],
-      (values[-1] + values[-length(values)]) / 2,
-      values[[length(values)]]
-    )
-    cell <- match(points[[paste0("target_", side)]], values)
-    list(edges[cell], edges[cell + 1])
-  }
-  points[c("left", "right")] <- place("pos")
-  points[c("bottom", "top")] <- place("neg")
-  ggplot2::ggplot(points) +
-    ggplot2::geom_rect(ggplot2::aes(
-      xmin = .data$left,
-      xmax = .data$right,
-      ymin = .data$bottom,
-      ymax = .data$top,
-      fill = .data$abstention
-    )) +
-    ggplot2::scale_fill_viridis_c(
-      "Abstention",
-      labels = format_preset,
-      na.value = "transparent",
-      limits = c(0, 1)
-    ) +
-    facet_by(points, ".member") +
-    ggplot2::labs(
-      x = paste("Target for", target_heading(first, "pos")),
-      y = paste("Target for", target_heading(first, "neg"))
-    )
 }

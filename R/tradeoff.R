@@ -91,8 +91,8 @@ tradeoff_map <- function(
   if (any(sizes < 2) || prod(sizes) > 1e6) {
     abort_isoroc(
       paste(
-        "A map needs two values or more for each side,",
-        "and at most 1,000,000 pairs."
+        "A map needs two values or more for each side, and at most 1,000,000",
+        "pairs."
       )
     )
   }
@@ -178,22 +178,21 @@ new_tradeoff <- function(
     randomize,
     thread_count()
   )
-  if (!is.null(hull$bins)) {
-    apart <- !(found$neg == found$pos) %in% TRUE
-    found$neg[apart] <- hull$bins$high[match(found$neg[apart], hull$bins$low)]
+  thresholds <- threshold_columns(cover_bins(found$zones, hull$bins))
+  attained <- function(side) {
+    is.null(targets[[side]]) | !is.na(thresholds[[side]])
   }
-  attained <- function(side) is.null(targets[[side]]) | !is.na(found[[side]])
   value <- function(side) (targets[[side]]$value %||% NA_real_)[index[[side]]]
   rates <- performance(found$counts, posed$resolved)
   new_result(
     "tradeoff",
     table = new_table(
-      point = seq_along(found$pos),
+      point = seq_along(thresholds$pos),
       target_pos = value("pos"),
       target_neg = value("neg"),
       attained = attained("pos") & attained("neg"),
-      threshold_pos = user_scores(found$pos, hull$about),
-      threshold_neg = user_scores(found$neg, hull$about),
+      threshold_pos = user_scores(thresholds$pos, hull$about),
+      threshold_neg = user_scores(thresholds$neg, hull$about),
       !!!lapply(found$counts, user_counts, hull$about),
       !!!rates[setdiff(names(rates), c("prevalence", "skew"))]
     ),

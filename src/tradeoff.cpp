@@ -49,6 +49,14 @@ std::vector<Runs> runs_for(const Tally& tally, SEXP side, int threads) {
   return runs;
 }
 
+Rcpp::List wrap_zones(const std::vector<Rule>& rules, Zone Rule::*side) {
+  const auto field = [&](double Zone::*end) {
+    return column(rules, [=](const Rule& rule) { return rule.*side.*end; });
+  };
+  return Rcpp::List::create(Named("threshold") = field(&Zone::threshold),
+                            Named("sure") = field(&Zone::sure));
+}
+
 }  // namespace
 
 // The reliable rule for each pair of a positive and a negative target, which
@@ -93,14 +101,8 @@ Rcpp::List cpp_tradeoff(const Rcpp::List& tally, const Rcpp::List& vertices,
   std::vector<Outcome> outcomes;
   outcomes.reserve(rules.size());
   for (const Rule& rule : rules) outcomes.push_back(outcome_of(rule, view));
-  return Rcpp::List::create(
-      Named("pos") =
-          column(rules, [](const Rule& x) { return x.pos.threshold; }),
-      Named("neg") = column(rules,
-                            [](const Rule& x) {
-                              return x.neg.sure >= x.pos.threshold
-                                         ? x.pos.threshold
-                                         : x.neg.threshold;
-                            }),
-      Named("counts") = wrap_outcomes(outcomes));
+  return Rcpp::List::create(Named("zones") = Rcpp::List::create(
+                                Named("pos") = wrap_zones(rules, &Rule::pos),
+                                Named("neg") = wrap_zones(rules, &Rule::neg)),
+                            Named("counts") = wrap_outcomes(outcomes));
 }

@@ -1,0 +1,150 @@
+#' @rdname tidy.isoroc_cost_curve
+#' @export
+format.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
+  check_no_dots(...)
+  summary <- glance(x)
+  blocks(
+    paste0(
+      if (!is.null(x$parts)) {
+        sprintf("Average of %s", count_of(length(x$parts), "cost curve"))
+      } else {
+        "Cost curve"
+      },
+      if (!is.null(x$about$columns$score)) paste(" of", score_name(x$about))
+    ),
+    format_choices(x, prevalence),
+    paragraph(
+      sprintf(
+        "The mean cost over all conditions (the area) is %.4f.",
+        summary$area
+      ),
+      describe_operating_range(summary, prevalence),
+      pc_note
+    ),
+    paragraph(describe_basis(x), describe_dropped(x$n_dropped))
+  )
+}
+
+describe_operating_range <- function(summary, prevalence) {
+  if (is.na(summary$pc_min)) {
+    return(
+      "It never beats both trivial classifiers: it has no operating range."
+    )
+  }
+  range <- format_ranges(
+    new_table(pc_from = summary$pc_min, pc_to = summary$pc_max),
+    prevalence
+  )
+  sprintf(
+    paste(
+      "Its operating range, outside which a trivial classifier does as well,",
+      "is %s."
+    ),
+    paste(names(range), "from", range, collapse = ", or ")
+  )
+}
+
+# The table of what is used where: the models if there are several, else the
+# thresholds if there are few.
+format_choices <- function(curve, prevalence) {
+  ranges <- range_table(curve$pieces)
+  if (!is.null(ranges[["model"]])) {
+    trivial <- ranges$fpr + ranges$fnr == 1 & ranges$fpr %in% 0:1
+    choice <- list(
+      `Best model` = ifelse(trivial, "(trivial)", bare_label(ranges$model))
+    )
+    runs <- rle(choice[[1]])
+    last <- cumsum(runs$lengths)
+    ranges <- new_table(
+      pc_from = ranges$pc_from[last - runs$lengths + 1],
+      pc_to = ranges$pc_to[last]
+    )
+    choice[[1]] <- runs$values
+  } else if (nrow(ranges) > 12 || all(is.na(ranges$threshold))) {
+    return(NULL)
+  } else {
+    choice <- list(
+      `Positive if` = describe_thresholds(ranges$threshold, curve$about),
+      FPR = format_percent(ranges$fpr),
+      FNR = format_percent(ranges$fnr)
+    )
+  }
+  where <- format_ranges(ranges, prevalence)
+  c(
+    format_table(c(where, choice), left = length(where) + 1),
+    if (any(endsWith(choice[[1]], " *"))) "  * Rounded; tidy() has it in full."
+  )
+}
+
+describe_thresholds <- function(thresholds, about) {
+  shown <- format_scores(thresholds, digits = 4)
+  text <- paste0(
+    if (about$direction == "higher") ">= " else "<= ",
+    shown$text,
+    ifelse(shown$rounded, " *", "")
+  )
+  replace(text, is.na(thresholds), "never")
+}
+
+describe_basis <- function(curve) {
+  if (is_in_sample(curve)) {
+    return(paste(
+      "In-sample: the thresholds were chosen on the cases that measure them,",
+      "so the costs are too low. Use `new_data` or cost_curve_cv() for a fair",
+      "curve."
+    ))
+  }
+  paste(
+    switch(
+      curve$selection,
+      best = "The best thresholds on the design data,",
+      fixed = "One fixed rule,",
+      calibrated = "The thresholds that calibrated probabilities imply,"
+    ),
+    switch(
+      curve$basis,
+      design = "measured on the given cases.",
+      new = "measured on new data.",
+      folds = "measured by cross-validation."
+    )
+  )
+}
+
+#' @export
+synopsis.isoroc_cost_curve <- function(x) {
+  summary <- glance(x)
+  list(
+    title = "cost curves",
+    row = c(
+      Area = sprintf("%.4f", summary$area),
+      `Operating range` = if (is.na(summary$pc_min)) {
+        "none"
+      } else {
+        sprintf("%.3f to %.3f", summary$pc_min, summary$pc_max)
+      }
+    ),
+    compare = format_lowest,
+    notes = c(
+      pc_note,
+      if (x$selection == "best") describe_basis(x),
+      dropped_note(x$n_dropped)
+    )
+  )
+}
+
+# Which curve is lowest where, for curves of the same cases.
+format_lowest <- function(curves) {
+  if (length(groups_of(curves)) > 0 || length(curves) > 50) {
+    return(NULL)
+  }
+  lowest <- cpp_lowest(lapply(members_of(curves), `[[`, "pieces"))
+  if (length(lowest$from) > 15) {
+    return("The curves cross many times: see autoplot().")
+  }
+  names <- c(bare_label(key_labels(key_of(curves))), "(a tie)")
+  ranges <- new_table(pc_from = lowest$from, pc_to = c(lowest$from[-1], 1))
+  format_table(
+    c(format_ranges(ranges), list(Lowest = names[lowest$source])),
+    left = 2
+  )
+}

@@ -1,0 +1,77 @@
+# The data with the columns that the classifier's rule knows.
+with_scores <- function(classifier, data, truth = FALSE) {
+  data$.score <- model_scores(classifier, data, complete = FALSE)
+  if (truth) {
+    labels <- truth_column(classifier$formula, data)
+    data[[names(labels)]] <- labels[[1]]
+  }
+  data
+}
+
+#' @rdname fit_classifier
+#' @export
+predict.isoroc_classifier <- function(
+  object,
+  new_data,
+  type = "factor",
+  ...
+) {
+  check_data(new_data, "new_data")
+  check_choice(type, "type", c("factor", "class_pred", "score"))
+  scores <- model_scores(object, new_data, complete = FALSE)
+  if (type == "score") {
+    check_no_dots(...)
+    return(scores)
+  }
+  predict(object$rule, scores, type = type, ...)
+}
+
+#' @rdname fit_classifier
+#' @export
+augment.isoroc_classifier <- function(x, new_data, ...) {
+  check_data(new_data, "new_data")
+  check_new_columns(".score", names(new_data))
+  augment(x$rule, with_scores(x, new_data), ...)
+}
+
+#' @export
+tidy.isoroc_classifier <- function(x, ...) tidy(x$rule, ...)
+
+#' @export
+glance.isoroc_classifier <- function(x, ...) glance(x$rule, ...)
+
+#' @export
+autoplot.isoroc_classifier <- function(object, ...) autoplot(object$rule, ...)
+
+#' @export
+as_roc_hull.isoroc_classifier <- function(x, ...) as_roc_hull(x$hull, ...)
+
+#' @export
+format.isoroc_classifier <- function(x, ...) {
+  blocks(
+    if (inherits(x$model, "isoroc_scorer")) {
+      format(x$model)
+    } else {
+      sprintf("A model of class <%s>.", class(x$model)[[1]])
+    },
+    format(x$rule, ...),
+    paragraph(
+      if (!x$cross_fitted) {
+        "The design data are rows that the model never saw."
+      } else {
+        c(
+          paste(
+            "Each design score comes from a model that was fitted without that",
+            "row's fold."
+          ),
+          if (!is.null(x$rule$goal$confidence)) {
+            paste(
+              "So for the final model the guarantee is approximate; `holdout`",
+              "makes it exact."
+            )
+          }
+        )
+      }
+    )
+  )
+}

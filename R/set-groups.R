@@ -1,0 +1,61 @@
+# Between the groups of a data frame and the members of a set.
+
+# The key and rows of each group of a data frame; one group if it has none.
+data_groups <- function(data, ignore = character()) {
+  columns <- character()
+  if (inherits(data, "grouped_df")) {
+    check_installed("dplyr", "for grouped data")
+    columns <- setdiff(dplyr::group_vars(data), ignore)
+  }
+  if (length(columns) == 0) {
+    return(list(key = key_of(NULL), rows = list(NULL)))
+  }
+  groups <- dplyr::group_data(dplyr::grouped_df(data, columns))
+  list(key = groups[columns], rows = as.list(groups$.rows))
+}
+
+# For each member, the rows of `data` in its group; NULL stands for all.
+member_rows <- function(x, data, arg, fate) {
+  columns <- groups_of(x)
+  if (length(columns) == 0) {
+    return(vector("list", nrow(key_of(x))))
+  }
+  if (!is.data.frame(data) || !all(columns %in% names(data))) {
+    abort_isoroc(
+      sprintf(
+        "`%s` must be a data frame with the %s %s.",
+        arg,
+        if (length(columns) == 1) "column" else "columns",
+        enumerate(backtick(columns))
+      ),
+      i = "Each group has its own result. To use one for all rows: `x[[1]]`."
+    )
+  }
+  found <- vctrs::vec_group_loc(new_table(!!!.subset(data, columns)))
+  place <- match_keys(key_of(x)[columns], found$key)
+  stray <- !seq_len(nrow(found)) %in% place
+  if (any(stray)) {
+    warn_isoroc(
+      sprintf(
+        "The set has no member for %s.",
+        enumerate(key_labels(found$key[stray, ]))
+      ),
+      i = paste0(count_of(sum(lengths(found$loc[stray])), "row"), ": ", fate)
+    )
+  }
+  lapply(found$loc[place], as.integer)
+}
+
+# By value; by text where the types have no values in common.
+match_keys <- function(ours, theirs) {
+  for (name in names(ours)) {
+    both <- list(ours[[name]], theirs[[name]])
+    both <- tryCatch(
+      vctrs::vec_cast_common(!!!both),
+      vctrs_error = function(error) lapply(both, as.character)
+    )
+    ours[[name]] <- both[[1]]
+    theirs[[name]] <- both[[2]]
+  }
+  vctrs::vec_match(ours, theirs)
+}

@@ -1,0 +1,107 @@
+# Working through the members of a set, and passing on what they signal.
+
+# The one way in which a verb reaches the members of a set.
+map_set <- function(x, f) {
+  members <- members_of(x)
+  build_set(key_of(x), groups_of(x), function(i) f(members[[i]]))
+}
+
+# The set of make(i) for each row of `key`; with no key columns, the one result.
+# A member may itself be a set, whose key then follows the outer one. Whatever a
+# member signals is passed on with the member's name.
+build_set <- function(key, groups, make) {
+  if (ncol(key) == 0) {
+    return(make(1L))
+  }
+  if (nrow(key) == 0) {
+    abort_degenerate("There are no rows, and so no groups.")
+  }
+  members <- vector("list", nrow(key))
+  heard <- list()
+  for (i in seq_along(members)) {
+    attempt <- overhear(make(i))
+    members[i] <- list(attempt$value)
+    for (condition in attempt$conditions) {
+      condition$member <- key_labels(vctrs::vec_slice(key, i))
+      if (
+        inherits(condition, "isoroc_error") &&
+          !inherits(condition, "isoroc_degenerate")
+      ) {
+        relay(list(condition), abort_isoroc)
+      }
+      heard[[length(heard) + 1]] <- condition
+    }
+  }
+  kept <- !vapply(members, is.null, NA)
+  relay_by_kind(heard, any(kept))
+  flatten_set(members[kept], vctrs::vec_slice(key, kept), groups)
+}
+
+# The `value` of some code, or NULL after an error, and the package's own
+# `conditions`, which go no further.
+overhear <- function(code) {
+  conditions <- list()
+  note <- function(condition) {
+    conditions[[length(conditions) + 1]] <<- condition
+    NULL
+  }
+  value <- tryCatch(
+    withCallingHandlers(code, isoroc_warning = function(warning) {
+      note(warning)
+      invokeRestart("muffleWarning")
+    }),
+    isoroc_error = note
+  )
+  list(value = value, conditions = conditions)
+}
+
+relay_by_kind <- function(conditions, any_kept) {
+  kinds <- vapply(conditions, function(condition) class(condition)[[1]], "")
+  for (kind in unique(kinds)) {
+    alike <- conditions[kinds == kind]
+    if (kind != "isoroc_degenerate") {
+      relay(alike, warn_isoroc)
+    } else if (any_kept) {
+      relay(alike, warn_isoroc, "The set holds the other results.")
+    } else {
+      relay(alike, abort_isoroc)
+    }
+  }
+}
+
+# Signals conditions of one kind as one, which spells out the first few.
+relay <- function(conditions, signal, note = NULL) {
+  members <- vapply(conditions, `[[`, "", "member")
+  shown <- seq_len(min(3, length(conditions)))
+  lines <- unlist(lapply(shown, function(i) {
+    lines <- conditions[[i]]$lines
+    lines[[1]] <- sprintf("For %s: %s", members[[i]], lines[[1]])
+    lines
+  }))
+  others <- unique(members[-shown])
+  signal(
+    lines,
+    if (length(others) > 0) {
+      sprintf("Likewise for %s.", enumerate(others, max = 20))
+    },
+    i = note,
+    fields = if (!is.null(conditions[[1]]$reach)) {
+      list(reach = rlang::set_names(lapply(conditions, `[[`, "reach"), members))
+    },
+    class = utils::head(
+      grep("^isoroc_", class(conditions[[1]]), value = TRUE),
+      -1
+    )
+  )
+}
+
+flatten_set <- function(members, key, groups) {
+  if (!is_set(members[[1]])) {
+    return(new_set(members, key, groups))
+  }
+  new_set(
+    do.call(c, lapply(members, members_of)),
+    with_key(key, lapply(members, key_of)),
+    union(groups, groups_of(members[[1]]))
+  )
+}
