@@ -84,16 +84,12 @@ lint: install
 	Rscript tools/lint.R
 	Rscript tools/generate.R --check
 
-# clang-tidy spends its time on Rcpp's headers, so the glue is read as one file.
-# Armadillo must come first.
 tidy:
 	@tools/setup.sh lint
 	printf '%s\n' $(CORE) | xargs -P2 -n1 $(CXX) -std=c++17 -fsyntax-only -xc++ \
 	  $(WARNINGS) -Wconversion -Iinst/include
-	printf '#include "../%s"  // NOLINT(bugprone-suspicious-include)\n' \
-	  src/scorers.cpp $(filter-out src/scorers.cpp,$(GLUE)) >$(BUILD)/glue.cpp
-	clang-tidy --quiet $(BUILD)/glue.cpp -- -std=c++17 $(WARNINGS) -Iinst/include \
-	  $(R_HEADERS)
+	printf '%s\n' $(GLUE) | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 \
+	  $(WARNINGS) -Iinst/include $(R_HEADERS)
 
 check:
 	@tools/setup.sh check
