@@ -49,7 +49,7 @@ user_counts <- function(counts, about) {
 
 labels_of <- function(about) class_labels(about$classes)
 
-score_name <- function(about) encodeString(about$columns$score %||% "score")
+score_name <- function(about) visible(about$columns$score %||% "score")
 
 # Such as "1,150 cases".
 describe_size <- function(total, about) {

@@ -51,7 +51,15 @@ new_abstention_curve <- function(rule) {
 }
 
 sketch_of <- function(rule) {
-  rule$sketch %||% abort_isoroc("This rule has no ROC curve to work from.")
+  rule$sketch %||%
+    abort_isoroc(
+      "This needs the design scores' curve, and the rule has none.",
+      i = if (has_design(rule)) {
+        "A rule file leaves it out; `saveRDS()` keeps it."
+      } else {
+        "Give `rule_chow()` a `hull`."
+      }
+    )
 }
 
 zone_ends <- function(counts) {
@@ -123,7 +131,7 @@ describe_abstained <- function(summary) {
 }
 
 #' @export
-synopsis.isoroc_abstention_curve <- function(x) {
+synopsis.isoroc_abstention_curve <- function(x, ...) {
   summary <- glance(x)
   list(
     title = "abstention curves, on the design data",

@@ -115,7 +115,7 @@ format.isoroc_assessment <- function(x, ...) {
     ),
     format_table(table, left = length(table) %/% 2),
     paragraph(
-      if (any(!is.na(rows$met))) {
+      if (any(startsWith(verdict(rows), "clearly"))) {
         paste(
           "\"Clearly\" means that the whole interval is on that side of the",
           "target."
@@ -158,17 +158,21 @@ assessment_notes <- function(assessment, rows) {
     if (any(rows$method %in% "approximate")) {
       "Some intervals are approximate: see tidy()."
     },
-    if (identical(assessment$counts, rule$counts)) {
-      paste(
-        "The counts equal those of the design data. If these are the same",
-        "cases, the figures flatter the rule and the intervals do not hold."
-      )
+    if (isTRUE(rule[["on_training_data"]])) {
+      paste("These look like the model's training data.", same_cases_note)
+    } else if (identical(assessment$counts, rule$counts)) {
+      paste("The counts equal those of the design data.", same_cases_note)
     }
   )
 }
 
+same_cases_note <- paste(
+  "If they are the same cases, the figures flatter the rule and the intervals",
+  "do not hold."
+)
+
 #' @export
-synopsis.isoroc_assessment <- function(x) {
+synopsis.isoroc_assessment <- function(x, ...) {
   rows <- headline_metrics(x)
   marks <- ifelse(
     rows$met %in% FALSE,

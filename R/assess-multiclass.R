@@ -112,7 +112,7 @@ format.isoroc_multiclass_assessment <- function(x, ...) {
 }
 
 #' @export
-synopsis.isoroc_multiclass_assessment <- function(x) {
+synopsis.isoroc_multiclass_assessment <- function(x, ...) {
   summary <- glance(x)
   list(
     title = "assessments",

@@ -81,6 +81,7 @@ assess <- function(
     return(assess_multiclass(rule, data, rlang::enquo(truth), level, na_rm))
   }
   if (inherits(rule, "isoroc_classifier")) {
+    rule$rule$on_training_data <- is_training_data(rule, data)
     data <- with_scores(
       rule,
       data,

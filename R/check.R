@@ -63,6 +63,13 @@ check_string <- function(x, arg) {
   if (!rlang::is_string(x)) abort_must(arg, "a single string", x)
 }
 
+check_file_name <- function(path) {
+  check_given(path)
+  if (!rlang::is_string(path) || !nzchar(path)) {
+    abort_must("path", "the name of a file", path)
+  }
+}
+
 check_choice <- function(x, arg, choices) {
   if (!rlang::is_string(x) || !x %in% choices) {
     abort_must(arg, enumerate(quoted(choices), "or"), x)
@@ -135,15 +142,18 @@ check_function <- function(x, arg) {
   if (!is.function(x)) abort_must(arg, "a function", x)
 }
 
-# `lazy` allows a dbplyr table.
-check_data <- function(data, arg = "data", lazy = FALSE) {
+# `lazy` allows a dbplyr table. `hint` is for someone who gave a vector.
+check_data <- function(data, arg = "data", lazy = FALSE, hint = NULL) {
   check_given(data, arg)
   if (!is.data.frame(data) && !(lazy && is_lazy(data))) {
     abort_must(
       arg,
       "a data frame",
       data,
-      i = if (is_lazy(data)) "This needs the rows in R: use `dplyr::collect()`."
+      i = if (is_lazy(data)) {
+        "This needs the rows in R: use `dplyr::collect()`."
+      },
+      i = if (is.atomic(data)) hint
     )
   }
 }

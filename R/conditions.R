@@ -84,12 +84,14 @@ without_costs <- function(resolved) {
   resolved
 }
 
+format_prevalence <- function(x) paste0(format_number(100 * x, 4), "%")
+
 describe_conditions <- function(conditions, about, with_shares = TRUE) {
   c(
     if (!is.null(conditions$prevalence) && with_shares) {
       sprintf(
         "Shares and predictive values are for a prevalence of %s (%s); %s",
-        paste0(format_number(100 * conditions$prevalence, 4), "%"),
+        format_prevalence(conditions$prevalence),
         quoted(labels_of(about)[["pos"]]),
         "counts are the sample's."
       )

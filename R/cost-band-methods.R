@@ -125,7 +125,7 @@ band_notes <- function(band) {
 }
 
 #' @export
-synopsis.isoroc_cost_band <- function(x) {
+synopsis.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
   middle <- x$table[which.min(abs(x$table$pc - 0.5)), ]
   row <- list(Cases = format_count(sum(x$total)))
   heading <- paste("At PC(+) =", format_number(middle$pc))
@@ -137,16 +137,12 @@ synopsis.isoroc_cost_band <- function(x) {
   )
   if (is_difference(x)) {
     ranges <- significant_ranges(x)
-    found <- sprintf(
-      "%s %s",
-      bare_label(ranges$better),
-      format_ranges(ranges)[[1]]
-    )
-    row$`Significantly better` <- if (nrow(ranges) > 0) {
-      paste(found, collapse = "; ")
-    } else {
-      "neither"
-    }
+    where <- format_ranges(ranges, prevalence)
+    names(where)[[1]] <- "Significantly better"
+    row[names(where)] <- lapply(where, function(text) {
+      found <- paste(bare_label(ranges$better), text, collapse = "; ")
+      if (nrow(ranges) > 0) found else "neither"
+    })
   }
   list(
     title = paste0(

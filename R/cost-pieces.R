@@ -23,7 +23,7 @@ select_pieces <- function(hull, plan, tallies = NULL) {
   }
   threshold <- read_threshold(plan$threshold, "threshold", hull$about)
   if (is.null(tallies)) {
-    warn_if_splitting(fixed_zones(threshold, NA), hull)
+    share_in_split_bins(fixed_zones(threshold, NA), hull)
   }
   new_table(
     from = 0,

@@ -25,16 +25,18 @@ format.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
   )
 }
 
+format_operating_range <- function(summary, prevalence) {
+  ends <- replace(c(summary$pc_min, summary$pc_max), is.na(summary$pc_min), 0)
+  format_ranges(new_table(pc_from = ends[[1]], pc_to = ends[[2]]), prevalence)
+}
+
 describe_operating_range <- function(summary, prevalence) {
   if (is.na(summary$pc_min)) {
     return(
       "It never beats both trivial classifiers: it has no operating range."
     )
   }
-  range <- format_ranges(
-    new_table(pc_from = summary$pc_min, pc_to = summary$pc_max),
-    prevalence
-  )
+  range <- format_operating_range(summary, prevalence)
   sprintf(
     paste(
       "Its operating range, outside which a trivial classifier does as well,",
@@ -111,17 +113,15 @@ describe_basis <- function(curve) {
 }
 
 #' @export
-synopsis.isoroc_cost_curve <- function(x) {
+synopsis.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
   summary <- glance(x)
+  range <- format_operating_range(summary, prevalence)
+  names(range)[[1]] <- "Operating range"
   list(
     title = "cost curves",
     row = c(
       Area = sprintf("%.4f", summary$area),
-      `Operating range` = if (is.na(summary$pc_min)) {
-        "none"
-      } else {
-        sprintf("%.3f to %.3f", summary$pc_min, summary$pc_max)
-      }
+      if (is.na(summary$pc_min)) lapply(range, function(...) "none") else range
     ),
     compare = format_lowest,
     notes = c(
@@ -133,7 +133,7 @@ synopsis.isoroc_cost_curve <- function(x) {
 }
 
 # Which curve is lowest where, for curves of the same cases.
-format_lowest <- function(curves) {
+format_lowest <- function(curves, prevalence = NULL) {
   if (length(groups_of(curves)) > 0 || length(curves) > 50) {
     return(NULL)
   }
@@ -144,7 +144,7 @@ format_lowest <- function(curves) {
   names <- c(bare_label(key_labels(key_of(curves))), "(a tie)")
   ranges <- new_table(pc_from = lowest$from, pc_to = c(lowest$from[-1], 1))
   format_table(
-    c(format_ranges(ranges), list(Lowest = names[lowest$source])),
-    left = 2
+    c(format_ranges(ranges, prevalence), list(Lowest = names[lowest$source])),
+    left = 3
   )
 }

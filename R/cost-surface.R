@@ -130,7 +130,7 @@ format.isoroc_cost_surface <- function(x, ...) {
 }
 
 #' @export
-synopsis.isoroc_cost_surface <- function(x) {
+synopsis.isoroc_cost_surface <- function(x, ...) {
   list(
     title = paste(
       c("abstention cost surfaces", x$names[-1]),

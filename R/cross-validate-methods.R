@@ -144,7 +144,7 @@ format.isoroc_cross_validation <- function(x, ...) {
 cross_validation_note <- "These are averages, and no promise for one rule."
 
 #' @export
-synopsis.isoroc_cross_validation <- function(x) {
+synopsis.isoroc_cross_validation <- function(x, ...) {
   summary <- glance(x)
   list(
     title = "cross-validations",

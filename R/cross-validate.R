@@ -10,6 +10,7 @@
 #' targets out of reach are counted, and not repeated. Randomised rules count by
 #' their expected counts.
 #'
+#' @param data A data frame. Grouped data give a [set][isoroc_set].
 #' @param procedure A function that takes a hull and returns a rule, such as
 #'   `function(hull) rule_reliable(hull, 0.9, 0.9)`.
 #' @param folds A number of stratified random folds, or a column that gives each

@@ -98,11 +98,8 @@ count_scores <- function(score, source, key, size, direction) {
     where = source$where$usable
   ))
   budget <- max_rows()
-  bins <- NULL
-  if (size <= budget || looks_discrete(source, budget / 2)) {
-    limit <- if (size <= budget) budget else budget / 2
-    bins <- count_cells(source, "s", source$from, limit)
-    budget <- budget - limit
+  bins <- if (size <= budget || has_few_scores(source, budget)) {
+    count_cells(source, "s", source$from, budget) %||% abort_changed()
   }
   if (is.null(bins) && nrow(key) == 1) {
     first <- sql_select(c(s = "s"), source$from, limit = floor(budget / 40))
@@ -122,15 +119,17 @@ count_scores <- function(score, source, key, size, direction) {
   lapply(split(bins, factor(bins$group, seq_len(nrow(key)))), join_overlaps)
 }
 
-looks_discrete <- function(source, most) {
-  first <- sql_select(c(s = "s"), source$from, limit = 2 * most)
-  as.double(
-    run_query(
-      source$con,
-      sql_select(c(n = "COUNT(DISTINCT s)"), subquery(first))
-    )$n
-  ) <=
-    most
+# Whether the pairs of a group and a score number at most `most`. The first rows
+# usually rule that out, which saves a costly query.
+has_few_scores <- function(source, most) {
+  pair <- c(rlang::set_names(unname(source$groups)), s = "s")
+  count_pairs <- function(from) {
+    pairs <- sql_select(pair, from, by = pair, limit = most + 1)
+    query <- sql_select(c(n = "COUNT(*)"), subquery(pairs, "d"))
+    as.double(run_query(source$con, query)$n)
+  }
+  first <- subquery(sql_select(pair, source$from, limit = 2 * most), "f")
+  count_pairs(first) <= most && count_pairs(source$from) <= most
 }
 
 # A row for each group and value of the SQL `cell`; NULL if there are more than

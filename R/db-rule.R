@@ -5,15 +5,16 @@
 #' scores are widened to doubles before they are compared.
 #'
 #' A `NULL` or NaN score gives `NULL`. So does what `predict()` would refuse:
-#' text in a numeric SQLite column, or a grade that the design data lacked.
+#' text in a numeric SQLite column, a grade that the design data lacked, or for
+#' Chow's rule a score that is off its scale.
 #' Dialects are tested on SQLite, DuckDB, PostgreSQL and Spark; any other gets
 #' standard SQL.
 #'
 #' @param rule A rule that is not randomised, or a [set][isoroc_set] of them for
 #'   the groups of one model. A row whose group has no rule gives `NULL`.
 #' @param con A DBI or Spark connection, or a `dbplyr::simulate_*()` one.
-#' @param score The name of the score column, as a string. By default, the one
-#'   that the hull was built from.
+#' @param score The name of the score column, bare or as a string. By default,
+#'   the one that the hull was built from.
 #' @inheritParams predict.isoroc_rule
 #' @return One string, of dbplyr's class `sql`.
 #' @inherit rule_reliable references
@@ -33,7 +34,7 @@ as_sql <- function(rule, con, score = NULL, abstain_label = "abstain", ...) {
   if (length(groups_of(rule)) < ncol(key_of(rule))) {
     abort_isoroc("One expression is for one model: take it from the set first.")
   }
-  score <- score %||%
+  score <- column_name(rlang::enquo(score)) %||%
     first_member(rule)$about$columns$score %||%
     abort_isoroc("Say which column to use, with `score`.")
   check_string(score, "score")
@@ -80,7 +81,7 @@ sql_decision <- function(rule, score, con, abstain_label) {
   if (!is.null(about$levels)) {
     decided <- apply_rule(rule, as.double(seq_along(about$levels)), levels)
     return(sql_case(
-      paste(column, "=", sql_text(about$levels, con)),
+      vapply(about$levels, sql_equals, "", column = column, con = con),
       labels[decided]
     ))
   }
@@ -88,9 +89,16 @@ sql_decision <- function(rule, score, con, abstain_label) {
   signs <- if (about$direction == "higher") c(">=", "<=") else c("<=", ">=")
   tests <- paste(sql_as_double(column, con), signs, sql_double(thresholds, con))
   answered <- !is.na(thresholds)
+  refused <- c(
+    sql_is_missing(column, con),
+    if (!is.null(about$scale)) {
+      limits <- sql_double(scale_range(about), con)
+      paste(sql_as_double(column, con), c("<", ">"), limits)
+    }
+  )
   sql_case(
-    c(sql_is_missing(column, con), tests[answered]),
-    c("NULL", labels[1:2][answered]),
+    c(refused, tests[answered]),
+    c(rep("NULL", length(refused)), labels[1:2][answered]),
     labels[[3]]
   )
 }

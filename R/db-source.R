@@ -36,10 +36,17 @@ lazy_source <- function(data, sample, columns, groups, as_text = character()) {
   for (name in numeric) {
     check_numeric_column(sample[[name]], name, con, from)
   }
+  for (name in c(groups, columns$truth)) {
+    check_one_type(name, con, from)
+  }
+  label <- function(name) {
+    column <- sql_name(name, con)
+    if (is.character(sample[[name]])) sql_by_bytes(column, con) else column
+  }
   number <- function(name, complete) {
     column <- sql_name(name, con)
     if (name %in% as_text) {
-      return(column)
+      return(label(name))
     }
     if (is.logical(sample[[name]]) && engine_of(con) != "sqlite") {
       column <- sql_case(c(column, paste("NOT", column)), 1:0)
@@ -59,8 +66,8 @@ lazy_source <- function(data, sample, columns, groups, as_text = character()) {
     subquery(sql_select(
       from = from,
       c(
-        rlang::set_names(sql_name(groups, con), aliases$groups),
-        y = sql_name(columns$truth, con),
+        rlang::set_names(vapply(groups, label, ""), aliases$groups),
+        y = label(columns$truth),
         rlang::set_names(
           vapply(columns$score, number, "", complete),
           aliases$scores
@@ -79,11 +86,34 @@ lazy_source <- function(data, sample, columns, groups, as_text = character()) {
   )
 }
 
+first_values <- function(column, where, con, from) {
+  run_query(con, sql_select(c(x = column), from, where = where, limit = 4))$x
+}
+
+# A SQLite column may mix numbers and text, and its driver would read the text
+# as 0.
+check_one_type <- function(name, con, from) {
+  if (engine_of(con) != "sqlite") {
+    return(invisible())
+  }
+  column <- sql_name(name, con)
+  of_type <- function(types) {
+    where <- sprintf("typeof(%s) IN (%s)", column, types)
+    first_values(sprintf("CAST(%s AS TEXT)", column), where, con, from)
+  }
+  text <- of_type("'text', 'blob'")
+  if (length(text) > 0 && length(of_type("'integer', 'real'")) > 0) {
+    abort_isoroc(
+      sprintf("`%s` mixes numbers and text.", name),
+      x = sprintf("Its text includes %s.", enumerate(quoted(unique(text)))),
+      i = "Make what is missing NULL, or cast the column to one type."
+    )
+  }
+}
+
 check_numeric_column <- function(sample, name, con, from) {
   column <- sql_name(name, con)
-  first <- function(where) {
-    run_query(con, sql_select(c(x = column), from, where = where, limit = 4))$x
-  }
+  first <- function(where) first_values(column, where, con, from)
   if (engine_of(con) == "sqlite") {
     # Any column may hold any type, row by row.
     text <- first(sprintf("typeof(%s) IN ('text', 'blob')", column))

@@ -59,7 +59,19 @@ sql_double <- function(x, con) {
   } else {
     sql_as_double(c("'-Infinity'", "'Infinity'"), con)
   }
-  ifelse(is.finite(x), sprintf("%.16e", x), infinite[1 + (x > 0)])
+  # SQLite misreads the last digit of the very smallest numbers.
+  tiny <- engine_of(con) == "sqlite" & abs(x) < 1e-250 & x != 0
+  text <- ifelse(
+    tiny,
+    sprintf("(%.16e * %.16e)", x * 2^500, 2^-500),
+    sprintf("%.16e", x)
+  )
+  ifelse(is.finite(x), text, infinite[1 + (x > 0)])
+}
+
+# Text as R compares it, though a SQLite column may be declared to ignore case.
+sql_by_bytes <- function(sql, con) {
+  if (engine_of(con) == "sqlite") paste(sql, "COLLATE BINARY") else sql
 }
 
 # NaN is above every number in most engines, and so is text in SQLite.
@@ -81,14 +93,23 @@ sql_equals <- function(column, value, con) {
   if (is.na(value)) {
     return(paste(column, "IS NULL"))
   }
-  literal <- if (is.character(value) || is.factor(value)) {
-    sql_text(as.character(value), con)
-  } else if (is.double(value) && !is.object(value)) {
-    sql_double(value, con)
-  } else {
-    as.character(dbplyr::escape(value, con = con))
+  if (is.character(value) || is.factor(value)) {
+    return(paste(column, "=", sql_by_bytes(sql_text(value, con), con)))
   }
-  paste(column, "=", literal)
+  if (is.double(value) && !is.object(value)) {
+    return(paste(column, "=", sql_double(value, con)))
+  }
+  literal <- as.character(dbplyr::escape(value, con = con))
+  if (engine_of(con) != "sqlite" || !inherits(value, c("Date", "POSIXct"))) {
+    return(paste(column, "=", literal))
+  }
+  # SQLite has no dates: R's driver stores numbers, and others text.
+  forms <- c(
+    sql_double(as.double(value), con),
+    literal,
+    sql_text(format(value, tz = "UTC"), con)
+  )
+  sprintf("%s IN (%s)", column, toString(unique(forms)))
 }
 
 sql_case <- function(when, then, otherwise = "NULL") {

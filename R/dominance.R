@@ -134,7 +134,7 @@ format.isoroc_dominance <- function(x, ...) {
 }
 
 #' @export
-synopsis.isoroc_dominance <- function(x) {
+synopsis.isoroc_dominance <- function(x, ...) {
   summary <- glance(x)
   yes_no <- function(flag) if (flag) "yes" else "no"
   list(

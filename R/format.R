@@ -1,12 +1,19 @@
 # Numbers, lists and tables as text.
 
-quoted <- function(x) encodeString(as.character(x), quote = "\"")
+# Control characters are escaped. A document is no R code, so there a backslash
+# or a quote stands as it is.
+visible <- function(x, quote = "") {
+  text <- encodeString(as.character(x), quote = quote)
+  if (in_markdown()) gsub("\\\\([\\\\\"])", "\\1", text) else text
+}
+
+quoted <- function(x) visible(x, quote = "\"")
 
 backtick <- function(x) paste0("`", x, "`")
 
 # A label in a table. It is quoted only where part of it would be invisible.
 bare_label <- function(x) {
-  ifelse(grepl("^$|^\\s|\\s$", x), quoted(x), encodeString(x))
+  ifelse(grepl("^$|^\\s|\\s$", x), quoted(x), visible(x))
 }
 
 enumerate <- function(x, last = "and", max = 6) {

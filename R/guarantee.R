@@ -90,15 +90,41 @@ uncertified <- function(hull, zones, resolved) {
   list(counts = counts, abstention = performance(counts, resolved)$abstention)
 }
 
-describe_promise <- function(what, confidence) {
+describe_promise <- function(what, goal) {
   c(
     sprintf(
       "Certified: with %s confidence, %s on new cases too.",
-      format_preset(confidence),
+      format_preset(goal$confidence),
       what
     ),
-    "This assumes independent cases, out-of-sample scores and no drift."
+    "This assumes independent cases, out-of-sample scores and no drift.",
+    describe_approximation(goal)
   )
+}
+
+# The ways in which the package itself can strain the guarantee's assumptions.
+approximations <- c(
+  cross_fitted = paste(
+    "the design scores came from models fitted on folds of the data, and not",
+    "from the final model"
+  ),
+  picked = "the targets were chosen on the same cases"
+)
+
+mark_approximate <- function(rule, reason) {
+  if (!is.null(rule$goal$confidence)) {
+    rule$goal$approximate <- union(rule$goal$approximate, reason)
+  }
+  rule
+}
+
+describe_approximation <- function(goal) {
+  if (!is.null(goal$approximate)) {
+    sprintf(
+      "The guarantee is approximate, since %s.",
+      paste(approximations[goal$approximate], collapse = ", and since ")
+    )
+  }
 }
 
 describe_price <- function(rule) {

@@ -16,29 +16,35 @@ cover_bins <- function(zones, bins) {
   zones
 }
 
-# For thresholds from elsewhere, which need not lie between bins.
-warn_if_splitting <- function(zones, hull) {
+# For thresholds from elsewhere, which need not lie between bins: the share of
+# cases in the bins that they split, with a warning; or NULL.
+share_in_split_bins <- function(zones, hull) {
   bins <- hull$bins
   pos <- zones$pos[["threshold"]]
   neg <- if (never_abstains(zones)) NA else zones$neg[["threshold"]]
   split <- which(
     (bins$low < pos & pos <= bins$high) | (bins$low <= neg & neg < bins$high)
   )
-  if (length(split) > 0) {
-    above <- function(thresholds) {
-      sum(unlist(cpp_counts_at(hull$tally, thresholds)))
-    }
-    unsure <- above(bins$low[split]) - above(c(NA, bins$low)[split])
-    warn_isoroc(
-      paste(
-        "A threshold falls inside a bin of the hull, so the design counts are",
-        "approximate."
-      ),
+  if (length(split) == 0) {
+    return(NULL)
+  }
+  above <- function(thresholds) {
+    sum(unlist(cpp_counts_at(hull$tally, thresholds)))
+  }
+  unsure <- above(bins$low[split]) - above(c(NA, bins$low)[split])
+  share <- min(unsure / sum(total_of(hull$vertices)), 1)
+  warn_isoroc(describe_count_error(share), class = "isoroc_approximate")
+  share
+}
+
+describe_count_error <- function(share) {
+  if (!is.null(share)) {
+    c(
+      "The design counts are approximate: a threshold is inside a bin.",
       i = sprintf(
-        "They may be off by %s of the cases. `assess()` counts exactly.",
-        format_percent(unsure / sum(total_of(hull$vertices)))
-      ),
-      class = "isoroc_approximate"
+        "They may be off by %s of the cases. assess() counts exactly.",
+        format_percent(share)
+      )
     )
   }
 }

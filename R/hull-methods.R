@@ -145,7 +145,7 @@ describe_reversal <- function(auc, about) {
 }
 
 #' @export
-synopsis.isoroc_hull <- function(x) {
+synopsis.isoroc_hull <- function(x, ...) {
   summary <- glance(x)
   row <- c(
     rlang::set_names(

@@ -14,10 +14,10 @@
 #' @section Databases:
 #' For a lazy dbplyr table the engine counts, and R receives at most
 #' `getOption("isoroc.max_rows", 200000)` rows a model, in a few queries that
-#' write nothing. With at most half that many distinct scores the hull is the
-#' in-memory one. With more, cases are counted in narrow bins: every threshold
-#' is a real score with exact counts, and `glance()` gives an `error_bound`. See
-#' `vignette("databases")`.
+#' write nothing. With at most that many distinct scores, counted in each group
+#' apart, the hull is the in-memory one. With more, cases are counted in narrow
+#' bins, which the groups share: every threshold is a real score with exact
+#' counts, and `glance()` gives an `error_bound`. See `vignette("databases")`.
 #'
 #' @param data A data frame or a lazy dbplyr table. Grouped data give a
 #'   [set][isoroc_set].
@@ -68,7 +68,7 @@ roc_hull <- function(
   ...
 ) {
   check_no_dots(...)
-  check_data(data, lazy = TRUE)
+  check_data(data, lazy = TRUE, hint = "For vectors, use `roc_hull_vec()`.")
   check_direction(direction)
   selections <- case_selections({{ truth }}, {{ score }}, {{ weights }})
   if (is_lazy(data)) {

@@ -47,6 +47,16 @@ literal_names <- function(selection, known) {
   name
 }
 
+# With no data to look in, a bare name is a column's unless it holds a string.
+column_name <- function(selection) {
+  if (rlang::quo_is_symbol(selection)) {
+    name <- rlang::as_name(selection)
+    value <- get0(name, rlang::quo_get_env(selection), ifnotfound = NA)
+    return(if (is.character(value) || is.null(value)) value else name)
+  }
+  rlang::eval_tidy(selection)
+}
+
 check_column <- function(data, column, arg) {
   found <- sum(names(data) == column, na.rm = TRUE)
   if (found == 0) {

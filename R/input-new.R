@@ -41,7 +41,7 @@ map_new_cases <- function(
     abouts = every,
     merged = merged
   )
-  rows <- member_rows(x, data, "data", "they are left out.")
+  rows <- member_rows(x, data, "data", "they are left out.", merged$rows)
   groups <- data_groups(data, ignore = groups_of(x))
   build_set(key_of(x), groups_of(x), function(i) {
     own_cases <- with_models(cases, vapply(abouts[[i]], score_of, ""))

@@ -102,7 +102,8 @@ name_classes <- function(spellings, positive, name, levels) {
   if (is.null(positive) && !binary) {
     abort_isoroc(
       sprintf("Say which label of `%s` is positive, with `positive`.", name),
-      i = listed
+      i = listed,
+      class = "isoroc_no_positive"
     )
   }
   text <- read_label(positive %||% 1, "positive")

@@ -4,6 +4,12 @@
 #' [rule_reliable()] designs a rule, [predict()][predict.isoroc_rule] applies it
 #' and [assess()] checks it on other data.
 #'
+#' @section Results:
+#' Each result has `print()` and `summary()`, which describe it; `tidy()`,
+#' `as.data.frame()` and `glance()`, for tables; and `autoplot()` and `plot()`.
+#' It survives `saveRDS()`. Its list fields are internal, unless a help page
+#' names them.
+#'
 #' @section Options:
 #' `options(isoroc.threads = 2)` sets the number of threads for large inputs.
 #' No result depends on it. `options(isoroc.max_rows = 200000)` bounds the rows

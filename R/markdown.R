@@ -23,8 +23,12 @@ escape_markdown <- function(text) {
 markdown_table <- function(columns, left) {
   cells <- Map(c, names(columns), columns)
   rows <- do.call(paste, c(lapply(unname(cells), escape_markdown), sep = " | "))
-  # Pandoc shares a wide table's width out by the lengths of these rules.
-  widths <- pmin(vapply(cells, function(column) max(nchar(column)), 0), 30) + 2
+  # Pandoc shares a wide table's width out by the lengths of these rules. Word
+  # breaks a word that does not fit, so the longest one counts most.
+  widths <- vapply(cells, FUN.VALUE = 0, function(column) {
+    word <- max(nchar(unlist(strsplit(column, " "))), 1)
+    min(word, 20) + 4 + min(max(nchar(column)) - word, 30) %/% 4
+  })
   rules <- ifelse(
     seq_along(columns) <= left,
     paste0(":", strrep("-", widths)),
@@ -39,11 +43,11 @@ markdown_table <- function(columns, left) {
 #' @exportS3Method knitr::knit_print
 knit_print.isoroc_result <- function(x, ...) {
   rlang::local_options(isoroc.markdown = TRUE)
-  lines <- format(x)
+  lines <- if (is_set(x)) format(x, n = Inf) else format(x)
   ready <- startsWith(lines, markdown_mark)
   lines[ready] <- substring(lines[ready], 2)
   lines[!ready] <- gsub(
-    "&#96;(confidence|prevalence|design|holdout)&#96;",
+    "&#96;(confidence|prevalence|design|holdout|new_data)&#96;",
     "`\\1`",
     escape_markdown(trimws(lines[!ready]))
   )

@@ -1,8 +1,5 @@
 # For a rule without design data: why its thresholds are where they are.
 plot_prices <- function(rule) {
-  if (is.null(rule$goal$extra_costs)) {
-    sketch_of(rule)
-  }
   prices <- prices_of(rule$goal, rule$conditions)
   labels <- decision_labels(rule$about)
   lines <- new_table(

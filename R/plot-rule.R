@@ -20,7 +20,7 @@
 autoplot.isoroc_rule <- function(object, type = "roc", ...) {
   check_no_dots(...)
   check_choice(type, "type", c("roc", "scores"))
-  if (!has_design(first_member(object))) {
+  if (!has_design(first_member(object)) && type == "roc") {
     return(plot_prices(object))
   }
   if (type == "roc") plot_rule_roc(object) else plot_rule_scores(object)
@@ -33,11 +33,19 @@ roc_styles <- function() {
       "Abstained for the guarantee",
       "ROC curve",
       "Hull",
-      "Answered cases only"
+      "Answered cases only",
+      "The three zones"
     ),
-    colour = c("#F5D98B", "#E5B3D0", "grey55", "black", okabe_ito[["green"]]),
+    colour = c(
+      "#F5D98B",
+      "#E5B3D0",
+      "grey55",
+      "black",
+      okabe_ito[["green"]],
+      "black"
+    ),
     linetype = "solid",
-    linewidth = c(3.5, 3.5, 0.3, 0.6, 0.8)
+    linewidth = c(3.5, 3.5, 0.3, 0.6, 0.8, 0.6)
   )
 }
 
@@ -91,11 +99,7 @@ isometric_label <- function(side, rule) {
 }
 
 rule_lines <- function(rule) {
-  sketch <- sketch_of(rule)
-  hull <- rates_of(sketch$hull)
-  curve <- rates_of(sketch$curve)
   ends <- zone_ends(rule$counts)
-  abstains <- any(ends$lower > ends$upper)
   targets <- compact(rule$goal$targets)
   isometrics <- lapply(names(targets), function(side) {
     line <- isometric_table(targets[side], rule_conditions(rule))
@@ -104,22 +108,37 @@ rule_lines <- function(rule) {
       list(fp = c(line$x, line$xend), tp = c(line$y, line$yend))
     )
   })
-  stack_tables(c(
-    isometrics,
-    compact(list(
-      if (abstains) {
-        abstained_lines(
-          rule,
-          if (is_randomised(rule$zones)) hull else curve,
-          ends
-        )
-      },
-      line_table("ROC curve", curve),
-      line_table("Hull", hull),
-      if (abstains && length(sketch$answered$tp) > 0) {
-        line_table("Answered cases only", rates_of(sketch$answered))
-      }
+  curves <- if (is.null(rule$sketch)) {
+    # A rule from a file knows only these points of its curve.
+    corners <- rbind(0, ends$upper, ends$lower, 1)
+    list(line_table(
+      "The three zones",
+      list(tp = corners[, 1], fp = corners[, 2])
     ))
+  } else {
+    sketch_lines(rule, ends)
+  }
+  stack_tables(c(isometrics, curves))
+}
+
+sketch_lines <- function(rule, ends) {
+  sketch <- rule$sketch
+  hull <- rates_of(sketch$hull)
+  curve <- rates_of(sketch$curve)
+  abstains <- any(ends$lower > ends$upper)
+  compact(list(
+    if (abstains) {
+      abstained_lines(
+        rule,
+        if (is_randomised(rule$zones)) hull else curve,
+        ends
+      )
+    },
+    line_table("ROC curve", curve),
+    line_table("Hull", hull),
+    if (abstains && length(sketch$answered$tp) > 0) {
+      line_table("Answered cases only", rates_of(sketch$answered))
+    }
   ))
 }
 

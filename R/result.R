@@ -10,8 +10,9 @@ new_result <- function(kind, ...) {
 
 # How a result appears in the printout of a set: a list of `title`, the cells
 # of its `row`, and `notes`, which are printed once however many share them.
-# It may add `compare`, a function that gives lines about the whole set.
-synopsis <- function(x) UseMethod("synopsis")
+# It may add `compare`, a function that gives lines about the whole set. The
+# dots are the options of its format() method.
+synopsis <- function(x, ...) UseMethod("synopsis")
 
 #' @export
 print.isoroc_result <- function(x, ...) {
@@ -23,6 +24,15 @@ print.isoroc_result <- function(x, ...) {
 plot.isoroc_result <- function(x, ...) {
   invisible(print(autoplot(x, ...)))
 }
+
+#' @export
+summary.isoroc_result <- function(object, ...) {
+  check_no_dots(...)
+  object
+}
+
+#' @export
+as.data.frame.isoroc_result <- function(x, ...) as.data.frame(tidy(x), ...)
 
 compact <- function(x) Filter(Negate(is.null), x)
 

@@ -55,7 +55,7 @@ describe_goal.isoroc_goal_bounded <- function(goal, rule) {
         },
         describe_limit(goal)
       ),
-      describe_evidence(goal$confidence)
+      if (feasible) describe_evidence(goal) else describe_infeasible(goal)
     ),
     summary = asked,
     detail = paragraph(
@@ -82,7 +82,7 @@ describe_goal.isoroc_goal_bounded <- function(goal, rule) {
         "time. For a promise, give `confidence`."
       )
     } else {
-      describe_promise("the limit holds", goal$confidence)
+      describe_promise("the limit holds", goal)
     }
   )
 }

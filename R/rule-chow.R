@@ -174,13 +174,18 @@ chow_about <- function(hull, scale, labels) {
   about
 }
 
+# Probabilities that were rounded may pass 1 by a little.
+scale_range <- function(about) {
+  c(0, if (about$scale == "probability") 1.001 else Inf)
+}
+
 # Only Chow's rule cares what the scores are.
 check_scale <- function(scores, about) {
   if (is.null(about$scale)) {
     return(invisible())
   }
-  highest <- if (about$scale == "probability") 1.001 else Inf
-  bad <- which(scores < 0 | scores > highest)
+  limits <- scale_range(about)
+  bad <- which(scores < limits[[1]] | scores > limits[[2]])
   if (length(bad) > 0) {
     abort_isoroc(
       sprintf(

@@ -43,6 +43,7 @@ rule_schema <- function() {
       extra_costs = optional(numbers("tp", "tn", "up", "un")),
       limit = optional(numbers("abstention", "cost_classified", absent = TRUE)),
       confidence = "number?",
+      approximate = "texts?",
       case = "number?",
       reach = by_side,
       needed = by_side,
@@ -53,6 +54,7 @@ rule_schema <- function() {
       ties = by_side
     ),
     counts = counts,
+    count_error = "number?",
     sampling = "text",
     n_dropped = "number"
   )
@@ -91,7 +93,8 @@ encode_number <- function(x) {
 
 decode_field <- function(x, field, path) {
   wrong <- function(wanted) {
-    stop(sprintf("`%s` must be %s.", paste(path, collapse = "."), wanted))
+    name <- if (length(path) > 0) backtick(paste(path, collapse = "."))
+    stop(sprintf("%s must be %s.", name %||% "It", wanted))
   }
   if (is.null(x)) {
     is_optional <- isTRUE(attr(field, "optional")) ||
@@ -106,10 +109,7 @@ decode_field <- function(x, field, path) {
     keys <- intersect(keys, names(x))
   }
   if (!is.list(x) || !identical(sort(rlang::names2(x)), sort(keys))) {
-    wrong(paste(
-      "an object with the keys",
-      toString(attr(field, "keys") %||% keys)
-    ))
+    wrong(describe_keys(attr(field, "keys") %||% keys, names(x)))
   }
   keys <- rlang::set_names(keys)
   if (length(field) == 0) {
@@ -122,6 +122,15 @@ decode_field <- function(x, field, path) {
     ))
   }
   lapply(keys, function(key) decode_field(x[[key]], field[[key]], c(path, key)))
+}
+
+describe_keys <- function(keys, found) {
+  extra <- setdiff(found, keys)
+  paste0(
+    "an object with the keys ",
+    toString(keys),
+    if (length(extra) > 0) paste(", and without", enumerate(quoted(extra)))
+  )
 }
 
 decode_scalar <- function(x, type, wrong) {
@@ -162,6 +171,7 @@ rule_to_fields <- function(rule) {
       zones = orient_zones(rule$zones, rule$about)
     ),
     rule$about,
+    list(count_error = rule[["count_error"]]),
     unclass(rule)[c("version", "conditions", "goal", "counts", "n_dropped")]
   )
 }
@@ -191,6 +201,9 @@ rule_from_fields <- function(fields) {
     counts = fields$counts,
     n_dropped = as_positive(fields$n_dropped, "n_dropped", zero = TRUE)
   )
+  if (!is.null(fields$count_error)) {
+    rule$count_error <- as_share(fields$count_error, "count_error", one = TRUE)
+  }
   if (anyDuplicated(labels_of(about))) {
     stop("The two classes have the same label.")
   }
@@ -217,6 +230,9 @@ goal_from_fields <- function(fields) {
     stop(sprintf("`goal.%s` must be given.", name))
   }
   goal$confidence <- as_confidence(goal$confidence)
+  for (reason in goal$approximate) {
+    check_choice(reason, "goal.approximate", names(approximations))
+  }
   if (!is.null(goal$case)) {
     goal$case <- match(goal$case, 1:3)
   }

@@ -1,8 +1,8 @@
 #' Save a rule as a small JSON file
 #'
 #' The file holds what it takes to apply, print and assess a rule, in any
-#' language, and no row of your data. It holds no curve, so a rule that is read
-#' back cannot be plotted; `saveRDS()` keeps that too.
+#' language, and no row of your data. It holds no curve, so the plot of a rule
+#' that is read back has only its thresholds and targets; `saveRDS()` keeps all.
 #'
 #' A write that fails leaves an existing file as it was. Reading takes no notice
 #' of a byte order mark, line endings or the order of keys. It refuses a file
@@ -26,6 +26,7 @@
 #' | `conditions` | `prevalence`, `cost_fp`, `cost_fn`, `skew` |
 #' | `goal` | `method`, and what was asked: see below |
 #' | `counts` | `tp`, `fp`, `tn`, `fn`, `up`, `un` on the design data |
+#' | `count_error` | the share of cases that a binned hull may have miscounted |
 #' | `sampling` | `"cases"`, `"frequency"`, `"weights"` or `"unknown"` |
 #' | `n_dropped` | the design rows that had a missing value |
 #'
@@ -39,7 +40,8 @@
 #'
 #' `goal.method` is `"reliable"`, `"manual"`, `"min_cost"`, `"chow"` or
 #' `"bounded"`. With it come `targets`, `extra_costs` or `limit`; the
-#' guarantee's `confidence`; and the further figures that the printout quotes.
+#' guarantee's `confidence`, and why it is `approximate`, if it is; and the
+#' further figures that the printout quotes.
 #'
 #' @param rule One two-class rule.
 #' @param path The file.
@@ -70,10 +72,15 @@ write_rule <- function(rule, path, ...) {
     abort_isoroc("The rule is over the limit of 1 MB for a file.")
   }
   # Written beside the file and then renamed over it, which is all or nothing.
+  # A link is followed, so that whoever reads its target gets the new rule.
+  path <- normalizePath(path, mustWork = FALSE)
   draft <- tempfile(".isoroc", dirname(path))
   on.exit(unlink(draft))
   on_file("write", path, {
     writeBin(bytes, draft)
+    if (file.exists(path)) {
+      Sys.chmod(draft, file.mode(path), use_umask = FALSE)
+    }
     if (file.size(draft) != length(bytes) || !file.rename(draft, path)) {
       stop("The file was cut short.")
     }
@@ -114,8 +121,7 @@ read_rule <- function(path, ...) {
 max_file_bytes <- 1e6
 
 check_path <- function(path) {
-  check_given(path)
-  check_string(path, "path")
+  check_file_name(path)
   check_installed("jsonlite", "for rule files")
 }
 

@@ -80,7 +80,7 @@ check_scored <- function(about) {
 describe_goal.isoroc_goal_manual <- function(goal, rule) {
   list(
     title = "Manual rule",
-    method = "The thresholds were set beforehand.",
+    method = "The thresholds were specified by the analyst.",
     caveat = design_caveat
   )
 }

@@ -152,6 +152,7 @@ format.isoroc_rule <- function(x, digits = 4, ...) {
       },
       describe_conditions(x$conditions, about, has_design(x)),
       describe_dropped(x$n_dropped),
+      describe_count_error(x[["count_error"]]),
       if (is_randomised(x$zones)) "Counts are expected counts.",
       if (ranges$rounded) rounding_note
     ),
@@ -201,9 +202,9 @@ describe_outcome <- function(counts, resolved, about) {
 }
 
 #' @export
-synopsis.isoroc_rule <- function(x) {
+synopsis.isoroc_rule <- function(x, digits = 4, ...) {
   goal <- describe_goal(x$goal, x)
-  ranges <- describe_ranges(x, 4)
+  ranges <- describe_ranges(x, digits)
   summary <- glance(x)
   labels <- bare_label(labels_of(x$about))
   targets <- compact(x$goal$targets)
@@ -229,6 +230,7 @@ synopsis.isoroc_rule <- function(x) {
       goal$summary,
       describe_weighting(x),
       dropped_note(x$n_dropped),
+      describe_count_error(x[["count_error"]])[1],
       if (is_randomised(x$zones)) "Some cases are decided by lot: see tidy().",
       if (length(c(x$goal$reach, x$goal$least_cost)) > 0) {
         "A target out of reach is never answered."

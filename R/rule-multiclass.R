@@ -101,20 +101,20 @@ predict.isoroc_multiclass_rule <- function(
   object,
   new_data,
   abstain_label = "abstain",
+  type = "factor",
   ...
 ) {
   check_no_dots(...)
   check_given(new_data)
+  check_choice(type, "type", c("factor", "class_pred"))
   labels <- colnames(object$costs)
   codes <- cpp_cheapest_decisions(
     c(t(object$costs)),
     read_probabilities(new_data, labels, "new_data")
   )
-  structure(
-    codes,
-    levels = decision_levels(labels, abstain_label),
-    class = "factor"
-  )
+  levels <- decision_levels(labels, abstain_label)
+  decisions <- structure(codes, levels = levels, class = "factor")
+  if (type == "factor") decisions else as_class_pred(decisions, labels)
 }
 
 #' @rdname tidy.isoroc_multiclass_rule
@@ -123,6 +123,7 @@ augment.isoroc_multiclass_rule <- function(
   x,
   new_data,
   abstain_label = "abstain",
+  type = "factor",
   ...
 ) {
   check_no_dots(...)
@@ -130,7 +131,8 @@ augment.isoroc_multiclass_rule <- function(
   new_data[[decision_columns(NULL, names(new_data))]] <- predict(
     x,
     new_data,
-    abstain_label
+    abstain_label,
+    type
   )
   new_data
 }

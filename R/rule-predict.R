@@ -125,15 +125,16 @@ decide <- function(rules, new_data, score, abstain_label, type) {
   if (type == "factor") {
     return(decisions)
   }
-  lapply(decisions, as_class_pred, members[[1]]$about$classes)
-}
-
-# In the order of the truth's own levels, which yardstick insists on.
-as_class_pred <- function(decisions, classes) {
-  check_installed("probably", "for `type = \"class_pred\"`")
+  # In the order of the truth's own levels, which yardstick insists on.
+  classes <- members[[1]]$about$classes
   labels <- attr(classes, "levels") %||%
     sort(class_labels(classes), method = "radix")
-  abstained <- which(as.integer(decisions) == 3)
+  lapply(decisions, as_class_pred, labels)
+}
+
+as_class_pred <- function(decisions, labels) {
+  check_installed("probably", "for `type = \"class_pred\"`")
+  abstained <- which(as.integer(decisions) == nlevels(decisions))
   probably::class_pred(factor(decisions, unname(labels)), which = abstained)
 }
 

@@ -65,8 +65,12 @@ format_scores <- function(scores, digits) {
   }
   exact <- format_exact(scores)
   whole <- pmax(floor(log10(abs(scores))) + 1, 0, na.rm = TRUE)
+  # Probabilities crowd near 1 as they do near 0, so leading nines do not count.
+  short <- 1 - abs(scores)
+  nines <- ifelse(short > 0 & !is.na(short), floor(-log10(abs(short))), 0)
   repeat {
-    precision <- as.integer(ifelse(whole <= 15, pmax(digits, whole), digits))
+    precision <- ifelse(whole <= 15, pmax(digits, whole), digits)
+    precision <- as.integer(precision + ifelse(nines > 1, nines, 0))
     text <- ifelse(precision >= 15, exact, sprintf("%.*g", precision, scores))
     if (length(unique(text)) == length(unique(scores))) {
       break

@@ -3,27 +3,18 @@
 #' @export
 describe_goal.isoroc_goal_reliable <- function(goal, rule) {
   certified <- !is.null(goal$confidence)
-  targets <- compact(goal$targets)
-  asked <- paste(
-    unlist(Map(describe_target, targets, names(targets))),
-    "for",
-    quoted(labels_of(rule$about)[names(targets)])
-  )
+  answered <- answered_sides(rule$zones)
   list(
+    title = if (certified && length(answered) > 0) {
+      "Certified rule"
+    } else {
+      "Reliable rule"
+    },
     method = c(
-      sprintf(
-        paste(
-          "The thresholds were chosen by the ROC isometrics approach",
-          "(Vanderlooy et al., 2009), to leave the fewest cases unclassified",
-          "subject to %s."
-        ),
-        enumerate(asked)
-      ),
-      describe_evidence(goal$confidence),
+      if (length(answered) > 0) describe_attained(rule, answered),
       describe_shortfall(rule),
-      describe_weighting(rule)
+      if (is_skew_sensitive(rule)) weighting_note
     ),
-    title = if (certified) "Certified rule" else "Reliable rule",
     detail = blocks(
       format_targets(rule),
       paragraph(
@@ -33,21 +24,36 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
         describe_weighting(rule)
       )
     ),
-    caveat = if (!answers(rule$zones, "pos") && !answers(rule$zones, "neg")) {
+    caveat = if (length(answered) == 0) {
       NULL
     } else if (certified) {
-      both <- answers(rule$zones, "pos") && answers(rule$zones, "neg")
       describe_promise(
-        if (both) "both targets hold" else "the target holds",
-        goal$confidence
+        c("the target holds", "both targets hold")[[length(answered)]],
+        goal
       )
     } else {
       paste(
-        "\"Met\" means met on the design data, which is no promise for new",
-        "data: there, a target that is only just met is missed about half the",
-        "time. For a promise, give `confidence`."
+        "Meeting a target on the design data is no promise for new data:",
+        "there, one that is only just met is missed about half the time.",
+        "For a promise, give `confidence`."
       )
     }
+  )
+}
+
+describe_attained <- function(rule, answered) {
+  asked <- paste(
+    unlist(Map(describe_target, rule$goal$targets[answered], answered)),
+    "for",
+    quoted(labels_of(rule$about)[answered])
+  )
+  c(
+    paste(
+      "The thresholds were chosen by the ROC isometrics approach",
+      "(Vanderlooy et al., 2009), to leave the fewest cases unclassified",
+      sprintf("subject to %s.", enumerate(asked))
+    ),
+    describe_evidence(rule$goal)
   )
 }
 
@@ -142,14 +148,20 @@ format_reach <- function(value, sign = 1) {
   format_number(value, 4)
 }
 
-describe_weighting <- function(rule) {
+is_skew_sensitive <- function(rule) {
   metrics <- unlist(lapply(rule$goal$targets, `[[`, "metric"))
-  weighted <- any(metrics %in% c("precision", "f", "m_estimate"))
-  if (weighted && !has_equal_costs(rule$conditions)) {
-    paste(
-      "These targets are skew-sensitive: each case counts by the cost of",
-      "getting it wrong. The predictive values are the plain ones."
-    )
+  any(metrics %in% c("precision", "f", "m_estimate")) &&
+    !has_equal_costs(rule$conditions)
+}
+
+weighting_note <- paste(
+  "These targets are skew-sensitive: each case counts by the cost of getting",
+  "it wrong."
+)
+
+describe_weighting <- function(rule) {
+  if (is_skew_sensitive(rule)) {
+    paste(weighting_note, "The predictive values are the plain ones.")
   }
 }
 

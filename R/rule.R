@@ -4,6 +4,7 @@
 #   see rule.h. A deterministic rule has `sure` equal to `threshold`.
 # * `goal`: what was asked for. Its class picks the describe_goal() method.
 # * `counts`: the 2 x 3 table on the design data.
+# * `count_error`: if a threshold splits a bin, how far they may be off.
 # * `sketch`: what plots and the abstention curve need. It is small: a rule
 #   does not keep its data.
 #
@@ -11,11 +12,9 @@
 new_rule <- function(hull, zones, conditions, goal, from_cuts = TRUE) {
   if (from_cuts) {
     zones <- cover_bins(zones, hull$bins)
-  } else {
-    warn_if_splitting(zones, hull)
   }
   curve <- cpp_curve(hull$tally, resolution = 1 / 250)
-  new_result(
+  rule <- new_result(
     "rule",
     zones = zones,
     goal = goal,
@@ -30,6 +29,8 @@ new_rule <- function(hull, zones, conditions, goal, from_cuts = TRUE) {
       histogram = score_histogram(hull, curve, zones)
     )
   )
+  rule$count_error <- if (!from_cuts) share_in_split_bins(zones, hull)
+  rule
 }
 
 new_goal <- function(method, ...) {
@@ -53,6 +54,10 @@ fixed_zones <- function(pos, neg) {
 }
 
 answers <- function(zones, side) !is.na(zones[[side]][["threshold"]])
+
+answered_sides <- function(zones) {
+  sides[vapply(sides, answers, NA, zones = zones)]
+}
 
 is_randomised <- function(zones) {
   zones$pos[["chance"]] < 1 || zones$neg[["chance"]] < 1

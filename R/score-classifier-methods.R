@@ -8,22 +8,39 @@ with_scores <- function(classifier, data, truth = FALSE) {
   data
 }
 
+# Enough to know the same rows again, in any order, without keeping them.
+fingerprint <- function(data) {
+  sums <- vapply(Filter(is.numeric, as.list(data)), FUN.VALUE = 0, function(x) {
+    x <- as.double(unclass(x))
+    sum(x[is.finite(x)])
+  })
+  list(n = nrow(data), sums = sums)
+}
+
+is_training_data <- function(classifier, data) {
+  old <- classifier$training
+  new <- fingerprint(data)
+  new$sums <- new$sums[names(old$sums)]
+  isTRUE(all.equal(old, new, tolerance = 1e-12, check.attributes = FALSE))
+}
+
 #' @rdname fit_classifier
 #' @export
 predict.isoroc_classifier <- function(
   object,
   new_data,
+  abstain_label = "abstain",
   type = "factor",
   ...
 ) {
+  check_no_dots(...)
   check_data(new_data, "new_data")
   check_choice(type, "type", c("factor", "class_pred", "score"))
   scores <- model_scores(object, new_data, complete = FALSE)
   if (type == "score") {
-    check_no_dots(...)
     return(scores)
   }
-  predict(object$rule, scores, type = type, ...)
+  predict(object$rule, scores, abstain_label = abstain_label, type = type)
 }
 
 #' @rdname fit_classifier
@@ -65,10 +82,7 @@ format.isoroc_classifier <- function(x, ...) {
             "row's fold."
           ),
           if (!is.null(x$rule$goal$confidence)) {
-            paste(
-              "So for the final model the guarantee is approximate; `holdout`",
-              "makes it exact."
-            )
+            "For an exact guarantee, give `holdout`."
           }
         )
       }

@@ -11,6 +11,7 @@
 #' and the guarantee holds as stated.
 #'
 #' @param formula The labels and the features, such as `class ~ .`.
+#' @param data A data frame.
 #' @param fit A function of a formula and a data frame that returns a model,
 #'   such as [fit_knn()]. If it has an argument `positive`, it gets that too.
 #' @param predict A function of that model and a data frame that returns scores.
@@ -25,6 +26,7 @@
 #'   methods, those of the rule's method.
 #' @param object,x A classifier.
 #' @param new_data A data frame of features.
+#' @param abstain_label The label for no answer.
 #' @param type As for a rule, or `"score"` for the model's scores.
 #' @inheritParams cross_validate
 #' @return `fit_classifier()` gives a classifier: a list with the `model` and
@@ -62,17 +64,18 @@ fit_classifier <- function(
     formula,
     data,
     procedure,
-    fit,
+    bind_fit(fit, positive, ...),
     predict,
     positive,
     direction,
     rlang::enquo(folds),
     1,
     holdout,
-    na_rm,
-    ...
+    na_rm
   )
-  train_classifier(job, job$data, job$cases, job$folds)
+  classifier <- warn_once(train_classifier(job, job$data, job$cases, job$folds))
+  classifier$training <- fingerprint(job$data)
+  classifier
 }
 
 #' @rdname fit_classifier
@@ -96,37 +99,68 @@ cross_validate_classifier <- function(
     formula,
     data,
     procedure,
-    fit,
+    bind_fit(fit, positive, ...),
     predict,
     positive,
     direction,
     rlang::enquo(folds),
     repeats,
     holdout,
-    na_rm,
-    ...
+    na_rm
   )
   check_count(inner_folds, "inner_folds", min = 2)
-  run_splits(
-    split_cases(job$cases, job$folds),
-    job$cases$n_dropped,
-    function(rows) {
-      training <- slice_cases(job$cases, -rows)
-      training$folds <- NULL
-      classifier <- train_classifier(
-        job,
-        job$data[-rows, , drop = FALSE],
-        training,
-        list(count = inner_folds, repeats = 1)
+  run_fold <- function(rows) {
+    training <- slice_cases(job$cases, -rows)
+    training$folds <- NULL
+    classifier <- train_classifier(
+      job,
+      job$data[-rows, , drop = FALSE],
+      training,
+      list(count = inner_folds, repeats = 1)
+    )
+    held_out <- slice_cases(job$cases, rows)
+    held_out$scores <- list(
+      model_scores(classifier, job$data[rows, , drop = FALSE])
+    )
+    list(rule = classifier$rule, tally = tally_cases(held_out, direction))
+  }
+  splits <- split_cases(job$cases, job$folds)
+  warn_once(run_splits(splits, job$cases$n_dropped, run_fold))
+}
+
+# The user's `fit` with its further arguments, as a function of two.
+bind_fit <- function(fit, positive, ...) {
+  check_function(fit, "fit")
+  takes <- names(formals(args(fit)))
+  unknown <- setdiff(rlang::names2(substitute(list(...))[-1]), takes)
+  if (length(unknown) > 0 && !"..." %in% takes) {
+    abort_isoroc(sprintf(
+      "`%s` is an argument of neither this function nor `fit`.",
+      unknown[[1]]
+    ))
+  }
+  if ("positive" %in% takes) {
+    return(function(formula, data) fit(formula, data, positive = positive, ...))
+  }
+  function(formula, data) {
+    tryCatch(fit(formula, data, ...), isoroc_no_positive = function(error) {
+      abort_isoroc(
+        "`fit` needs to know the positive class.",
+        i = "Give it an argument named `positive`, and it gets the label."
       )
-      held_out <- slice_cases(job$cases, rows)
-      held_out$scores <- list(model_scores(
-        classifier,
-        job$data[rows, , drop = FALSE]
-      ))
-      list(rule = classifier$rule, tally = tally_cases(held_out, direction))
+    })
+  }
+}
+
+# Each fold's model would repeat what the first one says of the features.
+warn_once <- function(code) {
+  heard <- character()
+  withCallingHandlers(code, isoroc_category = function(warning) {
+    if (warning$lines[[1]] %in% heard) {
+      invokeRestart("muffleWarning")
     }
-  )
+    heard <<- c(heard, warning$lines[[1]])
+  })
 }
 
 read_job <- function(
@@ -140,27 +174,18 @@ read_job <- function(
   folds,
   repeats,
   holdout,
-  na_rm,
-  ...
+  na_rm
 ) {
   check_formula(formula, sides = 2)
   check_data(data)
   check_function(procedure, "procedure")
-  check_function(fit, "fit")
+  force(fit)
   check_function(predict, "predict")
   check_direction(direction)
   if (inherits(data, "grouped_df")) {
     abort_isoroc(
       "`data` is grouped, and a classifier is for one sample: ungroup it."
     )
-  }
-  takes <- names(formals(args(fit)))
-  unknown <- setdiff(rlang::names2(list(...)), takes)
-  if (length(unknown) > 0 && !"..." %in% takes) {
-    abort_isoroc(sprintf(
-      "`%s` is an argument of neither this function nor `fit`.",
-      unknown[[1]]
-    ))
   }
   folds <- read_folds(data, folds, repeats)
   truth <- truth_column(formula, data)
@@ -191,18 +216,13 @@ read_job <- function(
     cases = cases,
     folds = folds,
     holdout = as_prevalence(holdout, "holdout"),
+    # The column of folds is no feature, but `. - fold` needs it to be there.
     data = data[
       cases$scores$row,
-      setdiff(names(data), folds$column),
+      !names(data) %in% setdiff(folds$column, all.vars(formula)),
       drop = FALSE
     ],
-    fit = function(data) {
-      if ("positive" %in% takes) {
-        fit(formula, data, positive = positive, ...)
-      } else {
-        fit(formula, data, ...)
-      }
-    }
+    fit = function(data) fit(formula, data)
   )
 }
 
@@ -217,7 +237,7 @@ train_classifier <- function(job, data, cases, folds) {
   classifier <- new_result(
     "classifier",
     predict = job$predict,
-    formula = job$formula,
+    formula = lean_formula(job$formula, data),
     cross_fitted = is.null(job$holdout)
   )
   report <- progress_bar("Scoring out of sample", length(splits))
@@ -243,6 +263,9 @@ train_classifier <- function(job, data, cases, folds) {
     job$about$columns
   )
   classifier$rule <- apply_procedure(job$procedure, classifier$hull)
+  if (classifier$cross_fitted) {
+    classifier$rule <- mark_approximate(classifier$rule, "cross_fitted")
+  }
   classifier
 }
 

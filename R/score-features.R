@@ -24,7 +24,41 @@ read_training <- function(formula, data, positive, na_rm) {
     cases$n_dropped
   )
   terms <- predictor_terms(formula, data)
-  list(terms = terms, features = read_features(terms, data), cases = cases)
+  list(terms = terms, features = training_features(terms, data), cases = cases)
+}
+
+training_features <- function(terms, data) {
+  features <- read_features(terms, data)
+  for (name in names(Filter(is.character, features))) {
+    doubt <- doubt_category(features[[name]], is.character(data[[name]]))
+    if (!is.null(doubt)) {
+      warn_isoroc(
+        sprintf("The feature `%s` is taken as a category.", name),
+        doubt,
+        class = "isoroc_category"
+      )
+    }
+  }
+  features
+}
+
+# Why a column is unlikely to be meant as a category, or NULL.
+doubt_category <- function(x, was_text) {
+  levels <- unique(x[!is.na(x)])
+  numeric <- !is.na(suppressWarnings(as.double(levels)))
+  if (was_text && sum(numeric) >= max(10, 0.8 * length(levels))) {
+    c(
+      x = if (!all(numeric)) {
+        sprintf(
+          "It is numbers but for %s.",
+          enumerate(quoted(levels[!numeric]))
+        )
+      },
+      i = "Convert it with `as.numeric()`, or confirm it with `factor()`."
+    )
+  } else if (length(levels) > max(20, 0.8 * length(x))) {
+    c(i = "Nearly every row has its own value. If it is an ID, leave it out.")
+  }
 }
 
 check_formula <- function(formula, sides) {
@@ -62,12 +96,21 @@ truth_column <- function(formula, data) {
 predictor_terms <- function(formula, data) {
   terms <- in_formula(stats::terms(formula, data = data))
   labels <- attr(terms, "term.labels")
-  if (length(labels) == 0 || any(attr(terms, "order") > 1)) {
+  plain <- all(attr(terms, "order") == 1) && is.null(attr(terms, "offset"))
+  if (length(labels) == 0 || !plain) {
     abort_isoroc(
-      "`formula` must name one or more features, and no interactions."
+      "`formula` must name one or more features, and no interactions or offset."
     )
   }
-  terms <- stats::terms(stats::reformulate(labels, env = environment(formula)))
+  features <- stats::reformulate(labels, env = environment(formula))
+  leaked <- intersect(all.vars(rlang::f_lhs(formula)), all.vars(features))
+  if (any(leaked %in% names(data))) {
+    abort_isoroc(sprintf(
+      "`%s` is in the labels of `formula`, so it cannot be a feature too.",
+      intersect(leaked, names(data))[[1]]
+    ))
+  }
+  terms <- stats::terms(lean_formula(features, data))
   # The model frame's terms remember the bases of poly() and the like.
   terms <- attr(
     in_formula(stats::model.frame(terms, data, na.action = NULL)),
@@ -76,12 +119,39 @@ predictor_terms <- function(formula, data) {
   structure(terms, columns = intersect(all.vars(terms), names(data)))
 }
 
+# A formula keeps the frame that it was written in, and so would a saved model.
+# This one keeps only what it names.
+lean_formula <- function(formula, data) {
+  home <- environment(formula)
+  lean <- new.env(parent = topenv(home))
+  for (name in setdiff(
+    all.names(formula),
+    intersect(all.vars(formula), names(data))
+  )) {
+    value <- get0(name, home)
+    if (!identical(value, get0(name, lean))) {
+      assign(name, value, lean)
+    }
+  }
+  environment(formula) <- lean
+  formula
+}
+
 # Doubles, or text for a category. A matrix gives a feature for each column.
 read_features <- function(terms, data) {
   for (name in setdiff(attr(terms, "columns"), names(data))) {
     check_column(data, name, "formula")
   }
   frame <- in_formula(stats::model.frame(terms, data, na.action = NULL))
+  if (NROW(frame[[1]]) != nrow(data)) {
+    abort_isoroc(
+      sprintf(
+        "The feature `%s` does not have a value a row.",
+        names(frame)[[1]]
+      ),
+      i = "Put the features in the data frame."
+    )
+  }
   do.call(
     c,
     unname(Map(frame, names(frame), f = function(x, name) {
@@ -117,7 +187,7 @@ conform_feature <- function(x, name, levels) {
   if (is.null(levels)) {
     return(if (is.character(x)) read_score(x, name)$values else x)
   }
-  codes <- match(as.character(x), levels)
+  codes <- match(x, if (is.character(x)) levels else level_numbers(levels))
   unseen <- unique(x[is.na(codes) & !is.na(x)])
   if (length(unseen) > 0) {
     warn_isoroc(
@@ -131,6 +201,14 @@ conform_feature <- function(x, name, levels) {
     )
   }
   codes
+}
+
+# For a category that now comes as numbers or logicals. Only a missing level
+# may match a missing value.
+level_numbers <- function(levels) {
+  numbers <- suppressWarnings(as.double(levels))
+  numbers[is.na(numbers)] <- as.logical(levels[is.na(numbers)])
+  replace(numbers, is.na(numbers) & !is.na(levels), -Inf)
 }
 
 # For each feature: its `levels`, if any, and each of its columns' `centre` and
@@ -156,6 +234,17 @@ learn_scaling <- function(features) {
 
 # A constant column becomes 0, and so does what is missing or unseen: the mean.
 apply_scaling <- function(features, scaling) {
+  levels <- lengths(lapply(scaling, `[[`, "levels"))
+  if (as.double(sum(levels)) * length(features[[1]]) > 5e8) {
+    abort_isoroc(
+      "A column for each level would pass the limit of 500,000,000 cells.",
+      x = sprintf(
+        "`%s` has %s.",
+        names(which.max(levels)),
+        count_of(max(levels), "level")
+      )
+    )
+  }
   columns <- Map(
     features,
     names(features),

@@ -16,14 +16,15 @@
 #' too. A missing number is the training mean. Naive Bayes skips missing values
 #' instead. A level that training did not see counts as no evidence, with a
 #' warning. Constant columns count for nothing. With collinear columns, or more
-#' columns than rows, the discriminant is the shortest that fits.
+#' columns than rows, the discriminant is the shortest that fits. Text that
+#' looks like numbers, or like an ID, gives a warning.
 #'
 #' @section Training rows:
 #' In a nearest-neighbour scorer a training row is never its own neighbour:
-#' `predict()` without `new_data`, or with the training data, leaves each row
-#' out. A mere part of the training data cannot be told from new duplicates of
-#' it. With `lda = TRUE`, and for the other scorers, the training rows' scores
-#' are in sample. [fit_classifier()] takes care of that.
+#' `predict()` without `new_data`, or with the training data in any order,
+#' leaves each row out. A mere part of the training data cannot be told from new
+#' duplicates of it. With `lda = TRUE`, and for the other scorers, the training
+#' rows' scores are in sample. [fit_classifier()] takes care of that.
 #'
 #' @param formula The labels and the features, such as `class ~ .`.
 #' @param data A data frame.
@@ -159,7 +160,7 @@ fit_standardizer <- function(formula, data, ...) {
   terms <- predictor_terms(formula, data)
   scorer <- start_scorer(
     "standardizer",
-    list(terms = terms, features = read_features(terms, data)),
+    list(terms = terms, features = training_features(terms, data)),
     FALSE
   )
   field <- function(name) unlist(lapply(scorer$scaling, `[[`, name))
@@ -218,9 +219,10 @@ learn_bins <- function(x, bins) {
   }
   varies <- length(seen) > 1 && min(seen) < max(seen)
   breaks <- if (varies) seq(min(seen), max(seen), length.out = bins + 1)[2:bins]
+  edges <- format_scores(c(-Inf, breaks), digits = 4)$text
   list(
     breaks = breaks,
-    labels = c(sprintf("< %.4g", breaks), sprintf(">= %.4g", max(breaks, -Inf)))
+    labels = c(sprintf("< %s", edges[-1]), paste(">=", edges[[length(edges)]]))
   )
 }
 

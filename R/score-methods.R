@@ -19,12 +19,23 @@ predict.isoroc_scorer <- function(object, new_data = NULL, ...) {
     standardizer = x,
     lda = x[, 1],
     nb = log_odds(object, list(discriminant = x[, 1])),
-    knn = if (identical(x, object$x)) {
-      object$fitted
-    } else {
+    knn = training_scores(object, x) %||%
       cpp_knn(object$x, object$is_positive, x, integer(), object$k)[, object$k]
-    }
   )
+}
+
+# If `x` is the training rows in some order, their scores without themselves.
+training_scores <- function(scorer, x) {
+  if (nrow(x) != nrow(scorer$x)) {
+    return(NULL)
+  }
+  sorted <- lapply(list(old = scorer$x, new = x), function(rows) {
+    do.call(order, unname(asplit(rows, 2)))
+  })
+  # A projection may differ in the last bit with a row's place in the matrix.
+  if (all(abs(scorer$x[sorted$old, ] - x[sorted$new, ]) < 1e-12)) {
+    replace(scorer$fitted, sorted$new, scorer$fitted[sorted$old])
+  }
 }
 
 #' @rdname fit_knn

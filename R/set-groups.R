@@ -14,8 +14,9 @@ data_groups <- function(data, ignore = character()) {
   list(key = groups[columns], rows = as.list(groups$.rows))
 }
 
-# For each member, the rows of `data` in its group; NULL stands for all.
-member_rows <- function(x, data, arg, fate) {
+# For each member, the rows of `data` in its group; NULL stands for all. `sizes`
+# may say how many of the user's rows each stands for.
+member_rows <- function(x, data, arg, fate, sizes = NULL) {
   columns <- groups_of(x)
   if (length(columns) == 0) {
     return(vector("list", nrow(key_of(x))))
@@ -35,12 +36,14 @@ member_rows <- function(x, data, arg, fate) {
   place <- match_keys(key_of(x)[columns], found$key)
   stray <- !seq_len(nrow(found)) %in% place
   if (any(stray)) {
+    lost <- unlist(found$loc[stray])
+    lost <- if (is.null(sizes)) length(lost) else sum(sizes[lost])
     warn_isoroc(
       sprintf(
         "The set has no member for %s.",
         enumerate(key_labels(found$key[stray, ]))
       ),
-      i = paste0(count_of(sum(lengths(found$loc[stray])), "row"), ": ", fate)
+      i = paste0(count_of(lost, "row"), ": ", fate)
     )
   }
   lapply(found$loc[place], as.integer)

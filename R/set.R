@@ -11,12 +11,14 @@
 #' @param x,object A set.
 #' @param i Members, by position, by name or as a logical vector.
 #' @param n The most members to print.
-#' @param ... Passed on to the members' method.
+#' @param ... Passed on to the members' method. For `c()`, sets with the same
+#'   key columns.
 #' @return `tidy()` and `glance()` stack the members' tables, with the key
 #'   first. A key column that has the name of a result column gets the suffix
 #'   `_group`, and thresholds become text if the models' scales are not all
-#'   numeric or all the same levels. `x[i]` is a smaller set, and `x[[i]]` one
-#'   member. `autoplot()` draws all members in one plot.
+#'   numeric or all the same levels. `x[i]` is a smaller set, `x[[i]]` one
+#'   member, and `c()` a larger set; a set cannot be changed in place.
+#'   `autoplot()` draws all members in one plot.
 #' @examples
 #' hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi), positive = "Yes")
 #' hulls
@@ -38,9 +40,9 @@ new_set <- function(members, key, groups = character()) {
 
 is_set <- function(x) inherits(x, "isoroc_set")
 
-first_member <- function(x) if (is_set(x)) x[[1]] else x
+first_member <- function(x) if (is_set(x)) .subset2(x, 1) else x
 
-members_of <- function(x) if (is_set(x)) unname(c(unclass(x))) else list(x)
+members_of <- function(x) if (is_set(x)) unname(as.list(x)) else list(x)
 
 # A lone result has a key of one row and no columns.
 key_of <- function(x) {
@@ -115,24 +117,97 @@ autoplot.isoroc_set <- function(object, ...) {
 
 #' @rdname isoroc_set
 #' @export
-`[.isoroc_set` <- function(x, i) {
-  rows <- rlang::set_names(seq_along(x), names(x))[i]
-  if (length(rows) == 0 || anyNA(rows)) {
-    abort_isoroc(
-      "The index must pick members of the set, and at least one.",
-      i = sprintf("The members are %s.", enumerate(quoted(names(x))))
-    )
+`[.isoroc_set` <- function(x, i, ...) {
+  if (missing(i)) {
+    i <- TRUE
   }
+  rows <- member_positions(x, i, ...)
   new_set(members_of(x)[rows], vctrs::vec_slice(key_of(x), rows), groups_of(x))
 }
 
 #' @rdname isoroc_set
 #' @export
+`[[.isoroc_set` <- function(x, i, ...) {
+  check_given(i)
+  row <- member_positions(x, i, ...)
+  if (length(row) > 1) {
+    abort_isoroc("`x[[i]]` takes one member. For several, use `x[i]`.")
+  }
+  .subset2(x, row)
+}
+
+member_positions <- function(x, i, ...) {
+  rows <- if (...length() == 0) {
+    tryCatch(
+      rlang::set_names(seq_along(x), names(x))[i],
+      error = function(error) NULL
+    )
+  }
+  if (length(rows) == 0 || anyNA(rows)) {
+    abort_isoroc(
+      "A set takes one index, which must pick at least one of its members.",
+      i = sprintf("The members are %s.", enumerate(quoted(names(x))))
+    )
+  }
+  rows
+}
+
+#' @rdname isoroc_set
+#' @export
+c.isoroc_set <- function(...) {
+  sets <- unname(list(...))
+  shape <- function(x) {
+    list(is_set(x), names(key_of(x)), groups_of(x), class(first_member(x)))
+  }
+  if (length(unique(lapply(sets, shape))) > 1) {
+    abort_isoroc(
+      "`c()` joins sets of one kind of result, with the same key columns.",
+      i = "To hold any results together, use `list()`."
+    )
+  }
+  key <- stack_tables(lapply(sets, key_of))
+  if (vctrs::vec_duplicate_any(key)) {
+    abort_isoroc(sprintf(
+      "The sets both have a member for %s.",
+      key_labels(key)[vctrs::vec_duplicate_detect(key)][[1]]
+    ))
+  }
+  new_set(do.call(c, lapply(sets, members_of)), key, groups_of(sets[[1]]))
+}
+
+# A member that changed place would be shown under another's key.
+refuse_change <- function(x, ..., value) {
+  abort_isoroc(
+    "A set cannot be changed in place, since its key would no longer fit.",
+    i = "Take members with `x[i]`, join sets with `c()`, or use `as.list(x)`."
+  )
+}
+
+#' @export
+`[<-.isoroc_set` <- refuse_change
+
+#' @export
+`[[<-.isoroc_set` <- refuse_change
+
+#' @export
+`$<-.isoroc_set` <- function(x, name, value) refuse_change()
+
+#' @export
+`names<-.isoroc_set` <- function(x, value) refuse_change()
+
+#' @export
+as.list.isoroc_set <- function(x, ...) c(unclass(x))
+
+#' @rdname isoroc_set
+#' @export
 format.isoroc_set <- function(x, n = 20, ...) {
-  check_no_dots(...)
+  if (...length() > 0) {
+    # For its checks of the options.
+    format(first_member(x), ...)
+  }
   n <- as_numbers(n, "n", "a number of 1 or more", function(n) n >= 1)
   shown <- x[seq_len(min(n, length(x)))]
-  synopses <- lapply(members_of(shown), synopsis)
+  synopses <- lapply(members_of(shown), synopsis, ...)
   rows <- stack_tables(lapply(synopses, function(one) new_table(!!!one$row)))
   key <- lapply(key_text(key_of(shown)), bare_label)
   blocks(
@@ -143,7 +218,7 @@ format.isoroc_set <- function(x, n = 20, ...) {
         sprintf("  ... and %d more: see glance().", length(x) - length(shown))
       }
     ),
-    if (!is.null(synopses[[1]]$compare)) synopses[[1]]$compare(x),
+    if (!is.null(synopses[[1]]$compare)) synopses[[1]]$compare(x, ...),
     paragraph(unique(unlist(lapply(synopses, `[[`, "notes"))))
   )
 }

@@ -92,7 +92,7 @@ format.isoroc_tradeoff <- function(x, ...) {
 }
 
 #' @export
-synopsis.isoroc_tradeoff <- function(x) {
+synopsis.isoroc_tradeoff <- function(x, ...) {
   table <- x$table[x$table$attained, ]
   row <- c(
     Attained = sprintf("%d of %d", nrow(table), nrow(x$table)),

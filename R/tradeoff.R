@@ -7,7 +7,7 @@
 #'
 #' With `confidence`, the guarantee is for each point by itself. For a point
 #' that is picked by looking at the curve it is approximate, since the target
-#' was not fixed in advance.
+#' was not fixed in advance. A rule that is picked by `max_abstention` says so.
 #'
 #' @param pos,neg [Targets][targets] with several values, such as
 #'   `iso_f(c(0.8, 0.9), alpha = 0.5)`, or numbers for precisions. A curve takes
@@ -224,7 +224,14 @@ pick_rule <- function(x, point = NULL, max_abstention = NULL, ...) {
         if (!is.null(target)) utils::modifyList(target, list(value = value))
       }
     )
-    design_reliable(x$hull, targets, x$conditions, x$confidence, x$randomize)
+    rule <- design_reliable(
+      x$hull,
+      targets,
+      x$conditions,
+      x$confidence,
+      x$randomize
+    )
+    if (is.null(point)) mark_approximate(rule, "picked") else rule
   })
 }
 

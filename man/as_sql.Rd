@@ -12,8 +12,8 @@ the groups of one model. A row whose group has no rule gives \code{NULL}.}
 
 \item{con}{A DBI or Spark connection, or a \verb{dbplyr::simulate_*()} one.}
 
-\item{score}{The name of the score column, as a string. By default, the one
-that the hull was built from.}
+\item{score}{The name of the score column, bare or as a string. By default,
+the one that the hull was built from.}
 
 \item{abstain_label}{The label for no answer. It must differ from both
 classes' labels.}
@@ -30,7 +30,8 @@ scores are widened to doubles before they are compared.
 }
 \details{
 A \code{NULL} or NaN score gives \code{NULL}. So does what \code{predict()} would refuse:
-text in a numeric SQLite column, or a grade that the design data lacked.
+text in a numeric SQLite column, a grade that the design data lacked, or for
+Chow's rule a score that is off its scale.
 Dialects are tested on SQLite, DuckDB, PostgreSQL and Spark; any other gets
 standard SQL.
 }

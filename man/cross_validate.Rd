@@ -36,8 +36,7 @@ cross_validate(
 
 \item{...}{Must be empty.}
 
-\item{data}{A data frame or a lazy dbplyr table. Grouped data give a
-\link[=isoroc_set]{set}.}
+\item{data}{A data frame. Grouped data give a \link[=isoroc_set]{set}.}
 
 \item{truth}{The true labels, of two classes. A column for \code{roc_hull()}, and
 a vector for \code{roc_hull_vec()}.}

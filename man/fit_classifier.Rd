@@ -8,7 +8,7 @@
 \alias{cross_validate_classifier}
 \title{From features to a rule, in one call}
 \usage{
-\method{predict}{isoroc_classifier}(object, new_data, type = "factor", ...)
+\method{predict}{isoroc_classifier}(object, new_data, abstain_label = "abstain", type = "factor", ...)
 
 \method{augment}{isoroc_classifier}(x, new_data, ...)
 
@@ -47,6 +47,8 @@ cross_validate_classifier(
 
 \item{new_data}{A data frame of features.}
 
+\item{abstain_label}{The label for no answer.}
+
 \item{type}{As for a rule, or \code{"score"} for the model's scores.}
 
 \item{...}{For the two fitting functions, further arguments of \code{fit}. For the
@@ -54,8 +56,7 @@ methods, those of the rule's method.}
 
 \item{formula}{The labels and the features, such as \code{class ~ .}.}
 
-\item{data}{A data frame or a lazy dbplyr table. Grouped data give a
-\link[=isoroc_set]{set}.}
+\item{data}{A data frame.}
 
 \item{procedure}{A function that takes a hull and returns a rule, such as
 \code{function(hull) rule_reliable(hull, 0.9, 0.9)}.}

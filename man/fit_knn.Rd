@@ -99,16 +99,17 @@ Factors and text become a column for each level, and a missing one is a level
 too. A missing number is the training mean. Naive Bayes skips missing values
 instead. A level that training did not see counts as no evidence, with a
 warning. Constant columns count for nothing. With collinear columns, or more
-columns than rows, the discriminant is the shortest that fits.
+columns than rows, the discriminant is the shortest that fits. Text that
+looks like numbers, or like an ID, gives a warning.
 }
 
 \section{Training rows}{
 
 In a nearest-neighbour scorer a training row is never its own neighbour:
-\code{predict()} without \code{new_data}, or with the training data, leaves each row
-out. A mere part of the training data cannot be told from new duplicates of
-it. With \code{lda = TRUE}, and for the other scorers, the training rows' scores
-are in sample. \code{\link[=fit_classifier]{fit_classifier()}} takes care of that.
+\code{predict()} without \code{new_data}, or with the training data in any order,
+leaves each row out. A mere part of the training data cannot be told from new
+duplicates of it. With \code{lda = TRUE}, and for the other scorers, the training
+rows' scores are in sample. \code{\link[=fit_classifier]{fit_classifier()}} takes care of that.
 }
 
 \examples{

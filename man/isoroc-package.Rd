@@ -10,6 +10,14 @@ Start with \code{vignette("isoroc")}: \code{\link[=roc_hull]{roc_hull()}} summar
 \code{\link[=rule_reliable]{rule_reliable()}} designs a rule, \link[=predict.isoroc_rule]{predict()} applies it
 and \code{\link[=assess]{assess()}} checks it on other data.
 }
+\section{Results}{
+
+Each result has \code{print()} and \code{summary()}, which describe it; \code{tidy()},
+\code{as.data.frame()} and \code{glance()}, for tables; and \code{autoplot()} and \code{plot()}.
+It survives \code{saveRDS()}. Its list fields are internal, unless a help page
+names them.
+}
+
 \section{Options}{
 
 \code{options(isoroc.threads = 2)} sets the number of threads for large inputs.

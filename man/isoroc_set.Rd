@@ -6,6 +6,8 @@
 \alias{glance.isoroc_set}
 \alias{autoplot.isoroc_set}
 \alias{[.isoroc_set}
+\alias{[[.isoroc_set}
+\alias{c.isoroc_set}
 \alias{format.isoroc_set}
 \title{Sets of results}
 \usage{
@@ -15,14 +17,19 @@
 
 \method{autoplot}{isoroc_set}(object, ...)
 
-\method{[}{isoroc_set}(x, i)
+\method{[}{isoroc_set}(x, i, ...)
+
+\method{[[}{isoroc_set}(x, i, ...)
+
+\method{c}{isoroc_set}(...)
 
 \method{format}{isoroc_set}(x, n = 20, ...)
 }
 \arguments{
 \item{x, object}{A set.}
 
-\item{...}{Passed on to the members' method.}
+\item{...}{Passed on to the members' method. For \code{c()}, sets with the same
+key columns.}
 
 \item{i}{Members, by position, by name or as a logical vector.}
 
@@ -32,8 +39,9 @@
 \code{tidy()} and \code{glance()} stack the members' tables, with the key
 first. A key column that has the name of a result column gets the suffix
 \verb{_group}, and thresholds become text if the models' scales are not all
-numeric or all the same levels. \code{x[i]} is a smaller set, and \code{x[[i]]} one
-member. \code{autoplot()} draws all members in one plot.
+numeric or all the same levels. \code{x[i]} is a smaller set, \code{x[[i]]} one
+member, and \code{c()} a larger set; a set cannot be changed in place.
+\code{autoplot()} draws all members in one plot.
 }
 \description{
 Several score columns, or data grouped with \code{dplyr::group_by()}, give a set:

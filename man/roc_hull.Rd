@@ -79,10 +79,10 @@ A hull keeps the sorted scores: 8 bytes a case, or 16 with weights.
 
 For a lazy dbplyr table the engine counts, and R receives at most
 \code{getOption("isoroc.max_rows", 200000)} rows a model, in a few queries that
-write nothing. With at most half that many distinct scores the hull is the
-in-memory one. With more, cases are counted in narrow bins: every threshold
-is a real score with exact counts, and \code{glance()} gives an \code{error_bound}. See
-\code{vignette("databases")}.
+write nothing. With at most that many distinct scores, counted in each group
+apart, the hull is the in-memory one. With more, cases are counted in narrow
+bins, which the groups share: every threshold is a real score with exact
+counts, and \code{glance()} gives an \code{error_bound}. See \code{vignette("databases")}.
 }
 
 \section{Errors and warnings}{

@@ -8,9 +8,9 @@
 \usage{
 \method{tidy}{isoroc_multiclass_rule}(x, ...)
 
-\method{predict}{isoroc_multiclass_rule}(object, new_data, abstain_label = "abstain", ...)
+\method{predict}{isoroc_multiclass_rule}(object, new_data, abstain_label = "abstain", type = "factor", ...)
 
-\method{augment}{isoroc_multiclass_rule}(x, new_data, abstain_label = "abstain", ...)
+\method{augment}{isoroc_multiclass_rule}(x, new_data, abstain_label = "abstain", type = "factor", ...)
 }
 \arguments{
 \item{x, object}{The rule, or its assessment.}
@@ -23,6 +23,10 @@ labels.}
 
 \item{abstain_label}{The label for no answer. It must differ from both
 classes' labels.}
+
+\item{type}{\code{"factor"}, or \code{"class_pred"} for a \code{probably::class_pred()}, in
+which abstentions are equivocal. Its levels are in the order of the design
+data's, so that yardstick's metrics take it.}
 }
 \value{
 \code{predict()} gives a factor of the labels and \code{abstain_label}, with

@@ -99,7 +99,7 @@ for one point.
 \details{
 With \code{confidence}, the guarantee is for each point by itself. For a point
 that is picked by looking at the curve it is approximate, since the target
-was not fixed in advance.
+was not fixed in advance. A rule that is picked by \code{max_abstention} says so.
 }
 \examples{
 hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

@@ -21,8 +21,8 @@ read_rule(path, ...)
 }
 \description{
 The file holds what it takes to apply, print and assess a rule, in any
-language, and no row of your data. It holds no curve, so a rule that is read
-back cannot be plotted; \code{saveRDS()} keeps that too.
+language, and no row of your data. It holds no curve, so the plot of a rule
+that is read back has only its thresholds and targets; \code{saveRDS()} keeps all.
 }
 \details{
 A write that fails leaves an existing file as it was. Reading takes no notice
@@ -46,6 +46,7 @@ is the string \code{"Inf"} or \code{"-Inf"}. What does not apply is \code{null}.
    \code{conditions} \tab \code{prevalence}, \code{cost_fp}, \code{cost_fn}, \code{skew} \cr
    \code{goal} \tab \code{method}, and what was asked: see below \cr
    \code{counts} \tab \code{tp}, \code{fp}, \code{tn}, \code{fn}, \code{up}, \code{un} on the design data \cr
+   \code{count_error} \tab the share of cases that a binned hull may have miscounted \cr
    \code{sampling} \tab \code{"cases"}, \code{"frequency"}, \code{"weights"} or \code{"unknown"} \cr
    \code{n_dropped} \tab the design rows that had a missing value \cr
 }
@@ -61,7 +62,8 @@ and the negative one \code{u >= 1 - chance}.
 
 \code{goal.method} is \code{"reliable"}, \code{"manual"}, \code{"min_cost"}, \code{"chow"} or
 \code{"bounded"}. With it come \code{targets}, \code{extra_costs} or \code{limit}; the
-guarantee's \code{confidence}; and the further figures that the printout quotes.
+guarantee's \code{confidence}, and why it is \code{approximate}, if it is; and the
+further figures that the printout quotes.
 }
 
 \examples{

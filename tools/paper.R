@@ -22,19 +22,44 @@ positives <- c(
   sylva_prior = "1"
 )
 
+fail <- function(...) stop(..., call. = FALSE)
+
 # Table 3's row counts keep missing values, and drop repeated features.
 read_benchmark <- function(file, positive) {
-  data <- utils::read.csv(file, fileEncoding = "UTF-8-BOM")
-  if (!positive %in% data[["class"]]) {
-    stop(
-      file,
-      " needs a column `class` with the label ",
-      positive,
-      call. = FALSE
+  data <- tryCatch(
+    utils::read.csv(
+      text = read_text(file),
+      na.strings = c("NA", "?", ""),
+      strip.white = TRUE,
+      fill = FALSE
+    ),
+    condition = function(x) {
+      fail("Cannot read ", file, ": ", conditionMessage(x))
+    }
+  )
+  labels <- unique(data[["class"]])
+  if (length(labels) != 2 || anyNA(labels) || !positive %in% labels) {
+    fail(
+      sprintf("%s needs a column `class` with two labels, ", file),
+      sprintf("one of them %s, and none missing. ", positive),
+      sprintf("It has: %s.", toString(utils::head(labels)))
     )
   }
   data$class <- data$class == positive
+  # Numbers with a stray word among them would silently become categories.
+  tryCatch(
+    fit_standardizer(class ~ ., data),
+    isoroc_category = function(x) fail(file, ": ", conditionMessage(x))
+  )
   data[!duplicated(data[names(data) != "class"]), ]
+}
+
+read_text <- function(file) {
+  lines <- readLines(file, warn = FALSE, encoding = "UTF-8")
+  if (!all(validUTF8(lines))) {
+    fail("line ", which(!validUTF8(lines))[[1]], " is not UTF-8.")
+  }
+  sub("^\ufeff", "", lines)
 }
 
 scorers <- list(
@@ -171,9 +196,8 @@ summarise <- function(runs) {
   )
 }
 
-run_dataset <- function(file, dataset) {
+run_dataset <- function(data, dataset) {
   message("Running ", dataset)
-  data <- read_benchmark(file, positives[[dataset]])
   projected <- data.frame(
     class = data$class,
     x = predict(fit_lda(class ~ ., data))
@@ -187,7 +211,7 @@ run_dataset <- function(file, dataset) {
     mc.cores = cores
   )
   for (run in runs) {
-    if (inherits(run, "try-error")) stop(run, call. = FALSE)
+    if (inherits(run, "try-error")) fail(run)
   }
   runs <- do.call(rbind, runs)
   table <- do.call(
@@ -205,19 +229,26 @@ run_dataset <- function(file, dataset) {
   )
 }
 
+if (length(arguments) != 2) {
+  fail("Usage: Rscript tools/paper.R FOLDER OUT.csv")
+}
+if (
+  file.access(dirname(arguments[[2]]), 2) != 0 || dir.exists(arguments[[2]])
+) {
+  fail("Cannot write ", arguments[[2]], ".")
+}
 files <- list.files(arguments[[1]], "[.]csv([.]gz)?$", full.names = TRUE)
 stems <- sub("[.]csv([.]gz)?$", "", basename(files))
 known <- stems %in% names(positives) & !duplicated(stems)
 if (!any(known)) {
-  stop(
-    "No benchmark file in ",
-    arguments[[1]],
-    ". The names are ",
-    toString(names(positives)),
-    call. = FALSE
+  fail(
+    sprintf("No benchmark file in %s. ", arguments[[1]]),
+    sprintf("The names are %s.", toString(names(positives)))
   )
 }
 message("Not benchmarks of the paper, so skipped: ", toString(stems[!known]))
 message("Absent, so not run: ", toString(setdiff(names(positives), stems)))
-results <- do.call(rbind, Map(run_dataset, files[known], stems[known]))
+# All are read first, so that a bad file does not waste the others' runs.
+datasets <- Map(read_benchmark, files[known], positives[stems[known]])
+results <- do.call(rbind, Map(run_dataset, datasets, stems[known]))
 utils::write.csv(results, arguments[[2]], row.names = FALSE, quote = FALSE)

@@ -59,3 +59,17 @@ expect_draws <- function(plot) {
   withr::local_pdf(NULL)
   testthat::expect_silent(print(plot))
 }
+
+# NULL if the code runs, or stops with the package's own error; else the message
+# of the raw error or warning.
+fault_in <- function(code) {
+  tryCatch(
+    {
+      suppressMessages(quietly(code))
+      NULL
+    },
+    isoroc_error = function(error) NULL,
+    error = conditionMessage,
+    warning = conditionMessage
+  )
+}

@@ -208,6 +208,7 @@ test_that("SQL decides as predict() does, down to neighbouring doubles", {
     1 / 3,
     0,
     1e-300,
+    as.double("0x1.e3cb331bc2cf1p-983"),
     1e300,
     rnorm(12) * 10^sample(-20:20, 12)
   )
@@ -319,4 +320,75 @@ test_that("nothing is written, and a lost connection is an error", {
   }
   disconnect(other)
   expect_refusal(roc_hull(lazy, y, a, spam), "query failed")
+})
+
+test_that("groups are counted exactly while their scores fit", {
+  withr::local_options(isoroc.max_rows = 250)
+  expect_same(function(data) {
+    roc_hull(dplyr::group_by(data, g), y, b, spam, "lower")
+  })
+  rules <- rule_manual(roc_hull(dplyr::group_by(mail, g), y, a, spam)[1], 1, 0)
+  expect_warning(
+    assess(rules, remote),
+    paste(format_count(sum(!mail$g %in% "x")), "rows")
+  )
+})
+
+test_that("a sorted table is binned as finely as a shuffled one", {
+  withr::local_options(isoroc.max_rows = 2000)
+  data <- withr::with_seed(4, normal_sample(20000))
+  data$y <- as.integer(data$y)
+  for (rows in list(seq_len(20000), order(data$s))) {
+    hull <- roc_hull(upload(con, data[rows, ]), y, s)
+    sizes <- with(tidy(hull, "curve"), diff(tp + fp))
+    expect_lt(max(sizes), 20000 / 150)
+  }
+  expect_warning(
+    rule <- rule_manual(hull, 1.5, 0.5),
+    class = "isoroc_approximate"
+  )
+  expect_match(printed(rule), "counts are approximate")
+  off <- counts_of(rule) - counts_of(assess(rule, data))
+  expect_lte(sum(abs(off)) / 2, 20000 * rule$count_error)
+})
+
+test_that("SQL gives no decision where predict() gives an error", {
+  lazy <- upload(con, data.frame(id = 1:4, p = c(-1, 0, 1, 50)))
+  decided <- dplyr::collect(
+    dplyr::mutate(lazy, d = !!as_sql(rule_chow(0.2), con, p))
+  )
+  expect_equal(decided$d[order(decided$id)], c(NA, "negative", "positive", NA))
+})
+
+test_that("rules by date find their rows", {
+  data <- data.frame(
+    y = 0:1,
+    s = c(1, 2, 5, 6),
+    day = as.Date("2020-01-01") + c(0, 0, 1, 1)
+  )
+  rules <- rule_reliable(roc_hull(dplyr::group_by(data, day), y, s), 1, 1)
+  lazy <- dplyr::copy_to(con, data, "dated")
+  decided <- dplyr::collect(augment(rules, lazy))
+  expect_equal(decided$.decision, as.character(decided$y))
+})
+
+test_that("SQLite's loose types change no label or group", {
+  skip_if(engine != "sqlite", "Only SQLite has them.")
+  DBI::dbExecute(
+    con,
+    "CREATE TABLE loose (y INTEGER, s REAL, g TEXT COLLATE NOCASE, z INTEGER)"
+  )
+  DBI::dbExecute(
+    con,
+    paste(
+      "INSERT INTO loose VALUES (0, 1, 'a', 0), (1, 2, 'a', 1),",
+      "(0, 5, 'A', ''), (1, 6, 'A', 'unknown')"
+    )
+  )
+  loose <- dplyr::tbl(con, "loose")
+  expect_refusal(roc_hull(loose, z, s), "mixes.*\"\" and \"unknown\"")
+  expect_refusal(roc_hull(dplyr::group_by(loose, z), y, s), "mixes")
+  rules <- rule_reliable(roc_hull(dplyr::group_by(loose, g), y, s), 1, 1)
+  expect_setequal(names(rules), c("a", "A"))
+  expect_equal(dplyr::pull(augment(rules, loose)), c("0", "1", "0", "1"))
 })

@@ -125,20 +125,13 @@ good_calls <- function(folder) {
   )
 }
 
-# NULL if the call gives a result that can be shown, or the package's own error.
 fault_of <- function(name, arguments) {
-  tryCatch(
-    suppressMessages(quietly({
-      result <- do.call(name, arguments)
-      if (inherits(result, "isoroc_result")) {
-        list(format(result), tidy(result), glance(result))
-      }
-      NULL
-    })),
-    isoroc_error = function(error) NULL,
-    error = conditionMessage,
-    warning = conditionMessage
-  )
+  fault_in({
+    result <- do.call(name, arguments)
+    if (inherits(result, "isoroc_result")) {
+      list(format(result), tidy(result), glance(result))
+    }
+  })
 }
 
 test_that("awkward input gives a result or an isoroc_error, at every export", {

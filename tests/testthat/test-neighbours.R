@@ -86,3 +86,11 @@ test_that("a rule is a step of a tailor", {
     predict(rule, data, type = "class_pred")
   )
 })
+
+test_that("a rule for many classes gives a class_pred too", {
+  skip_if_not_installed("probably")
+  rule <- rule_chow(0.3, labels = c("a", "b", "c"))
+  decided <- predict(rule, rbind(c(0, 0, 1), 1 / 3), type = "class_pred")
+  expect_equal(probably::which_equivocal(decided), 2)
+  expect_equal(levels(decided), c("a", "b", "c"))
+})

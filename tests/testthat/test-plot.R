@@ -42,6 +42,7 @@ test_that("the score plot holds every case once", {
   shares <- xtabs(top - bottom ~ answer + truth, bars)
   expect_equal(shares[["Yes", "Truly Yes"]], 48 / 109)
   expect_equal(unname(colSums(shares)), c(1, 1))
+  expect_equal(unique(abs(bars$to - bars$from)), 4)
 })
 
 test_that("a long curve is thinned to within 0.001", {

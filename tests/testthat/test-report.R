@@ -55,3 +55,97 @@ test_that("every kind of rule has a methods paragraph", {
     "Tortorella"
   )
 })
+
+test_that("the methods claim a guarantee only for what was certified", {
+  hull <- pima_hull()
+  nothing <- quietly(list(
+    rule_reliable(hull, 0.99, 0.999, confidence = 0.95),
+    rule_max_cost(hull, 0.01, confidence = 0.95)
+  ))
+  for (rule in nothing) {
+    expect_match(methods_paragraph(rule), "^No case.*cannot be certified")
+    text <- paste(methods_paragraph(rule), printed(rule))
+    expect_false(grepl("was certified|Certified", text))
+  }
+  one_sided <- quietly(rule_reliable(hull, 0.99, 0.7, confidence = 0.95))
+  expect_match(
+    methods_paragraph(one_sided),
+    paste(
+      "^Cases were classified as \"No\" if .* subject to precision at least",
+      "70% for \"No\". This was certified.*\"Yes\".*cannot be certified"
+    )
+  )
+})
+
+test_that("a guarantee that is only approximate says so everywhere", {
+  skip_if_not_installed("jsonlite")
+  withr::local_seed(1)
+  certify <- function(hull) rule_reliable(hull, neg = 0.7, confidence = 0.9)
+  fit <- function(...) {
+    fit_classifier(
+      type ~ .,
+      MASS::Pima.te,
+      certify,
+      fit_lda,
+      ...,
+      positive = "Yes"
+    )
+  }
+  curve <- tradeoff_curve(pima_hull(), neg = 7:8 / 10, confidence = 0.9)
+  path <- withr::local_tempfile()
+  for (rule in list(fit()$rule, pick_rule(curve, max_abstention = 1))) {
+    write_rule(rule, path)
+    expect_match(printed(read_rule(path)), "guarantee is approximate")
+    expect_match(methods_paragraph(rule), "guarantee is approximate")
+  }
+  for (exact in list(fit(holdout = 0.7), pick_rule(curve, 1))) {
+    expect_false(grepl("approximate", methods_paragraph(exact)))
+  }
+})
+
+test_that("the methods are prose, with the user's labels and enough digits", {
+  data <- transform(
+    MASS::Pima.te,
+    type = ifelse(type == "Yes", "a\\b \"q\"", "well"),
+    p = plogis((glu - 60) / 5)
+  )
+  hull <- roc_hull(data, type, p, "a\\b \"q\"")
+  rule <- rule_reliable(hull, 0.85, 0.8)
+  text <- methods_paragraph(rule)
+  expect_match(text, "\"a\\b \"q\"\" if p >= 0.99999999", fixed = TRUE)
+  expect_equal(nrow(data.frame(text)), 1)
+  expect_false(grepl("rounded", methods_paragraph(rule, digits = 17)))
+  by_lot <- methods_paragraph(
+    rule_reliable(hull, 0.5, 0.97, prevalence = 0.1, randomize = TRUE)
+  )
+  expect_match(by_lot, "was answered by lot.*prevalence of 10% was assumed")
+  expect_false(grepl("*", by_lot, fixed = TRUE))
+})
+
+test_that("a report keeps every segment, and ignores its caller's options", {
+  skip_if_not_installed("dplyr")
+  withr::local_seed(1)
+  reliable <- function(hull) rule_reliable(hull, 0.6, 0.8)
+  classifier <- fit_classifier(
+    type ~ glu,
+    MASS::Pima.tr,
+    reliable,
+    positive = "Yes"
+  )
+  outer <- knitr::opts_chunk$get()
+  withr::defer(knitr::opts_chunk$restore(outer))
+  knitr::opts_chunk$set(results = "hide")
+  path <- withr::local_tempfile(fileext = ".md")
+  segments <- dplyr::group_by(
+    MASS::Pima.te,
+    part = paste0("part", 10 + 1:332 %% 25)
+  )
+  render_report(classifier, segments, path, format = rmarkdown::md_document())
+  expect_equal(sum(grepl("part[0-9]{2}", readLines(path))), 25)
+  expect_equal(knitr::opts_chunk$get("results"), "hide")
+  expect_refusal(
+    render_report(classifier, MASS::Pima.te, file.path(path, "inside.html")),
+    "cannot be written"
+  )
+  expect_match(describe_alphabet("\u2265 \u00e9\u75c5"), "lack \"[^\"]+\"\\. ")
+})

@@ -55,7 +55,8 @@ test_that("every kind of rule reads back the same", {
     format(read_rule(saved(rule_chow(0.1)))),
     format(rule_chow(0.1))
   )
-  expect_refusal(autoplot(again), "no ROC curve")
+  expect_draws(autoplot(again))
+  expect_refusal(autoplot(again, "scores"), "saveRDS")
 })
 
 test_that("any double survives", {
@@ -140,6 +141,11 @@ test_that("a damaged, oversized or newer file is refused", {
   refused("\"threshold\": [0-9]+", "\"threshold\": 190", "must equal")
   refused("\"threshold\"", "\"treshold\"", "keys threshold")
   refused("\"tp\": ", "\"tp\": 1, \"tp\": ", "keys tp")
+  refused(
+    "\"version\"",
+    "\"note\": 1, \"version\"",
+    "It must.*without \"note\""
+  )
   refused("\"value\": 0.65", "\"value\": 65", "`value`")
   for (size in c(0, 50, 500)) {
     expect_refusal(read_text(substr(text, 1, size)), "Cannot read")
@@ -166,4 +172,16 @@ test_that("a failed write leaves what was there", {
   )
   expect_identical(readLines(path), readLines(fixture))
   expect_equal(list.files(folder, all.files = TRUE, no.. = TRUE), "rule.json")
+})
+
+test_that("a write follows a link, and keeps the file's permissions", {
+  skip_on_os("windows")
+  paths <- file.path(withr::local_tempdir(), c("rule.json", "current.json"))
+  file.copy(fixture, paths[[1]])
+  Sys.chmod(paths[[1]], "600")
+  file.symlink(paths[[1]], paths[[2]])
+  write_rule(rule_manual(h1(), 3, 1), paths[[2]])
+  expect_equal(glance(read_rule(paths[[1]]))$threshold_pos, 3)
+  expect_equal(format(file.mode(paths[[1]])), "600")
+  expect_refusal(write_rule(read_rule(fixture), ""), "name of a file")
 })

@@ -213,3 +213,97 @@ test_that("a classifier predicts and is assessed from features", {
   expect_refusal(run(ldaa = TRUE), "mean `lda`")
   expect_refusal(run(predict = function(model, new) 1), "1 score for 20 rows")
 })
+
+test_that("the training rows are known again in any order", {
+  shuffled <- order(MASS::Pima.tr$age)
+  for (lda in c(FALSE, TRUE)) {
+    model <- fit_knn(type ~ ., MASS::Pima.tr, "Yes", lda = lda)
+    expect_equal(
+      predict(model, MASS::Pima.tr[shuffled, ]),
+      predict(model)[shuffled]
+    )
+  }
+  withr::local_seed(8)
+  whole <- fit_classifier(type ~ ., MASS::Pima.tr, reliable, positive = "Yes")
+  expect_match(printed(assess(whole, MASS::Pima.tr[shuffled, ])), "training")
+  expect_false(grepl(
+    "training",
+    printed(assess(whole, MASS::Pima.te[1:200, ]))
+  ))
+})
+
+test_that("features that are probably a slip are not taken in silence", {
+  withr::local_seed(9)
+  data <- transform(
+    MASS::Pima.tr,
+    text = replace(as.character(glu), 3, "?"),
+    id = paste0("p", 1:200)
+  )
+  fit <- function(formula) fit_lda(formula, data, "Yes")
+  expect_warning(fit(type ~ text), "numbers but for \"\\?\"")
+  expect_warning(fit(type ~ id), "ID", class = "isoroc_category")
+  expect_silent(fit(type ~ factor(text)))
+  expect_length(
+    capture_warnings(
+      fit_classifier(
+        type ~ bmi + text,
+        data,
+        reliable,
+        fit_lda,
+        positive = "Yes"
+      )
+    ),
+    1
+  )
+  expect_refusal(fit(type ~ glu + type), "cannot be a feature too")
+  expect_refusal(fit(type ~ glu + offset(bmi)), "offset")
+  outside <- data$glu
+  expect_refusal(predict(fit(type ~ outside), MASS::Pima.te), "a value a row")
+  many <- data.frame(y = 0:1, id = paste0("p", 1:30000))
+  expect_refusal(quietly(fit_lda(y ~ id, many)), "`id` has 30,000 levels")
+})
+
+test_that("levels are known again as logicals or numbers", {
+  new <- data.frame(flag = c(TRUE, FALSE, NA, TRUE), code = c(1L, 2L) * 100000L)
+  data <- data.frame(y = c(1, 0, 0, 1), lapply(new, factor))
+  model <- fit_lda(y ~ ., data)
+  expect_equal(predict(model, new), predict(model))
+  far <- tidy(fit_nb(y ~ x, data.frame(x = 1e6 + 0:20, y = 0:20 > 9)))
+  expect_equal(far$level[c(1, 10)], c("< 1000002", ">= 1000018"))
+})
+
+test_that("a saved model keeps what its formula names, and no more", {
+  withr::local_seed(10)
+  fit <- function() {
+    private <- rnorm(1e5)
+    power <- 2
+    fit_classifier(
+      type ~ I(glu^power),
+      MASS::Pima.tr,
+      reliable,
+      fit_lda,
+      positive = "Yes"
+    )
+  }
+  whole <- fit()
+  expect_lt(length(serialize(whole, NULL)), 3e5)
+  expect_equal(cor(predict(whole$model, MASS::Pima.te), MASS::Pima.te$glu^2), 1)
+})
+
+test_that("a classifier's arguments go where they belong", {
+  withr::local_seed(11)
+  data <- transform(MASS::Pima.tr, site = 1:4)
+  run <- function(...) {
+    fit_classifier(type ~ . - site, data, reliable, positive = "Yes", ...)
+  }
+  expect_refusal(run(repeats = 3), "`repeats`")
+  expect_refusal(run(weights = age), "`weights`")
+  expect_refusal(
+    run(fit = function(formula, data) fit_lda(formula, data), lda = TRUE),
+    "neither this function nor `fit`"
+  )
+  expect_refusal(run(fit = function(...) fit_lda(...)), "named `positive`")
+  expect_silent(whole <- run(folds = site))
+  expect_equal(glance(whole$model)$n_features, 7)
+  expect_refusal(predict(whole, newdata = data), "mean `new_data`")
+})

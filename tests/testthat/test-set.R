@@ -139,3 +139,52 @@ test_that("models meet new data on the same rows, each with its own column", {
   expect_refusal(predict(rules, data, score = glu), "several models")
   expect_refusal(predict(rules, 1:3), "several models")
 })
+
+test_that("a set is indexed and joined with its key, and never changed", {
+  hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi, age), "Yes")
+  expect_identical(c(hulls[1], hulls[2:3]), hulls)
+  expect_identical(rev(hulls)[["glu"]], hulls[[1]])
+  expect_identical(hulls[], hulls)
+  expect_named(lapply(hulls, glance), c("glu", "bmi", "age"))
+  expect_refusal(c(hulls, hulls[2]), "both have a member for bmi")
+  expect_refusal(c(hulls, cost_curve(hulls)), "one kind")
+  expect_refusal(c(hulls, 1), "one kind")
+  expect_refusal(hulls[["nope"]], "members are")
+  expect_refusal(hulls[[5]], "members are")
+  expect_refusal(hulls[[1:2]], "one member")
+  expect_refusal(hulls[1, ], "one index")
+  expect_refusal(hulls[c(-1, 1)], "one index")
+  expect_refusal(hulls$glu <- NULL, "changed in place")
+  expect_refusal(hulls[[1]] <- hulls[[2]], "changed in place")
+  expect_refusal(hulls[1:2] <- hulls[2:1], "changed in place")
+  expect_refusal(names(hulls) <- 1:3, "changed in place")
+})
+
+test_that("a set prints with its members' options", {
+  withr::local_seed(1)
+  data <- transform(MASS::Pima.te, third = glu / 3, flat = 1)
+  hulls <- roc_hull(data, type, c(third, flat), "Yes")
+  rules <- quietly(rule_reliable(hulls, 0.8, 0.9))
+  expect_match(printed(rules, digits = 8), ">= 50.333333 ")
+  expect_match(
+    printed(cost_curve(hulls), prevalence = 0.1),
+    "cost_fn / cost_fp at 10.0%.*none +none.*Lowest"
+  )
+  differences <- cost_difference(
+    by_age(data),
+    type,
+    flat,
+    glu,
+    "Yes",
+    times = 99
+  )
+  expect_match(printed(differences, prevalence = 0.1), "at 10.0%.*glu")
+  expect_refusal(format(hulls, digits = 3), "`digits`")
+})
+
+test_that("summary() and as.data.frame() give the printout and the table", {
+  rule <- rule_reliable(pima_hull(), 0.8, 0.9)
+  expect_output(print(summary(rule)), "Reliable rule")
+  expect_identical(as.data.frame(rule), as.data.frame(tidy(rule)))
+  expect_refusal(roc_hull(0:1, 1:2), "roc_hull_vec")
+})

@@ -1,0 +1,103 @@
+# Small, awkward but well-formed samples go through every verb, and whatever
+# comes out through the next. ISOROC_FUZZ raises the number of samples, from 12.
+
+awkward_sample <- function() {
+  n <- sample(c(2, 3, 6, 25, 80), 1)
+  pick <- function(...) sample(list(...), 1)[[1]]
+  draw <- function(values) values[sample.int(length(values), n, TRUE)]
+  y <- c(TRUE, FALSE, runif(n - 2) < pick(0.02, 0.5, 0.98))
+  score <- function() {
+    pick(
+      rnorm(n) + 3 * y,
+      as.double(y),
+      1 - y,
+      rep(0.3, n),
+      draw(c(-Inf, Inf, 0, 1)),
+      draw(c(-1e308, 1e308, 5e-324, -0)),
+      1 + draw(0:2) * 2^-52,
+      plogis(40 * (rnorm(n) + y)),
+      replace(runif(n), n, NA),
+      ordered(draw(c("low", "<b>", "")), c("low", "<b>", "")),
+      draw(c(TRUE, FALSE))
+    )
+  }
+  data.frame(
+    y,
+    s = score(),
+    t = score(),
+    w = pick(1, draw(0:2), draw(c(1e-9, 1e9)), runif(n)),
+    g = pick(1, draw(c("a", NA)))
+  )
+}
+
+# Calls, to be evaluated where `data`, `hull`, `target` and `p` are known.
+awkward_verbs <- alist(
+  hull,
+  combine_hulls(hull),
+  rule_reliable(hull, target(), target(), prevalence = p),
+  rule_reliable(hull, iso_specificity(0.9), cost_fn = 1e6, randomize = TRUE),
+  rule_reliable(hull, target(), iso_sensitivity(0.5), confidence = 0.6),
+  rule_min_cost(hull, runif(1), p),
+  rule_max_abstention(hull, runif(1), p, confidence = 0.6),
+  rule_max_cost(hull, runif(1), p, randomize = TRUE),
+  rule_max_cost(hull, runif(1), p, confidence = 0.6),
+  rule_manual(hull, data$s[[1]], NA),
+  rule_chow(0.2, hull = hull),
+  certifiable(hull, target()),
+  cases_needed(hull, neg = target()),
+  tradeoff_curve(hull, accuracy = c(0.5, 1), confidence = c(NA, 0.6)),
+  tradeoff_map(hull, c(0.5, 1), c(0.5, 1)),
+  cost_surface(hull, resolution = 2),
+  cost_curve(hull, data, na_rm = TRUE),
+  average_curves(hull),
+  cost_curve_cv(data, y, s, 2, na_rm = TRUE),
+  cost_band(data, y, s, times = 50, na_rm = TRUE),
+  cost_difference(data, y, s, t, times = 50, na_rm = TRUE),
+  cross_validate(data, y, s, function(x) rule_min_cost(x, 0.3), 2),
+  fit_nb(y ~ s + t + g, data),
+  fit_lda(y ~ s + t + g, data),
+  fit_classifier(y ~ s + t, data, function(x) rule_min_cost(x, 0.3), folds = 2)
+)
+
+use_result <- function(result, data, draw) {
+  if (!inherits(result, "isoroc_result")) {
+    return()
+  }
+  list(format(result), tidy(result), glance(result))
+  if (draw) {
+    ggplot2::ggplot_build(autoplot(result))
+  }
+  if (inherits(first_member(result), "isoroc_rule")) {
+    list(predict(result, data), methods_paragraph(first_member(result)))
+    use_result(assess(result, data, na_rm = TRUE), data, draw)
+    use_result(dominance(result), data, draw)
+  }
+}
+
+test_that("awkward samples give a result or an isoroc_error, in every verb", {
+  skip_if_not_installed("dplyr")
+  withr::local_pdf(NULL)
+  faults <- character()
+  for (seed in seq_len(as.integer(Sys.getenv("ISOROC_FUZZ", "12")))) {
+    withr::local_seed(seed)
+    data <- awkward_sample()
+    if (seed %% 4 == 0) {
+      data <- dplyr::group_by(data, g)
+    }
+    p <- if (seed %% 2 == 0) 10^-runif(1, 0, 9)
+    target <- function() {
+      value <- sample(c(1e-9, 0.5, 0.9, 1), 1)
+      sample(list(value, iso_f(value), iso_m_estimate(value, m = 2)), 1)[[1]]
+    }
+    scores <- c("s", if (seed %% 3 == 0) "t")
+    weights <- if (any(data$w != 1)) "w"
+    for (verb in awkward_verbs) {
+      fault <- fault_in({
+        hull <- roc_hull(data, y, !!scores, weights = !!weights, na_rm = TRUE)
+        use_result(eval(verb), data, draw = runif(1) < 0.15)
+      })
+      faults <- c(faults, sprintf("%d %s: %s", seed, deparse(verb)[[1]], fault))
+    }
+  }
+  expect_identical(faults, character())
+})
