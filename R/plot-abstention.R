@@ -54,13 +54,14 @@ autoplot.isoroc_dominance <- function(object, ...) {
         alpha = 0.15,
         inherit.aes = FALSE
       ),
-      ggplot2::scale_fill_manual(
-        "Against the hull",
-        values = c(
+      named_scale(
+        "fill",
+        c(
           above = okabe_ito[["sky"]],
           equal = "grey60",
           below = okabe_ito[["vermilion"]]
-        )
+        ),
+        "Against the hull"
       )
     )
   )

@@ -9,8 +9,16 @@ autoplot.isoroc_assessment <- function(object, ...) {
   rows$verdict[is.na(rows$verdict)] <- "No target"
   targets <- vctrs::vec_unique(rows[!is.na(rows$target), c("label", "target")])
   verdicts <- c("Met", "Missed", "No target")
+  is_defined <- !is.na(rows$estimate)
+  # A panel without any estimate runs from 0 to 1.
+  frame <- vctrs::vec_rep_each(rows, 2)
+  frame$estimate <- ifelse(
+    frame$label %in% rows$label[is_defined],
+    frame$estimate,
+    c(0, 1)
+  )
   ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$.member)) +
-    ggplot2::geom_blank(ggplot2::aes(x = NULL)) +
+    ggplot2::geom_blank(data = frame) +
     ggplot2::geom_vline(
       ggplot2::aes(xintercept = .data$target),
       targets,
@@ -24,8 +32,15 @@ autoplot.isoroc_assessment <- function(object, ...) {
         colour = .data$verdict,
         shape = .data$verdict
       ),
-      rows[!is.na(rows$estimate), ],
+      rows[is_defined, ],
       orientation = "y"
+    ) +
+    ggplot2::geom_text(
+      ggplot2::aes(x = -Inf, label = "not defined"),
+      rows[!is_defined, ],
+      hjust = -0.1,
+      size = 3,
+      colour = "grey35"
     ) +
     ggplot2::facet_wrap(
       "label",
@@ -38,17 +53,11 @@ autoplot.isoroc_assessment <- function(object, ...) {
       labels = axis_labels(rows$metric),
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     ) +
-    ggplot2::scale_colour_manual(
-      NULL,
-      values = rlang::set_names(
-        c(okabe_ito[c("blue", "vermilion")], "grey30"),
-        verdicts
-      )
+    named_scale(
+      "colour",
+      rlang::set_names(c(okabe_ito[c("blue", "vermilion")], "grey30"), verdicts)
     ) +
-    ggplot2::scale_shape_manual(
-      NULL,
-      values = rlang::set_names(c(16, 17, 15), verdicts)
-    ) +
+    named_scale("shape", rlang::set_names(c(16, 17, 15), verdicts)) +
     ggplot2::labs(
       x = sprintf(
         "Delivered, with its %s interval",

@@ -84,14 +84,25 @@ axis_labels <- function(metrics) {
   if (all(is_share(metrics))) format_preset else ggplot2::waiver()
 }
 
+# A scale of named `values`, whose legend has those in use. Without limits of
+# its own, ggplot2 4 warns if there are none.
+named_scale <- function(aesthetic, values, name = NULL, ...) {
+  ggplot2::scale_discrete_manual(
+    aesthetic,
+    name = name,
+    values = values,
+    limits = function(used) intersect(as.character(used), names(values)),
+    ...
+  )
+}
+
 # `styles` has a row for each `element`: its `colour`, `linetype`, `linewidth`.
 element_layers <- function(data, styles) {
   data$element <- factor(data$element, styles$element)
   scale <- function(aesthetic) {
-    ggplot2::scale_discrete_manual(
+    named_scale(
       aesthetic,
-      name = NULL,
-      values = rlang::set_names(styles[[aesthetic]], styles$element),
+      rlang::set_names(styles[[aesthetic]], styles$element),
       labels = function(x) vapply(x, wrap_label, "", USE.NAMES = FALSE),
       guide = ggplot2::guide_legend(ncol = 2, order = 1)
     )

@@ -97,9 +97,7 @@ decode_field <- function(x, field, path) {
     stop(sprintf("%s must be %s.", name %||% "It", wanted))
   }
   if (is.null(x)) {
-    is_optional <- isTRUE(attr(field, "optional")) ||
-      is.character(field) && endsWith(field, "?")
-    return(if (!is_optional) wrong("given"))
+    return(if (!is_optional(field)) wrong("given"))
   }
   if (is.character(field)) {
     return(decode_scalar(x, sub("?", "", field, fixed = TRUE), wrong))
@@ -122,6 +120,10 @@ decode_field <- function(x, field, path) {
     ))
   }
   lapply(keys, function(key) decode_field(x[[key]], field[[key]], c(path, key)))
+}
+
+is_optional <- function(field) {
+  isTRUE(attr(field, "optional")) || is.character(field) && endsWith(field, "?")
 }
 
 describe_keys <- function(keys, found) {

@@ -11,7 +11,7 @@ lints <- c(lintr::lint_package(), lintr::lint_dir("tools"))
 # in other files for badly named functions.
 methods <- parseNamespaceFile(basename(getwd()), "..")$S3methods
 lints <- Filter(x = lints, function(lint) {
-  is_method <- sub(" .*", "", lint$line) %in%
+  is_method <- gsub("`| .*", "", lint$line) %in%
     paste0(methods[, 1], ".", methods[, 2])
   !(is_method &&
     lint$linter %in% c("object_name_linter", "object_length_linter"))

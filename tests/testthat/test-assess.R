@@ -119,6 +119,7 @@ test_that("a group with one class is assessed as far as it can be", {
   expect_identical(glance(stated)$precision_pos, c(NA_real_, NA_real_))
   expect_match(printed(stated), "one class")
   expect_draws(autoplot(stated))
+  expect_setequal(ggplot2::layer_data(autoplot(stated), 4)$label, "not defined")
 })
 
 test_that("new data are checked as the design data are", {

@@ -39,9 +39,21 @@ inline void merge_knots(std::vector<double>& knots) {
 }
 
 // The first whole number from `low` on for which `holds` does, or else `high`.
-// Once true, it must stay true.
+// Once true, it must stay true. The search gallops away from `guess`, `reach`
+// at first; those two change only the time that it takes.
 template <typename Holds>
-double first_whole(double low, double high, const Holds& holds) {
+double first_whole(double low, double high, const Holds& holds, double guess,
+                   double reach = 1) {
+  for (double next = std::floor(std::max(std::min(guess, high - 1), low));
+       low <= next && next < high; reach *= 2) {
+    if (holds(next)) {
+      high = next;
+      next -= std::ceil(reach);
+    } else {
+      low = next + 1;
+      next += std::ceil(reach);
+    }
+  }
   while (low < high) {
     const double middle = low + std::floor((high - low) / 2);
     if (holds(middle)) {

@@ -116,9 +116,12 @@ class Certifier {
     const auto opens = [&](double cases, double errors) {
       return beta_.tail(cases - 1 - errors, errors, needed) <= share;
     };
-    const auto smallest = [&](double errors) {
-      return first_whole(errors + 1, size + 1,
-                         [&](double cases) { return opens(cases, errors); });
+    const double cases_per_error = 1 / (1 - needed);
+    const auto smallest = [&](double errors, double guess) {
+      return first_whole(
+          errors + 1, size + 1,
+          [&](double cases) { return opens(cases, errors); }, guess,
+          cases_per_error / 2);
     };
     // A zone passes only with more hits than `needed` of its size. One that no
     // plausible prevalence could fill gets no share.
@@ -130,14 +133,20 @@ class Certifier {
              beta_.tail(hits, size - hits, prevalence) > pruning;
     };
     std::vector<double> sizes;
-    double cases = smallest(0);
+    double errors = 0;
+    double cases = smallest(errors, std::log(share) / std::log(needed));
     while (fillable(cases)) {
       sizes.push_back(cases);
       const double twice = 2 * cases;
+      // The errors allowed fall short of those expected by a margin that grows
+      // as the root of the size, which makes for a close guess.
+      const double expected = cases / cases_per_error;
       const double too_many = first_whole(
-          0, twice, [&](double errors) { return !opens(twice, errors); });
-      const double next = smallest(std::max(too_many - 1, 0.0));
-      cases = next > cases ? next : std::max(smallest(too_many), twice);
+          0, twice, [&](double more) { return !opens(twice, more); },
+          2 * expected - std::sqrt(2.0) * (expected - errors) + 1);
+      errors = std::max(too_many - 1, 0.0);
+      const double next = smallest(errors, twice - cases_per_error / 2);
+      cases = next > cases ? next : std::max(smallest(too_many, twice), twice);
     }
     return sizes;
   }

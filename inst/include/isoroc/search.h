@@ -30,12 +30,12 @@ struct Run {
 using Runs = std::vector<Run>;
 
 // The first cut in (from, to] whose point `matches`. `may_match(a, b)` is false
-// only if no point in the box from a to b matches.
+// only if no point in the box from a to b matches. `stride` is the size of the
+// first box, in rows: 1 if the cut is likely to be near.
 template <typename MayMatch, typename Matches>
 std::optional<Step> find_first(const Tally& tally, Cut from, Cut to,
                                const MayMatch& may_match,
-                               const Matches& matches) {
-  std::size_t stride = 1;
+                               const Matches& matches, std::size_t stride = 1) {
   while (from < to) {
     const Cut next = std::min(tally.after(from, stride), to);
     if (!may_match(tally.point(from), tally.point(next))) {
@@ -52,12 +52,32 @@ std::optional<Step> find_first(const Tally& tally, Cut from, Cut to,
   return std::nullopt;
 }
 
-// For `reached`, which stays true further along the curve.
+// For `reached`, which stays true as tp or fp rises. This is a binary search in
+// both classes at once. If the point of their middle rows is reached, the later
+// of those two rows is not needed; if not, the earlier one is.
 template <typename Reached>
 std::optional<Step> first_reaching(const Tally& tally, Cut from, Cut to,
                                    const Reached& reached) {
-  return find_first(
-      tally, from, to, [&](Point, Point b) { return reached(b); }, reached);
+  if (!(from < to) || !reached(tally.point(to))) return std::nullopt;
+  Cut low = from;
+  Cut high = to;
+  while (low < high) {
+    const Cut middle{(low.pos + high.pos) / 2, (low.neg + high.neg) / 2};
+    const bool too_many = reached(tally.point(middle));
+    const bool narrow_pos =
+        low.neg == high.neg ||
+        (low.pos < high.pos && too_many != (tally.pos().score(middle.pos) >=
+                                            tally.neg().score(middle.neg)));
+    const auto rows = narrow_pos ? &Cut::pos : &Cut::neg;
+    if (too_many) {
+      high.*rows = middle.*rows;
+    } else {
+      low.*rows = middle.*rows + 1;
+    }
+  }
+  if (low == from) return Step{from, tally.after(from)};
+  const double score = tally.score_above(low);
+  return Step{tally.at_most(score), tally.at_least(score, low)};
 }
 
 // For a region that holds whatever is above and to the left of its points.
@@ -70,10 +90,10 @@ std::optional<Step> first_inside(const Tally& tally, Cut from, Cut to,
 
 template <typename Region>
 std::optional<Step> first_outside(const Tally& tally, Cut from, Cut to,
-                                  const Region& holds) {
+                                  const Region& holds, std::size_t stride = 1) {
   const auto may = [&](Point a, Point b) { return !holds(Point{a.tp, b.fp}); };
-  return find_first(tally, from, to, may,
-                    [&](Point point) { return !holds(point); });
+  return find_first(
+      tally, from, to, may, [&](Point point) { return !holds(point); }, stride);
 }
 
 // The cuts inside such a region that have some weight above them, in order.

@@ -41,7 +41,8 @@ Runs walk(const Tally& tally, const std::vector<Start>& starts,
     const bool last = i + 1 == starts.size();
     const Cut end = last ? tally.bottom() : starts[i + 1].cut;
     const auto failure = first_outside(
-        tally, cut, end, [&](Point next) { return p_value(next) <= level; });
+        tally, cut, end, [&](Point next) { return p_value(next) <= level; },
+        end.rank() - cut.rank());
     runs.back().last = failure ? failure->before : end;
     // The next start's own cut gets another chance, at the higher level.
     if (failure && failure->at != end) level = 0;
