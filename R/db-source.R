@@ -209,7 +209,7 @@ merge_cases <- function(source, edges = list(), frequency = NULL) {
     ),
     ranges = lapply(rlang::set_names(unname(numeric)), function(score) {
       values <- c(found[[score]], found[[paste0(score, "_high")]])
-      cpp_extremes(as.double(values))[1:2]
+      cpp_extremes(as.double(values), thread_count())
     }),
     rows = as.double(found$n),
     squares = as.double(found$squares)

@@ -37,10 +37,7 @@ read_cases <- function(
   missing <- c(
     if (!is.null(labels$missing)) lapply(truth, function(...) labels$missing),
     lapply(
-      c(
-        Filter(anyNA, values),
-        if (isTRUE(weighing$any_missing)) numbers[-seq_along(values)]
-      ),
+      Filter(function(x) cpp_any_missing(x, thread_count()), numbers),
       is.na
     )
   )

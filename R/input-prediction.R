@@ -70,7 +70,7 @@ read_labels <- function(x, name, classes, direction) {
   if (!typeof(x) %in% c("logical", "integer", "double", "character")) {
     return(NULL)
   }
-  seen <- label_text(x, cpp_first_distinct(x, 12L))
+  seen <- label_text(x, cpp_first_distinct(x, 12L, thread_count()))
   seen <- seen[!is.na(seen)]
   known <- seen %in% unlist(classes)
   if (is_binary(x, seen) && (direction == "lower" || !all(known))) {

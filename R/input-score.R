@@ -117,13 +117,12 @@ read_weights <- function(x, name, frequency) {
   list(
     values = x,
     sampling = if (frequency) "frequency" else "weights",
-    any_zero = extremes[[1]] == 0,
-    any_missing = extremes[[3]] == 1
+    any_zero = extremes[[1]] == 0
   )
 }
 
 check_weight_range <- function(x, name) {
-  extremes <- cpp_extremes(x)
+  extremes <- cpp_extremes(x, thread_count())
   highest <- extremes[[2]]
   if (extremes[[1]] < 0 || highest == Inf) {
     bad <- which(x < 0 | x == Inf)

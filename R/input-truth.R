@@ -13,7 +13,8 @@ read_truth <- function(x, name, positive = NULL, classes = NULL, rows = NULL) {
   }
   # More than enough for two labels in every encoding, and a missing value.
   limit <- 12L
-  first <- cpp_first_distinct(x, limit)
+  threads <- thread_count()
+  first <- cpp_first_distinct(x, limit, threads)
   labels <- label_text(x, first)
   seen <- unique(labels[!is.na(labels)])
   if (length(seen) > 2 || length(first) == limit) {
@@ -27,9 +28,9 @@ read_truth <- function(x, name, positive = NULL, classes = NULL, rows = NULL) {
   side <- match_classes(spellings, classes, name)[match(labels, seen)]
   list(
     classes = classes,
-    is_positive = cpp_flag_like(x, first[side %in% "pos"]),
+    is_positive = cpp_flag_like(x, first[side %in% "pos"], threads),
     missing = if (anyNA(labels)) {
-      as.logical(cpp_flag_like(x, first[is.na(labels)]))
+      as.logical(cpp_flag_like(x, first[is.na(labels)], threads))
     }
   )
 }

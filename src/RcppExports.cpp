@@ -12,34 +12,48 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // cpp_first_distinct
-std::vector<int> cpp_first_distinct(SEXP x, int limit);
-RcppExport SEXP _isoroc_cpp_first_distinct(SEXP xSEXP, SEXP limitSEXP) {
+std::vector<int> cpp_first_distinct(SEXP x, std::size_t limit, int threads);
+RcppExport SEXP _isoroc_cpp_first_distinct(SEXP xSEXP, SEXP limitSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type limit(limitSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_distinct(x, limit));
+    Rcpp::traits::input_parameter< std::size_t >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_distinct(x, limit, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_flag_like
-Rcpp::RawVector cpp_flag_like(SEXP x, const std::vector<int>& rows);
-RcppExport SEXP _isoroc_cpp_flag_like(SEXP xSEXP, SEXP rowsSEXP) {
+Rcpp::RawVector cpp_flag_like(SEXP x, const std::vector<int>& rows, int threads);
+RcppExport SEXP _isoroc_cpp_flag_like(SEXP xSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_flag_like(x, rows));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_flag_like(x, rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_any_missing
+bool cpp_any_missing(SEXP x, int threads);
+RcppExport SEXP _isoroc_cpp_any_missing(SEXP xSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_any_missing(x, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_extremes
-std::vector<double> cpp_extremes(SEXP x);
-RcppExport SEXP _isoroc_cpp_extremes(SEXP xSEXP) {
+std::vector<double> cpp_extremes(SEXP x, int threads);
+RcppExport SEXP _isoroc_cpp_extremes(SEXP xSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_extremes(x));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_extremes(x, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -551,9 +565,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_isoroc_cpp_first_distinct", (DL_FUNC) &_isoroc_cpp_first_distinct, 2},
-    {"_isoroc_cpp_flag_like", (DL_FUNC) &_isoroc_cpp_flag_like, 2},
-    {"_isoroc_cpp_extremes", (DL_FUNC) &_isoroc_cpp_extremes, 1},
+    {"_isoroc_cpp_first_distinct", (DL_FUNC) &_isoroc_cpp_first_distinct, 3},
+    {"_isoroc_cpp_flag_like", (DL_FUNC) &_isoroc_cpp_flag_like, 3},
+    {"_isoroc_cpp_any_missing", (DL_FUNC) &_isoroc_cpp_any_missing, 2},
+    {"_isoroc_cpp_extremes", (DL_FUNC) &_isoroc_cpp_extremes, 2},
     {"_isoroc_cpp_envelope", (DL_FUNC) &_isoroc_cpp_envelope, 1},
     {"_isoroc_cpp_calibrated", (DL_FUNC) &_isoroc_cpp_calibrated, 3},
     {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 2},

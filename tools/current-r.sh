@@ -1,9 +1,10 @@
+# shellcheck shell=bash
 # A second R, conda-forge's current one, for what Debian does not package: ggplot2
 # 4, tidymodels, DuckDB and Spark. To be sourced from the repository's root.
 CURRENT_R=${ISOROC_CURRENT_R:-$PWD/.build/current-r}
 
 in_current_r() {
-  R_LIBS="$PWD/.build/current-library" R_LIBS_SITE= R_LIBS_USER=none \
+  R_LIBS="$PWD/.build/current-library" R_LIBS_SITE='' R_LIBS_USER=none \
     SPARK_HOME=$(compgen -G "$CURRENT_R/lib/python3.*/site-packages/pyspark" | tail -n 1) \
     SPARK_LOCAL_IP=127.0.0.1 micromamba run -p "$CURRENT_R" "$@"
 }

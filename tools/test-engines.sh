@@ -4,7 +4,7 @@
 #
 # Usage: tools/test-engines.sh [ENGINE...]
 set -uo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/.." || exit
 source tools/current-r.sh
 install_current_r engines || exit 1
 

@@ -42,6 +42,20 @@ TEST_CASE("the hull is the one that gift wrapping finds") {
   }
 }
 
+TEST_CASE("a hull joined from pieces is the one that a single scan finds") {
+  Engine engine(4);
+  for (int trial = 0; trial < 6; ++trial) {
+    Sample sample = random_sample(engine, 150000, trial % 2);
+    if (trial > 1) {
+      for (double& score : sample.scores) score += uniform(engine);
+    }
+    const Tally tally = sample.tally();
+    std::vector<Cut> expected;
+    extend_hull(expected, every_cut(tally), tally, Bend(tally.total(), true));
+    REQUIRE(hull_of(tally, Workers(1 + trial % 3, nullptr)) == expected);
+  }
+}
+
 TEST_CASE("the area is the share of pairs in the right order") {
   Engine engine(2);
   for (int trial = 0; trial < 50; ++trial) {

@@ -33,6 +33,9 @@ const std::map<std::string, Pattern> kPatterns{
     {"falling", [](Engine&, double i) { return -i; }},
     {"rising ties", [](Engine&, double i) { return std::floor(i / 7); }},
     {"one swap", [](Engine&, double i) { return i == 262144 ? 0 : i; }},
+    // Each half is in order, and 400,000 rows on two threads part between them.
+    {"step back", [](Engine&, double i) { return i > 200000 ? i - 1.5 : i; }},
+    {"step up", [](Engine&, double i) { return i > 200000 ? 1.5 - i : -i; }},
     {"sawtooth", [](Engine&, double i) { return std::fmod(i, 257) - 128; }},
     {"signed zeros", [](Engine& e, double) { return e() % 2 ? -0.0 : 0.0; }},
     {"subnormal",

@@ -216,3 +216,20 @@ test_that("odd labels stay text", {
   expect_equal(as.character(predict(rule, 2:1)), labels)
   expect_draws(autoplot(rule))
 })
+
+test_that("a long column is checked to its last row, on any thread count", {
+  n <- 2^19 + 1
+  y <- rep_len(c("a", "b"), n)
+  s <- as.double(seq_len(n))
+  for (row in c(2^18, 2^18 + 1, n)) {
+    withr::local_options(isoroc.threads = row %% 3 + 1)
+    expect_refusal(roc_hull_vec(replace(y, row, "c"), s, "a"), "not 3")
+    expect_refusal(roc_hull_vec(replace(y, row, NA), s, "a"), "1 in `truth`")
+    expect_refusal(roc_hull_vec(y, replace(s, row, NaN), "a"), "1 in `score`")
+    weighed <- function(w) roc_hull_vec(y, s, "a", weights = replace(s, row, w))
+    expect_refusal(weighed(NA), "1 in `weights`")
+    expect_refusal(weighed(-1), sprintf("in row %d", row))
+    lone <- quietly(roc_hull_vec(s == row, s))
+    expect_equal(glance(lone)$auc, (row - 1) / (n - 1))
+  }
+})

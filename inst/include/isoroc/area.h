@@ -3,6 +3,7 @@
 #define ISOROC_AREA_H
 
 #include <isoroc/exact.h>
+#include <isoroc/search.h>
 #include <isoroc/tally.h>
 #include <isoroc/workers.h>
 
@@ -66,10 +67,8 @@ inline double area_under(const std::vector<Point>& line) {
 // pieces and the order of their sum do not depend on the number of threads.
 inline double area_under(const Tally& tally, const Workers& workers = {}) {
   constexpr std::size_t kPieceRows = std::size_t{1} << 14;
-  std::vector<Cut> edges{Tally::top()};
-  while (edges.back() < tally.bottom()) {
-    edges.push_back(tally.after(edges.back(), kPieceRows));
-  }
+  const std::vector<Cut> edges =
+      spaced_cuts(tally, {Tally::top(), tally.bottom()}, kPieceRows);
   const Point total = tally.total();
   const double scale = detail::exact_scale(total).tp;
   std::vector<double> pieces(edges.size() - 1);

@@ -85,31 +85,49 @@ inline std::vector<Cut> hull_above_chord(const Tally& tally, Run run,
   return hull;
 }
 
+// Adds cuts that come after those in `hull`, or at its last.
+inline void extend_hull(std::vector<Cut>& hull, const std::vector<Cut>& cuts,
+                        const Tally& tally, const Bend& bends) {
+  const auto point_of = [&tally](Cut cut) { return tally.point(cut); };
+  for (const Cut cut : cuts) {
+    if (hull.empty() || hull.back() != cut) {
+      extend_hull(hull, cut, point_of, bends);
+    }
+  }
+}
+
+// The hull of a sample of cuts, `stride` rows apart, comes first; only cuts
+// above it can be further vertices, and few others are looked at.
+inline std::vector<Cut> hull_from_sample(const Tally& tally, Run run,
+                                         std::size_t stride,
+                                         const Bend& bends) {
+  std::vector<Cut> rough;
+  extend_hull(rough, spaced_cuts(tally, run, stride), tally, bends);
+  std::vector<Cut> hull{run.first};
+  for (std::size_t i = 1; i < rough.size(); ++i) {
+    extend_hull(hull, hull_above_chord(tally, {rough[i - 1], rough[i]}, bends),
+                tally, bends);
+  }
+  return hull;
+}
+
 // The vertices of the hull of a run of cuts, with its ends and none collinear.
-// The hull of a sparse sample of cuts comes first; only cuts above it can be
-// further vertices, and few others are looked at.
+// The pieces that it is joined from do not depend on the number of threads.
 inline std::vector<Cut> hull_of(const Tally& tally, Run run,
                                 const Workers& workers = {}) {
   const Bend bends(tally.total(), tally.whole());
-  const auto point_of = [&tally](Cut cut) { return tally.point(cut); };
   const std::size_t rows = run.last.rank() - run.first.rank();
   const auto stride =
       static_cast<std::size_t>(4 * std::cbrt(static_cast<double>(rows)) + 1);
-  std::vector<Cut> rough{run.first};
-  while (rough.back() < run.last) {
-    const Cut next = std::min(tally.after(rough.back(), stride), run.last);
-    extend_hull(rough, next, point_of, bends);
-  }
-
-  std::vector<std::vector<Cut>> parts(rough.size() - 1);
-  workers.for_rows(rows).run(parts.size(), [&](Task task) {
-    parts[task.index] = hull_above_chord(
-        tally, {rough[task.index], rough[task.index + 1]}, bends);
+  const std::vector<Cut> edges = spaced_cuts(tally, run, 128 * stride);
+  std::vector<std::vector<Cut>> pieces(edges.size() - 1);
+  workers.for_rows(rows).run(pieces.size(), [&](Task task) {
+    pieces[task.index] = hull_from_sample(
+        tally, {edges[task.index], edges[task.index + 1]}, stride, bends);
   });
   std::vector<Cut> hull{run.first};
-  for (const std::vector<Cut>& part : parts) {
-    for (std::size_t i = 1; i < part.size(); ++i)
-      extend_hull(hull, part[i], point_of, bends);
+  for (const std::vector<Cut>& piece : pieces) {
+    extend_hull(hull, piece, tally, bends);
   }
   return hull;
 }

@@ -29,6 +29,16 @@ struct Run {
 };
 using Runs = std::vector<Run>;
 
+// Cuts of a run that are about `rows` rows of one class apart, with its ends.
+inline std::vector<Cut> spaced_cuts(const Tally& tally, Run run,
+                                    std::size_t rows) {
+  std::vector<Cut> cuts{run.first};
+  while (cuts.back() < run.last) {
+    cuts.push_back(std::min(tally.after(cuts.back(), rows), run.last));
+  }
+  return cuts;
+}
+
 // The first cut in (from, to] whose point `matches`. `may_match(a, b)` is false
 // only if no point in the box from a to b matches. `stride` is the size of the
 // first box, in rows: 1 if the cut is likely to be near.

@@ -12,7 +12,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -37,45 +36,16 @@ struct ClassColumns {
 // Works in two steps, so that the caller owns the memory: the constructor
 // counts, and fill() writes. One pass moves each score to its class and, within
 // it, to the bin of its key's leading bits; the bins are then sorted apart.
-// Cases that come sorted, either way, are only split by class.
+// Cases that look sorted, either way, are only split by class, unless that
+// shows that they are not.
 class TallyBuilder {
  public:
   TallyBuilder(const Cases& cases, const Workers& workers)
       : cases_(cases),
         workers_(workers.for_rows(cases.size)),
-        order_(order_of(cases, workers_)),
-        bins_(cases.size < Workers::kManyRows || order_ != Order::kMixed
-                  ? 1
-                  : std::size_t{1} << kBinBits),
-        next_(std::max(workers_.size(), cases.size / kSliceRows)),
-        begin_(2 * bins_),
-        end_(2 * bins_) {
-    workers_.run(next_.size(), [this](Task task) {
-      std::vector<std::uint32_t>& counts = next_[task.index];
-      counts.assign(2 * bins_, 0);
-      if (bins_ == 1) {
-        const auto [first, last] = slice(task.index);
-        counts[1] =
-            std::accumulate(cases_.is_positive + first,
-                            cases_.is_positive + last, std::uint32_t{0});
-        counts[0] = static_cast<std::uint32_t>(last - first) - counts[1];
-        return;
-      }
-      for_slice(task.index, [&counts](std::size_t, double, std::size_t bin) {
-        ++counts[bin];
-      });
-    });
-    std::uint32_t placed = 0;
-    for (std::size_t bin = 0; bin < 2 * bins_; ++bin) {
-      if (bin == bins_) placed = 0;
-      begin_[bin] = placed;
-      for (std::vector<std::uint32_t>& counts : next_) {
-        const std::uint32_t count = counts[bin];
-        counts[bin] = placed;
-        placed += count;
-      }
-      end_[bin] = placed;
-    }
+        order_(likely_order(cases)),
+        next_(std::max(workers_.size(), cases.size / kSliceRows)) {
+    count();
   }
 
   [[nodiscard]] std::size_t negatives() const { return end_[bins_ - 1]; }
@@ -98,29 +68,67 @@ class TallyBuilder {
 
  private:
   static constexpr std::size_t kSliceRows = std::size_t{1} << 23;
-  static constexpr std::size_t kProbeRows = std::size_t{1} << 18;
   static constexpr int kBinBits = 16;
 
   // Of the oriented scores.
   enum class Order { kFalling, kRising, kMixed };
 
-  static Order order_of(const Cases& cases, const Workers& workers) {
-    if (cases.size < 2) return Order::kMixed;
-    const double* const scores = cases.scores;
-    const bool rising = scores[0] < scores[cases.size - 1];
-    std::atomic<bool> sorted{true};
-    workers.run(cases.size / kProbeRows + 1, [&](Task task) {
-      const double* const first = scores + task.index * kProbeRows;
-      const double* const last =
-          scores + std::min(cases.size, (task.index + 1) * kProbeRows + 1);
-      if (!sorted) return;
-      if (!(rising ? std::is_sorted(first, last)
-                   : std::is_sorted(first, last, std::greater<>()))) {
-        sorted = false;
+  static Order likely_order(const Cases& cases) {
+    constexpr std::size_t kProbes = 1024;
+    const std::size_t stride = cases.size / kProbes + 1;
+    bool rises = false;
+    bool falls = false;
+    for (std::size_t i = stride; i < cases.size; i += stride) {
+      rises = rises || cases.scores[i] > cases.scores[i - stride];
+      falls = falls || cases.scores[i] < cases.scores[i - stride];
+      if (rises && falls) return Order::kMixed;
+    }
+    return rises == cases.lower_is_positive ? Order::kFalling : Order::kRising;
+  }
+
+  // Finds where each slice's share of each bin goes.
+  void count() {
+    const bool binned =
+        order_ == Order::kMixed && cases_.size >= Workers::kManyRows;
+    bins_ = binned ? std::size_t{1} << kBinBits : 1;
+    workers_.run(next_.size(), [this](Task task) {
+      std::vector<std::uint32_t>& counts = next_[task.index];
+      counts.assign(2 * bins_, 0);
+      if (bins_ == 1) {
+        const auto [first, last] = slice(task.index);
+        counts[1] = count_ones(cases_.is_positive + first, last - first);
+        counts[0] = static_cast<std::uint32_t>(last - first) - counts[1];
+        return;
       }
+      for_slice(task.index, [&counts](std::size_t, double, std::size_t bin) {
+        ++counts[bin];
+      });
     });
-    if (!sorted) return Order::kMixed;
-    return rising == cases.lower_is_positive ? Order::kFalling : Order::kRising;
+    begin_.resize(2 * bins_);
+    end_.resize(2 * bins_);
+    std::uint32_t placed = 0;
+    for (std::size_t bin = 0; bin < 2 * bins_; ++bin) {
+      if (bin == bins_) placed = 0;
+      begin_[bin] = placed;
+      for (std::vector<std::uint32_t>& counts : next_) {
+        const std::uint32_t count = counts[bin];
+        counts[bin] = placed;
+        placed += count;
+      }
+      end_[bin] = placed;
+    }
+  }
+
+  // Blocks of a fixed size let the compiler add many flags at once.
+  static std::uint32_t count_ones(const std::uint8_t* flags, std::size_t size) {
+    constexpr std::size_t kBlock = 128;
+    std::uint32_t count = 0;
+    for (; size >= kBlock; size -= kBlock, flags += kBlock) {
+      std::uint8_t ones = 0;
+      for (std::size_t i = 0; i < kBlock; ++i) ones += flags[i];
+      count += ones;
+    }
+    return std::accumulate(flags, flags + size, count);
   }
 
   // A slice's first row, and the one after its last. Rising cases are taken
@@ -133,14 +141,18 @@ class TallyBuilder {
             std::min(cases_.size, (index + 1) * rows)};
   }
 
+  static double oriented(const Cases& cases, std::size_t row) {
+    const double sign = cases.lower_is_positive ? -1 : 1;
+    return sign * cases.scores[row] + 0.0;  // -0 becomes 0.
+  }
+
   // Calls visit(row, oriented score, bin) for one slice of the cases.
   template <typename Visit>
   void for_slice(std::size_t index, const Visit& visit) const {
     const Cases cases = cases_;
     const std::size_t bins = bins_;
-    const double sign = cases.lower_is_positive ? -1 : 1;
     const auto take = [&](std::size_t i) {
-      const double score = sign * cases.scores[i] + 0.0;  // -0 becomes 0.
+      const double score = oriented(cases, i);
       const auto leading =
           static_cast<std::size_t>(descending_key(score) >> (64 - kBinBits));
       visit(i, score, cases.is_positive[i] * bins + (leading & (bins - 1)));
@@ -153,19 +165,56 @@ class TallyBuilder {
     }
   }
 
+  // Copies a slice's rows to their classes as they come. Returns whether that
+  // was in order, from the row before the slice on.
+  template <bool kWeighted>
+  [[nodiscard]] bool split(
+      std::size_t index, const std::array<Rows<kWeighted>, 2>& classes) const {
+    const auto [first, last] = slice(index);
+    const std::size_t before = order_ == Order::kRising ? last : first - 1;
+    double previous =
+        before < cases_.size ? oriented(cases_, before) : kInfinity;
+    bool rose = false;
+    std::size_t neg = next_[index][0];
+    std::size_t pos = next_[index][1];
+    for_slice(index, [&, classes, cases = cases_](std::size_t i, double score,
+                                                  std::size_t) {
+      const std::size_t positive = cases.is_positive[i];
+      classes[positive].set(neg + positive * (pos - neg),
+                            {score, kWeighted ? cases.weights[i] : 1});
+      pos += positive;
+      neg += 1 - positive;
+      rose |= score > previous;
+      previous = score;
+    });
+    return !rose;
+  }
+
+  template <bool kWeighted>
+  void scatter(std::size_t index,
+               const std::array<Rows<kWeighted>, 2>& classes) const {
+    // A copy that no other thread's counts share a cache line with.
+    std::vector<std::uint32_t> own = next_[index];
+    for_slice(index, [next = own.data(), classes, cases = cases_](
+                         std::size_t i, double score, std::size_t bin) {
+      classes[cases.is_positive[i]].set(
+          next[bin]++, {score, kWeighted ? cases.weights[i] : 1});
+    });
+  }
+
   template <bool kWeighted>
   void sort(const std::array<Rows<kWeighted>, 2>& classes) {
-    workers_.run(next_.size(), [&](Task task) {
-      // A copy that no other thread's counts share a cache line with.
-      std::vector<std::uint32_t> own = next_[task.index];
-      std::uint32_t* const next = own.data();
-      for_slice(task.index, [next, classes, cases = cases_](
-                                std::size_t i, double score, std::size_t bin) {
-        classes[cases.is_positive[i]].set(
-            next[bin]++, {score, kWeighted ? cases.weights[i] : 1});
+    if (order_ != Order::kMixed) {
+      std::atomic<bool> sorted{true};
+      workers_.run(next_.size(), [&](Task task) {
+        if (sorted && !split(task.index, classes)) sorted = false;
       });
-    });
-    if (order_ != Order::kMixed) return;
+      if (sorted) return;
+      order_ = Order::kMixed;
+      count();
+    }
+    workers_.run(next_.size(),
+                 [&](Task task) { scatter(task.index, classes); });
 
     // Largest first: the threads end together and each allocates once.
     const auto size = [this](std::size_t bin) {
@@ -205,7 +254,8 @@ class TallyBuilder {
   Cases cases_;
   Workers workers_;
   Order order_;
-  std::size_t bins_;  // For each class: the negatives' bins, then the others.
+  std::size_t bins_ =
+      1;  // For each class: the negatives' bins, then the others.
   std::vector<std::vector<std::uint32_t>> next_;  // By slice, then by bin.
   std::vector<std::uint32_t> begin_;
   std::vector<std::uint32_t> end_;

@@ -23,6 +23,12 @@ struct Task {
   const StopFlag& stop;
 };
 
+struct Slice {
+  std::size_t index;
+  std::size_t first;
+  std::size_t end;  // The row after its last.
+};
+
 class Workers {
  public:
   // Receives the number of finished tasks, on the calling thread only, and
@@ -84,7 +90,20 @@ class Workers {
     }
   }
 
+  // Calls work(Slice) for the rows below `rows`, a slice at a time.
+  template <typename Work>
+  void run_slices(std::size_t rows, const Work& work) const {
+    for_rows(rows).run(slices(rows), [&](Task task) {
+      const std::size_t first = task.index * kSliceRows;
+      work(Slice{task.index, first, std::min(first + kSliceRows, rows)});
+    });
+  }
+  [[nodiscard]] static std::size_t slices(std::size_t rows) {
+    return (rows + kSliceRows - 1) / kSliceRows;
+  }
+
  private:
+  static constexpr std::size_t kSliceRows = std::size_t{1} << 18;
   static constexpr std::chrono::milliseconds kPollEvery{50};
 
   std::size_t threads_ = 0;
