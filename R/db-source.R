@@ -37,6 +37,9 @@ lazy_source <- function(data, sample, columns, groups, as_text = character()) {
     check_numeric_column(sample[[name]], name, con, from)
   }
   for (name in c(groups, columns$truth)) {
+    if (is.list(sample[[name]])) {
+      abort_must(name, "text, numbers or dates", sample[[name]])
+    }
     check_one_type(name, con, from)
   }
   label <- function(name) {

@@ -41,7 +41,8 @@ plot_rule_scores <- function(rules) {
     ) +
     ggplot2::facet_grid(
       if (is_set(rules)) truth ~ .member else truth ~ .,
-      scales = "free"
+      scales = "free",
+      labeller = ggplot2::label_wrap_gen(20)
     ) +
     ggplot2::scale_fill_manual(
       "Answer",

@@ -291,6 +291,7 @@ test_that("nothing is written, and a lost connection is an error", {
   skip_if(engine == "spark", "A session has one Spark connection.")
   other <- connect()
   lazy <- upload(other, mail)
+  name <- sprintf("table_%d", length(tables))
   before <- DBI::dbListTables(other)
   withr::with_options(list(isoroc.max_rows = 500), roc_hull(lazy, y, a, spam))
   expect_identical(DBI::dbListTables(other), before)
@@ -314,7 +315,7 @@ test_that("nothing is written, and a lost connection is an error", {
     "UPDATE %s SET y = 'ham' WHERE id < 100"
   )) {
     expect_refusal(
-      with_write(sprintf(statement, dbplyr::remote_name(lazy))),
+      with_write(sprintf(statement, name)),
       "different rows"
     )
   }
@@ -388,6 +389,8 @@ test_that("SQLite's loose types change no label or group", {
   loose <- dplyr::tbl(con, "loose")
   expect_refusal(roc_hull(loose, z, s), "mixes.*\"\" and \"unknown\"")
   expect_refusal(roc_hull(dplyr::group_by(loose, z), y, s), "mixes")
+  bytes <- dplyr::mutate(loose, g = dbplyr::sql("CAST(g AS BLOB)"))
+  expect_refusal(roc_hull(dplyr::group_by(bytes, g), y, s), "`g` must be text")
   rules <- rule_reliable(roc_hull(dplyr::group_by(loose, g), y, s), 1, 1)
   expect_setequal(names(rules), c("a", "A"))
   expect_equal(dplyr::pull(augment(rules, loose)), c("0", "1", "0", "1"))
