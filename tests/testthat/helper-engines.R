@@ -57,3 +57,12 @@ upload <- function(con, data) {
   })
   dplyr::mutate(table, !!!casts)
 }
+
+# Until the caller ends, calls `hook` whenever the package's `name` is entered.
+local_hook <- function(name, hook, frame = parent.frame()) {
+  namespace <- asNamespace("isoroc")
+  suppressMessages(
+    trace(name, as.call(list(hook)), where = namespace, print = FALSE)
+  )
+  withr::defer(suppressMessages(untrace(name, where = namespace)), frame)
+}

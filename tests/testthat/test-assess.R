@@ -150,3 +150,19 @@ test_that("a change of prevalence is pointed out", {
   )
   expect_equal(glance(assess(rule, rare, prevalence = 0.34))$prevalence, 0.34)
 })
+
+test_that("rules by group are assessed within further groups", {
+  skip_if_not_installed("dplyr")
+  data <- transform(MASS::Pima.te, old = age > 30, heavy = bmi > 33)
+  hulls <- roc_hull(dplyr::group_by(data, old), type, glu, "Yes")
+  rules <- rule_reliable(hulls, 0.7, 0.85)
+  found <- glance(assess(rules, dplyr::group_by(data, old, heavy)))
+  decided <- transform(
+    data,
+    hit = type == "Yes" & predict(rules, data) == "Yes"
+  )
+  expected <- stats::aggregate(hit ~ heavy + old, decided, sum)
+  expect_equal(found$old, expected$old)
+  expect_equal(found$heavy, expected$heavy)
+  expect_equal(found$tp, expected$hit)
+})

@@ -222,3 +222,14 @@ test_that("no argument of a band is ignored", {
     "from 2,000"
   )
 })
+
+test_that("design hulls must agree with the call", {
+  band <- function(design, ...) {
+    cost_band(MASS::Pima.tr, type, glu, design = design, times = 50, ...)
+  }
+  expect_refusal(band(pima_hull(), positive = "No"), "not the positive class")
+  expect_refusal(band(pima_hull(), direction = "lower"), "`direction` is not")
+  skip_if_not_installed("dplyr")
+  by_age <- dplyr::group_by(MASS::Pima.te, old = age > 30)
+  expect_refusal(band(roc_hull(by_age, type, glu, "Yes")), "no groups")
+})

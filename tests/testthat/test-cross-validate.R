@@ -100,3 +100,11 @@ test_that("a rule from costs alone must suit the scores", {
     "no probability"
   )
 })
+
+test_that("a procedure must use its hull, and folds must be several", {
+  data <- transform(MASS::Pima.te, one = 1)
+  other <- rule_manual(roc_hull(data, type, glu, "No", "lower"), 90, 150)
+  run <- function(...) cross_validate(data, type, glu, ..., positive = "Yes")
+  expect_refusal(run(function(hull) other, 2), "scores of the hull")
+  expect_refusal(run(function(hull) rule_min_cost(hull, 0.2), one), "two folds")
+})

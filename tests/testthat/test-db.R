@@ -184,6 +184,24 @@ test_that("binned scores give real thresholds, exact counts and a true bound", {
   )
 })
 
+test_that("one query bins smooth scores; a late pile-up takes more", {
+  withr::local_seed(3)
+  withr::local_options(isoroc.max_rows = 24000)
+  data <- normal_sample(30000)
+  data <- transform(data, y = as.integer(y), p = plogis(6 * s), e = exp(4 * s))
+  data$late <- ifelse(seq_len(30000) > 15000, 1 + data$s / 1e6, data$s)
+  lazy <- upload(con, data)
+  slow_way <- character()
+  local_hook("count_in_bins", function() slow_way <<- c(slow_way, score))
+  for (score in c("s", "p", "e", "late")) {
+    curve <- tidy(roc_hull(lazy, y, !!score), "curve")
+    exact <- tidy(roc_hull(data, y, !!score), "curve")
+    expect_equal(curve, exact[match(curve$threshold, exact$threshold), ])
+    expect_lt(max(diff(curve$tp + curve$fp)), 30)
+  }
+  expect_identical(slow_way, "late")
+})
+
 test_that("assessments and cost curves are counted in the engine", {
   hulls <- quietly(roc_hull(
     dplyr::group_by(mail[1:1500, ], g),
@@ -285,6 +303,8 @@ test_that("augment() stays lazy, for sets and grades too", {
     "by lot"
   )
   expect_refusal(predict(graded, remote), "augment")
+  models <- rule_manual(quietly(roc_hull(mail, y, c(a, b), spam)), 1, 0)
+  expect_refusal(as_sql(models, con), "one model")
 })
 
 test_that("nothing is written, and a lost connection is an error", {
@@ -297,17 +317,7 @@ test_that("nothing is written, and a lost connection is an error", {
   expect_identical(DBI::dbListTables(other), before)
   # Someone else writes between the first query and the second.
   with_write <- function(statement) {
-    namespace <- asNamespace("isoroc")
-    write <- function() DBI::dbExecute(other, statement)
-    suppressMessages(
-      trace(
-        "count_scores",
-        as.call(list(write)),
-        where = namespace,
-        print = FALSE
-      )
-    )
-    on.exit(suppressMessages(untrace("count_scores", where = namespace)))
+    local_hook("count_scores", function() DBI::dbExecute(other, statement))
     roc_hull(lazy, "y", "a", spam)
   }
   for (statement in c(
@@ -394,4 +404,14 @@ test_that("SQLite's loose types change no label or group", {
   rules <- rule_reliable(roc_hull(dplyr::group_by(loose, g), y, s), 1, 1)
   expect_setequal(names(rules), c("a", "A"))
   expect_equal(dplyr::pull(augment(rules, loose)), c("0", "1", "0", "1"))
+})
+
+test_that("limits on what R receives, and on frequencies, hold in the engine", {
+  withr::local_options(isoroc.max_rows = 400)
+  expect_refusal(roc_hull(remote, id, a, 1), "more than 100 combinations")
+  halves <- dplyr::mutate(remote, w = w * 0.5)
+  expect_refusal(
+    roc_hull(halves, y, b, spam, weights = w, frequency = TRUE),
+    "whole numbers"
+  )
 })

@@ -233,3 +233,19 @@ test_that("a long column is checked to its last row, on any thread count", {
     expect_equal(glance(lone)$auc, (row - 1) / (n - 1))
   }
 })
+
+test_that("values that an SPSS file marks as missing are missing", {
+  skip_if_not_installed("haven")
+  s <- haven::labelled_spss(
+    c(1, 2, 95, -1),
+    na_values = -1,
+    na_range = c(90, 99)
+  )
+  expect_refusal(roc_hull_vec(c(0, 1, 0, 1), s), "2 in `score`")
+})
+
+test_that("two columns of one name are not told apart by guessing", {
+  data <- data.frame(y = 0:1, s = 1:2, s = 2:1, check.names = FALSE)
+  rule <- rule_manual(roc_hull(data[1:2], y, s), 2, 1)
+  expect_refusal(predict(rule, data), "2 columns named `s`")
+})

@@ -360,3 +360,43 @@ test_that("an assessment puts a limit beside what was delivered", {
     confidence = 0.9
   )))
 })
+
+test_that("a two-class cost matrix is read by its labels, and checked", {
+  costs <- data.frame(no = c(0, 2), yes = c(5, 0), row.names = c("no", "yes"))
+  labels <- c("yes", "no")
+  abstain <- c(no = 0.5, yes = 1)
+  expect_equal(
+    glance(rule_chow(abstain, costs = costs, labels = labels)),
+    glance(rule_chow(c(pos = 1, neg = 0.5), cost_fp = 2, cost_fn = 5))
+  )
+  expect_equal(
+    glance(rule_chow(abstain, 2, 5, labels = labels))[1:2],
+    tibble::tibble(threshold_pos = 1.5 / 2.5, threshold_neg = 0.5 / 4.5)
+  )
+  expect_refusal(rule_chow(1, cost_fp = 2, costs = costs), "put every cost")
+  expect_refusal(rule_chow(1, costs = costs + 9 * diag(2)), "right answer")
+  expect_refusal(rule_chow(1, costs = costs, labels = 1:2), "row and a column")
+  expect_refusal(rule_chow(1, labels = c("a", "a")), "different labels")
+  expect_refusal(rule_chow(0.2, labels = 1:3, scale = "odds"), "two classes")
+  expect_refusal(rule_chow(0.2, labels = 1:2, hull = h1()), "the hull's")
+})
+
+test_that("a rule for many classes is assessed by group", {
+  rule <- rule_chow(0.3, labels = c("a", "b", "c"))
+  expect_equal(glance(rule)$n_classes, 3)
+  expect_equal(sum(tidy(rule)$cost), 6 + 3 * 0.3)
+  data <- data.frame(
+    y = c("a", "b", "c", "c", NA),
+    a = c(0.9, 0.8, 0.4, 0, 1),
+    b = c(0.1, 0.2, 0.3, 0, 0),
+    c = c(0, 0, 0.3, 1, 0),
+    g = c(1, 1, 2, 2, 2)
+  )
+  expect_refusal(assess(rule, data), "with `truth`")
+  expect_refusal(assess(rule, data, y), "1 in `y`")
+  skip_if_not_installed("dplyr")
+  checked <- assess(rule, dplyr::group_by(data, g), y, na_rm = TRUE)
+  expect_equal(glance(checked)$accuracy, c(0.5, 1))
+  expect_equal(glance(checked)$cost, c(0.5, 0.15))
+  expect_match(printed(checked), "2 +2 +100.0% +50.0% +0.15")
+})

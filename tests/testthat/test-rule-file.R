@@ -130,6 +130,9 @@ test_that("a damaged, oversized or newer file is refused", {
     expect_refusal(read_text(sub(from, to, text)), pattern)
   }
   refused("\"version\": 1", "\"version\": 2", "newer isoroc")
+  refused("\"version\": 1", "\"version\": 0", "ever existed")
+  refused("\"higher\"", "1", "`direction` must be a string")
+  refused("\"No\"", "\"Yes\"", "same label")
   refused("isoroc-rule", "other", "not a rule file")
   refused("\"higher\"", "\"up\"", "`direction`")
   refused("\"higher\"", "\"lower\"", "wrong order")
