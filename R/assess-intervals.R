@@ -12,7 +12,7 @@ metric_intervals <- function(rule, sample) {
   rows <- c(
     Map(side_interval, targets, names(targets), list(sample)),
     lapply(sides, standard, metric = "precision"),
-    if (!has_equal_costs(rule$conditions)) Map(plain, sides, c("ppv", "npv")),
+    if (!has_equal_costs(rule$conditions)) Map(plain, sides, plain_ids),
     list(
       standard("sensitivity", "neg"),
       standard("specificity", "pos"),
@@ -33,9 +33,11 @@ metric_intervals <- function(rule, sample) {
   table[!duplicated(table$metric), ]
 }
 
+# The precisions without costs.
+plain_ids <- c(pos = "ppv", neg = "npv")
+
 metric_id <- function(metric, side) {
-  one_sided <- metric %in% c("sensitivity", "specificity")
-  if (one_sided) metric else paste0(metric, "_", side)
+  if (is_one_rate(metric)) metric else paste0(metric, "_", side)
 }
 
 interval_row <- function(
@@ -94,12 +96,11 @@ side_interval <- function(
       rises = c(TRUE, FALSE)
     )
   }
-  one_class <- target$metric %in% c("sensitivity", "specificity")
   interval_row(
     name,
     delivered(target, side, sample$counts, resolved),
     core_value(limits, target, side),
-    exact = binomial || (one_class && sample$counted),
+    exact = binomial || (is_one_rate(target$metric) && sample$counted),
     target = target$value,
     met = if (is.na(target$value)) {
       NA

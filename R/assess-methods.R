@@ -38,13 +38,15 @@ headline_metrics <- function(assessment) {
     )
   }
   rows <- Map(targets, names(targets), f = function(target, side) {
+    id <- metric_id(target$metric, side)
+    name <- mark_weighted(metric_label(target), target$metric, rule$conditions)
+    if (is.na(target$value) && !has_equal_costs(rule$conditions)) {
+      id <- plain_ids[[side]]
+      name <- "predictive value"
+    }
     row(
-      metric_id(target$metric, side),
-      paste0(
-        bare_label(labels_of(rule$about)[[side]]),
-        ": ",
-        metric_label(target)
-      ),
+      id,
+      paste0(bare_label(labels_of(rule$about)[[side]]), ": ", name),
       target,
       describe_bound(target, side)
     )
@@ -121,6 +123,7 @@ format.isoroc_assessment <- function(x, ...) {
           "target."
         )
       },
+      describe_weighting(x$rule),
       assessment_notes(x, rows)
     )
   )
@@ -130,7 +133,7 @@ format.isoroc_assessment <- function(x, ...) {
 zone_intervals <- function(assessment) {
   metrics <- assessment$metrics
   ids <- if ("ppv" %in% metrics$metric) {
-    c("ppv", "npv")
+    plain_ids
   } else {
     c("precision_pos", "precision_neg")
   }
@@ -149,7 +152,6 @@ assessment_notes <- function(assessment, rows) {
   rule <- assessment$rule
   c(
     describe_conditions(rule$conditions, rule$about),
-    describe_weighting(rule),
     describe_shift(assessment),
     if (is_randomised(rule$zones)) "Counts are expected counts.",
     if (any(count_totals(assessment$counts) == 0)) {

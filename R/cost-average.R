@@ -8,8 +8,8 @@
 #' The average of lower envelopes is as optimistic as they are.
 #'
 #' @param x A [set][isoroc_set] or a list, of cost curves or of hulls.
-#' @param by The key columns to keep apart, as names. By default `model` and
-#'   `selection` stay apart if there is anything else to average over.
+#' @param by The key columns to keep apart. By default `model`, `selection` and
+#'   `method` stay apart if there is anything else to average over.
 #' @param method `"cost"` or `"roc"`. Both give a set, keyed by `method`.
 #' @param ... Must be empty.
 #' @return A cost curve, or a set of them. [as_roc_hull()] draws it back in ROC
@@ -27,17 +27,25 @@ average_curves <- function(x, by = NULL, method = "cost", ...) {
   method <- as_choices(method, "method", c("cost", "roc"))
   curves <- as_curve_set(x)
   key <- key_of(curves)
-  apart <- intersect(names(key), c("model", "selection"))
-  by <- by %||% if (length(apart) < ncol(key)) apart else character()
-  if (!is.character(by) || !all(by %in% names(key))) {
-    abort_must("by", paste("among", enumerate(quoted(names(key)))), by)
-  }
+  apart <- intersect(names(key), c("model", "selection", "method"))
+  by <- read_by(rlang::enquo(by), key) %||%
+    if (length(apart) < ncol(key)) apart else character()
+  # Curves that differ only in those columns are of the same rows.
+  samples <- vctrs::vec_group_id(key[setdiff(names(key), apart)])
   split <- vctrs::vec_group_loc(key[by])
   build_set(split$key, intersect(by, groups_of(curves)), function(i) {
     build_set(key_for(method = method), character(), function(j) {
-      mean_of_curves(members_of(curves)[split$loc[[i]]], method[[j]])
+      rows <- split$loc[[i]]
+      mean_of_curves(members_of(curves)[rows], method[[j]], samples[rows])
     })
   })
+}
+
+# A selection of key columns that may be empty, or NULL.
+read_by <- function(selection, key) {
+  value <- tryCatch(rlang::eval_tidy(selection), error = identity)
+  is_empty <- is.null(value) || identical(value, character())
+  if (is_empty) value else select_columns(key, selection, "by")
 }
 
 as_curve_set <- function(x) {
@@ -55,10 +63,11 @@ as_curve_set <- function(x) {
   })
 }
 
-mean_of_curves <- function(curves, method) {
+mean_of_curves <- function(curves, method, samples) {
   field <- function(name) unique(vapply(curves, `[[`, "", name))
   parts <- lapply(curves, `[[`, "pieces")
   about <- curves[[1]]$about
+  about$classes <- common_classes(lapply(curves, `[[`, "about"))
   if (length(unique(lapply(curves, function(x) x$about$columns$score))) > 1) {
     about$columns$score <- NULL
   }
@@ -89,7 +98,7 @@ mean_of_curves <- function(curves, method) {
     worst("basis", c("design", "new", "folds")),
     about,
     hull,
-    n_dropped = sum(vapply(curves, `[[`, 0, "n_dropped")),
+    n_dropped = sum(vapply(curves, `[[`, 0, "n_dropped")[!duplicated(samples)]),
     parts = parts
   )
 }

@@ -4,7 +4,8 @@
 #' @param what `"band"`; or, for a difference, `"ranges"`.
 #' @inheritParams tidy.isoroc_cost_curve
 #' @return `tidy()` has a row for each `pc`, with `estimate`, `lower` and
-#'   `upper`. With `what = "ranges"` it has a row for each run of `pc` on which
+#'   `upper`, and with a `prevalence`, its `ratio` of `cost_fn` to `cost_fp`.
+#'   With `what = "ranges"` it has a row for each run of `pc` on which
 #'   the band excludes 0: `pc_from`, `pc_to`, and the column that is `better`.
 #'
 #'   `glance()` has `n_pos`, `n_neg`, `level`, `times`, `band`, `n_dropped`, and
@@ -57,6 +58,10 @@ glance.isoroc_cost_band <- function(x, ...) {
   )
 }
 
+band_subject <- function(band) {
+  paste(rev(bare_label(names(band$subjects))), collapse = " minus ")
+}
+
 band_name <- function(band) {
   paste(format_preset(band$options$level), band$options$band, "band")
 }
@@ -65,13 +70,12 @@ band_name <- function(band) {
 #' @export
 format.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
   check_no_dots(...)
-  names <- bare_label(names(x$subjects))
   nearest <- vapply(0:4 / 4, function(pc) which.min(abs(x$table$pc - pc)), 0L)
   rows <- x$table[if (nrow(x$table) > 9) unique(nearest) else TRUE, ]
   blocks(
     sprintf(
       "Cost of %s (%s)",
-      paste(rev(names), collapse = " minus "),
+      band_subject(x),
       describe_size(x$total, x$about)
     ),
     if (is_difference(x)) format_verdicts(x, prevalence),
@@ -87,7 +91,7 @@ format.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
 format_verdicts <- function(band, prevalence) {
   ranges <- significant_ranges(band)
   if (nrow(ranges) == 0) {
-    return("Neither is significantly better at any PC(+).")
+    return("Neither is significantly better at any PC(+) that was tested.")
   }
   format_table(
     left = 3,
@@ -148,9 +152,9 @@ synopsis.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
     title = paste0(
       band_name(x),
       "s",
-      if (is_difference(x)) " of cost differences"
+      if (is_difference(x)) paste(" for the cost of", band_subject(x))
     ),
     row = row,
-    notes = band_notes(x)
+    notes = c(band_notes(x), dropped_note(x$n_dropped))
   )
 }

@@ -15,7 +15,7 @@
 #'   No threshold that you choose from data is sure to do this well.
 #'
 #' A column counts as labels if it is text, an unordered factor, logical or 0/1,
-#' or holds only the labels of `truth`.
+#' or holds only the labels of `truth`. `direction` does not apply to labels.
 #'
 #' @section The two bands:
 #' A **simultaneous** band is meant to hold the whole true curve, at every `pc`,
@@ -60,13 +60,15 @@
 #' @param prediction,first,second Columns of predicted labels or of scores.
 #'   Several columns in `prediction` give a set.
 #' @param design A hull, or a set or list of hulls, whose thresholds to freeze.
-#'   Each column of scores gets the hull that was built from a column of its
-#'   name, or else the hull in its position. It sets `positive` and `direction`.
+#'   Each column of scores gets the hull that has its name in the list, or was
+#'   built from a column of its name; the rest are paired in order. It sets
+#'   `positive` and `direction`.
 #' @param frequency Whether each weight is a number of cases, which are
 #'   resampled one by one. If not, rows are resampled, and keep their weights.
 #'   For weights that are whole numbers, you must say.
 #' @param level The confidence level.
-#' @param times The number of replicates.
+#' @param times The number of replicates. A simultaneous band is too narrow with
+#'   few: below `10 / (1 - level)` it warns.
 #' @param band `"simultaneous"` or `"pointwise"`.
 #' @param pc The probability costs at which to evaluate the band.
 #' @inheritParams roc_hull
@@ -200,6 +202,19 @@ band_options <- function(level, times, band, pc) {
     max = 1e6
   )
   check_choice(band, "band", c("simultaneous", "pointwise"))
+  if (band == "simultaneous" && times * (1 - level) < 10 - 1e-6) {
+    warn_isoroc(
+      sprintf(
+        "With %s, a simultaneous band is too narrow for its level.",
+        count_of(times, "replicate")
+      ),
+      i = sprintf(
+        "Set `times` to %s or more.",
+        format_count(round(50 / (1 - level)))
+      ),
+      class = "isoroc_approximate"
+    )
+  }
   pc <- sort(unique(as_pc(pc)))
   if (times * length(pc) > 1.1e8) {
     abort_isoroc("`times * length(pc)` is above the limit of 110,000,000.")

@@ -14,14 +14,16 @@
 #' **The lower envelope is biased.** Its thresholds are chosen on the cases that
 #' measure them. Give `new_data`, or use `cost_curve_cv()`, to measure them on
 #' other cases. Such a curve may jump where the threshold changes, and may rise
-#' above the trivial classifiers.
+#' above the trivial classifiers. Each threshold is applied as it stands, so
+#' even the lowest design score leaves lower new scores negative.
 #'
 #' `cost_curve_cv()` chooses thresholds on all folds but one, counts the errors
 #' on that one, and pools the counts. The scores must already be out of sample.
+#' Several score columns share their folds.
 #'
 #' @param x A hull or a [set][isoroc_set] of hulls; or a [confusion()], whose
-#'   curve is its one line. For the best of several models, give it
-#'   [combine_hulls()].
+#'   curve is its one line; or a named list of either, which gives a set. For
+#'   the best of several models, give it [combine_hulls()].
 #' @param new_data Labelled cases on which to measure the thresholds of `x`.
 #' @param selection How the threshold is chosen at each PC(+). Several give a
 #'   set, keyed by `selection`.
@@ -29,7 +31,8 @@
 #'   * `"fixed"`: always `threshold`.
 #'   * `"calibrated"`: the one that is best if the scores are true probabilities
 #'     of the positive class (of the negative one, for `direction = "lower"`).
-#' @param threshold The threshold for `selection = "fixed"`.
+#' @param threshold The threshold for `selection = "fixed"`. The default is for
+#'   probabilities only.
 #' @param calibrated_at The prevalence at which the probabilities are
 #'   calibrated: that of the model's training data. By default, the hull's.
 #' @param data A data frame.
@@ -37,6 +40,7 @@
 #'   defaults are those that the hull was built from.
 #' @param folds A column that gives each row's fold, or a number of stratified
 #'   random folds.
+#' @param repeats How often to draw random folds. The counts of all are pooled.
 #' @inheritParams roc_hull
 #' @return A cost curve, or a set of them. See [tidy.isoroc_cost_curve()] and
 #'   [autoplot.isoroc_cost_curve()]. [as_roc_hull()] takes it back to ROC space.
@@ -64,15 +68,19 @@ cost_curve <- function(
   ...
 ) {
   check_no_dots(...)
-  hulls <- as_hull_arg(x, "x")
+  check_given(x)
+  inputs <- if (rlang::is_bare_list(x)) x else list(x)
+  hulls <- if (rlang::is_bare_list(x)) set_of_models(x) else as_hull_arg(x, "x")
   plan <- read_selection(
     selection,
     threshold,
     calibrated_at,
     !missing(threshold)
   )
-  if (inherits(x, "isoroc_confusion") && missing(selection)) {
-    plan[c("selection", "threshold")] <- list("fixed", 1)
+  if (
+    all(vapply(inputs, inherits, NA, "isoroc_confusion")) && missing(selection)
+  ) {
+    plan <- read_selection("fixed", 1, NULL, TRUE)
   }
   selections <- case_selections({{ truth }}, {{ score }}, {{ weights }})
   if (is.null(new_data)) {
@@ -129,6 +137,7 @@ cost_curve_cv <- function(
   truth,
   score,
   folds = 10,
+  repeats = 1,
   positive = NULL,
   direction = "higher",
   weights = NULL,
@@ -147,7 +156,7 @@ cost_curve_cv <- function(
     calibrated_at,
     !missing(threshold)
   )
-  folds <- read_folds(data, rlang::enquo(folds))
+  folds <- read_folds(data, rlang::enquo(folds), repeats)
   map_folds(
     data,
     case_selections({{ truth }}, {{ score }}, {{ weights }}),
@@ -196,6 +205,18 @@ new_cost_curve <- function(
   )
 }
 
+set_of_models <- function(x) {
+  named <- rlang::is_named(x) && !anyDuplicated(names(x))
+  if (!named || any(vapply(x, is_set, NA))) {
+    abort_isoroc(
+      "A list in `x` must give each single model a name of its own."
+    )
+  }
+  build_set(new_table(model = names(x)), character(), function(i) {
+    as_hull_arg(x[[i]], "x")
+  })
+}
+
 read_selection <- function(
   selection,
   threshold,
@@ -218,7 +239,8 @@ read_selection <- function(
   }
   list(
     selection = selection,
-    threshold = threshold,
+    threshold = threshold %||% abort_must("threshold", "a score", NULL),
+    threshold_given = threshold_given,
     calibrated_at = as_prevalence(calibrated_at, "calibrated_at")
   )
 }

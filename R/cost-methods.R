@@ -22,8 +22,10 @@
 #'
 #' `glance()` has the `area` under the curve, which is the mean cost over all
 #' PC(+); the operating range, `pc_min` to `pc_max`, or `NA` if there is none;
-#' and `in_sample`, which says that the thresholds were chosen on the cases that
-#' measure them.
+#' `in_sample`, which says that the thresholds were chosen on the cases that
+#' measure them; `pc_share`, the share of all PC(+) at which the curve beats
+#' both trivial classifiers; and `n_dropped`. Out of sample the operating range
+#' may have gaps, and then `pc_share` is less than its width.
 #'
 #' `expected_cost()` gives the normalised expected cost at each `pc`. For a set,
 #' it gives a tibble of the key, `pc` and `cost`.
@@ -103,6 +105,13 @@ cost_line_table <- function(curve, resolution = 0) {
   )
 }
 
+# How much of the axis the curve spends below both trivial classifiers.
+operating_share <- function(pieces) {
+  own <- cpp_operating_range(pieces, by_line = TRUE)
+  to <- pmin(own$pc_max, c(pieces$from[-1], 1))
+  sum(pmax(to - pmax(own$pc_min, pieces$from), 0), na.rm = TRUE)
+}
+
 is_in_sample <- function(curve) {
   curve$basis == "design" && curve$selection == "best"
 }
@@ -114,7 +123,9 @@ glance.isoroc_cost_curve <- function(x, ...) {
   new_table(
     area = cpp_cost_area(x$pieces),
     !!!cpp_operating_range(x$pieces, by_line = FALSE),
-    in_sample = is_in_sample(x)
+    in_sample = is_in_sample(x),
+    pc_share = operating_share(x$pieces),
+    n_dropped = x$n_dropped
   )
 }
 

@@ -21,6 +21,11 @@ select_pieces <- function(hull, plan, tallies = NULL) {
   if (plan$selection == "calibrated") {
     return(calibrated_pieces(hull, tally, plan$calibrated_at))
   }
+  if (!plan$threshold_given && !has_probabilities(hull)) {
+    abort_isoroc(
+      "Give `threshold`: its default, 0.5, is for scores from 0 to 1."
+    )
+  }
   threshold <- read_threshold(plan$threshold, "threshold", hull$about)
   if (is.null(tallies)) {
     share_in_split_bins(fixed_zones(threshold, NA), hull)
@@ -30,6 +35,11 @@ select_pieces <- function(hull, plan, tallies = NULL) {
     lines_at(tally, threshold),
     threshold = user_scores(threshold, hull$about)
   )
+}
+
+has_probabilities <- function(hull) {
+  scores <- orient(range(hull$tally$pos, hull$tally$neg), hull$about)
+  is.null(hull$about$levels) && all(scores >= 0 & scores <= 1)
 }
 
 # A class that the tally lacks has no errors.

@@ -30,6 +30,10 @@ format_operating_range <- function(summary, prevalence) {
   format_ranges(new_table(pc_from = ends[[1]], pc_to = ends[[2]]), prevalence)
 }
 
+gap_share <- function(summary) {
+  1 - summary$pc_share / (summary$pc_max - summary$pc_min)
+}
+
 describe_operating_range <- function(summary, prevalence) {
   if (is.na(summary$pc_min)) {
     return(
@@ -40,9 +44,17 @@ describe_operating_range <- function(summary, prevalence) {
   sprintf(
     paste(
       "Its operating range, outside which a trivial classifier does as well,",
-      "is %s."
+      "is %s.%s"
     ),
-    paste(names(range), "from", range, collapse = ", or ")
+    paste(names(range), "from", range, collapse = ", or "),
+    if (gap_share(summary) > 1e-9) {
+      sprintf(
+        " On %s of that range one does so too.",
+        format_percent(gap_share(summary))
+      )
+    } else {
+      ""
+    }
   )
 }
 
@@ -117,6 +129,9 @@ synopsis.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
   summary <- glance(x)
   range <- format_operating_range(summary, prevalence)
   names(range)[[1]] <- "Operating range"
+  if (isTRUE(gap_share(summary) > 1e-9)) {
+    range[[1]] <- paste0(range[[1]], ", with gaps")
+  }
   list(
     title = "cost curves",
     row = c(

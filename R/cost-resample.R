@@ -52,11 +52,12 @@ new_band <- function(cases, models, options) {
 threshold_ladder <- function(model, column, cases, pc) {
   frozen <- integer()
   if (model$subject == "model") {
-    thresholds <- cpp_corners(tally_cases(
-      cases,
+    hull <- hull_of_cases(
+      with_models(cases, column),
       model$direction,
-      column
-    ))$threshold
+      list(score = column)
+    )
+    thresholds <- cpp_corners(hull$tally)$threshold
   } else if (model$subject == "labels") {
     thresholds <- 1
     frozen <- rep(1L, length(pc))

@@ -90,11 +90,12 @@ format.isoroc_cross_validation <- function(x, ...) {
       list(
         Answer = bare_label(labels_of(about)),
         Metric = unlist(Map(targets, sides, f = function(target, side) {
-          if (is.na(target$value)) {
+          text <- if (is.na(target$value)) {
             metric_label(target)
           } else {
             describe_target(target, side)
           }
+          mark_weighted(text, target$metric, x$rule$conditions)
         })),
         `Held out` = unlist(Map(
           format_metric,
@@ -109,11 +110,9 @@ format.isoroc_cross_validation <- function(x, ...) {
         "The rules answer none of the held-out cases."
       } else {
         sprintf(
-          paste(
-            "The rules answer %s of the held-out cases, with an accuracy of",
-            "%s%s."
-          ),
+          "The rules answer %s of the held-out cases. Their %s is %s%s.",
           format_percent(summary$efficiency),
+          mark_weighted("accuracy", "accuracy", x$rule$conditions),
           format_percent(summary$accuracy),
           if (is.na(summary$accuracy_sd)) {
             ""
@@ -134,7 +133,6 @@ format.isoroc_cross_validation <- function(x, ...) {
       },
       "Thresholds are medians, and rounded.",
       describe_conditions(x$rule$conditions, about),
-      describe_weighting(x$rule),
       describe_dropped(x$n_dropped)
     ),
     paragraph(cross_validation_note)
@@ -160,6 +158,12 @@ synopsis.isoroc_cross_validation <- function(x, ...) {
       ),
       `Out of reach` = sprintf("%d of %d", x$n_unattainable, summary$n_rules)
     ),
-    notes = c(cross_validation_note, dropped_note(x$n_dropped))
+    notes = c(
+      if (is_cost_weighted("accuracy", x$rule$conditions)) {
+        "The accuracy is cost-weighted; PPV and NPV are not."
+      },
+      cross_validation_note,
+      dropped_note(x$n_dropped)
+    )
   )
 }

@@ -37,12 +37,18 @@ map_folds <- function(
   make
 ) {
   check_direction(direction)
+  # Models on the same cases get the same random folds, and so stay paired.
+  dealt <- list()
   split <- function(cases, columns) {
-    if (!is.null(folds$count)) {
-      cases <- one_row_each(cases)
-    }
     about <- hull_of_cases(cases, direction, columns)$about
-    make(cases, about, split_cases(cases, folds))
+    if (is.null(folds$count)) {
+      return(make(cases, about, split_cases(cases, folds)))
+    }
+    check_weights_declared(cases, .subset(data, columns$weights), frequency)
+    cases <- one_row_each(cases)
+    labels <- rlang::hash(cases$is_positive)
+    dealt[[labels]] <<- dealt[[labels]] %||% split_cases(cases, folds)
+    make(cases, about, dealt[[labels]])
   }
   map_cases(data, selections, positive, na_rm, frequency, split, folds$values)
 }

@@ -1,31 +1,44 @@
 #' Plan for a guarantee
 #'
-#' `certifiable()` gives the best value of each target's metric that these data
-#' certify. `cases_needed()` estimates how many labelled cases would certify the
-#' targets themselves. Both share the risk between the sides as
+#' `certifiable()` gives a value of each target's metric that these data only
+#' just certify. `cases_needed()` estimates how many labelled cases would
+#' certify the targets themselves. Both share the risk between the sides as
 #' [rule_reliable()] does, and look at each side by itself.
 #'
-#' A target that is chosen by looking at `certifiable()` is no longer fixed in
-#' advance, so the guarantee for it on the same data is approximate. Use a pilot
-#' sample to choose targets, and fresh cases to certify them.
+#' `certifiable()` searches from the target that you give. In a small sample a
+#' stricter value can pass by luck where a looser one fails, so the answer can
+#' depend on that target. A target that is chosen by looking at it is no longer
+#' fixed in advance, and the guarantee for it on the same data is approximate.
+#' Use a pilot sample to choose targets, and fresh cases to certify them.
 #'
-#' `cases_needed()` is an estimate, not a bound. It takes the hull for the
-#' population, and finds the size at which a sample just like it would be
-#' certified with a margin for `power`, by the normal approximation. It is as
-#' uncertain as the pilot is, and most so where the target is near the best that
-#' the scores can do. A zone with fewer right answers than 2% of its class (at
-#' least 5, at most 20) is too small to go by. To plan without a pilot, give
-#' [as_roc_hull()] the ROC points that you expect, and state `prevalence`.
+#' @section How the cases are estimated:
+#' `cases_needed()` finds the size at which a sample just like the pilot would
+#' be certified with a margin for `power`, by the normal approximation. A
+#' pilot's best zone is partly luck, so `n` takes it for 0.3 standard errors
+#' worse than it looks, which may raise `n` up to fourfold. `n_low` and `n_high`
+#' are one standard error to each side of that.
+#'
+#' These are rules of thumb, set by simulation, and not bounds. For a precision
+#' in seven populations, the median `n` was 0.2 to 4.3 times the true size from
+#' pilots of 200 cases, and 0.9 to 1.8 times from pilots of 2,000. The range
+#' held the true size in 80% to 100% of the pilots that gave an estimate
+#' (`tools/simulations/planning.R` in the source repository, 200 pilots each).
+#'
+#' A zone with fewer right answers than 2% of its class (at least 5, at most 20)
+#' is too small to go by. Sensitivity and specificity have no zone to pick, and
+#' so no range. To plan without a pilot, give [as_roc_hull()] the ROC points
+#' that you expect, and state `prevalence`.
 #'
 #' @param confidence The confidence of the guarantee.
 #' @param power The chance with which the new sample should certify a target.
 #' @inheritParams rule_reliable
 #' @return A tibble with a row for each target: its `side`, `metric` and
 #'   `target`. `certifiable()` adds the `value`, rounded so that it is
-#'   certified, or `NA` if none is. `cases_needed()` adds the sample size `n`
-#'   and its classes `n_pos` and `n_neg`, in the hull's proportions; they are
-#'   `Inf` if more data will not help, and `NA` if the pilot is too small to
-#'   tell. For a [set][isoroc_set], the key comes first.
+#'   certified, or `NA` if none is. `cases_needed()` adds the sample size `n`,
+#'   its classes `n_pos` and `n_neg` in the hull's proportions, and a range from
+#'   `n_low` to `n_high`. `n` is `Inf` if more data will not help, and `NA` if
+#'   the pilot is too small to tell. `n_high` is `Inf` if the pilot leaves open
+#'   that no size will do. For a [set][isoroc_set], the key comes first.
 #' @references Angelopoulos, A. N., Bates, S., Candès, E. J., Jordan, M. I. and
 #'   Lei, L. (2021). Learn then Test: calibrating predictive algorithms to
 #'   achieve risk control. arXiv:2110.01052.
@@ -93,9 +106,9 @@ cases_needed <- function(
       if (hull$about$sampling != "unknown") {
         check_countable(hull)
       }
-      n <- size_needed(side, hull, targets, conditions, risk, power)
-      sizes <- round(n * planned_shares(hull, conditions))
-      new_table(n = n, n_pos = sizes[[1]], n_neg = sizes[[2]])
+      n <- sizes_needed(side, hull, targets, conditions, risk, power)
+      classes <- round(n$n * planned_shares(hull, conditions))
+      new_table(n = n$n, n_pos = classes[[1]], n_neg = classes[[2]], !!!n[-1])
     }
   )
 }
@@ -184,12 +197,31 @@ planned_shares <- function(hull, conditions) {
   c(conditions$prevalence, 1 - conditions$prevalence)
 }
 
-size_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
-  target <- targets[[side]]
+# `n`, `n_low` and `n_high`. At its face size, the best zone's margin over the
+# target is `z` standard errors; a standard error of the pilot is `unit` of that
+# margin, and the size goes as one over the margin squared.
+sizes_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
+  z <- stats::qnorm(power) - stats::qnorm(risk)
+  face <- face_size(side, hull, targets[[side]], conditions, risk, z)
+  by_luck <- is.finite(face) &&
+    hull$about$sampling != "unknown" &&
+    !is_one_rate(targets[[side]]$metric)
+  unit <- if (by_luck) sqrt(face / sum(total_of(hull$vertices))) / z else 0
+  margins <- c(
+    n = max(1 - 0.3 * unit, 0.5),
+    n_low = 1 + 0.7 * unit,
+    n_high = max(1 - 1.3 * unit, 0)
+  )
+  as.list(signif(face / margins^2, 2))
+}
+
+# The size at which a sample just like the hull's is certified, with a margin
+# of `z` standard errors.
+face_size <- function(side, hull, target, conditions, risk, z) {
   total <- unname(total_of(hull$vertices))
   shares <- planned_shares(hull, conditions)
   own <- own_first(total, side)[[1]]
-  one_rate <- target$metric %in% c("sensitivity", "specificity")
+  one_rate <- is_one_rate(target$metric)
   # In hits. A smaller zone may be pure by luck.
   sizeable <- if (hull$about$sampling == "unknown") {
     own / 1000
@@ -199,7 +231,7 @@ size_needed <- function(side, hull, targets, conditions, risk, power = 0.8) {
   if (one_rate) {
     sizeable <- 0
   }
-  strict <- stats::pnorm(stats::qnorm(risk) - stats::qnorm(power))
+  strict <- stats::pnorm(-z)
   size_at <- function(step) signif(10^(step / 100), 2)
   falls_short <- function(step) {
     n <- size_at(step)

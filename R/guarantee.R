@@ -90,16 +90,29 @@ uncertified <- function(hull, zones, resolved) {
   list(counts = counts, abstention = performance(counts, resolved)$abstention)
 }
 
-describe_promise <- function(what, goal) {
+describe_promise <- function(what, goal, in_set = FALSE) {
   c(
     sprintf(
-      "Certified: with %s confidence, %s on new cases too.",
+      "Certified: with %s confidence%s, %s on new cases too.",
       format_preset(goal$confidence),
+      if (in_set) " for each rule by itself" else "",
       what
     ),
     "This assumes independent cases, out-of-sample scores and no drift.",
     describe_approximation(goal)
   )
+}
+
+# What of a rule is certified, in a word, for the table of a set.
+certified_part <- function(rule) {
+  answered <- answered_sides(rule$zones)
+  if (length(answered) == 0) {
+    "nothing"
+  } else if (length(rule$goal$reach) > 0) {
+    paste(bare_label(labels_of(rule$about)[answered]), "only")
+  } else {
+    "in full"
+  }
 }
 
 # The ways in which the package itself can strain the guarantee's assumptions.
@@ -161,13 +174,13 @@ describe_uncertified <- function(rule, side) {
       "These data certify no value of it."
     } else {
       sprintf(
-        "The best value that these data certify is %s.",
+        "These data would certify a target of %s.",
         format_number(reach, 4)
       )
     },
     i = if (is.finite(needed)) {
       sprintf(
-        "The target would take about %s, if they are like these %s.",
+        "The target would take about %s: a rough estimate from these %s.",
         count_of(needed, "labelled case"),
         format_count(sum(rule$counts))
       )

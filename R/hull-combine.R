@@ -115,12 +115,19 @@ joint_hull <- function(models) {
 
 joint_about <- function(models, same_cases) {
   abouts <- lapply(models, `[[`, "about")
+  new_about(
+    common_classes(abouts),
+    sampling = if (same_cases) abouts[[1]]$sampling else "unknown"
+  )
+}
+
+common_classes <- function(abouts) {
   classes <- lapply(abouts, `[[`, "classes")
   named <- Filter(function(x) !identical(x, new_about()$classes), classes)
   for (other in named[-1]) {
     if (any(other$pos %in% named[[1]]$neg)) {
       abort_isoroc(
-        "The hulls disagree on which class is positive.",
+        "The models disagree on which class is positive.",
         x = sprintf(
           "One has %s and another %s.",
           quoted(named[[1]]$pos[[1]]),
@@ -129,10 +136,7 @@ joint_about <- function(models, same_cases) {
       )
     }
   }
-  new_about(
-    c(named, classes)[[1]],
-    sampling = if (same_cases) abouts[[1]]$sampling else "unknown"
-  )
+  c(named, classes)[[1]]
 }
 
 describe_contributors <- function(hull) {

@@ -131,7 +131,11 @@ hull_of_cases <- function(cases, direction, columns = list()) {
 warn_if_reversed <- function(hull) {
   if (looks_reversed(hull)) {
     warn_isoroc(
-      sprintf("The AUC is %s: worse than chance.", format_number(auc_of(hull))),
+      sprintf(
+        "The AUC of %s is %s: worse than chance.",
+        score_name(hull$about),
+        format_number(auc_of(hull))
+      ),
       i = direction_hint(hull$about),
       class = "isoroc_reversed"
     )

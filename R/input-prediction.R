@@ -35,11 +35,17 @@ read_predictions <- function(
   }
   labels <- lapply(rlang::set_names(columns), function(column) {
     if (!column %in% names(hulls)) {
-      read_labels(data[[column]], column, classes, direction)
+      read_labels(data[[column]], column, classes)
     }
   })
   scored <- columns[vapply(labels, is.null, NA)]
-  hulls <- match_design(hulls, scored)
+  if (direction == "lower" && length(scored) == 0) {
+    abort_isoroc(
+      "`direction` is for scores, and these predictions are labels.",
+      i = "Recode them, so that the positive label or 1 means positive."
+    )
+  }
+  hulls <- match_design(hulls, scored, names(data))
   models <- lapply(rlang::set_names(columns), function(column) {
     hull <- hulls[[column]]
     if (!column %in% scored) {
@@ -65,7 +71,7 @@ read_predictions <- function(
 }
 
 # 1 for a positive prediction and 0 for a negative one; NULL for scores.
-read_labels <- function(x, name, classes, direction) {
+read_labels <- function(x, name, classes) {
   x <- unwrap(x, name)
   if (!typeof(x) %in% c("logical", "integer", "double", "character")) {
     return(NULL)
@@ -73,8 +79,8 @@ read_labels <- function(x, name, classes, direction) {
   seen <- label_text(x, cpp_first_distinct(x, 12L, thread_count()))
   seen <- seen[!is.na(seen)]
   known <- seen %in% unlist(classes)
-  if (is_binary(x, seen) && (direction == "lower" || !all(known))) {
-    return(if (direction == "higher") as.double(x) else 1 - x)
+  if (is_binary(x, seen) && !all(known)) {
+    return(as.double(x))
   }
   if (all(known) || is_text(x)) named_labels(x, name, classes, known)
 }
@@ -94,7 +100,7 @@ named_labels <- function(x, name, classes, known) {
   replace(as.double(read$is_positive), read$missing, NA)
 }
 
-# A list of hulls, named by their score columns.
+# A list of hulls, named by the user or else by their score columns.
 read_design <- function(design) {
   if (is.null(design)) {
     return(list())
@@ -110,51 +116,41 @@ read_design <- function(design) {
     check_one_score(hull, "`design`")
     check_scored(hull$about)
   }
+  given <- if (rlang::is_bare_list(design)) rlang::names2(design) else ""
+  built_on <- vapply(hulls, function(x) x$about$columns$score %||% "", "")
   rlang::set_names(
     hulls,
-    vapply(hulls, function(x) x$about$columns$score %||% "", "")
+    ifelse(rep_len(given, length(hulls)) == "", built_on, given)
   )
 }
 
-match_design <- function(hulls, columns) {
+# By name, and the rest in order, unless they are for other columns of the data.
+match_design <- function(hulls, columns, all_columns) {
   if (length(hulls) == 0) {
     return(hulls)
   }
+  names <- replace(names(hulls), vctrs::vec_duplicate_detect(names(hulls)), NA)
+  found <- match(columns, names)
+  spare <- setdiff(seq_along(hulls), found)
   if (
-    length(columns) > 0 &&
-      all(columns %in% names(hulls)) &&
-      !anyDuplicated(names(hulls))
+    length(columns) == 0 || anyNA(found) && length(hulls) != length(columns)
   ) {
-    return(hulls[columns])
-  }
-  if (length(hulls) != length(columns)) {
     abort_isoroc(sprintf(
       "`design` has %s, for %s of scores.",
       count_of(length(hulls), "hull"),
       count_of(length(columns), "column")
     ))
   }
-  rlang::set_names(hulls, columns)
-}
-
-# Counts resampled as rows, or weights as cases, would give a wrong width.
-check_weights_declared <- function(cases, weights, frequency) {
-  undeclared <- cases$sampling == "weights" &&
-    is.null(frequency) &&
-    !inherits(weights[[1]], "hardhat_importance_weights")
-  values <- cases$weights
-  if (
-    undeclared &&
-      all(values == floor(values), na.rm = TRUE) &&
-      any(values > 1, na.rm = TRUE)
-  ) {
+  if (anyNA(found) && any(names[spare] %in% all_columns)) {
     abort_isoroc(
       sprintf(
-        "Say whether `%s` counts cases, with `frequency`.",
-        names(weights)
+        "`design` has no hull for %s, but one for %s.",
+        enumerate(backtick(columns[is.na(found)])),
+        enumerate(backtick(intersect(names[spare], all_columns)))
       ),
-      i = "`TRUE`: a row stands for that many independent cases.",
-      i = "`FALSE`: a row is one case, which matters that much."
+      i = "If they are on one scale, give a list of hulls, named by column."
     )
   }
+  found[is.na(found)] <- spare[seq_len(sum(is.na(found)))]
+  rlang::set_names(hulls[found], columns)
 }

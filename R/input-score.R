@@ -144,3 +144,25 @@ check_weight_range <- function(x, name) {
   }
   extremes
 }
+
+# Counts resampled as rows, or weights as cases, would give a wrong result.
+check_weights_declared <- function(cases, weights, frequency) {
+  undeclared <- cases$sampling == "weights" &&
+    is.null(frequency) &&
+    !inherits(weights[[1]], "hardhat_importance_weights")
+  values <- cases$weights
+  if (
+    undeclared &&
+      all(values == floor(values), na.rm = TRUE) &&
+      any(values > 1, na.rm = TRUE)
+  ) {
+    abort_isoroc(
+      sprintf(
+        "Say whether `%s` counts cases, with `frequency`.",
+        names(weights)
+      ),
+      i = "`TRUE`: a row stands for that many independent cases.",
+      i = "`FALSE`: a row is one case, which matters that much."
+    )
+  }
+}

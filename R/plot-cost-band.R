@@ -54,7 +54,13 @@ difference_layers <- function(bands, axes) {
     edge <- c(Inf, -Inf)[[i]]
     list(
       ggplot2::geom_segment(
-        ggplot2::aes(.data$pc_from, edge, xend = .data$pc_to, yend = edge),
+        # A segment of no length would not be drawn.
+        ggplot2::aes(
+          .data$pc_from,
+          edge,
+          xend = .data$pc_to + 1e-4,
+          yend = edge
+        ),
         own,
         colour = side_colours[[i]],
         linewidth = 4,

@@ -2,8 +2,8 @@
 #'
 #' A cost curve is drawn with the trivial classifiers as grey diagonals; an
 #' average, with the curves behind it. A difference is drawn around zero, with a
-#' bar below it where one classifier is significantly better. `plot()` draws the
-#' same at once.
+#' bar on the band's side where one classifier is significantly better. `plot()`
+#' draws the same at once.
 #'
 #' @param object A cost curve, a band, or a [set][isoroc_set] of either.
 #' @param axes `"cost"` labels the axes as PC(+) and normalised expected cost;
@@ -138,6 +138,9 @@ cost_axes <- list(
 
 cost_canvas <- function(data, axes, prevalence) {
   check_choice(axes, "axes", names(cost_axes))
+  if (axes != "cost") {
+    check_unused(list(prevalence = prevalence), "`axes = \"cost\"`")
+  }
   ratio_axis <- ggplot2::waiver()
   if (!is.null(as_prevalence(prevalence))) {
     ratios <- signif(cost_ratio(c(0.1, 0.3, 0.5, 0.7, 0.9), prevalence), 1)

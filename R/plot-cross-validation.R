@@ -9,8 +9,8 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
       lapply(sides, function(side) orient(x$thresholds[side, ], x$rule$about)),
       list(
         1 - folds$abstention,
-        folds$precision_pos,
-        folds$precision_neg,
+        folds$ppv,
+        folds$npv,
         folds$accuracy
       )
     )
@@ -20,8 +20,12 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
         labels
       ),
       "Share answered",
-      paste("Precision:", labels),
-      "Accuracy"
+      paste("Predictive value:", labels),
+      if (has_equal_costs(x$rule$conditions)) {
+        "Accuracy"
+      } else {
+        "Cost-weighted accuracy"
+      }
     )
     new_table(
       panel = in_order(rep(panels, lengths(values))),

@@ -20,7 +20,11 @@ describe_infeasible <- function(goal) {
       if (is.null(goal$confidence)) "met" else "certified"
     ),
     i = sprintf(
-      "The best value within reach is %s.",
+      if (is.null(goal$confidence)) {
+        "The best value within reach is %s."
+      } else {
+        "These data would certify a cap of %s."
+      },
       format_reach(goal$least_cost, -1)
     )
   )
@@ -126,13 +130,20 @@ describe_unused <- function(rule, summary) {
 describe_empty_zone <- function(rule) {
   empty <- Filter(function(side) !answers(rule$zones, side), sides)
   vapply(empty, FUN.VALUE = "", function(side) {
+    label <- quoted(labels_of(rule$about)[[side]])
+    if (limits_cost(rule$goal) && !is.null(rule$goal$confidence)) {
+      return(sprintf(
+        "It never answers %s: that could not be certified within the cap.",
+        label
+      ))
+    }
     tie <- rule$goal$ties[[side]]
     sprintf(
       paste(
         "It never answers %s: even at that end of the scores%s the answer",
         "would be wrong too often."
       ),
-      quoted(labels_of(rule$about)[[side]]),
+      label,
       if (tie > 0) {
         sprintf(", where %s of the cases are tied,", format_percent(tie))
       } else {

@@ -123,7 +123,19 @@ chow_zones <- function(goal, conditions, scale, prior) {
     odds = mixes$tp / mixes$fp,
     likelihood_ratio = mixes$tp / mixes$fp * (1 - prior) / prior
   )
+  outwards <- if (thresholds[[1]] == thresholds[[2]]) -1 else c(-1, 1)
+  thresholds <- include_ties(thresholds, outwards)
   fixed_zones(thresholds[[1]], thresholds[[2]])
+}
+
+# A score that ties with a threshold is answered, however either was rounded:
+# 1 - 0.18 is not 0.82. So a threshold becomes the short decimal that it stands
+# for, or else moves by its rounding error in the direction `outwards`.
+include_ties <- function(thresholds, outwards) {
+  error <- 4 * .Machine$double.eps
+  short <- as.double(sprintf("%.12g", thresholds))
+  is_short <- short == thresholds | abs(short / thresholds - 1) <= error
+  ifelse(is_short, short, thresholds * (1 + outwards * error))
 }
 
 chow_alone <- function(goal, conditions, scale, labels) {

@@ -208,8 +208,10 @@ synopsis.isoroc_rule <- function(x, digits = 4, ...) {
   summary <- glance(x)
   labels <- bare_label(labels_of(x$about))
   targets <- compact(x$goal$targets)
+  certified <- !is.null(x$goal$confidence)
+  title <- sub("Certified", "Reliable", goal$title)
   list(
-    title = sub("chow", "Chow", paste0(tolower(goal$title), "s")),
+    title = sub("chow", "Chow", paste0(tolower(title), "s")),
     row = c(
       rlang::set_names(ranges$text[-2], paste(labels, "if")),
       Abstains = format_percent(summary$abstention),
@@ -218,7 +220,8 @@ synopsis.isoroc_rule <- function(x, digits = 4, ...) {
       Cost = if (!is.null(x$goal$extra_costs)) format_number(summary$cost),
       `Cost an answer` = if (!is.null(x$goal$limit)) {
         format_number(summary$cost_classified)
-      }
+      },
+      Certified = if (certified) certified_part(x)
     ),
     notes = c(
       sprintf(
@@ -236,7 +239,11 @@ synopsis.isoroc_rule <- function(x, digits = 4, ...) {
         "A target out of reach is never answered."
       },
       if (ranges$rounded) rounding_note,
-      goal$caveat
+      if (certified && length(goal$caveat) > 0) {
+        describe_promise("what is certified holds", x$goal, in_set = TRUE)
+      } else {
+        goal$caveat
+      }
     )
   )
 }

@@ -96,7 +96,15 @@ describe_no_pay <- function(goal, conditions) {
     "Abstaining cannot pay at these costs,",
     "so this is the best single threshold.",
     if (limit > 0) {
-      sprintf("It would have to cost less than %s.", format_number(limit, 4))
+      sprintf(
+        "%s would have to cost less than %s.",
+        if (diff(prices$abstain) == 0) {
+          "It"
+        } else {
+          "Priced alike for both classes, it"
+        },
+        format_number(limit, 4)
+      )
     }
   )
 }

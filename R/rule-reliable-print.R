@@ -150,8 +150,7 @@ format_reach <- function(value, sign = 1) {
 
 is_skew_sensitive <- function(rule) {
   metrics <- unlist(lapply(rule$goal$targets, `[[`, "metric"))
-  any(metrics %in% c("precision", "f", "m_estimate")) &&
-    !has_equal_costs(rule$conditions)
+  any(is_cost_weighted(metrics, rule$conditions))
 }
 
 weighting_note <- paste(
@@ -174,7 +173,8 @@ describe_accuracy <- function(rule) {
       length(rule$goal$reach) < 2
   ) {
     sprintf(
-      "The accuracy on the answered cases is %s.",
+      "The %s on the answered cases is %s.",
+      mark_weighted("accuracy", "accuracy", rule$conditions),
       format_percent(glance(rule)$accuracy, targets$pos$value)
     )
   }

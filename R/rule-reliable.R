@@ -38,7 +38,7 @@
 #' both be met, the result is the one-sided rule that abstains least, or else
 #' one that always abstains. A warning of class `isoroc_unattainable` gives the
 #' best value within reach, also as its field `reach` (for a set, a list by
-#' member). With `confidence` that is the best value that can be certified, and
+#' member). With `confidence` that is a value that these data certify, and
 #' the warning adds about how many cases the target would take.
 #'
 #' @section Operating conditions:
@@ -177,7 +177,7 @@ design_reliable <- function(hull, targets, conditions, confidence, randomize) {
     }
     goal$reach <- for_missed(best_certified)
     goal$needed <- pmax(
-      for_missed(size_needed),
+      for_missed(function(...) sizes_needed(...)$n),
       signif(1.1 * sum(posed$resolved$total), 2)
     )
   }

@@ -231,6 +231,20 @@ metric_label <- function(target) {
   )
 }
 
+is_one_rate <- function(metric) metric %in% c("sensitivity", "specificity")
+
+# With unequal costs these metrics count each case by its cost.
+is_cost_weighted <- function(metric, conditions) {
+  metric %in%
+    c("precision", "f", "m_estimate", "accuracy") &
+    !has_equal_costs(conditions)
+}
+
+# `text` starts with the metric's name.
+mark_weighted <- function(text, metric, conditions) {
+  paste0(if (is_cost_weighted(metric, conditions)) "cost-weighted ", text)
+}
+
 # Such as "precision at least 95%".
 describe_target <- function(target, side = sides_of(target)[1]) {
   paste(metric_label(target), describe_bound(target, side))

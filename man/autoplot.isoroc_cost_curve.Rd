@@ -37,8 +37,8 @@ A ggplot; for \code{geom_conditions()}, a layer to add to one.
 \description{
 A cost curve is drawn with the trivial classifiers as grey diagonals; an
 average, with the curves behind it. A difference is drawn around zero, with a
-bar below it where one classifier is significantly better. \code{plot()} draws the
-same at once.
+bar on the band's side where one classifier is significantly better. \code{plot()}
+draws the same at once.
 }
 \examples{
 hulls <- roc_hull(MASS::Pima.te, type, c(glu, age), positive = "Yes")

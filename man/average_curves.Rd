@@ -9,8 +9,8 @@ average_curves(x, by = NULL, method = "cost", ...)
 \arguments{
 \item{x}{A \link[=isoroc_set]{set} or a list, of cost curves or of hulls.}
 
-\item{by}{The key columns to keep apart, as names. By default \code{model} and
-\code{selection} stay apart if there is anything else to average over.}
+\item{by}{The key columns to keep apart. By default \code{model}, \code{selection} and
+\code{method} stay apart if there is anything else to average over.}
 
 \item{method}{\code{"cost"} or \code{"roc"}. Both give a set, keyed by \code{method}.}
 

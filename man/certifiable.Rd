@@ -59,30 +59,45 @@ accuracy on classified cases at least this much (Theorem 9).}
 \value{
 A tibble with a row for each target: its \code{side}, \code{metric} and
 \code{target}. \code{certifiable()} adds the \code{value}, rounded so that it is
-certified, or \code{NA} if none is. \code{cases_needed()} adds the sample size \code{n}
-and its classes \code{n_pos} and \code{n_neg}, in the hull's proportions; they are
-\code{Inf} if more data will not help, and \code{NA} if the pilot is too small to
-tell. For a \link[=isoroc_set]{set}, the key comes first.
+certified, or \code{NA} if none is. \code{cases_needed()} adds the sample size \code{n},
+its classes \code{n_pos} and \code{n_neg} in the hull's proportions, and a range from
+\code{n_low} to \code{n_high}. \code{n} is \code{Inf} if more data will not help, and \code{NA} if
+the pilot is too small to tell. \code{n_high} is \code{Inf} if the pilot leaves open
+that no size will do. For a \link[=isoroc_set]{set}, the key comes first.
 }
 \description{
-\code{certifiable()} gives the best value of each target's metric that these data
-certify. \code{cases_needed()} estimates how many labelled cases would certify the
-targets themselves. Both share the risk between the sides as
+\code{certifiable()} gives a value of each target's metric that these data only
+just certify. \code{cases_needed()} estimates how many labelled cases would
+certify the targets themselves. Both share the risk between the sides as
 \code{\link[=rule_reliable]{rule_reliable()}} does, and look at each side by itself.
 }
 \details{
-A target that is chosen by looking at \code{certifiable()} is no longer fixed in
-advance, so the guarantee for it on the same data is approximate. Use a pilot
-sample to choose targets, and fresh cases to certify them.
-
-\code{cases_needed()} is an estimate, not a bound. It takes the hull for the
-population, and finds the size at which a sample just like it would be
-certified with a margin for \code{power}, by the normal approximation. It is as
-uncertain as the pilot is, and most so where the target is near the best that
-the scores can do. A zone with fewer right answers than 2\% of its class (at
-least 5, at most 20) is too small to go by. To plan without a pilot, give
-\code{\link[=as_roc_hull]{as_roc_hull()}} the ROC points that you expect, and state \code{prevalence}.
+\code{certifiable()} searches from the target that you give. In a small sample a
+stricter value can pass by luck where a looser one fails, so the answer can
+depend on that target. A target that is chosen by looking at it is no longer
+fixed in advance, and the guarantee for it on the same data is approximate.
+Use a pilot sample to choose targets, and fresh cases to certify them.
 }
+\section{How the cases are estimated}{
+
+\code{cases_needed()} finds the size at which a sample just like the pilot would
+be certified with a margin for \code{power}, by the normal approximation. A
+pilot's best zone is partly luck, so \code{n} takes it for 0.3 standard errors
+worse than it looks, which may raise \code{n} up to fourfold. \code{n_low} and \code{n_high}
+are one standard error to each side of that.
+
+These are rules of thumb, set by simulation, and not bounds. For a precision
+in seven populations, the median \code{n} was 0.2 to 4.3 times the true size from
+pilots of 200 cases, and 0.9 to 1.8 times from pilots of 2,000. The range
+held the true size in 80\% to 100\% of the pilots that gave an estimate
+(\code{tools/simulations/planning.R} in the source repository, 200 pilots each).
+
+A zone with fewer right answers than 2\% of its class (at least 5, at most 20)
+is too small to go by. Sensitivity and specificity have no zone to pick, and
+so no range. To plan without a pilot, give \code{\link[=as_roc_hull]{as_roc_hull()}} the ROC points
+that you expect, and state \code{prevalence}.
+}
+
 \examples{
 pilot <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
 certifiable(pilot, pos = 0.8, neg = 0.9)

@@ -68,12 +68,14 @@ resampled one by one. If not, rows are resampled, and keep their weights.
 For weights that are whole numbers, you must say.}
 
 \item{design}{A hull, or a set or list of hulls, whose thresholds to freeze.
-Each column of scores gets the hull that was built from a column of its
-name, or else the hull in its position. It sets \code{positive} and \code{direction}.}
+Each column of scores gets the hull that has its name in the list, or was
+built from a column of its name; the rest are paired in order. It sets
+\code{positive} and \code{direction}.}
 
 \item{level}{The confidence level.}
 
-\item{times}{The number of replicates.}
+\item{times}{The number of replicates. A simultaneous band is too narrow with
+few: below \code{10 / (1 - level)} it warns.}
 
 \item{band}{\code{"simultaneous"} or \code{"pointwise"}.}
 
@@ -104,7 +106,7 @@ No threshold that you choose from data is sure to do this well.
 }
 
 A column counts as labels if it is text, an unordered factor, logical or 0/1,
-or holds only the labels of \code{truth}.
+or holds only the labels of \code{truth}. \code{direction} does not apply to labels.
 }
 
 \section{The two bands}{

@@ -23,6 +23,7 @@ cost_curve_cv(
   truth,
   score,
   folds = 10,
+  repeats = 1,
   positive = NULL,
   direction = "higher",
   weights = NULL,
@@ -36,8 +37,8 @@ cost_curve_cv(
 }
 \arguments{
 \item{x}{A hull or a \link[=isoroc_set]{set} of hulls; or a \code{\link[=confusion]{confusion()}}, whose
-curve is its one line. For the best of several models, give it
-\code{\link[=combine_hulls]{combine_hulls()}}.}
+curve is its one line; or a named list of either, which gives a set. For
+the best of several models, give it \code{\link[=combine_hulls]{combine_hulls()}}.}
 
 \item{new_data}{Labelled cases on which to measure the thresholds of \code{x}.}
 
@@ -50,7 +51,8 @@ set, keyed by \code{selection}.
 of the positive class (of the negative one, for \code{direction = "lower"}).
 }}
 
-\item{threshold}{The threshold for \code{selection = "fixed"}.}
+\item{threshold}{The threshold for \code{selection = "fixed"}. The default is for
+probabilities only.}
 
 \item{calibrated_at}{The prevalence at which the probabilities are
 calibrated: that of the model's training data. By default, the hull's.}
@@ -68,6 +70,8 @@ compared on the same cases.}
 
 \item{folds}{A column that gives each row's fold, or a number of stratified
 random folds.}
+
+\item{repeats}{How often to draw random folds. The counts of all are pooled.}
 
 \item{positive}{The label of the positive class. Only logical and 0/1 truth
 can do without it. For a haven column, the label or its value.}
@@ -99,10 +103,12 @@ best threshold at each PC(+).
 \strong{The lower envelope is biased.} Its thresholds are chosen on the cases that
 measure them. Give \code{new_data}, or use \code{cost_curve_cv()}, to measure them on
 other cases. Such a curve may jump where the threshold changes, and may rise
-above the trivial classifiers.
+above the trivial classifiers. Each threshold is applied as it stands, so
+even the lowest design score leaves lower new scores negative.
 
 \code{cost_curve_cv()} chooses thresholds on all folds but one, counts the errors
 on that one, and pools the counts. The scores must already be out of sample.
+Several score columns share their folds.
 }
 \examples{
 hull <- roc_hull(MASS::Pima.tr, type, glu, positive = "Yes")

@@ -95,7 +95,7 @@ A rule never answers a class whose target it misses. If the targets cannot
 both be met, the result is the one-sided rule that abstains least, or else
 one that always abstains. A warning of class \code{isoroc_unattainable} gives the
 best value within reach, also as its field \code{reach} (for a set, a list by
-member). With \code{confidence} that is the best value that can be certified, and
+member). With \code{confidence} that is a value that these data certify, and
 the warning adds about how many cases the target would take.
 }
 

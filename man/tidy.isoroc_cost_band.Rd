@@ -24,7 +24,8 @@ ratios \code{cost_fn / cost_fp}.}
 }
 \value{
 \code{tidy()} has a row for each \code{pc}, with \code{estimate}, \code{lower} and
-\code{upper}. With \code{what = "ranges"} it has a row for each run of \code{pc} on which
+\code{upper}, and with a \code{prevalence}, its \code{ratio} of \code{cost_fn} to \code{cost_fp}.
+With \code{what = "ranges"} it has a row for each run of \code{pc} on which
 the band excludes 0: \code{pc_from}, \code{pc_to}, and the column that is \code{better}.
 
 \code{glance()} has \code{n_pos}, \code{n_neg}, \code{level}, \code{times}, \code{band}, \code{n_dropped}, and

@@ -46,8 +46,10 @@ segments.
 
 \code{glance()} has the \code{area} under the curve, which is the mean cost over all
 PC(+); the operating range, \code{pc_min} to \code{pc_max}, or \code{NA} if there is none;
-and \code{in_sample}, which says that the thresholds were chosen on the cases that
-measure them.
+\code{in_sample}, which says that the thresholds were chosen on the cases that
+measure them; \code{pc_share}, the share of all PC(+) at which the curve beats
+both trivial classifiers; and \code{n_dropped}. Out of sample the operating range
+may have gaps, and then \code{pc_share} is less than its width.
 
 \code{expected_cost()} gives the normalised expected cost at each \code{pc}. For a set,
 it gives a tibble of the key, \code{pc} and \code{cost}.

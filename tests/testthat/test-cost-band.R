@@ -94,13 +94,13 @@ test_that("for scores the estimate is the envelope, or the frozen curve", {
   withr::local_seed(5)
   data <- transform(MASS::Pima.te, w = runif(332), low = -glu)
   pc <- 0:100 / 100
-  own <- cost_band(data, type, glu, "Yes", weights = w, times = 50)
+  own <- cost_band(data, type, glu, "Yes", weights = w, times = 200)
   expect_equal(
     tidy(own)$estimate,
     expected_cost(roc_hull(data, type, glu, "Yes", weights = w), pc)
   )
   expect_match(printed(own), "about the models")
-  lower <- cost_band(data, type, low, "Yes", "lower", weights = w, times = 50)
+  lower <- cost_band(data, type, low, "Yes", "lower", weights = w, times = 200)
   expect_equal(tidy(lower)$estimate, tidy(own)$estimate)
 
   design <- roc_hull(MASS::Pima.tr, type, c(glu, bmi), "Yes")
@@ -117,7 +117,7 @@ test_that("for scores the estimate is the envelope, or the frozen curve", {
 test_that("a model does not differ from itself", {
   withr::local_seed(6)
   data <- transform(normal_sample(100), t = exp(s))
-  same <- tidy(cost_difference(data, y, s, t, band = "pointwise", times = 100))
+  same <- tidy(cost_difference(data, y, s, t, band = "pointwise", times = 200))
   expect_true(all(same[-1] == 0))
 })
 
@@ -154,7 +154,7 @@ test_that("the default band seldom raises a false alarm; the pointwise does", {
 test_that("bad input is refused, and missing rows go for both models", {
   data <- data.frame(y = rep(0:1, 5), a = c(NA, 2:10), b = c(1, NA, 3:10))
   expect_refusal(cost_difference(data, y, a, b), "2 rows have")
-  kept <- glance(cost_difference(data, y, a, b, na_rm = TRUE, times = 50))
+  kept <- glance(cost_difference(data, y, a, b, na_rm = TRUE, times = 200))
   expect_equal(c(kept$n_pos, kept$n_neg, kept$n_dropped), c(4, 4, 2))
   test <- confusion(1, 2, 3, 4)
   expect_refusal(cost_band(test, times = 1e12), "1,000,000")
@@ -173,13 +173,13 @@ test_that("bad input is refused, and missing rows go for both models", {
 test_that("bands print and draw", {
   withr::local_seed(9)
   bands <- list(
-    cost_band(MASS::Pima.te, type, c(glu, bmi), "Yes", times = 100),
-    cost_band(confusion(5, 0, 1, 4), times = 100, pc = 0.5),
+    cost_band(MASS::Pima.te, type, c(glu, bmi), "Yes", times = 200),
+    cost_band(confusion(5, 0, 1, 4), times = 200, pc = 0.5),
     cost_difference(
       paired_confusion(c(30, 10, 0, 60), c(30, 10, 0, 60)),
-      times = 100
+      times = 200
     ),
-    cost_difference(MASS::Pima.te, type, glu, glu, "Yes", times = 100)
+    cost_difference(MASS::Pima.te, type, glu, glu, "Yes", times = 200)
   )
   for (band in bands) {
     expect_output(print(band), "simultaneous band")
@@ -202,17 +202,7 @@ test_that("paired tables go by their names", {
 
 test_that("no argument of a band is ignored", {
   data <- data.frame(y = c(0, 0, 1, 1), z = c(1, 1, 0, 0))
-  expect_equal(
-    tidy(cost_band(
-      data,
-      y,
-      z,
-      direction = "lower",
-      pc = 0.5,
-      times = 50
-    ))$estimate,
-    0
-  )
+  expect_refusal(cost_band(data, y, z, direction = "lower"), "are labels")
   expect_refusal(
     cost_band(confusion(1, 2, 3, 4), design = h1()),
     "`design` is used only"
@@ -225,11 +215,74 @@ test_that("no argument of a band is ignored", {
 
 test_that("design hulls must agree with the call", {
   band <- function(design, ...) {
-    cost_band(MASS::Pima.tr, type, glu, design = design, times = 50, ...)
+    cost_band(MASS::Pima.tr, type, glu, design = design, times = 200, ...)
   }
   expect_refusal(band(pima_hull(), positive = "No"), "not the positive class")
   expect_refusal(band(pima_hull(), direction = "lower"), "`direction` is not")
   skip_if_not_installed("dplyr")
   by_age <- dplyr::group_by(MASS::Pima.te, old = age > 30)
   expect_refusal(band(roc_hull(by_age, type, glu, "Yes")), "no groups")
+})
+
+test_that("each column gets its own design hull, and never another's", {
+  hulls <- roc_hull(MASS::Pima.tr, type, c(bmi, glu, age), "Yes")
+  data <- transform(MASS::Pima.te, sugar = glu)
+  estimate <- function(first, design) {
+    band <- cost_difference(
+      data,
+      type,
+      !!first,
+      bmi,
+      design = design,
+      times = 200
+    )
+    tidy(band)$estimate
+  }
+  right <- estimate("glu", hulls)
+  expect_equal(estimate("sugar", list(hulls$bmi, sugar = hulls$glu)), right)
+  unnamed <- with(MASS::Pima.tr, roc_hull_vec(type, glu, "Yes"))
+  expect_equal(estimate("sugar", list(hulls$bmi, unnamed)), right)
+  expect_refusal(estimate("glu", hulls[-2]), "no hull for `glu`.*for `age`")
+})
+
+test_that("`direction` turns scores, and leaves labels in any coding alone", {
+  withr::local_seed(1)
+  data <- normal_sample(100)
+  data <- transform(data, s = -s, code = as.integer(y), word = letters[y + 1])
+  estimate <- function(truth, labels, ...) {
+    band <- cost_difference(
+      data,
+      !!truth,
+      s,
+      !!labels,
+      ...,
+      direction = "lower"
+    )
+    tidy(band)$estimate
+  }
+  expect_true(all(estimate("y", "code") <= 0))
+  expect_equal(estimate("y", "code"), estimate("word", "word", "b"))
+  expect_equal(estimate("y", "code"), estimate("word", "code", "b"))
+})
+
+test_that("a band says what weakens it", {
+  data <- transform(MASS::Pima.te, low = -glu, bmi = replace(bmi, 1, NA))
+  expect_warning(cost_band(data, type, glu, "Yes", times = 199), "too narrow")
+  expect_warning(
+    cost_difference(data, type, glu, low, "Yes", times = 200),
+    "AUC of low",
+    class = "isoroc_reversed"
+  )
+  skip_if_not_installed("dplyr")
+  by_age <- dplyr::group_by(data, old = age > 30)
+  bands <- cost_difference(
+    by_age,
+    type,
+    bmi,
+    glu,
+    "Yes",
+    na_rm = TRUE,
+    times = 200
+  )
+  expect_match(printed(bands), "glu minus bmi.*were dropped")
 })

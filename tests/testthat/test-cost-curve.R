@@ -259,3 +259,51 @@ test_that("cost curves draw", {
   )
   expect_equal(marked$labels$y, "Error rate")
 })
+
+test_that("models share their random folds", {
+  withr::local_seed(1)
+  data <- transform(normal_sample(200), twin = s, n = 1:2)
+  curves <- cost_curve_cv(data, y, c(s, twin), 5, repeats = 2)
+  expect_identical(tidy(curves$s), tidy(curves$twin))
+  runs <- cross_validate(data, y, c(s, twin), function(x) rule_min_cost(x, 0.2))
+  expect_identical(tidy(runs$s), tidy(runs$twin))
+  expect_refusal(cost_curve_cv(data, y, s, weights = n), "counts cases")
+})
+
+test_that("gaps in an operating range are measured and named", {
+  hull <- roc_hull(MASS::Pima.tr, type, bmi, "Yes")
+  curve <- cost_curve(hull, MASS::Pima.te)
+  pc <- (1:1e5 - 0.5) / 1e5
+  below <- expected_cost(curve, pc) < pmin(pc, 1 - pc) - 1e-12
+  expect_equal(glance(curve)$pc_share, mean(below), tolerance = 1e-3)
+  expect_match(printed(curve), "of that range")
+  expect_false(grepl("of that range", printed(cost_curve(hull))))
+})
+
+test_that("a named list of classifiers gives their lines", {
+  lines <- cost_curve(list(
+    a = confusion(8, 2, 3, 7),
+    b = confusion(6, 4, 1, 9)
+  ))
+  expect_equal(expected_cost(lines, 0:1)$cost, c(0.3, 0.2, 0.1, 0.4))
+  expect_refusal(cost_curve(list(h1(), h2())), "name of its own")
+})
+
+test_that("options that would mislead are refused", {
+  expect_refusal(
+    cost_curve(pima_hull(), selection = "fixed"),
+    "Give `threshold`"
+  )
+  expect_refusal(autoplot(cost_curve(h1()), "error", prevalence = 0.1), "only")
+  flipped <- roc_hull(MASS::Pima.te, type, glu, "No", "lower")
+  expect_refusal(average_curves(list(pima_hull(), flipped)), "is positive")
+})
+
+test_that("an average takes bare names, and counts a dropped row once", {
+  skip_if_not_installed("dplyr")
+  data <- transform(MASS::Pima.te, run = 1:2, bmi = replace(bmi, 1:3, NA))
+  data <- dplyr::group_by(data, run)
+  hulls <- roc_hull(data, type, c(glu, bmi), "Yes", na_rm = TRUE)
+  expect_equal(glance(average_curves(hulls, run))$n_dropped, c(2, 1))
+  expect_equal(glance(average_curves(hulls, character()))$n_dropped, 3)
+})

@@ -98,13 +98,13 @@ good_calls <- function(folder) {
     expected_cost = list(curve = hull, pc = 0.5),
     probability_cost = list(prevalence = 0.1),
     cost_ratio = list(pc = 0.5, prevalence = 0.1),
-    cost_band = list(data = data, truth = "y", prediction = "s", times = 50),
+    cost_band = list(data = data, truth = "y", prediction = "s", times = 200),
     cost_difference = list(
       data = data,
       truth = "y",
       first = "s",
       second = "t",
-      times = 50
+      times = 200
     ),
     fit_knn = model,
     fit_nb = model,

@@ -210,3 +210,32 @@ test_that("more data are ruled out only when the sample shows it", {
     cases_needed(hull_of(normal_sample(300)), iso_m_estimate(0.9, m = 30))$n
   ))
 })
+
+test_that("a small pilot's luck is allowed for", {
+  withr::local_seed(10)
+  # Simulation puts the size for a power of 80% at about 14,000.
+  plans <- do.call(
+    rbind,
+    lapply(1:40, function(i) {
+      cases_needed(hull_of(normal_sample(500, prevalence = 0.3)), 0.95, 0.99)[
+        2,
+      ]
+    })
+  )
+  plans <- plans[!is.na(plans$n), ]
+  expect_gt(nrow(plans), 30)
+  expect_lt(abs(log(median(plans$n) / 14000)), log(2.5))
+  expect_gt(mean(plans$n_low <= 14000 & 14000 <= plans$n_high), 0.8)
+})
+
+test_that("a set says which of its rules are certified", {
+  skip_if_not_installed("dplyr")
+  withr::local_seed(1)
+  data <- transform(
+    normal_sample(2030),
+    g = rep(c("big", "small"), c(2000, 30))
+  )
+  hulls <- roc_hull(dplyr::group_by(data, g), y, s)
+  text <- printed(quietly(rule_reliable(hulls, 0.9, 0.9, confidence = 0.95)))
+  expect_match(text, "big.*in full.*small.*nothing.*each +rule +by +itself")
+})

@@ -400,3 +400,43 @@ test_that("a rule for many classes is assessed by group", {
   expect_equal(glance(checked)$cost, c(0.5, 0.15))
   expect_match(printed(checked), "2 +2 +100.0% +50.0% +0.15")
 })
+
+test_that("a probability that ties with Chow's threshold is answered", {
+  for (votes in c(3, 7, 100)) {
+    for (k in seq_len((votes - 1) %/% 2)) {
+      decided <- predict(rule_chow(k / votes), c(votes - k, k) / votes)
+      expect_identical(as.character(decided), c("positive", "negative"))
+    }
+  }
+  expect_identical(glance(rule_chow(0.18))$threshold_pos, 0.82)
+})
+
+test_that("a figure that is weighted by costs never passes for a plain one", {
+  rule <- rule_min_cost(pima_hull(), 0.6, cost_fn = 5)
+  said_yes <- predict(rule, MASS::Pima.tr) == "Yes"
+  plain <- format_percent(mean(MASS::Pima.tr$type[said_yes] == "Yes"))
+  expect_match(
+    printed(assess(rule, MASS::Pima.tr)),
+    paste("Yes: predictive value +", plain)
+  )
+  weigh <- function(hull) rule_reliable(hull, 0.8, 0.8, cost_fn = 5)
+  expect_match(printed(weigh(pima_hull())), "cost-weighted +accuracy")
+  for (result in list(
+    assess(weigh(pima_hull()), MASS::Pima.tr),
+    cross_validate(
+      transform(MASS::Pima.te, k = 1:2),
+      type,
+      glu,
+      weigh,
+      k,
+      positive = "Yes"
+    )
+  )) {
+    expect_match(printed(result), "cost-weighted precision")
+  }
+})
+
+test_that("a zone that is only uncertified is not called wrong", {
+  rule <- rule_max_cost(pima_hull(), 0.195, confidence = 0.95)
+  expect_match(printed(rule), "could +not +be +certified")
+})

@@ -176,7 +176,7 @@ test_that("a set prints with its members' options", {
     flat,
     glu,
     "Yes",
-    times = 99
+    times = 200
   )
   expect_match(printed(differences, prevalence = 0.1), "at 10.0%.*glu")
   expect_refusal(format(hulls, digits = 3), "`digits`")
