@@ -3,9 +3,10 @@ source("tools/bench/timing.R")
 source("tests/testthat/helper-engines.R")
 con <- connect()
 n <- c(duckdb = 1e8, spark = 1e7)[[engine]]
-# Without seeds, Spark may draw again whenever it reads a table.
+# The same rows in every run. Without seeds, Spark may even draw again whenever
+# it reads a table.
 random <- list(
-  duckdb = c("RANDOM()", "RANDOM()"),
+  duckdb = sprintf("(HASH(range * 2 + %d) / POWER(2, 64))", 0:1),
   spark = c("RAND(1)", "RAND(77)")
 )[[engine]]
 
@@ -53,17 +54,27 @@ for (score in c("s", "p")) {
   ))
 }
 
+# Groups, like a sorted table, take the slower way of binning.
+halves <- dplyr::group_by(scores, g = dbplyr::sql("FLOOR(ABS(s) * 1e6) % 2"))
+report(
+  "  in two groups",
+  seconds(roc_hull(halves, y, s), 1),
+  binned,
+  6
+)
+
 # The rule against the in-memory one, on as many rows as R can collect quickly.
 part <- store(rows(1e6), "part")
 abstention <- function(data) {
   hulls <- roc_hull(data, "y", c("s", "p"))
-  sapply(c(0.85, 0.9, 0.92), function(q) {
-    glance(rule_reliable(hulls, accuracy = q))$abstention
-  })
+  tidy(tradeoff_curve(hulls, accuracy = 820:920 / 1000))$abstention
 }
-cat(
-  "  largest difference in abstention:",
-  max(abs(abstention(part) - abstention(dplyr::collect(part)))),
-  "\n"
-)
+gaps <- abs(abstention(part) - abstention(dplyr::collect(part)))
+cat(sprintf(
+  "  difference in abstention: median %.6f, most %.6f, %d of %d above 0.0001\n",
+  stats::median(gaps),
+  max(gaps),
+  sum(gaps > 1e-4),
+  length(gaps)
+))
 invisible(disconnect(con))
