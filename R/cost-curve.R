@@ -22,7 +22,8 @@
 #' Several score columns share their folds.
 #'
 #' @param x A hull or a [set][isoroc_set] of hulls; or a [confusion()], whose
-#'   curve is its one line; or a named list of either, which gives a set. For
+#'   curve is its one line; or a named list, which gives a set. Beside hulls, a
+#'   confusion matrix too gets its envelope, with the trivial classifiers. For
 #'   the best of several models, give it [combine_hulls()].
 #' @param new_data Labelled cases on which to measure the thresholds of `x`.
 #' @param selection How the threshold is chosen at each PC(+). Several give a
@@ -70,7 +71,11 @@ cost_curve <- function(
   check_no_dots(...)
   check_given(x)
   inputs <- if (rlang::is_bare_list(x)) x else list(x)
-  hulls <- if (rlang::is_bare_list(x)) set_of_models(x) else as_hull_arg(x, "x")
+  hulls <- if (rlang::is_bare_list(x)) {
+    set_of_models(x, colnames(new_data))
+  } else {
+    as_hull_arg(x, "x")
+  }
   plan <- read_selection(
     selection,
     threshold,
@@ -205,16 +210,24 @@ new_cost_curve <- function(
   )
 }
 
-set_of_models <- function(x) {
+# A model's name is also its column of scores, if that is among `columns` or the
+# model knows no other.
+set_of_models <- function(x, columns) {
   named <- rlang::is_named(x) && !anyDuplicated(names(x))
   if (!named || any(vapply(x, is_set, NA))) {
     abort_isoroc(
       "A list in `x` must give each single model a name of its own."
     )
   }
-  build_set(new_table(model = names(x)), character(), function(i) {
-    as_hull_arg(x[[i]], "x")
+  hulls <- build_set(new_table(model = names(x)), character(), function(i) {
+    hull <- as_hull_arg(x[[i]], "x")
+    if (names(x)[[i]] %in% columns || is.null(hull$about$columns$truth)) {
+      hull$about$columns$score <- names(x)[[i]]
+    }
+    hull
   })
+  common_classes(lapply(members_of(hulls), `[[`, "about"))
+  hulls
 }
 
 read_selection <- function(

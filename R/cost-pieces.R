@@ -38,7 +38,7 @@ select_pieces <- function(hull, plan, tallies = NULL) {
 }
 
 has_probabilities <- function(hull) {
-  scores <- orient(range(hull$tally$pos, hull$tally$neg), hull$about)
+  scores <- orient(Filter(is.finite, hull$vertices$threshold), hull$about)
   is.null(hull$about$levels) && all(scores >= 0 & scores <= 1)
 }
 

@@ -84,6 +84,17 @@ stratified_folds <- function(positive, count) {
   replace(dealt, dealt, rep_len(seq_len(count), length(dealt)))
 }
 
+# The rows of a random `share` of the units. Not stratified: the guarantee is
+# for a random sample.
+random_holdout <- function(units, share) {
+  unit <- vctrs::vec_group_id(units)
+  count <- max(unit)
+  if (count < 2) {
+    abort_degenerate("A holdout needs two folds or more to choose from.")
+  }
+  which(unit %in% sample.int(count, min(ceiling(share * count), count - 1)))
+}
+
 # The `hull` of all rows but those held out, and the `tally` of those.
 hold_out <- function(cases, rows, about) {
   tally_of <- function(rows) {

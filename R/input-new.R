@@ -23,6 +23,7 @@ map_new_cases <- function(
     check_scored(about)
     select_or_recall(sample, selections$score, "score", about$columns$score)
   }
+  check_same_columns(every, selections)
   columns <- recall_columns(sample, selections, every[[1]], frequency)
   names(every) <- vapply(every, score_of, "")
   columns$score <- unique(names(every))
@@ -37,7 +38,7 @@ map_new_cases <- function(
     columns,
     na_rm,
     frequency = columns$frequency,
-    classes = every[[1]]$classes,
+    classes = common_classes(every),
     abouts = every,
     merged = merged
   )
@@ -69,6 +70,23 @@ check_one_model <- function(abouts, one_score) {
         enumerate(backtick(unlist(columns)))
       )
     )
+  }
+}
+
+# All models are measured on one truth, with one set of weights.
+check_same_columns <- function(abouts, selections) {
+  recalled <- c(
+    truth = rlang::quo_is_missing(selections$truth) ||
+      rlang::quo_is_null(selections$truth),
+    weights = rlang::quo_is_missing(selections$weights)
+  )
+  for (arg in names(which(recalled))) {
+    if (length(unique(lapply(abouts, function(x) x$columns[[arg]]))) > 1) {
+      abort_isoroc(
+        sprintf("The models were not all built with the same `%s`.", arg),
+        i = sprintf("Say which to use for all of them, with `%s`.", arg)
+      )
+    }
   }
 }
 

@@ -15,12 +15,12 @@ read_predictions <- function(
 ) {
   truth <- .subset(data, select_column(data, selections$truth, "truth"))
   weights <- .subset(data, select_optional(data, selections$weights, "weights"))
-  hulls <- read_design(design)
+  hulls <- read_design(design, names(data))
   classes <- read_truth(
     truth[[1]],
     names(truth),
     positive,
-    if (length(hulls) > 0) hulls[[1]]$about$classes
+    if (length(hulls) > 0) common_classes(lapply(hulls, `[[`, "about"))
   )$classes
   if (
     !is.null(positive) && !read_label(positive, "positive") %in% classes$pos
@@ -39,11 +39,8 @@ read_predictions <- function(
     }
   })
   scored <- columns[vapply(labels, is.null, NA)]
-  if (direction == "lower" && length(scored) == 0) {
-    abort_isoroc(
-      "`direction` is for scores, and these predictions are labels.",
-      i = "Recode them, so that the positive label or 1 means positive."
-    )
+  if (direction == "lower") {
+    check_turnable(.subset(data, setdiff(columns, scored)), length(scored))
   }
   hulls <- match_design(hulls, scored, names(data))
   models <- lapply(rlang::set_names(columns), function(column) {
@@ -68,6 +65,21 @@ read_predictions <- function(
   )
   check_weights_declared(cases, weights, frequency)
   list(cases = cases, models = models)
+}
+
+# `direction` turns scores only, and a column of numbers could be meant as
+# either.
+check_turnable <- function(labels, n_scores) {
+  numbers <- names(Filter(function(x) !is_text(unwrap(x, "")), labels))
+  if (n_scores == 0 || length(numbers) > 0) {
+    abort_isoroc(
+      sprintf(
+        "`direction` is for scores, and %s holds labels.",
+        backtick(c(numbers, names(labels))[[1]])
+      ),
+      i = "Give labels as a factor of the classes, beside a column of scores."
+    )
+  }
 }
 
 # 1 for a positive prediction and 0 for a negative one; NULL for scores.
@@ -100,8 +112,9 @@ named_labels <- function(x, name, classes, known) {
   replace(as.double(read$is_positive), read$missing, NA)
 }
 
-# A list of hulls, named by the user or else by their score columns.
-read_design <- function(design) {
+# A list of hulls, named by the `columns` that the user gave them, or else by
+# those that they were built on.
+read_design <- function(design, columns) {
   if (is.null(design)) {
     return(list())
   }
@@ -120,7 +133,7 @@ read_design <- function(design) {
   built_on <- vapply(hulls, function(x) x$about$columns$score %||% "", "")
   rlang::set_names(
     hulls,
-    ifelse(rep_len(given, length(hulls)) == "", built_on, given)
+    ifelse(rep_len(given, length(hulls)) %in% columns, given, built_on)
   )
 }
 

@@ -91,10 +91,11 @@ plot_rule_roc <- function(rules) {
 }
 
 isometric_label <- function(side, rule) {
+  target <- rule$goal$targets[[side]]
   paste0(
     labels_of(rule$about)[[side]],
     ": ",
-    describe_target(rule$goal$targets[[side]], side)
+    mark_weighted(describe_target(target, side), target$metric, rule$conditions)
   )
 }
 

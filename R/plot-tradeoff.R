@@ -46,7 +46,7 @@ plot_tradeoff_curve <- function(points, first) {
       y = paste(
         "Target for",
         if (alike) {
-          paste("both classes:", metric_label(first$targets$pos))
+          paste("both classes:", tradeoff_metric(first, "pos"))
         } else {
           paste0(
             target_heading(first, varying[[1]]),

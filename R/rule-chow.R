@@ -129,13 +129,14 @@ chow_zones <- function(goal, conditions, scale, prior) {
 }
 
 # A score that ties with a threshold is answered, however either was rounded:
-# 1 - 0.18 is not 0.82. So a threshold becomes the short decimal that it stands
-# for, or else moves by its rounding error in the direction `outwards`.
+# 1 - 0.18 is not 0.82. So a threshold moves `outwards`, to the short decimal
+# that it stands for, or else by its rounding error.
 include_ties <- function(thresholds, outwards) {
   error <- 4 * .Machine$double.eps
   short <- as.double(sprintf("%.12g", thresholds))
   is_short <- short == thresholds | abs(short / thresholds - 1) <= error
-  ifelse(is_short, short, thresholds * (1 + outwards * error))
+  moved <- ifelse(is_short, short, thresholds * (1 + outwards * error))
+  outwards * pmax(outwards * moved, outwards * thresholds)
 }
 
 chow_alone <- function(goal, conditions, scale, labels) {

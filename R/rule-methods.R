@@ -25,6 +25,8 @@
 #' * `sensitivity`: the share of positives that are not called negative.
 #'   `specificity`: the share of negatives that are not called positive.
 #' * `prevalence`, `skew`: the operating conditions.
+#' * `approximate`: whether the way the rule was made strains the guarantee's
+#'   assumptions. The printout says how.
 #'
 #' `tidy()` has a row for each `zone`: `"positive"`, `"abstain"`, `"negative"`.
 #' * `decision`, `threshold`: the zone's label and its edge.
@@ -111,7 +113,8 @@ glance.isoroc_rule <- function(x, ...) {
     !!!rates[before_case],
     case = x$goal$case %||% NA_integer_,
     confidence = x$goal$confidence %||% NA_real_,
-    !!!rates[-before_case]
+    !!!rates[-before_case],
+    approximate = !is.null(x$goal$approximate)
   )
 }
 

@@ -10,6 +10,9 @@
 #' With `holdout`, one model scores rows that it never saw and is kept as it is,
 #' and the guarantee holds as stated.
 #'
+#' Rows that share a value in a column of `folds`, such as one patient's, stay
+#' together in every split: in the inner folds and the holdout too.
+#'
 #' @param formula The labels and the features, such as `class ~ .`.
 #' @param data A data frame.
 #' @param fit A function of a formula and a data frame that returns a model,
@@ -20,7 +23,7 @@
 #'   number of stratified random folds, or a column, which is then no feature.
 #' @param inner_folds The number of folds for the out-of-sample scores.
 #' @param holdout In place of those folds, the share of rows that is set aside
-#'   to design the rule.
+#'   to design the rule; with a column of `folds`, the share of its values.
 #' @param na_rm Whether to drop rows without a label.
 #' @param ... For the two fitting functions, further arguments of `fit`. For the
 #'   methods, those of the rule's method.
@@ -60,6 +63,7 @@ fit_classifier <- function(
   na_rm = FALSE,
   ...
 ) {
+  folds_given <- !missing(folds)
   job <- read_job(
     formula,
     data,
@@ -73,6 +77,9 @@ fit_classifier <- function(
     holdout,
     na_rm
   )
+  if (!is.null(holdout) && folds_given) {
+    check_unused(list(folds = job$folds$count), "`holdout = NULL`")
+  }
   classifier <- warn_once(train_classifier(job, job$data, job$cases, job$folds))
   classifier$training <- fingerprint(job$data)
   classifier
@@ -109,9 +116,21 @@ cross_validate_classifier <- function(
     na_rm
   )
   check_count(inner_folds, "inner_folds", min = 2)
+  if (!is.null(holdout) && !missing(inner_folds)) {
+    check_unused(list(inner_folds = inner_folds), "`holdout = NULL`")
+  }
+  if (vctrs::vec_unique_count(job$cases$folds %||% 1:3) < 3) {
+    abort_isoroc(sprintf(
+      "`%s` must have three folds or more: to fit, to design and to measure.",
+      job$folds$column
+    ))
+  }
   run_fold <- function(rows) {
     training <- slice_cases(job$cases, -rows)
-    training$folds <- NULL
+    if (!is.null(training$folds) && is.null(holdout)) {
+      training$folds <- vctrs::vec_rank(training$folds, ties = "dense") %%
+        inner_folds
+    }
     classifier <- train_classifier(
       job,
       job$data[-rows, , drop = FALSE],
@@ -231,8 +250,7 @@ train_classifier <- function(job, data, cases, folds) {
   splits <- if (is.null(job$holdout)) {
     split_cases(cases, folds)$held_out
   } else {
-    # Not stratified: the guarantee is for a random sample.
-    list(sort(sample.int(n, min(ceiling(job$holdout * n), n - 1))))
+    list(random_holdout(cases$folds %||% seq_len(n), job$holdout))
   }
   classifier <- new_result(
     "classifier",

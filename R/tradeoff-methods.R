@@ -20,8 +20,13 @@ target_heading <- function(x, side) {
   paste0(
     bare_label(labels_of(x$hull$about)[[side]]),
     ": ",
-    metric_label(x$targets[[side]])
+    tradeoff_metric(x, side)
   )
+}
+
+tradeoff_metric <- function(x, side) {
+  target <- x$targets[[side]]
+  mark_weighted(metric_label(target), target$metric, x$conditions)
 }
 
 tradeoff_note <- function(x) {

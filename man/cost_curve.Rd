@@ -37,7 +37,8 @@ cost_curve_cv(
 }
 \arguments{
 \item{x}{A hull or a \link[=isoroc_set]{set} of hulls; or a \code{\link[=confusion]{confusion()}}, whose
-curve is its one line; or a named list of either, which gives a set. For
+curve is its one line; or a named list, which gives a set. Beside hulls, a
+confusion matrix too gets its envelope, with the trivial classifiers. For
 the best of several models, give it \code{\link[=combine_hulls]{combine_hulls()}}.}
 
 \item{new_data}{Labelled cases on which to measure the thresholds of \code{x}.}

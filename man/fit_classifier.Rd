@@ -77,7 +77,7 @@ scores; for \code{cross_validate_classifier()}, those that measure the whole. A
 number of stratified random folds, or a column, which is then no feature.}
 
 \item{holdout}{In place of those folds, the share of rows that is set aside
-to design the rule.}
+to design the rule; with a column of \code{folds}, the share of its values.}
 
 \item{na_rm}{Whether to drop rows without a label.}
 
@@ -104,6 +104,9 @@ and the final model uses all rows. That wastes no data, but the scores are
 not the final model's, so a guarantee from \code{confidence} is then approximate.
 With \code{holdout}, one model scores rows that it never saw and is kept as it is,
 and the guarantee holds as stated.
+
+Rows that share a value in a column of \code{folds}, such as one patient's, stay
+together in every split: in the inner folds and the holdout too.
 }
 \examples{
 reliable <- function(hull) rule_reliable(hull, pos = 0.7, neg = 0.9)

@@ -40,6 +40,8 @@ has them. \code{cost_classified}: the cost of errors for each answered case.
 \item \code{sensitivity}: the share of positives that are not called negative.
 \code{specificity}: the share of negatives that are not called positive.
 \item \code{prevalence}, \code{skew}: the operating conditions.
+\item \code{approximate}: whether the way the rule was made strains the guarantee's
+assumptions. The printout says how.
 }
 
 \code{tidy()} has a row for each \code{zone}: \code{"positive"}, \code{"abstain"}, \code{"negative"}.

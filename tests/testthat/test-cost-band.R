@@ -202,7 +202,7 @@ test_that("paired tables go by their names", {
 
 test_that("no argument of a band is ignored", {
   data <- data.frame(y = c(0, 0, 1, 1), z = c(1, 1, 0, 0))
-  expect_refusal(cost_band(data, y, z, direction = "lower"), "are labels")
+  expect_refusal(cost_band(data, y, z, direction = "lower"), "holds labels")
   expect_refusal(
     cost_band(confusion(1, 2, 3, 4), design = h1()),
     "`design` is used only"
@@ -242,10 +242,13 @@ test_that("each column gets its own design hull, and never another's", {
   expect_equal(estimate("sugar", list(hulls$bmi, sugar = hulls$glu)), right)
   unnamed <- with(MASS::Pima.tr, roc_hull_vec(type, glu, "Yes"))
   expect_equal(estimate("sugar", list(hulls$bmi, unnamed)), right)
+  expect_equal(estimate("glu", list(old = hulls$bmi, new = hulls$glu)), right)
+  flipped <- roc_hull(MASS::Pima.tr, type, glu, "No", "lower")
+  expect_refusal(estimate("glu", list(hulls$bmi, flipped)), "is positive")
   expect_refusal(estimate("glu", hulls[-2]), "no hull for `glu`.*for `age`")
 })
 
-test_that("`direction` turns scores, and leaves labels in any coding alone", {
+test_that("`direction` turns scores and never labels, and refuses 0 and 1", {
   withr::local_seed(1)
   data <- normal_sample(100)
   data <- transform(data, s = -s, code = as.integer(y), word = letters[y + 1])
@@ -260,9 +263,10 @@ test_that("`direction` turns scores, and leaves labels in any coding alone", {
     )
     tidy(band)$estimate
   }
-  expect_true(all(estimate("y", "code") <= 0))
+  expect_true(all(estimate("word", "word", "b") <= 0))
+  data$code <- factor(data$code)
   expect_equal(estimate("y", "code"), estimate("word", "word", "b"))
-  expect_equal(estimate("y", "code"), estimate("word", "code", "b"))
+  expect_refusal(estimate("y", "y"), "`y` holds labels")
 })
 
 test_that("a band says what weakens it", {

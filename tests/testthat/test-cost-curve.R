@@ -307,3 +307,22 @@ test_that("an average takes bare names, and counts a dropped row once", {
   expect_equal(glance(average_curves(hulls, run))$n_dropped, c(2, 1))
   expect_equal(glance(average_curves(hulls, character()))$n_dropped, 3)
 })
+
+test_that("each model in a list is measured as it would be alone", {
+  new <- transform(MASS::Pima.te, w = 1:2 / 3)
+  hulls <- roc_hull(MASS::Pima.tr, type, c(glu, bmi), "Yes")
+  bare <- lapply(MASS::Pima.tr[c("glu", "bmi")], function(score) {
+    roc_hull_vec(MASS::Pima.tr$type, score, "Yes")
+  })
+  expect_equal(
+    glance(cost_curve(bare, new, truth = type)),
+    glance(cost_curve(hulls, new))
+  )
+  expect_refusal(cost_curve(bare, new, truth = type, score = glu), "several")
+  beside <- function(other) cost_curve(list(a = hulls$glu, b = other), new)
+  expect_refusal(beside(roc_hull(new, type, bmi, "No", "lower")), "is positive")
+  expect_refusal(
+    beside(roc_hull(new, type, bmi, "Yes", weights = w)),
+    "same `weights`"
+  )
+})

@@ -97,6 +97,7 @@ test_that("a guarantee that is only approximate says so everywhere", {
     write_rule(rule, path)
     expect_match(printed(read_rule(path)), "guarantee is approximate")
     expect_match(methods_paragraph(rule), "guarantee is approximate")
+    expect_true(glance(rule)$approximate)
   }
   for (exact in list(fit(holdout = 0.7), pick_rule(curve, 1))) {
     expect_false(grepl("approximate", methods_paragraph(exact)))

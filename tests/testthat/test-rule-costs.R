@@ -404,8 +404,9 @@ test_that("a rule for many classes is assessed by group", {
 test_that("a probability that ties with Chow's threshold is answered", {
   for (votes in c(3, 7, 100)) {
     for (k in seq_len((votes - 1) %/% 2)) {
-      decided <- predict(rule_chow(k / votes), c(votes - k, k) / votes)
-      expect_identical(as.character(decided), c("positive", "negative"))
+      ties <- c(1 - k / votes, c(votes - k, k) / votes)
+      decided <- as.character(predict(rule_chow(k / votes), ties))
+      expect_identical(decided, c("positive", "positive", "negative"))
     }
   }
   expect_identical(glance(rule_chow(0.18))$threshold_pos, 0.82)
@@ -421,7 +422,13 @@ test_that("a figure that is weighted by costs never passes for a plain one", {
   )
   weigh <- function(hull) rule_reliable(hull, 0.8, 0.8, cost_fn = 5)
   expect_match(printed(weigh(pima_hull())), "cost-weighted +accuracy")
+  expect_match(
+    as.character(autoplot(weigh(pima_hull()))$data$element),
+    "cost-weighted",
+    all = FALSE
+  )
   for (result in list(
+    tradeoff_curve(pima_hull(), cost_fn = 5),
     assess(weigh(pima_hull()), MASS::Pima.tr),
     cross_validate(
       transform(MASS::Pima.te, k = 1:2),

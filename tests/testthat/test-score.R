@@ -307,3 +307,27 @@ test_that("a classifier's arguments go where they belong", {
   expect_equal(glance(whole$model)$n_features, 7)
   expect_refusal(predict(whole, newdata = data), "mean `new_data`")
 })
+
+test_that("rows of one fold stay together in the holdout and the inner folds", {
+  withr::local_seed(1)
+  data <- transform(normal_sample(120), unit = rep(1:12, 10))
+  data$seen <- data$unit
+  fit <- function(formula, data) list(units = unique(data$seen))
+  overlaps <- 0
+  score <- function(model, data) {
+    overlaps <<- overlaps + sum(data$seen %in% model$units)
+    data$s
+  }
+  run <- function(f, ...) {
+    f(y ~ s, data, function(hull) rule_min_cost(hull, 0.2), fit, score, ...)
+  }
+  whole <- run(fit_classifier, folds = unit, holdout = 0.25)
+  expect_equal(sum(counts_of(whole)), 30)
+  run(cross_validate_classifier, folds = unit)
+  run(cross_validate_classifier, folds = unit, holdout = 0.25)
+  expect_equal(overlaps, 0)
+  run(fit_classifier, holdout = 0.25)
+  expect_gt(overlaps, 0)
+  expect_refusal(run(fit_classifier, folds = 5, holdout = 0.25), "`folds` is")
+  expect_refusal(run(cross_validate_classifier, folds = y), "three folds")
+})
