@@ -43,7 +43,11 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
       alpha = 0.5,
       size = 1.2
     ) +
-    ggplot2::facet_wrap("panel", scales = "free_y") +
+    ggplot2::facet_wrap(
+      "panel",
+      scales = "free_y",
+      labeller = ggplot2::label_wrap_gen(20)
+    ) +
     ggplot2::labs(
       x = NULL,
       y = NULL,
