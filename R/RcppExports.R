@@ -41,6 +41,10 @@ cpp_cost_area <- function(pieces) {
     .Call(`_isoroc_cpp_cost_area`, pieces)
 }
 
+cpp_operating_share <- function(pieces) {
+    .Call(`_isoroc_cpp_operating_share`, pieces)
+}
+
 cpp_operating_range <- function(pieces, by_line) {
     .Call(`_isoroc_cpp_operating_range`, pieces, by_line)
 }

@@ -175,14 +175,15 @@ check_installed <- function(package, purpose) {
   }
 }
 
+# For an argument, or its quosure.
+is_unset <- function(x) {
+  is.null(x) ||
+    rlang::is_quosure(x) && (rlang::quo_is_missing(x) || rlang::quo_is_null(x))
+}
+
 # `selections` are arguments, or their quosures, that would be ignored.
 check_unused <- function(selections, needed) {
-  unset <- function(x) {
-    is.null(x) ||
-      rlang::is_quosure(x) &&
-        (rlang::quo_is_missing(x) || rlang::quo_is_null(x))
-  }
-  given <- names(Filter(Negate(unset), selections))
+  given <- names(Filter(Negate(is_unset), selections))
   if (length(given) > 0) {
     abort_isoroc(sprintf("`%s` is used only with %s.", given[[1]], needed))
   }

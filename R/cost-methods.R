@@ -105,13 +105,6 @@ cost_line_table <- function(curve, resolution = 0) {
   )
 }
 
-# How much of the axis the curve spends below both trivial classifiers.
-operating_share <- function(pieces) {
-  own <- cpp_operating_range(pieces, by_line = TRUE)
-  to <- pmin(own$pc_max, c(pieces$from[-1], 1))
-  sum(pmax(to - pmax(own$pc_min, pieces$from), 0), na.rm = TRUE)
-}
-
 is_in_sample <- function(curve) {
   curve$basis == "design" && curve$selection == "best"
 }
@@ -124,7 +117,7 @@ glance.isoroc_cost_curve <- function(x, ...) {
     area = cpp_cost_area(x$pieces),
     !!!cpp_operating_range(x$pieces, by_line = FALSE),
     in_sample = is_in_sample(x),
-    pc_share = operating_share(x$pieces),
+    pc_share = cpp_operating_share(x$pieces),
     n_dropped = x$n_dropped
   )
 }

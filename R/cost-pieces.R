@@ -21,7 +21,8 @@ select_pieces <- function(hull, plan, tallies = NULL) {
   if (plan$selection == "calibrated") {
     return(calibrated_pieces(hull, tally, plan$calibrated_at))
   }
-  if (!plan$threshold_given && !has_probabilities(hull)) {
+  scores <- orient(Filter(is.finite, hull$vertices$threshold), hull$about)
+  if (!plan$threshold_given && !are_probabilities(scores, hull$about)) {
     abort_isoroc(
       "Give `threshold`: its default, 0.5, is for scores from 0 to 1."
     )
@@ -37,9 +38,8 @@ select_pieces <- function(hull, plan, tallies = NULL) {
   )
 }
 
-has_probabilities <- function(hull) {
-  scores <- orient(Filter(is.finite, hull$vertices$threshold), hull$about)
-  is.null(hull$about$levels) && all(scores >= 0 & scores <= 1)
+are_probabilities <- function(scores, about) {
+  is.null(about$levels) && all(scores >= 0 & scores <= 1, na.rm = TRUE)
 }
 
 # A class that the tally lacks has no errors.
@@ -71,7 +71,7 @@ calibrated_pieces <- function(hull, tally, prevalence) {
   about <- hull$about
   points <- cpp_curve(tally, resolution = 0)
   scores <- orient(points$threshold, about)
-  if (!is.null(about$levels) || any(scores < 0 | scores > 1, na.rm = TRUE)) {
+  if (!are_probabilities(scores, about)) {
     abort_isoroc(
       "`selection = \"calibrated\"` needs probabilities, from 0 to 1.",
       x = if (is.null(about$levels)) {

@@ -90,8 +90,7 @@ select_optional <- function(data, selection, arg) {
 
 # The selected column, or else the one that the design data had.
 select_or_recall <- function(data, selection, arg, recalled) {
-  unset <- rlang::quo_is_missing(selection) || rlang::quo_is_null(selection)
-  if (!unset) {
+  if (!is_unset(selection)) {
     return(select_column(data, selection, arg))
   }
   if (is.null(recalled)) {

@@ -76,8 +76,7 @@ check_one_model <- function(abouts, one_score) {
 # All models are measured on one truth, with one set of weights.
 check_same_columns <- function(abouts, selections) {
   recalled <- c(
-    truth = rlang::quo_is_missing(selections$truth) ||
-      rlang::quo_is_null(selections$truth),
+    truth = is_unset(selections$truth),
     weights = rlang::quo_is_missing(selections$weights)
   )
   for (arg in names(which(recalled))) {

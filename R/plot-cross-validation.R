@@ -21,10 +21,10 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
       ),
       "Share answered",
       paste("Predictive value:", labels),
-      if (has_equal_costs(x$rule$conditions)) {
-        "Accuracy"
-      } else {
+      if (is_cost_weighted("accuracy", x$rule$conditions)) {
         "Cost-weighted accuracy"
+      } else {
+        "Accuracy"
       }
     )
     new_table(

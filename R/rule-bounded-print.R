@@ -107,7 +107,7 @@ describe_unused <- function(rule, summary) {
       )
     },
     if (unused > max(one_case, 1 / sum(rule$counts)) + 1e-12 || unused > 0.05) {
-      tie <- max(goal$ties[vapply(sides, answers, NA, zones = rule$zones)])
+      tie <- max(goal$ties[answered_sides(rule$zones)])
       sprintf(
         "It leaves %s unused: %s.",
         format_percent(unused),

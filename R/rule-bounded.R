@@ -121,7 +121,7 @@ map_bounded <- function(hull, limit, conditions, confidence, randomize) {
       }
     }
     goal$ties <- tied_shares(hull, zones, resolved)
-    if (!answers(zones, "pos") && !answers(zones, "neg")) {
+    if (length(answered_sides(zones)) == 0) {
       goal$least_cost <- least_cost(hull, conditions, resolved, confidence)
       warn_isoroc(
         describe_infeasible(goal),
@@ -169,7 +169,7 @@ least_cost <- function(hull, conditions, resolved, confidence) {
   }
   cap_at(last_passing(0, 2000, function(step) {
     zones <- certified_cost(hull, cap_at(step), conditions, confidence)
-    answers(zones, "pos") || answers(zones, "neg")
+    length(answered_sides(zones)) > 0
   }))
 }
 

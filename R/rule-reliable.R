@@ -181,7 +181,7 @@ design_reliable <- function(hull, targets, conditions, confidence, randomize) {
       signif(1.1 * sum(posed$resolved$total), 2)
     )
   }
-  two_sided <- answers(zones, "pos") && answers(zones, "neg")
+  two_sided <- length(answered_sides(zones)) == 2
   goal$case <- if (two_sided && solution$case > 0) solution$case
   rule <- new_rule(hull, zones, conditions, goal)
   if (length(goal$reach) > 0) {

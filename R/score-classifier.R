@@ -63,7 +63,6 @@ fit_classifier <- function(
   na_rm = FALSE,
   ...
 ) {
-  folds_given <- !missing(folds)
   job <- read_job(
     formula,
     data,
@@ -77,7 +76,7 @@ fit_classifier <- function(
     holdout,
     na_rm
   )
-  if (!is.null(holdout) && folds_given) {
+  if (!is.null(holdout) && !missing(folds)) {
     check_unused(list(folds = job$folds$count), "`holdout = NULL`")
   }
   classifier <- warn_once(train_classifier(job, job$data, job$cases, job$folds))
@@ -119,7 +118,7 @@ cross_validate_classifier <- function(
   if (!is.null(holdout) && !missing(inner_folds)) {
     check_unused(list(inner_folds = inner_folds), "`holdout = NULL`")
   }
-  if (vctrs::vec_unique_count(job$cases$folds %||% 1:3) < 3) {
+  if (!is.null(job$folds$column) && length(unique(job$cases$folds)) < 3) {
     abort_isoroc(sprintf(
       "`%s` must have three folds or more: to fit, to design and to measure.",
       job$folds$column

@@ -121,6 +121,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_operating_share
+double cpp_operating_share(const Rcpp::List& pieces);
+RcppExport SEXP _isoroc_cpp_operating_share(SEXP piecesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_operating_share(pieces));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_operating_range
 Rcpp::List cpp_operating_range(const Rcpp::List& pieces, bool by_line);
 RcppExport SEXP _isoroc_cpp_operating_range(SEXP piecesSEXP, SEXP by_lineSEXP) {
@@ -575,6 +585,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_lowest", (DL_FUNC) &_isoroc_cpp_lowest, 1},
     {"_isoroc_cpp_cost_at", (DL_FUNC) &_isoroc_cpp_cost_at, 2},
     {"_isoroc_cpp_cost_area", (DL_FUNC) &_isoroc_cpp_cost_area, 1},
+    {"_isoroc_cpp_operating_share", (DL_FUNC) &_isoroc_cpp_operating_share, 1},
     {"_isoroc_cpp_operating_range", (DL_FUNC) &_isoroc_cpp_operating_range, 2},
     {"_isoroc_cpp_band", (DL_FUNC) &_isoroc_cpp_band, 7},
     {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},

@@ -88,6 +88,11 @@ double cpp_cost_area(const Rcpp::List& pieces) {
   return area_under(as_curve(pieces));
 }
 
+// [[Rcpp::export(rng = false)]]
+double cpp_operating_share(const Rcpp::List& pieces) {
+  return operating_share(as_curve(pieces));
+}
+
 // Of the whole curve, or of each of its lines.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_operating_range(const Rcpp::List& pieces, bool by_line) {

@@ -108,17 +108,33 @@ inline std::optional<Range> operating_range(CostLine line) {
   return Range{line.fpr / (line.fpr + tpr), tnr / (tnr + line.fnr)};
 }
 
-// From the first to the last place where the curve is below both.
-inline std::optional<Range> operating_range(const CostCurve& curve) {
-  std::optional<Range> found;
+// For each piece that has one, the stretch on which it is below both.
+inline std::vector<Range> operating_stretches(const CostCurve& curve) {
+  std::vector<Range> stretches;
   for (std::size_t i = 0; i < curve.size(); ++i) {
     const std::optional<Range> own = operating_range(curve[i].line);
     if (!own) continue;
     const double from = std::max(own->from, curve[i].from);
     const double to = std::min(own->to, span_of(curve, i).to);
-    if (from < to) found = Range{found ? found->from : from, to};
+    if (from < to) stretches.push_back({from, to});
   }
-  return found;
+  return stretches;
+}
+
+// From the first to the last place where the curve is below both.
+inline std::optional<Range> operating_range(const CostCurve& curve) {
+  const std::vector<Range> stretches = operating_stretches(curve);
+  if (stretches.empty()) return std::nullopt;
+  return Range{stretches.front().from, stretches.back().to};
+}
+
+// How much of the axis the curve spends below both.
+inline double operating_share(const CostCurve& curve) {
+  CompensatedSum share;
+  for (const Range stretch : operating_stretches(curve)) {
+    share.add(stretch.to - stretch.from);
+  }
+  return share.value();
 }
 
 // Calls visit(range, lines) for each range in which no curve has a corner.

@@ -254,8 +254,8 @@ class TallyBuilder {
   Cases cases_;
   Workers workers_;
   Order order_;
-  std::size_t bins_ =
-      1;  // For each class: the negatives' bins, then the others.
+  // For each class: the negatives' bins, then the others.
+  std::size_t bins_ = 1;
   std::vector<std::vector<std::uint32_t>> next_;  // By slice, then by bin.
   std::vector<std::uint32_t> begin_;
   std::vector<std::uint32_t> end_;
