@@ -38,7 +38,7 @@ count_in_bins <- function(source, budget) {
       sprintf(
         "The scores of %s do not fit in %s rows.",
         count_of(n_groups, "group"),
-        format_count(budget)
+        format_count(max_rows())
       ),
       i = "Raise `options(isoroc.max_rows)`."
     )

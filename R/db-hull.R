@@ -2,7 +2,8 @@
 #
 # Few distinct scores are counted one by one. Many are counted in bins that
 # report their lowest and highest score, so every threshold is a real score with
-# exact counts.
+# exact counts. The bins come from a sort (db-sort.R), or if the table is too
+# large for that, from the scores' values (db-smooth.R, db-bins.R).
 
 lazy_hulls <- function(
   data,
@@ -30,14 +31,9 @@ lazy_hulls <- function(
     source$from <- source$from_complete
   }
   groups <- data_groups(merged$data)
-  bins <- lapply(
-    source$scores,
-    count_scores,
-    source,
-    groups$key,
-    sum(complete_cases(cases)$rows),
-    direction
-  )
+  source$key <- groups$key
+  source$sizes <- group_sizes(cases, groups)
+  counted <- lapply(source$scores, count_scores, source, direction)
   map_models(columns$score, groups, function(score, rows) {
     own <- complete_cases(cases, rows)
     group <- match_keys(
@@ -50,8 +46,17 @@ lazy_hulls <- function(
       columns = utils::modifyList(columns, list(score = score)),
       sampling = cases$sampling
     )
-    warn_if_reversed(hull_of_bins(bins[[score]][[group]], about, own))
+    warn_if_reversed(hull_of_counted(counted[[score]][[group]], about, own))
   })
+}
+
+# Each group's usable `rows`, their `weight`, and how many of them are `pos`.
+group_sizes <- function(cases, groups) {
+  sizes <- vapply(groups$rows, FUN.VALUE = double(3), function(rows) {
+    own <- complete_cases(cases, rows)
+    c(sum(own$rows), sum(own$weights), sum(own$rows[own$is_positive == 1]))
+  })
+  new_table(rows = sizes[1, ], weight = sizes[2, ], pos = sizes[3, ])
 }
 
 # SQL for whether a row is `positive`, and the conditions that it is `usable`.
@@ -79,114 +84,40 @@ usable_rows <- function(source, truth, cases) {
           paste(source$scores, "IS NOT NULL")
         )
       },
-      if (!is.null(source$columns$weights)) "w > 0"
+      if (is_weighted(source)) "w > 0"
     )
   )
 }
 
-# For each group, a table of `low`, `high`, `pos` and `neg`, in oriented scores.
-count_scores <- function(score, source, key, size, direction) {
-  source$key <- key
+# For each group, its `bins`: a table of `low`, `high`, `pos` and `neg`, in
+# oriented scores and highest first. count_sorted() gives more.
+count_scores <- function(score, source, direction) {
   source$from <- subquery(sql_select(
     c(
       rlang::set_names(unname(source$groups)),
       s = score,
       p = sql_case(source$where$positive, "1", "0"),
-      w = if (!is.null(source$columns$weights)) "w"
+      w = if (is_weighted(source)) "w"
     ),
     source$from,
     where = source$where$usable
   ))
   budget <- max_rows()
-  bins <- if (size <= budget || has_few_scores(source, budget)) {
-    count_cells(source, "s", source$from, budget) %||% abort_changed()
+  size <- sum(source$sizes$rows)
+  if (size <= budget || has_few_scores(source, budget)) {
+    bins <- count_cells(source, "s", source$from, budget) %||% abort_changed()
+  } else if (size <= max_sorted()) {
+    return(count_sorted(source, direction, budget))
+  } else {
+    smooth <- count_smoothly(source, source$ranges[[score]], budget)
+    bins <- smooth$bins %||% count_in_bins(source, budget - smooth$rows)
   }
-  if (is.null(bins) && nrow(key) == 1) {
-    first <- sql_select(c(s = "s"), source$from, limit = floor(budget / 40))
-    smooth <- count_smoothly(
-      source,
-      run_query(source$con, first)$s,
-      source$ranges[[score]],
-      floor(budget / 2)
-    )
-    bins <- smooth$bins
-    budget <- budget - floor(budget / 40) - smooth$rows
-  }
-  bins <- bins %||% count_in_bins(source, budget)
   if (direction == "lower") {
     bins[c("low", "high")] <- 0 - bins[c("high", "low")]
   }
-  lapply(split(bins, factor(bins$group, seq_len(nrow(key)))), join_overlaps)
-}
-
-# Whether the pairs of a group and a score number at most `most`. The first rows
-# usually rule that out, which saves a costly query.
-has_few_scores <- function(source, most) {
-  pair <- c(rlang::set_names(unname(source$groups)), s = "s")
-  count_pairs <- function(from) {
-    pairs <- sql_select(pair, from, by = pair, limit = most + 1)
-    query <- sql_select(c(n = "COUNT(*)"), subquery(pairs, "d"))
-    as.double(run_query(source$con, query)$n)
-  }
-  first <- subquery(sql_select(pair, source$from, limit = 2 * most), "f")
-  count_pairs(first) <= most && count_pairs(source$from) <= most
-}
-
-# A row for each group and value of the SQL `cell`; NULL if there are more than
-# `limit`.
-count_cells <- function(source, cell, from, limit, with = NULL) {
-  weighted <- !is.null(source$columns$weights)
-  groups <- rlang::set_names(unname(source$groups))
-  cells <- sql_select(
-    c(groups, cell = cell, s = "s", p = "p", w = if (weighted) "w"),
-    from
-  )
-  sums <- if (weighted) {
-    c(pos = "SUM(p * w)", neg = "SUM((1 - p) * w)")
-  } else {
-    c(pos = "SUM(p)")
-  }
-  found <- run_query(
-    source$con,
-    paste(
-      with,
-      sql_select(
-        c(
-          groups,
-          cell = "cell",
-          low = "MIN(s)",
-          high = "MAX(s)",
-          n = "COUNT(*)",
-          sums
-        ),
-        subquery(cells, "c"),
-        c(groups, "cell"),
-        limit = limit + 1
-      )
-    )
-  )
-  if (nrow(found) > limit) {
-    return(NULL)
-  }
-  counts <- lapply(found[setdiff(names(found), groups)], function(x) {
-    as.double(x) + 0
+  lapply(split_by_group(bins, source), function(own) {
+    list(bins = join_overlaps(own))
   })
-  counts$neg <- counts$neg %||% (counts$n - counts$pos)
-  group <- match_keys(
-    rlang::set_names(found[groups], names(source$groups)),
-    source$key
-  )
-  if (anyNA(group)) {
-    abort_changed()
-  }
-  new_table(group = group, !!!counts)
-}
-
-abort_changed <- function() {
-  abort_isoroc(
-    "The table gave different rows to different queries.",
-    i = "Use a table or query that stays the same while the hull is built."
-  )
 }
 
 # Highest first. Should an engine's logarithm not quite rise, or tell -0 from 0,
@@ -195,15 +126,36 @@ join_overlaps <- function(bins) {
   bins <- bins[order(bins$low), ]
   apart <- bins$low > c(-Inf, cummax(bins$high))[seq_len(nrow(bins))] |
     seq_len(nrow(bins)) == 1
-  sums <- rowsum(cbind(bins$pos, bins$neg, bins$n), cumsum(apart))
+  sums <- rowsum(cbind(bins$pos, bins$neg), cumsum(apart))
   joined <- new_table(
     low = bins$low[apart],
     high = cummax(bins$high)[c(apart[-1], TRUE)[seq_along(apart)]],
     pos = sums[, 1],
-    neg = sums[, 2],
-    n = sums[, 3]
+    neg = sums[, 2]
   )
   joined[rev(seq_len(nrow(joined))), ]
+}
+
+# `counted` is one group's part of count_scores(), and `cases` are its totals.
+hull_of_counted <- function(counted, about, cases) {
+  hull <- hull_of_bins(counted$bins, about, cases)
+  stretches <- counted$stretches
+  if (is.null(stretches) || is.null(hull$bins)) {
+    return(hull)
+  }
+  hull$blind <- hull_of_bins(stretches, about, cases)[c(
+    "tally",
+    "vertices",
+    "bins"
+  )]
+  if (counted$complete) {
+    weight <- stretches$pos + stretches$neg
+    hull$error_bound <- 0
+    hull$abstention_bound <- 2 *
+      max(weight[stretches$low < stretches$high]) /
+      sum(weight)
+  }
+  hull
 }
 
 hull_of_bins <- function(bins, about, cases) {

@@ -68,7 +68,7 @@ certifiable <- function(
     conditions,
     confidence,
     function(side, hull, ...) {
-      check_countable(hull)
+      hull <- hull_to_certify(hull)
       new_table(value = best_certified(side, hull, ...))
     }
   )
@@ -104,7 +104,7 @@ cases_needed <- function(
     confidence,
     function(side, hull, targets, conditions, risk) {
       if (hull$about$sampling != "unknown") {
-        check_countable(hull)
+        hull <- hull_to_certify(hull)
       }
       n <- sizes_needed(side, hull, targets, conditions, risk, power)
       classes <- round(n$n * planned_shares(hull, conditions))

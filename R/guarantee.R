@@ -21,7 +21,8 @@ as_confidence <- function(confidence, randomize = FALSE) {
   confidence
 }
 
-check_countable <- function(hull) {
+# The hull to certify on. Cuts that the labels chose would flatter a test.
+hull_to_certify <- function(hull) {
   about <- hull$about
   if (sum(total_of(hull$vertices)) > 1e15 && about$sampling == "frequency") {
     abort_isoroc("There are more cases than the limit of 1e15.")
@@ -38,6 +39,7 @@ check_countable <- function(hull) {
       i = "If they undo sampling by class, drop them and state `prevalence`."
     )
   }
+  without_peaks(hull)
 }
 
 # A target as guarantee.h takes it. `scale` is c(pos, neg): how many cases each

@@ -19,8 +19,13 @@
 #'   points are not those of one score.
 #' * `auc_hull`: the area under the hull.
 #' * `n_dropped`: the rows dropped for a missing value.
-#' * `error_bound`: 0, unless a database counted the scores in bins. Moving the
-#'   hull this far up and to the left puts it on or above the exact one.
+#' * `error_bound`: moving the hull this far up and to the left puts it on or
+#'   above the exact one. It is 0, unless a database counted the scores in bins
+#'   without sorting them.
+#' * `abstention_bound`: how far a rule's abstention can be from that of the
+#'   rule made in memory. It is 0, unless a database counted the scores in bins,
+#'   and `NA` if no bound is known. `vignette("databases")` says which rules it
+#'   covers.
 #' @inherit roc_hull references
 #' @examples
 #' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
@@ -71,7 +76,9 @@ glance.isoroc_hull <- function(x, ...) {
     auc = auc_of(x),
     auc_hull = cpp_area(x$vertices),
     n_dropped = x$n_dropped,
-    error_bound = x$error_bound %||% 0
+    error_bound = x$error_bound %||% 0,
+    abstention_bound = x$abstention_bound %||%
+      if (is.null(x$error_bound)) 0 else NA_real_
   )
 }
 
@@ -127,15 +134,28 @@ format_auc <- function(auc) {
 }
 
 describe_bins <- function(hull) {
-  if (!is.null(hull$error_bound)) {
-    sprintf(
-      paste(
-        "The scores were counted in bins; the exact hull is within %s of this",
-        "one."
-      ),
-      format_number(hull$error_bound, 2)
-    )
+  if (is.null(hull$error_bound)) {
+    return(NULL)
   }
+  c(
+    sprintf(
+      "The scores were counted in bins; %s.",
+      if (hull$error_bound == 0) {
+        "the hull is exact"
+      } else {
+        sprintf(
+          "the exact hull is within %s of this one",
+          format_number(hull$error_bound, 2)
+        )
+      }
+    ),
+    if (!is.null(hull$abstention_bound)) {
+      sprintf(
+        "Without `confidence`, the bins add at most %s to a rule's abstention.",
+        format_number(hull$abstention_bound, 2)
+      )
+    }
+  )
 }
 
 describe_reversal <- function(auc, about) {

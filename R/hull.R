@@ -183,7 +183,8 @@ rates_of <- function(line, total = total_of(line)) {
 
 # Worked out on request: it takes a pass over all cases, and no rule needs it.
 auc_of <- function(hull) {
-  if (is.null(hull$tally)) NA_real_ else cpp_auc(hull$tally, thread_count())
+  tally <- without_peaks(hull)$tally
+  if (is.null(tally)) NA_real_ else cpp_auc(tally, thread_count())
 }
 
 # No threshold beats chance, or the AUC is three standard errors below it.

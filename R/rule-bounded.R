@@ -105,8 +105,8 @@ map_bounded <- function(hull, limit, conditions, confidence, randomize) {
     }
     zones <- solve(limit)
     if (!is.null(confidence)) {
-      check_countable(hull)
       goal$uncertified <- uncertified(hull, zones, resolved)
+      hull <- hull_to_certify(hull)
       if (limits_cost(goal)) {
         zones <- certified_cost(hull, limit, conditions, confidence)
       } else {

@@ -161,8 +161,8 @@ design_reliable <- function(hull, targets, conditions, confidence, randomize) {
       posed
     )
   } else {
-    check_countable(hull)
     goal$uncertified <- uncertified(hull, zones, posed$resolved)
+    hull <- hull_to_certify(hull)
     zones <- certified_zones(hull, posed, conditions, confidence)
     for_missed <- function(f) {
       vapply(

@@ -164,7 +164,7 @@ new_tradeoff <- function(
   posed <- pose_targets(hull, targets, conditions)
   planes <- posed$planes
   if (!is.null(confidence)) {
-    check_countable(hull)
+    hull <- hull_to_certify(hull)
     planes <- pose_claims(posed, conditions, confidence)
   }
   found <- cpp_tradeoff(

@@ -26,8 +26,7 @@ store <- function(sql, name) {
   dplyr::compute(dplyr::tbl(con, dbplyr::sql(sql)), name = name)
 }
 scores <- store(rows(n), "scores")
-binned <- seconds(
-  times = 3,
+count_bins <- function() {
   DBI::dbGetQuery(
     con,
     paste(
@@ -35,46 +34,32 @@ binned <- seconds(
       "SUM(y) AS pos FROM scores GROUP BY 1"
     )
   )
-)
+}
 
-for (score in c("s", "p")) {
+# In turns, after a round that warms the engine up.
+compare <- function(work, make_hull) {
   invisible(gc(reset = TRUE))
-  took <- seconds(hull <- roc_hull(scores, y, !!score), 3)
-  heap <- sum(gc()[, 6])
-  report(
-    sprintf("%s, %g rows, `%s` / one binned count", engine, n, score),
-    took,
-    binned,
-    6
-  )
-  cat(sprintf(
-    "  R's heap peaked at %.0f MB; %d bins\n",
-    heap,
-    nrow(tidy(hull, "curve")) - 1
-  ))
+  times <- replicate(6, c(seconds(make_hull(), 1), seconds(count_bins(), 1)))
+  medians <- apply(times[, -1], 1, stats::median)
+  work <- sprintf("%s, %g rows, %s / one binned count", engine, n, work)
+  report(work, medians[[1]], medians[[2]], 6)
+  cat(sprintf("  R's heap peaked at %.0f MB\n", sum(gc()[, 6])))
 }
 
-# Groups, like a sorted table, take the slower way of binning.
+compare("logistic", function() roc_hull(scores, "y", "s"))
+compare("saturated", function() roc_hull(scores, "y", "p"))
 halves <- dplyr::group_by(scores, g = dbplyr::sql("FLOOR(ABS(s) * 1e6) % 2"))
-report(
-  "  in two groups",
-  seconds(roc_hull(halves, y, s), 1),
-  binned,
-  6
-)
+compare("two groups", function() roc_hull(halves, "y", "s"))
 
-# The rule against the in-memory one, on as many rows as R can collect quickly.
-part <- store(rows(1e6), "part")
-abstention <- function(data) {
-  hulls <- roc_hull(data, "y", c("s", "p"))
-  tidy(tradeoff_curve(hulls, accuracy = 820:920 / 1000))$abstention
-}
-gaps <- abs(abstention(part) - abstention(dplyr::collect(part)))
+# The largest table that is sorted. No target is set for it.
+part <- store(rows(5e6), "part")
+sorted <- seconds(roc_hull(part, y, s), 3)
+options(isoroc.max_sorted = 0)
+unsorted <- seconds(roc_hull(part, y, s), 3)
 cat(sprintf(
-  "  difference in abstention: median %.6f, most %.6f, %d of %d above 0.0001\n",
-  stats::median(gaps),
-  max(gaps),
-  sum(gaps > 1e-4),
-  length(gaps)
+  "5e6 rows: sorted %.1f s, unsorted %.1f s, ratio %.1f\n",
+  sorted,
+  unsorted,
+  sorted / unsorted
 ))
 invisible(disconnect(con))
