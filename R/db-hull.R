@@ -143,17 +143,12 @@ hull_of_counted <- function(counted, about, cases) {
   if (is.null(stretches) || is.null(hull$bins)) {
     return(hull)
   }
-  hull$blind <- hull_of_bins(stretches, about, cases)[c(
-    "tally",
-    "vertices",
-    "bins"
-  )]
+  blind <- hull_of_bins(stretches, about, cases)
+  hull$blind <- blind[c("tally", "vertices", "bins")]
   if (counted$complete) {
-    weight <- stretches$pos + stretches$neg
+    share <- proportions(stretches$pos + stretches$neg)
     hull$error_bound <- 0
-    hull$abstention_bound <- 2 *
-      max(weight[stretches$low < stretches$high]) /
-      sum(weight)
+    hull$abstention_bound <- 2 * max(share[stretches$low < stretches$high])
   }
   hull
 }

@@ -45,20 +45,22 @@ count_sorted <- function(source, direction, budget) {
 # `rounds` of sql_drop_dents() that it takes.
 plan_stretches <- function(sizes, budget) {
   rows <- sizes$rows
+  rarer <- pmin(sizes$pos, rows - sizes$pos)
   # How often a negative follows a positive, if the scores tell nothing.
-  corners <- sizes$pos * (1 - sizes$pos / pmax(rows, 1))
-  # A stretch has at most two edges. A random path through it has fewer peaks
-  # than this logarithm.
+  corners <- rarer * (1 - rarer / pmax(rows, 1))
+  # A stretch has at most two edges, and a random path through it has fewer
+  # peaks than this.
   needed <- function(stretches) {
     peaks <- pmin(corners, stretches * (1.2 + log1p(corners / stretches)))
     sum(pmin(rows, stretches + pmax(peaks, stretches)))
   }
   most <- last_passing(1, max(rows), function(x) needed(x) < budget)
-  fit <- sum(pmin(rows, most + corners)) < 0.9 * budget
+  # A rare class keeps all its corners, in case rules make more of it.
+  all_fit <- sum(pmin(rows, most + rarer)) < 0.9 * budget
   list(
     # Not whole, so that rounding does not decide where equal weights are cut.
     stretches = most - 1 / pi,
-    rounds = if (fit) 0 else 1 + ceiling(log2(1 + max(corners) / most))
+    rounds = if (all_fit) 0 else 1 + ceiling(log2(1 + max(corners) / most))
   )
 }
 
@@ -120,34 +122,33 @@ sql_edges_and_corners <- function(source, direction, plan, unit) {
     ),
     subquery(ties)
   )
-  columns <- cut_columns(source)
-  columns[["edge"]] <- sql_case(sql_is_edge(plan$stretches, con), "1", "0")
+  is_edge <- sql_is_edge(plan$stretches, con)
   sql_select(
-    columns,
+    replace(cut_columns(source), "edge", sql_case(is_edge, "1", "0")),
     subquery(curve),
-    where = sprintf(
-      "(pos > 0 AND next_neg > 0) OR %s",
-      sql_is_edge(plan$stretches, con)
-    )
+    where = paste("(pos > 0 AND next_neg > 0) OR", is_edge)
   )
 }
 
 # An edge is the first cut past each mark, and so blind to the labels. Where a
 # heavy tie passes the mark, the cut before it is one too.
 sql_is_edge <- function(stretches, con) {
-  # If there are stretches enough, none may span more than 10 rows' share.
-  spare <- 10 / max_rows() * stretches - 1
-  marks <- sprintf(
-    "CEIL((tp + fp%s) / total * %s)",
-    c(" - step", "", " + next_step"),
-    sql_double(stretches, con)
-  )
-  sprintf(
-    "below IS NULL OR %1$s <> %2$s OR (next_step > total * %4$s AND %2$s <> %3$s)",
-    marks[[1]],
-    marks[[2]],
-    marks[[3]],
-    sql_double((if (spare > 0.1) spare else 1) / stretches, con)
+  # A tie is heavy if it would take its stretch past the width that is aimed at,
+  # by default 0.00005 of the cases; or, where that is out of reach, double it.
+  room <- 10 / max_rows() - 1 / stretches
+  heavy <- if (room > 0) room else 1 / stretches
+  mark <- function(offset) {
+    sprintf(
+      "CEIL((tp + fp%s) / total * %s)",
+      offset,
+      sql_double(stretches, con)
+    )
+  }
+  paste(
+    "below IS NULL OR",
+    sprintf("%s <> %s OR", mark(" - step"), mark("")),
+    sprintf("(%s <> %s AND", mark(""), mark(" + next_step")),
+    sprintf("next_step > total * %s)", sql_double(heavy, con))
   )
 }
 

@@ -20,12 +20,12 @@
 #' * `auc_hull`: the area under the hull.
 #' * `n_dropped`: the rows dropped for a missing value.
 #' * `error_bound`: moving the hull this far up and to the left puts it on or
-#'   above the exact one. It is 0, unless a database counted the scores in bins
-#'   without sorting them.
-#' * `abstention_bound`: how far a rule's abstention can be from that of the
-#'   rule made in memory. It is 0, unless a database counted the scores in bins,
-#'   and `NA` if no bound is known. `vignette("databases")` says which rules it
-#'   covers.
+#'   above the exact one.
+#' * `abstention_bound`: how much more a rule can abstain than on the exact
+#'   curve, if it is made without `prevalence` or `confidence`; `NA` if unknown.
+#'
+#' Both bounds are 0, unless a database counted the scores in bins. See
+#' `vignette("databases")`.
 #' @inherit roc_hull references
 #' @examples
 #' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
@@ -151,8 +151,11 @@ describe_bins <- function(hull) {
     ),
     if (!is.null(hull$abstention_bound)) {
       sprintf(
-        "Without `confidence`, the bins add at most %s to a rule's abstention.",
-        format_number(hull$abstention_bound, 2)
+        paste(
+          "At this prevalence and without `confidence`, the bins add at most",
+          "%s of the cases to a rule's abstentions."
+        ),
+        format_preset(ceiling(hull$abstention_bound * 1e6) / 1e6)
       )
     }
   )

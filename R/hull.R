@@ -16,8 +16,13 @@
 #' `getOption("isoroc.max_rows", 200000)` rows a model, in a few queries that
 #' write nothing. With at most that many distinct scores, counted in each group
 #' apart, the hull is the in-memory one. With more, cases are counted in narrow
-#' bins, which the groups share: every threshold is a real score with exact
-#' counts, and `glance()` gives an `error_bound`. See `vignette("databases")`.
+#' bins: every threshold is a real score with exact counts.
+#'
+#' A table of up to `getOption("isoroc.max_sorted", 5e6)` rows is sorted for
+#' that. Its hull is exact, and `glance()` gives an `abstention_bound` for its
+#' rules, at most 0.0001 if there are no groups. A larger table is binned
+#' without a sort, which is quicker, and `glance()` gives an `error_bound` for
+#' the hull alone. See `vignette("databases")`.
 #'
 #' @param data A data frame or a lazy dbplyr table. Grouped data give a
 #'   [set][isoroc_set].

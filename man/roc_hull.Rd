@@ -81,8 +81,13 @@ For a lazy dbplyr table the engine counts, and R receives at most
 \code{getOption("isoroc.max_rows", 200000)} rows a model, in a few queries that
 write nothing. With at most that many distinct scores, counted in each group
 apart, the hull is the in-memory one. With more, cases are counted in narrow
-bins, which the groups share: every threshold is a real score with exact
-counts, and \code{glance()} gives an \code{error_bound}. See \code{vignette("databases")}.
+bins: every threshold is a real score with exact counts.
+
+A table of up to \code{getOption("isoroc.max_sorted", 5e6)} rows is sorted for
+that. Its hull is exact, and \code{glance()} gives an \code{abstention_bound} for its
+rules, at most 0.0001 if there are no groups. A larger table is binned
+without a sort, which is quicker, and \code{glance()} gives an \code{error_bound} for
+the hull alone. See \code{vignette("databases")}.
 }
 
 \section{Errors and warnings}{

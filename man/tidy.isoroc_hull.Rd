@@ -36,9 +36,14 @@ units; \code{NA} for the first point, which calls nothing positive.
 points are not those of one score.
 \item \code{auc_hull}: the area under the hull.
 \item \code{n_dropped}: the rows dropped for a missing value.
-\item \code{error_bound}: 0, unless a database counted the scores in bins. Moving the
-hull this far up and to the left puts it on or above the exact one.
+\item \code{error_bound}: moving the hull this far up and to the left puts it on or
+above the exact one.
+\item \code{abstention_bound}: how much more a rule can abstain than on the exact
+curve, if it is made without \code{prevalence} or \code{confidence}; \code{NA} if unknown.
 }
+
+Both bounds are 0, unless a database counted the scores in bins. See
+\code{vignette("databases")}.
 }
 \description{
 Tables of a hull

@@ -36,7 +36,7 @@ for engine in "$@"; do
   echo "== $engine"
   runner=()
   [ "$engine" != postgres ] || runner=(with_postgres)
-  ISOROC_ENGINE=$engine "${runner[@]}" in_current_r Rscript tools/test.R '^db$' || failed+=("$engine")
+  ISOROC_ENGINE=$engine "${runner[@]}" in_current_r Rscript tools/test.R '^db' || failed+=("$engine")
 done
 [ ${#failed[@]} = 0 ] || {
   echo "Did not run or did not pass: ${failed[*]}" >&2

@@ -1,4 +1,4 @@
-# The engine that test-db.R runs on: SQLite, unless ISOROC_ENGINE names another.
+# The engine that the test-db*.R files run on: SQLite, unless ISOROC_ENGINE names another.
 # tools/test-engines.sh sets it, and starts what needs starting.
 engine <- Sys.getenv("ISOROC_ENGINE", "sqlite")
 
@@ -65,4 +65,15 @@ local_hook <- function(name, hook, frame = parent.frame()) {
     trace(name, as.call(list(hook)), where = namespace, print = FALSE)
   )
   withr::defer(suppressMessages(untrace(name, where = namespace)), frame)
+}
+
+# A connection that lasts for the calling test file.
+local_connection <- function(frame = parent.frame()) {
+  testthat::skip_if_not_installed("dbplyr")
+  if (engine == "sqlite") {
+    testthat::skip_if_not_installed("RSQLite")
+  }
+  con <- connect()
+  withr::defer(disconnect(con), frame)
+  con
 }

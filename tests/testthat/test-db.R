@@ -1,9 +1,4 @@
-skip_if_not_installed("dbplyr")
-if (engine == "sqlite") {
-  skip_if_not_installed("RSQLite")
-}
-con <- connect()
-withr::defer(disconnect(con))
+con <- local_connection()
 
 mail <- withr::with_seed(1, {
   y <- runif(3000) < 0.4
@@ -132,7 +127,7 @@ test_that("binned scores give real thresholds, exact counts and a true bound", {
     lumpy = ifelse(abs(z - 1) < 0.2, 1.01, z)
   )
   lazy <- upload(con, data)
-  withr::local_options(isoroc.max_rows = 4000)
+  withr::local_options(isoroc.max_rows = 4000, isoroc.max_sorted = 0)
   for (score in names(data)[-1]) {
     hull <- roc_hull(lazy, y, !!score)
     exact <- roc_hull(data, y, !!score)
@@ -163,7 +158,8 @@ test_that("binned scores give real thresholds, exact counts and a true bound", {
       0.003
     )
   }
-  expect_match(printed(hull), "counted in bins")
+  expect_match(printed(hull), "counted in bins; the exact hull is within")
+  expect_identical(glance(hull)$abstention_bound, NA_real_)
   expect_equal(
     tidy(tradeoff_curve(hull, 0.9, 0.95))$threshold_neg,
     glance(rules[[1]])$threshold_neg
@@ -186,7 +182,7 @@ test_that("binned scores give real thresholds, exact counts and a true bound", {
 
 test_that("one query bins smooth scores; a late pile-up takes more", {
   withr::local_seed(3)
-  withr::local_options(isoroc.max_rows = 24000)
+  withr::local_options(isoroc.max_rows = 24000, isoroc.max_sorted = 0)
   data <- normal_sample(30000)
   data <- transform(data, y = as.integer(y), p = plogis(6 * s), e = exp(4 * s))
   data$late <- ifelse(seq_len(30000) > 15000, 1 + data$s / 1e6, data$s)
@@ -199,6 +195,13 @@ test_that("one query bins smooth scores; a late pile-up takes more", {
     expect_equal(curve, exact[match(curve$threshold, exact$threshold), ])
     expect_lt(max(diff(curve$tp + curve$fp)), 30)
   }
+  expect_identical(slow_way, "late")
+  halves <- dplyr::mutate(lazy, g = dbplyr::sql("FLOOR(ABS(s) * 1e6) / 2"))
+  halves <- dplyr::group_by(dplyr::mutate(halves, g = g == floor(g)), g)
+  curves <- tidy(roc_hull(halves, y, s), "curve")
+  exact <- tidy(roc_hull(dplyr::collect(halves), y, s), "curve")
+  expect_equal(nrow(merge(curves, exact)), nrow(curves))
+  expect_lt(max(diff(curves$tp + curves$fp)), 30)
   expect_identical(slow_way, "late")
 })
 
@@ -313,22 +316,31 @@ test_that("nothing is written, and a lost connection is an error", {
   lazy <- upload(other, mail)
   name <- sprintf("table_%d", length(tables))
   before <- DBI::dbListTables(other)
-  withr::with_options(list(isoroc.max_rows = 500), roc_hull(lazy, y, a, spam))
-  expect_identical(DBI::dbListTables(other), before)
   # Someone else writes between the first query and the second.
   with_write <- function(statement) {
     local_hook("count_scores", function() DBI::dbExecute(other, statement))
     roc_hull(lazy, "y", "a", spam)
   }
-  for (statement in c(
-    "DELETE FROM %s WHERE id = 1",
-    "UPDATE %s SET y = 'ham' WHERE id < 100"
-  )) {
-    expect_refusal(
-      with_write(sprintf(statement, name)),
-      "different rows"
-    )
+  ways <- list(
+    by_score = list(isoroc.max_rows = 5000),
+    sorted = list(isoroc.max_rows = 500),
+    unsorted = list(isoroc.max_rows = 500, isoroc.max_sorted = 0)
+  )
+  for (i in seq_along(ways)) {
+    withr::with_options(ways[[i]], {
+      roc_hull(lazy, y, a, spam)
+      for (statement in c(
+        "DELETE FROM %s WHERE id = %d",
+        "UPDATE %s SET y = 'ham' WHERE id < 100 * %d"
+      )) {
+        expect_refusal(
+          with_write(sprintf(statement, name, i)),
+          "different rows"
+        )
+      }
+    })
   }
+  expect_identical(DBI::dbListTables(other), before)
   disconnect(other)
   expect_refusal(roc_hull(lazy, y, a, spam), "query failed")
 })
@@ -346,7 +358,7 @@ test_that("groups are counted exactly while their scores fit", {
 })
 
 test_that("a sorted table is binned as finely as a shuffled one", {
-  withr::local_options(isoroc.max_rows = 2000)
+  withr::local_options(isoroc.max_rows = 2000, isoroc.max_sorted = 0)
   data <- withr::with_seed(4, normal_sample(20000))
   data$y <- as.integer(data$y)
   for (rows in list(seq_len(20000), order(data$s))) {
@@ -409,6 +421,10 @@ test_that("SQLite's loose types change no label or group", {
 test_that("limits on what R receives, and on frequencies, hold in the engine", {
   withr::local_options(isoroc.max_rows = 400)
   expect_refusal(roc_hull(remote, id, a, 1), "more than 100 combinations")
+  withr::with_options(
+    list(isoroc.max_sorted = "all"),
+    expect_refusal(roc_hull(remote, y, a, spam), "isoroc.max_sorted")
+  )
   halves <- dplyr::mutate(remote, w = w * 0.5)
   expect_refusal(
     roc_hull(halves, y, b, spam, weights = w, frequency = TRUE),

@@ -109,6 +109,20 @@ test_that("what was stored in version 1 still opens", {
   }
 })
 
+test_that("binned hulls that were stored in version 1 give the same rules", {
+  for (file in c("binned-v1.rds", "sorted-v1.rds")) {
+    stored <- readRDS(test_path("fixtures", file))
+    summary <- glance(stored$hull)
+    expect_equal(summary[names(stored$summary)], stored$summary)
+    expect_identical(is.na(summary$abstention_bound), file == "binned-v1.rds")
+    expect_match(printed(stored$hull), "counted in bins")
+    expect_equal(
+      tidy(tradeoff_curve(stored$hull, 0.8, 0.8, confidence = c(NA, 0.9))),
+      stored$rules
+    )
+  }
+})
+
 test_that("a file that was saved again reads the same", {
   text <- paste(readLines(fixture), collapse = "\r\n")
   rule <- read_rule(fixture)

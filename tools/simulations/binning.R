@@ -1,5 +1,6 @@
 # What counting in a database's bins does to the guarantee: the same samples, of
-# 5,000 cases, in about 100 bins and unbinned. vignette("databases") quotes it.
+# 5,000 cases, in memory and in about 50 to 100 bins, with and without a sort.
+# vignette("databases") quotes it.
 #
 # Usage: Rscript tools/simulations/binning.R [SAMPLES]
 library(isoroc)
@@ -8,7 +9,8 @@ samples <- as.integer(c(commandArgs(trailingOnly = TRUE), 500)[[1]])
 options(isoroc.max_rows = 250)
 con <- DBI::dbConnect(RSQLite::SQLite())
 
-judge <- function(data, population) {
+judge <- function(data, population, max_sorted = Inf) {
+  options(isoroc.max_sorted = max_sorted)
   rule <- suppressWarnings(rule_reliable(
     roc_hull(data, "y", "s"),
     0.9,
@@ -30,7 +32,11 @@ rates <- sapply(
     rowMeans(replicate(samples, {
       data <- data.frame(population$draw(5000))
       lazy <- dplyr::copy_to(con, data, "cases", overwrite = TRUE)
-      c(binned = judge(lazy, population), exact = judge(data, population))
+      c(
+        sorted = judge(lazy, population),
+        unsorted = judge(lazy, population, max_sorted = 0),
+        exact = judge(data, population)
+      )
     }))
   }
 )

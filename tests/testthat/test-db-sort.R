@@ -1,0 +1,147 @@
+# Bounds scale with the rows that R may receive: 10,000 here give 0.002, where
+# the default of 200,000 gives 0.0001.
+con <- local_connection()
+withr::local_options(isoroc.max_rows = 10000)
+
+# Logistic noise: precision levels off at both ends, so targets run along the
+# curve.
+cases <- withr::with_seed(1, {
+  y <- runif(60000) < 0.4
+  z <- rlogis(60000) + 3 * y
+  data.frame(
+    y = as.integer(y),
+    z = z,
+    saturated = plogis(12 * z - 18),
+    skewed = exp(9 * z),
+    lumpy = ifelse(z > 7, Inf, ifelse(abs(z %% 1) < 0.1, floor(z), z)),
+    minus = -z,
+    w = rlnorm(60000) * rbinom(60000, 1, 0.9),
+    g = sample(c("a", "b", NA), 60000, TRUE, c(0.7, 0.295, 0.005))
+  )
+})
+remote <- upload(con, cases)
+
+abstentions <- function(hull) {
+  along <- function(...) tidy(tradeoff_curve(hull, ...))$abstention
+  each <- function(rule, limits) {
+    vapply(limits, function(x) glance(quietly(rule(hull, x)))$abstention, 0)
+  }
+  values <- seq(0.75, 0.99, length.out = 300)
+  c(
+    along(accuracy = values),
+    along(accuracy = values, cost_fn = 2),
+    along(accuracy = values, randomize = TRUE),
+    along(iso_f(values - 0.1, 0.3), iso_f(values, 0.3)),
+    along(iso_m_estimate(values, m_hat = 0.01), values),
+    along(iso_specificity(values), iso_sensitivity(values)),
+    each(rule_min_cost, 1:9 / 20),
+    each(rule_max_cost, 1:6 / 40)
+  )
+}
+
+expect_within_bound <- function(hull, exact, most = 0.002) {
+  testthat::expect_equal(tidy(hull), tidy(exact))
+  testthat::expect_identical(glance(hull)$error_bound, 0)
+  curves <- lapply(list(hull, exact), tidy, "curve")
+  testthat::expect_lte(nrow(curves[[1]]), 10000)
+  testthat::expect_equal(
+    curves[[1]],
+    curves[[2]][match(curves[[1]]$threshold, curves[[2]]$threshold), ]
+  )
+  bound <- glance(hull)$abstention_bound
+  testthat::expect_lte(bound, most)
+  gaps <- abstentions(hull) - abstentions(exact)
+  testthat::expect_gte(min(gaps), -1e-12)
+  testthat::expect_lte(max(gaps), bound + 1e-12)
+}
+
+test_that("a sort gives the exact hull, and rules within the bound", {
+  for (score in c("z", "saturated", "skewed", "lumpy")) {
+    hull <- roc_hull(remote, y, !!score)
+    exact <- roc_hull(cases, y, !!score)
+    expect_within_bound(hull, exact)
+    expect_equal(glance(hull)$auc, glance(exact)$auc, tolerance = 1e-6)
+    for (confidence in list(NULL, 0.9)) {
+      rule <- rule_reliable(hull, 0.9, 0.9, confidence = confidence)
+      expect_equal(counts_of(assess(rule, cases)), counts_of(rule))
+    }
+    for (budget in c(0.1, 0.5, 0.8)) {
+      expect_lte(
+        glance(rule_max_abstention(hull, budget))$abstention,
+        glance(rule_max_abstention(exact, budget))$abstention +
+          glance(hull)$abstention_bound
+      )
+    }
+  }
+  expect_match(printed(hull), "hull is exact.*at most 0.1\\d*% of the cases")
+})
+
+test_that("these data need the peaks: edges alone miss the bound", {
+  hull <- roc_hull(remote, y, z)
+  gaps <- abstentions(without_peaks(hull)) - abstentions(roc_hull(cases, y, z))
+  expect_gt(max(gaps), 2 * glance(hull)$abstention_bound)
+})
+
+test_that("the bound holds with weights, groups and either direction", {
+  make <- function(data) roc_hull(data, y, minus, NULL, "lower", weights = w)
+  expect_within_bound(make(remote), make(cases))
+  grouped <- function(data) make(dplyr::group_by(data, g))
+  hulls <- grouped(remote)
+  exact <- grouped(cases)
+  expect_identical(names(hulls), names(exact))
+  expect_lte(nrow(tidy(hulls, "curve")), 10000)
+  for (i in seq_along(exact)) {
+    expect_within_bound(hulls[[i]], exact[[i]], most = 0.005)
+  }
+})
+
+test_that("the scale of the weights does not change the cuts", {
+  thresholds <- function(weight) {
+    scaled <- dplyr::mutate(remote, w = w * !!dbplyr::sql(weight))
+    tidy(roc_hull(scaled, y, z, weights = w), "curve")$threshold
+  }
+  expect_identical(thresholds(sql_double(2^-400, con)), thresholds("1"))
+})
+
+test_that("a guarantee is tested at cuts that the labels did not choose", {
+  hull <- roc_hull(remote, y, z)
+  edges <- tidy(without_peaks(hull), "curve")$threshold[-1]
+  shuffled <- transform(cases[c("y", "z")], y = rev(y))
+  expect_identical(
+    without_peaks(quietly(roc_hull(upload(con, shuffled), y, z)))$bins$low,
+    edges
+  )
+  # The same cases in memory, tied within each stretch.
+  tied <- roc_hull_vec(cases$y, findInterval(cases$z, rev(edges)))
+  certify <- function(hull) {
+    list(
+      tidy(tradeoff_curve(hull, accuracy = 80:92 / 100, confidence = 0.9))[
+        cells
+      ],
+      counts_of(rule_reliable(hull, 0.9, 0.95, confidence = 0.9)),
+      counts_of(rule_max_cost(hull, 0.1, confidence = 0.9)),
+      certifiable(hull, 0.9)
+    )
+  }
+  expect_equal(certify(hull), certify(tied))
+})
+
+test_that("with more peaks than fit, counts stay exact and no bound is claimed", {
+  # Each positive weighs less than the last, so every corner is a vertex.
+  steps <- data.frame(y = 1:0, s = 3000:1, w = c(rbind(1500:1, 750)))
+  withr::local_options(isoroc.max_rows = 1000)
+  hull <- roc_hull(upload(con, steps), y, s, weights = w)
+  curve <- tidy(hull, "curve")
+  exact <- tidy(roc_hull(steps, y, s, weights = w), "curve")
+  expect_equal(curve, exact[match(curve$threshold, exact$threshold), ])
+  expect_lte(nrow(curve), 1001)
+  expect_gt(glance(hull)$error_bound, 0)
+  expect_identical(glance(hull)$abstention_bound, NA_real_)
+})
+
+test_that("labels that alternate have many corners, but few peaks", {
+  data <- data.frame(y = 1:0, s = 11000:1)
+  hull <- quietly(roc_hull(upload(con, data), y, s))
+  expect_equal(tidy(hull), tidy(quietly(roc_hull(data, y, s))))
+  expect_lte(glance(hull)$abstention_bound, 0.002)
+})
