@@ -107,7 +107,8 @@ count_scores <- function(score, source, direction) {
   if (size <= budget || has_few_scores(source, budget)) {
     bins <- count_cells(source, "s", source$from, budget) %||% abort_changed()
   } else if (size <= max_sorted()) {
-    return(count_sorted(source, direction, budget))
+    # R has had a row for each group and class already.
+    return(count_sorted(source, direction, budget - 2 * nrow(source$key)))
   } else {
     smooth <- count_smoothly(source, source$ranges[[score]], budget)
     bins <- smooth$bins %||% count_in_bins(source, budget - smooth$rows)
@@ -144,11 +145,12 @@ hull_of_counted <- function(counted, about, cases) {
     return(hull)
   }
   blind <- hull_of_bins(stretches, about, cases)
-  hull$blind <- blind[c("tally", "vertices", "bins")]
+  hull$blind <- blind[c("tally", "vertices", "bins", "error_bound")]
   if (counted$complete) {
     share <- proportions(stretches$pos + stretches$neg)
+    widest <- max(share[stretches$low < stretches$high])
     hull$error_bound <- 0
-    hull$abstention_bound <- 2 * max(share[stretches$low < stretches$high])
+    hull$abstention_bound <- min(2 * widest, 1)
   }
   hull
 }

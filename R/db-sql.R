@@ -136,6 +136,28 @@ sql_select <- function(columns, from, by = NULL, where = NULL, limit = NULL) {
 
 subquery <- function(sql, name = "q") sprintf("(%s) %s", sql, name)
 
+# A query in `stages`, each of which reads the `previous_stage`. SQLite cannot
+# parse many nested subqueries.
+sql_stages <- function(stages) {
+  names <- paste0("isoroc_stage_", seq_along(stages))
+  # The first stage holds the user's query, and is left as it is.
+  for (i in seq_along(stages)[-1]) {
+    stages[[i]] <- sub(
+      previous_stage,
+      names[[i - 1]],
+      stages[[i]],
+      fixed = TRUE
+    )
+  }
+  sprintf(
+    "WITH %s SELECT * FROM %s",
+    toString(sprintf("%s AS (%s)", names, stages)),
+    names[[length(names)]]
+  )
+}
+
+previous_stage <- "<previous>"
+
 # A failure is an error that says where it came from, never a short result.
 from_engine <- function(code) {
   tryCatch(code, error = function(error) {

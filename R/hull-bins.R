@@ -3,8 +3,11 @@
 # bin's cases at its low end.
 
 # `hull$blind`, if there is one, has wider bins whose edges owe nothing to the
-# labels.
-without_peaks <- function(hull) replace(hull, names(hull$blind), hull$blind)
+# order of the labels.
+without_peaks <- function(hull) {
+  hull$abstention_bound <- NULL
+  replace(hull, names(hull$blind), hull$blind)
+}
 
 # The core names a bin by its low end. The negative zone must reach its high
 # end.

@@ -16,13 +16,16 @@
 #' `glance()` has one row:
 #' * `n_pos`, `n_neg`: the class totals.
 #' * `auc`: the area under the curve, with ties counted as halves; `NA` if the
-#'   points are not those of one score.
+#'   points are not those of one score. Cases in one of a database's bins count
+#'   as tied.
 #' * `auc_hull`: the area under the hull.
 #' * `n_dropped`: the rows dropped for a missing value.
 #' * `error_bound`: moving the hull this far up and to the left puts it on or
 #'   above the exact one.
 #' * `abstention_bound`: how much more a rule can abstain than on the exact
-#'   curve, if it is made without `prevalence` or `confidence`; `NA` if unknown.
+#'   curve; `NA` if that is unknown. It does not cover a rule with `confidence`
+#'   or another `prevalence`, nor an F target that only just leaves room for the
+#'   other target.
 #'
 #' Both bounds are 0, unless a database counted the scores in bins. See
 #' `vignette("databases")`.
@@ -152,8 +155,8 @@ describe_bins <- function(hull) {
     if (!is.null(hull$abstention_bound)) {
       sprintf(
         paste(
-          "At this prevalence and without `confidence`, the bins add at most",
-          "%s of the cases to a rule's abstentions."
+          "The bins add at most %s of the cases to a rule's abstentions, with",
+          "the exceptions in ?tidy.isoroc_hull."
         ),
         format_preset(ceiling(hull$abstention_bound * 1e6) / 1e6)
       )

@@ -93,7 +93,7 @@ map_bounded <- function(hull, limit, conditions, confidence, randomize) {
   map_rules(hull, conditions, function(hull, conditions) {
     goal <- new_goal("bounded", limit = limit, confidence = confidence)
     resolved <- resolve_conditions(conditions, total_of(hull$vertices))
-    solve <- function(limit) {
+    solve <- function(hull, limit) {
       cpp_bounded(
         hull$tally,
         hull$vertices,
@@ -103,7 +103,7 @@ map_bounded <- function(hull, limit, conditions, confidence, randomize) {
         randomize
       )
     }
-    zones <- solve(limit)
+    zones <- solve(hull, limit)
     if (!is.null(confidence)) {
       goal$uncertified <- uncertified(hull, zones, resolved)
       hull <- hull_to_certify(hull)
@@ -116,7 +116,7 @@ map_bounded <- function(hull, limit, conditions, confidence, randomize) {
           resolved,
           1 - confidence
         )
-        zones <- solve(max(goal$allowed, 0))
+        zones <- solve(hull, max(goal$allowed, 0))
         if (goal$allowed < 0) zones <- to_infinity(zones)
       }
     }

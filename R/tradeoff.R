@@ -163,13 +163,14 @@ new_tradeoff <- function(
 ) {
   posed <- pose_targets(hull, targets, conditions)
   planes <- posed$planes
+  searched <- hull
   if (!is.null(confidence)) {
-    hull <- hull_to_certify(hull)
+    searched <- hull_to_certify(hull)
     planes <- pose_claims(posed, conditions, confidence)
   }
   found <- cpp_tradeoff(
-    hull$tally,
-    hull$vertices,
+    searched$tally,
+    searched$vertices,
     planes$pos,
     planes$neg,
     index$pos - 1,
@@ -178,7 +179,7 @@ new_tradeoff <- function(
     randomize,
     thread_count()
   )
-  thresholds <- threshold_columns(cover_bins(found$zones, hull$bins))
+  thresholds <- threshold_columns(cover_bins(found$zones, searched$bins))
   attained <- function(side) {
     is.null(targets[[side]]) | !is.na(thresholds[[side]])
   }

@@ -60,7 +60,9 @@ test_that("a sort gives the exact hull, and rules within the bound", {
     hull <- roc_hull(remote, y, !!score)
     exact <- roc_hull(cases, y, !!score)
     expect_within_bound(hull, exact)
-    expect_equal(glance(hull)$auc, glance(exact)$auc, tolerance = 1e-6)
+    # The order within stretches has a standard deviation of 7e-7. Counting the
+    # peaks would add a bias of several times 1e-5.
+    expect_lt(abs(glance(hull)$auc - glance(exact)$auc), 3e-6)
     for (confidence in list(NULL, 0.9)) {
       rule <- rule_reliable(hull, 0.9, 0.9, confidence = confidence)
       expect_equal(counts_of(assess(rule, cases)), counts_of(rule))
@@ -95,12 +97,50 @@ test_that("the bound holds with weights, groups and either direction", {
   }
 })
 
-test_that("the scale of the weights does not change the cuts", {
-  thresholds <- function(weight) {
-    scaled <- dplyr::mutate(remote, w = w * !!dbplyr::sql(weight))
-    tidy(roc_hull(scaled, y, z, weights = w), "curve")$threshold
+test_that("the scale of a group's weights does not change its cuts", {
+  thresholds <- function(scale) {
+    weight <- sprintf("CASE WHEN g = 'a' THEN w * %s ELSE w END", scale)
+    scaled <- dplyr::mutate(remote, w = !!dbplyr::sql(weight))
+    hulls <- roc_hull(dplyr::group_by(scaled, g), y, z, weights = w)
+    tidy(hulls, "curve")$threshold
   }
-  expect_identical(thresholds(sql_double(2^-400, con)), thresholds("1"))
+  # PostgreSQL refuses a weight whose square underflows.
+  scale <- if (engine == "postgres") 2^-400 else 2^-600
+  expect_identical(thresholds(sql_double(scale, con)), thresholds("1"))
+})
+
+test_that("one vast frequency hides no other case", {
+  withr::local_options(isoroc.max_rows = 1000)
+  data <- transform(cases[1:3000, c("y", "z")], w = 1)
+  data[which.max(data$z), c("y", "w")] <- list(1L, 9e14)
+  make <- function(data) roc_hull(data, y, z, weights = w, frequency = TRUE)
+  expect_identical(
+    glance(make(upload(con, data)))$n_pos,
+    glance(make(data))$n_pos
+  )
+})
+
+test_that("long stretches of a layered query keep the exact hull", {
+  withr::local_options(isoroc.max_rows = 500)
+  layered <- remote
+  for (layer in 1:6) {
+    layered <- dplyr::mutate(layered, z = 0 - z)
+  }
+  hull <- roc_hull(layered, y, z)
+  expect_equal(tidy(hull), tidy(roc_hull(cases, y, z)))
+  expect_identical(glance(hull)$error_bound, 0)
+})
+
+test_that("too many groups for the rows give a warning", {
+  withr::local_options(isoroc.max_rows = 1000)
+  data <- transform(cases[1:6000, c("y", "z")], g = 1:100)
+  expect_warning(
+    hulls <- roc_hull(dplyr::group_by(upload(con, data), g), y, z),
+    "100 groups share 1,000 rows",
+    class = "isoroc_approximate"
+  )
+  expect_true(all(glance(hulls)$abstention_bound <= 1))
+  expect_lte(nrow(tidy(hulls, "curve")) - 100, 1000 - 2 * 100)
 })
 
 test_that("a guarantee is tested at cuts that the labels did not choose", {
@@ -124,6 +164,10 @@ test_that("a guarantee is tested at cuts that the labels did not choose", {
     )
   }
   expect_equal(certify(hull), certify(tied))
+  expect_identical(
+    pick_rule(tradeoff_curve(hull, 0.9, 0.95, confidence = 0.9), 1),
+    rule_reliable(hull, 0.9, 0.95, confidence = 0.9)
+  )
 })
 
 test_that("with more peaks than fit, counts stay exact and no bound is claimed", {
