@@ -53,7 +53,9 @@ plan_stretches <- function(sizes, budget) {
     peaks <- pmin(corners, stretches * (1.2 + log1p(corners / stretches)))
     sum(pmin(rows, stretches + pmax(peaks, stretches)))
   }
-  stretches <- last_passing(1, max(rows), function(x) needed(x) < budget)
+  # Not whole, so that rounding does not decide where equal weights are cut.
+  stretches <- last_passing(1, max(rows), function(x) needed(x) < budget) -
+    1 / pi
   if (stretches < 10) {
     warn_isoroc(
       sprintf(
@@ -70,8 +72,7 @@ plan_stretches <- function(sizes, budget) {
   # A rare class keeps all its corners, in case rules make more of it.
   all_fit <- sum(pmin(rows, 1.1 * stretches + rarer)) < budget
   list(
-    # Not whole, so that rounding does not decide where equal weights are cut.
-    stretches = stretches - 1 / pi,
+    stretches = stretches,
     heavy = if (room > 0) room else 1 / stretches,
     rounds = if (all_fit) 0 else 1 + ceiling(log2(1 + max(corners) / stretches))
   )

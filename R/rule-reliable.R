@@ -20,8 +20,9 @@
 #' The rule abstains least among the thresholds that are certified, and the same
 #' data give the same rule.
 #'
-#' All bounds are finite-sample. They are proved, but for one case that rests on
-#' simulation: precision at the sample's own prevalence, when scores are tied.
+#' All bounds are finite-sample. They are proved, but for two cases that rest on
+#' simulation: precision at the sample's own prevalence, when scores are tied;
+#' and most targets on a database's bins, for which see `vignette("databases")`.
 #' With `prevalence` or `skew` given, the classes may have been sampled apart.
 #' Weights must be frequencies. `vignette("guarantee")` has the method, its
 #' limits and the figures; [cases_needed()] helps to plan a study.

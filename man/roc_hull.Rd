@@ -77,17 +77,17 @@ A hull keeps the sorted scores: 8 bytes a case, or 16 with weights.
 }
 \section{Databases}{
 
-For a lazy dbplyr table the engine counts, and R receives at most
+For a lazy dbplyr table the engine counts, and R receives at most about
 \code{getOption("isoroc.max_rows", 200000)} rows a model, in a few queries that
 write nothing. With at most that many distinct scores, counted in each group
 apart, the hull is the in-memory one. With more, cases are counted in narrow
 bins: every threshold is a real score with exact counts.
 
 A table of up to \code{getOption("isoroc.max_sorted", 5e6)} rows is sorted for
-that. Its hull is exact, and \code{glance()} gives an \code{abstention_bound} for its
-rules, at most 0.0001 if there are no groups. A larger table is binned
-without a sort, which is quicker, and \code{glance()} gives an \code{error_bound} for
-the hull alone. See \code{vignette("databases")}.
+that. If the vertices fit in those rows, the hull is exact and \code{glance()}
+gives an \code{abstention_bound} for its rules, at most 0.0001 without groups. A
+larger table is binned without a sort, which is quicker, and \code{glance()} gives
+an \code{error_bound} for the hull alone. See \code{vignette("databases")}.
 }
 
 \section{Errors and warnings}{

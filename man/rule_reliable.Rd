@@ -73,8 +73,9 @@ independent and the scores out of sample; the scores need not be calibrated.
 The rule abstains least among the thresholds that are certified, and the same
 data give the same rule.
 
-All bounds are finite-sample. They are proved, but for one case that rests on
-simulation: precision at the sample's own prevalence, when scores are tied.
+All bounds are finite-sample. They are proved, but for two cases that rest on
+simulation: precision at the sample's own prevalence, when scores are tied;
+and most targets on a database's bins, for which see \code{vignette("databases")}.
 With \code{prevalence} or \code{skew} given, the classes may have been sampled apart.
 Weights must be frequencies. \code{vignette("guarantee")} has the method, its
 limits and the figures; \code{\link[=cases_needed]{cases_needed()}} helps to plan a study.

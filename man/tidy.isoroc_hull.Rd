@@ -33,13 +33,16 @@ units; \code{NA} for the first point, which calls nothing positive.
 \itemize{
 \item \code{n_pos}, \code{n_neg}: the class totals.
 \item \code{auc}: the area under the curve, with ties counted as halves; \code{NA} if the
-points are not those of one score.
+points are not those of one score. Cases in one of a database's bins count
+as tied.
 \item \code{auc_hull}: the area under the hull.
 \item \code{n_dropped}: the rows dropped for a missing value.
 \item \code{error_bound}: moving the hull this far up and to the left puts it on or
 above the exact one.
 \item \code{abstention_bound}: how much more a rule can abstain than on the exact
-curve, if it is made without \code{prevalence} or \code{confidence}; \code{NA} if unknown.
+curve; \code{NA} if that is unknown. It does not cover a rule with \code{confidence}
+or another \code{prevalence}, nor an F target that only just leaves room for the
+other target.
 }
 
 Both bounds are 0, unless a database counted the scores in bins. See

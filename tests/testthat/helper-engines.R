@@ -1,5 +1,5 @@
-# The engine that the test-db*.R files run on: SQLite, unless ISOROC_ENGINE names another.
-# tools/test-engines.sh sets it, and starts what needs starting.
+# The engine that the database tests run on: SQLite, unless ISOROC_ENGINE names
+# another. tools/test-engines.sh sets it, and starts what needs starting.
 engine <- Sys.getenv("ISOROC_ENGINE", "sqlite")
 
 # The drivers of the other engines are no dependencies of the package.

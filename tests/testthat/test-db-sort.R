@@ -109,6 +109,19 @@ test_that("the scale of a group's weights does not change its cuts", {
   expect_identical(thresholds(sql_double(scale, con)), thresholds("1"))
 })
 
+test_that("ties of any size keep the bound at 20 over the rows allowed", {
+  withr::local_seed(2)
+  withr::local_options(isoroc.max_rows = 1000)
+  for (largest in c(10, 40, 150)) {
+    sizes <- ifelse(runif(3000) < 0.05, sample(largest, 3000, TRUE), 1)
+    s <- rep(1:3000, sizes)
+    data <- data.frame(s, y = rbinom(length(s), 1, s / 3000))
+    hull <- roc_hull(upload(con, data), y, s)
+    expect_equal(tidy(hull), tidy(roc_hull(data, y, s)))
+    expect_lte(glance(hull)$abstention_bound, 0.02)
+  }
+})
+
 test_that("one vast frequency hides no other case", {
   withr::local_options(isoroc.max_rows = 1000)
   data <- transform(cases[1:3000, c("y", "z")], w = 1)
@@ -170,7 +183,7 @@ test_that("a guarantee is tested at cuts that the labels did not choose", {
   )
 })
 
-test_that("with more peaks than fit, counts stay exact and no bound is claimed", {
+test_that("with too many peaks, counts stay exact and no bound is claimed", {
   # Each positive weighs less than the last, so every corner is a vertex.
   steps <- data.frame(y = 1:0, s = 3000:1, w = c(rbind(1500:1, 750)))
   withr::local_options(isoroc.max_rows = 1000)
