@@ -77,7 +77,7 @@ count_in_bins <- function(source, budget) {
 # prevalence.
 plan_splits <- function(bins, heavy, fair, budget) {
   share_of <- function(x) {
-    total <- stats::ave(x, bins$group, FUN = sum)
+    total <- group_total(x, bins)
     ifelse(total > 0, x / total, 0)
   }
   share <- share_of(bins$pos + bins$neg)

@@ -1,12 +1,21 @@
 # Counting one score's cases in the engine. `source$from` has the groups, the
 # score `s`, `p` for whether the case is positive, and any weight `w`.
 
-is_weighted <- function(source) !is.null(source$columns$weights)
+# The groups' columns and then these, to be selected as they are.
+with_groups <- function(source, ...) {
+  rlang::set_names(c(unname(source$groups), ...))
+}
+
+# The weight of each class in a set of rows.
+sql_class_sums <- function(source) {
+  times <- if (is_weighted(source)) " * w" else ""
+  c(pos = sprintf("SUM(p%s)", times), neg = sprintf("SUM((1 - p)%s)", times))
+}
 
 # Whether the pairs of a group and a score number at most `most`. The first rows
 # usually rule that out, which saves a costly query.
 has_few_scores <- function(source, most) {
-  pair <- c(rlang::set_names(unname(source$groups)), s = "s")
+  pair <- with_groups(source, "s")
   count_pairs <- function(from, limit = NULL) {
     pairs <- sql_select(pair, from, by = pair, limit = limit)
     query <- sql_select(c(n = "COUNT(*)"), subquery(pairs, "d"))
@@ -19,16 +28,13 @@ has_few_scores <- function(source, most) {
 # A row for each group and value of the SQL `cell`; NULL if there are more than
 # `limit`.
 count_cells <- function(source, cell, from, limit, with = NULL) {
-  groups <- rlang::set_names(unname(source$groups))
+  groups <- with_groups(source)
   cells <- sql_select(
     c(groups, cell = cell, s = "s", p = "p", w = if (is_weighted(source)) "w"),
     from
   )
-  sums <- if (is_weighted(source)) {
-    c(pos = "SUM(p * w)", neg = "SUM((1 - p) * w)")
-  } else {
-    c(pos = "SUM(p)")
-  }
+  # Without weights the negatives follow from `n`, which spares the engine.
+  sums <- sql_class_sums(source)[c("pos", if (is_weighted(source)) "neg")]
   query <- sql_select(
     c(
       groups,
@@ -67,6 +73,9 @@ fetch_counts <- function(source, query) {
 split_by_group <- function(counts, source) {
   split(counts, factor(counts$group, seq_len(nrow(source$key))))
 }
+
+# For each bin, the sum of `x` over its group.
+group_total <- function(x, bins) stats::ave(x, bins$group, FUN = sum)
 
 abort_changed <- function() {
   abort_isoroc(

@@ -32,10 +32,10 @@ lazy_hulls <- function(
   }
   groups <- data_groups(merged$data)
   source$key <- groups$key
-  source$sizes <- group_sizes(cases, groups)
+  by_group <- lapply(groups$rows, complete_cases, cases = cases)
+  source$sizes <- group_sizes(by_group)
   counted <- lapply(source$scores, count_scores, source, direction)
   map_models(columns$score, groups, function(score, rows) {
-    own <- complete_cases(cases, rows)
     group <- match_keys(
       merged$data[c(rows, 1)[[1]], names(groups$key)],
       groups$key
@@ -46,14 +46,15 @@ lazy_hulls <- function(
       columns = utils::modifyList(columns, list(score = score)),
       sampling = cases$sampling
     )
-    warn_if_reversed(hull_of_counted(counted[[score]][[group]], about, own))
+    warn_if_reversed(
+      hull_of_counted(counted[[score]][[group]], about, by_group[[group]])
+    )
   })
 }
 
 # Each group's usable `rows`, their `weight`, and how many of them are `pos`.
-group_sizes <- function(cases, groups) {
-  sizes <- vapply(groups$rows, FUN.VALUE = double(3), function(rows) {
-    own <- complete_cases(cases, rows)
+group_sizes <- function(by_group) {
+  sizes <- vapply(by_group, FUN.VALUE = double(3), function(own) {
     c(sum(own$rows), sum(own$weights), sum(own$rows[own$is_positive == 1]))
   })
   new_table(rows = sizes[1, ], weight = sizes[2, ], pos = sizes[3, ])
@@ -94,7 +95,7 @@ usable_rows <- function(source, truth, cases) {
 count_scores <- function(score, source, direction) {
   source$from <- subquery(sql_select(
     c(
-      rlang::set_names(unname(source$groups)),
+      with_groups(source),
       s = score,
       p = sql_case(source$where$positive, "1", "0"),
       w = if (is_weighted(source)) "w"

@@ -7,7 +7,7 @@
 count_smoothly <- function(source, range, budget) {
   n_groups <- nrow(source$key)
   first <- sql_select(
-    rlang::set_names(c(unname(source$groups), "s")),
+    with_groups(source, "s"),
     source$from,
     limit = floor(budget / 40)
   )
@@ -30,10 +30,9 @@ count_smoothly <- function(source, range, budget) {
     source$from
   ))
   bins <- count_cells(source, cell, from, cells * n_groups) %||% abort_changed()
-  in_group <- function(x) stats::ave(x, bins$group, FUN = sum)
   weight <- bins$pos + bins$neg
-  light <- bins$low == bins$high |
-    weight / in_group(weight) <= 10 * n_groups / budget + 10 / in_group(bins$n)
+  most <- 10 * n_groups / budget + 10 / group_total(bins$n, bins)
+  light <- bins$low == bins$high | weight / group_total(weight, bins) <= most
   list(bins = if (all(light)) bins, rows = nrow(sample) + nrow(bins))
 }
 

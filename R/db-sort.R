@@ -92,13 +92,8 @@ sql_window <- function(source, direction) {
 
 # Two stages: a row for each distinct score, and then the cut below it.
 sql_curve <- function(source, window) {
-  keys <- rlang::set_names(c(unname(source$groups), "s"))
-  sums <- sprintf(
-    "SUM(%s%s)",
-    c("p", "(1 - p)"),
-    if (is_weighted(source)) " * w" else ""
-  )
-  weights <- rlang::set_names(sql_as_double(sums, source$con), c("pos", "neg"))
+  keys <- with_groups(source, "s")
+  weights <- vapply(sql_class_sums(source), sql_as_double, "", source$con)
   so_far <- "ROWS UNBOUNDED PRECEDING"
   cuts <- c(
     keys,
@@ -124,8 +119,7 @@ sql_curve <- function(source, window) {
 # What a cut has: the scores on either side, the weight of each class above it
 # and of its whole group, and whether it is an edge.
 cut_columns <- function(source) {
-  columns <- c("s", "below", "tp", "fp", "total", "edge")
-  rlang::set_names(c(unname(source$groups), columns))
+  with_groups(source, "s", "below", "tp", "fp", "total", "edge")
 }
 
 # An edge is the first cut past each mark, and so owes nothing to the order of

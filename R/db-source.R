@@ -89,6 +89,8 @@ lazy_source <- function(data, sample, columns, groups, as_text = character()) {
   )
 }
 
+is_weighted <- function(source) !is.null(source$columns$weights)
+
 first_values <- function(column, where, con, from) {
   run_query(con, sql_select(c(x = column), from, where = where, limit = 4))$x
 }
@@ -148,7 +150,7 @@ check_numeric_column <- function(sample, name, con, from) {
 # `data` with the user's columns, and for each row its number of `rows` and
 # `squares`, the sum of its squared weights; and the scores' `ranges`.
 merge_cases <- function(source, edges = list(), frequency = NULL) {
-  weighted <- !is.null(source$columns$weights)
+  weighted <- is_weighted(source)
   cells <- unlist(Map(
     source$scores,
     names(source$scores),

@@ -19,7 +19,7 @@
 #' bins: every threshold is a real score with exact counts.
 #'
 #' A table of up to `getOption("isoroc.max_sorted", 5e6)` rows is sorted for
-#' that. If the vertices fit in those rows, the hull is exact and `glance()`
+#' that. If R may receive all its vertices, the hull is exact and `glance()`
 #' gives an `abstention_bound` for its rules, at most 0.0001 without groups. A
 #' larger table is binned without a sort, which is quicker, and `glance()` gives
 #' an `error_bound` for the hull alone. See `vignette("databases")`.

@@ -84,7 +84,7 @@ apart, the hull is the in-memory one. With more, cases are counted in narrow
 bins: every threshold is a real score with exact counts.
 
 A table of up to \code{getOption("isoroc.max_sorted", 5e6)} rows is sorted for
-that. If the vertices fit in those rows, the hull is exact and \code{glance()}
+that. If R may receive all its vertices, the hull is exact and \code{glance()}
 gives an \code{abstention_bound} for its rules, at most 0.0001 without groups. A
 larger table is binned without a sort, which is quicker, and \code{glance()} gives
 an \code{error_bound} for the hull alone. See \code{vignette("databases")}.
