@@ -22,7 +22,8 @@ count_sorted <- function(source, direction, budget) {
   query <- sql_stages(c(
     sql_curve(source, window),
     sql_edges_and_corners(source, plan),
-    rep(sql_drop_dents(source, window), plan$rounds)
+    rep(sql_drop_dents(source, window), plan$rounds),
+    sql_select(cut_columns(source), previous_stage)
   ))
   # If there are more peaks than a random path has, the edges still all fit.
   cuts <- fetch_counts(
@@ -116,10 +117,10 @@ sql_curve <- function(source, window) {
   )
 }
 
-# What a cut has: the scores on either side, the weight of each class above it
-# and of its whole group, and whether it is an edge.
-cut_columns <- function(source) {
-  with_groups(source, "s", "below", "tp", "fp", "total", "edge")
+# What a cut has: the scores on either side, the weight of each class above it,
+# and whether it is an edge. The stages also pass on its group's `total` weight.
+cut_columns <- function(source, ...) {
+  with_groups(source, "s", "below", "tp", "fp", "edge", ...)
 }
 
 # An edge is the first cut past each mark, and so owes nothing to the order of
@@ -137,7 +138,7 @@ sql_edges_and_corners <- function(source, plan) {
     sql_double(plan$heavy, source$con)
   )
   sql_select(
-    replace(cut_columns(source), "edge", sql_case(is_edge, "1", "0")),
+    replace(cut_columns(source, "total"), "edge", sql_case(is_edge, "1", "0")),
     previous_stage,
     where = paste("(pos > 0 AND next_neg > 0) OR", is_edge)
   )
@@ -154,7 +155,7 @@ sql_drop_dents <- function(source, window) {
     window("LEAD(tp)"),
     window("LAG(fp)")
   )
-  columns <- cut_columns(source)
+  columns <- cut_columns(source, "total")
   judged <- sql_select(
     c(columns, peak = sql_case(above_chord, "1", "0")),
     previous_stage
