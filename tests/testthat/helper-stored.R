@@ -1,8 +1,17 @@
 # What a user can ask of a stored result. tools/fixtures.R records a release's
 # answers, and test-stored.R asks again. `cases` has the labels `y` and `kind`,
 # the scores `a`, `b`, `grade` and `p`, and a probability for each `kind`.
+# Only exported functions are used, since every release must understand them.
 
 kind_of <- function(x) sub("^isoroc_", "", class(x)[[1]])
+
+rule_questions <- rlang::exprs(
+  predict = predict(x, cases),
+  augment = augment(x, cases),
+  assess = tidy(assess(x, cases)),
+  assess_counts = glance(assess(x, cases)),
+  sql = run_sql(as_sql(x, dialect = "sqlite"), cases)
+)
 
 # For each kind of result, calls on the result `x`.
 questions <- list(
@@ -20,27 +29,32 @@ questions <- list(
     costs = tidy(cost_curve(x)),
     surface = glance(cost_surface(x, resolution = 3))
   ),
-  rule = c(
-    rlang::exprs(
-      predict = predict(x, cases),
-      augment = augment(x, cases),
-      predict_p = predict(x, cases$p),
-      assess_p = tidy(assess(x, cases, "y", "p")),
-      assess = tidy(assess(x, cases, "y")),
-      assess_counts = glance(assess(x, cases, "y")),
-      dominance = tidy(dominance(x)),
-      abstention = tidy(abstention_curve(x))
-    ),
-    lapply(
-      rlang::set_names(c("sqlite", "postgres", "dbi")),
-      function(engine) rlang::expr(sql_for(x, !!engine))
-    )
+  rule = rlang::exprs(
+    predict = predict(x, cases),
+    augment = augment(x, cases),
+    predict_p = predict(x, cases$p),
+    assess_p = tidy(assess(x, cases, "y", "p")),
+    assess = tidy(assess(x, cases, "y")),
+    assess_counts = glance(assess(x, cases, "y")),
+    dominance = tidy(dominance(x)),
+    abstention = tidy(abstention_curve(x)),
+    targets = tidy(x, "targets"),
+    sql = run_sql(as_sql(x, dialect = "sqlite"), cases)
   ),
+  cascade_rule = rule_questions,
+  selective_rule = rule_questions,
   multiclass_rule = rlang::exprs(
     predict = predict(x, cases[c("u", "v", "w")]),
     augment = augment(x, cases),
-    assess = tidy(assess(x, cases, "kind"))
+    assess = tidy(assess(x, cases, "kind")),
+    sql = run_sql(as_sql(x, dialect = "sqlite"), cases)
   ),
+  by_group = rlang::exprs(
+    names = names(x),
+    member = glance(x[[2]]),
+    overall = tidy(x, overall = TRUE)
+  ),
+  bootstrap = rlang::exprs(replicates = tidy(x, "replicates")),
   classifier = rlang::exprs(
     predict = predict(x, cases),
     augment = augment(x, cases[c("y", "a", "b")]),
@@ -58,6 +72,7 @@ questions <- list(
     lines = tidy(x, "lines"),
     tangents = tidy(x, "tangents"),
     expected = expected_cost(x, 0:4 / 4),
+    benefit = net_benefit(x, 1:3 / 4),
     hull = tidy(as_roc_hull(x))
   ),
   cost_band = rlang::exprs(ranges = tidy(x, "ranges")),
@@ -71,7 +86,10 @@ questions <- list(
     reliable = glance(rule_reliable(x, 0.75, 0.8)),
     combined = tidy(combine_hulls(x)),
     averaged = tidy(average_curves(x)),
-    assess = tidy(assess(x, cases))
+    assess = tidy(assess(x, cases)),
+    predict = predict(x, cases),
+    augment = augment(x, cases),
+    sql = run_sql(as_sql(x, dialect = "sqlite"), cases)
   )
 )
 
@@ -84,13 +102,28 @@ questions_for <- function(x) {
   )
 }
 
-sql_for <- function(rule, engine) {
-  con <- getExportedValue("dbplyr", paste0("simulate_", engine))()
-  text <- as.character(as_sql(rule, con, score = "s"))
-  # The quotes around a name are dbplyr's, and differ between its versions.
-  gsub("[`\"]s[`\"]", "s", text)
+# The decisions that SQLite gives, as the text of a query is free to change.
+run_sql <- function(sql, cases) {
+  force(sql)
+  con <- DBI::dbConnect(RSQLite::SQLite(), ":memory:")
+  on.exit(DBI::dbDisconnect(con))
+  DBI::dbWriteTable(con, "cases", as.data.frame(cases))
+  DBI::dbGetQuery(con, paste("SELECT", toString(sql), "FROM cases")) |>
+    unlist(use.names = FALSE)
+}
+
+cases_for <- function(name, cases) {
+  if (grepl("stacked", name)) {
+    cases$.config <- c("one", "two")
+    cases$.pred_ill <- cases$p
+  }
+  cases
 }
 
 ask <- function(question, x, cases) {
-  withr::with_seed(1, suppressWarnings(eval(question), "isoroc_warning"))
+  withr::local_seed(1)
+  suppressMessages(
+    suppressWarnings(eval(question), "isoroc_warning"),
+    "isoroc_message"
+  )
 }

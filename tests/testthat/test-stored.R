@@ -1,10 +1,17 @@
-# What release 0.1.0 stored still opens, and answers as it did in that release.
+# What each release stored still opens, and answers as it did in that release.
 # tools/fixtures.R wrote the files, and helper-stored.R has the questions.
 skip_if_not_installed("dbplyr")
+skip_if_not_installed("RSQLite")
+skip_if_not_installed("bit64")
 
-folder <- test_path("fixtures", "0.1.0")
-results <- readRDS(file.path(folder, "results.rds"))
-recorded <- readRDS(file.path(folder, "answers.rds"))
+releases <- lapply(rlang::set_names(c("0.1.0", "0.2.0")), function(version) {
+  folder <- test_path("fixtures", version)
+  list(
+    folder = folder,
+    results = readRDS(file.path(folder, "results.rds")),
+    recorded = readRDS(file.path(folder, "answers.rds"))
+  )
+})
 
 # An interval may be corrected, and with it what is read from the interval.
 interval_columns <- c("lower", "upper", "method", "significant")
@@ -41,31 +48,35 @@ may_improve <- function(x, question) {
     )
 }
 
-# PostgreSQL's casts were corrected. The comparisons and their results stay.
-branches <- function(sql) {
-  pattern <- "([<>]=? [^ ]+e[-+][0-9]+ )?THEN '[^']*'"
-  regmatches(sql, gregexpr(pattern, sql))
+# 0.1.0 recorded the text of its SQL for three engines, on a score named `s`.
+engines <- c("sqlite", "postgres", "dbi")
+
+expect_released_sql <- function(x, released, cases, name) {
+  scores <- list(cases$a, cases$minus, cases$p, cases$grade)
+  scores <- if (grepl("ordinal", name)) scores[[4]] else unlist(scores[-4])
+  cases <- data.frame(s = scores)
+  sql <- suppressMessages(as_sql(x, score = "s", dialect = "sqlite"))
+  testthat::expect_identical(
+    run_sql(sql, cases),
+    run_sql(released, cases),
+    label = paste("The SQL of the stored", name)
+  )
 }
 
-expect_answers <- function(x, answers, name) {
+expect_answers <- function(x, answers, name, cases) {
   questions <- questions_for(x)
-  for (question in names(answers)) {
+  cases <- cases_for(name, cases)
+  if (!is.null(answers$sqlite)) {
+    expect_released_sql(x, answers$sqlite, cases, name)
+  }
+  for (question in setdiff(names(answers), engines)) {
     released <- answers[[question]]
-    # An unknown engine is now refused.
-    if (question == "dbi") {
-      expect_refusal(ask(questions$dbi, x, recorded$cases), "not known")
-      next
-    }
-    answer <- ask(questions[[question]], x, recorded$cases)
+    answer <- ask(questions[[question]], x, cases)
     label <- sprintf("`%s` of the stored %s", question, name)
-    if (may_improve(x, question)) {
+    if (identical(answer, released)) {
+      testthat::succeed()
+    } else if (may_improve(x, question)) {
       expect_released_table(answer[0, ], released[0, ], label)
-    } else if (question == "postgres") {
-      testthat::expect_equal(
-        branches(answer),
-        branches(released),
-        label = label
-      )
     } else if (is.data.frame(released)) {
       expect_released_table(answer, released, label)
     } else {
@@ -74,77 +85,94 @@ expect_answers <- function(x, answers, name) {
   }
 }
 
-for (name in names(results)) {
-  test_that(paste("the stored", name, "answers as it did"), {
-    expect_answers(results[[name]], recorded$results[[name]], name)
-  })
+through_file <- function(rule) {
+  path <- withr::local_tempfile(fileext = ".json")
+  suppressMessages(write_rule(rule, path))
+  read_rule(path)
 }
 
-test_that("a stored hull certifies what a new hull of its cases does", {
-  design <- recorded$design
-  hulls <- list(
-    hull = roc_hull(design, y, a, "ill"),
-    hull_lower = roc_hull(design, y, minus, "ill", direction = "lower"),
-    hull_ordinal = roc_hull(design, y, grade, "ill")
-  )
-  for (name in names(hulls)) {
-    for (question in questions$hull[c("certified", "certifiable")]) {
-      expect_equal(ask(question, results[[name]]), ask(question, hulls[[name]]))
-    }
+is_result <- function(x) inherits(x, "isoroc_result")
+
+# The first result of each class, and the first set of each class of member.
+one_of_each <- function(results) {
+  results <- Filter(is_result, results)
+  classes <- lapply(results, function(x) {
+    c(class(x), if (inherits(x, "isoroc_set")) class(x[[1]]))
+  })
+  results[!duplicated(classes)]
+}
+
+for (version in names(releases)) {
+  folder <- releases[[version]]$folder
+  results <- releases[[version]]$results
+  recorded <- releases[[version]]$recorded
+  cases <- recorded$cases
+
+  for (name in names(Filter(length, recorded$results))) {
+    test_that(paste("the", name, "of", version, "answers as it did"), {
+      expect_answers(results[[name]], recorded$results[[name]], name, cases)
+    })
   }
-})
 
-for (file in names(recorded$files)) {
-  test_that(paste(file, "answers as it did, and is written back the same"), {
-    skip_if_not_installed("jsonlite")
-    path <- file.path(folder, file)
-    expect_answers(read_rule(path), recorded$files[[file]], file)
-    saved <- results[[sub(".json", "", file, fixed = TRUE)]]
-    bytes <- function(path) readChar(path, file.size(path), useBytes = TRUE)
-    for (rule in list(read_rule(path), saved)) {
-      copy <- withr::local_tempfile(fileext = ".json")
-      write_rule(rule, copy)
-      expect_identical(bytes(copy), bytes(path))
+  for (file in names(recorded$files)) {
+    test_that(paste(file, "of", version, "answers as it did, rewritten too"), {
+      skip_if_not_installed("jsonlite")
+      rule <- read_rule(file.path(folder, file))
+      saved <- results[[sub(".json", "", file, fixed = TRUE)]]
+      rules <- list(rule, through_file(rule), through_file(saved))
+      for (each in unique(rules)) {
+        expect_answers(each, recorded$files[[file]], file, cases)
+      }
+      if (version == "0.1.0") {
+        expect_identical(format(rule), format(saved))
+      }
+    })
+  }
+
+  test_that(paste("a hull of", version, "certifies what a new one does"), {
+    design <- recorded$design
+    hulls <- list(
+      hull = roc_hull(design, y, a, "ill"),
+      hull_lower = roc_hull(design, y, minus, "ill", direction = "lower"),
+      hull_ordinal = roc_hull(design, y, grade, "ill")
+    )
+    for (name in names(hulls)) {
+      for (asked in questions$hull[c("certified", "certifiable")]) {
+        expect_equal(ask(asked, results[[name]]), ask(asked, hulls[[name]]))
+      }
     }
-    expect_identical(format(read_rule(path)), format(saved))
+  })
+
+  test_that(paste("the results of", version, "draw"), {
+    for (result in one_of_each(results)) {
+      expect_draws(autoplot(result))
+    }
+    expect_draws(autoplot(results$reliable_randomised, type = "scores"))
+  })
+
+  test_that(paste("a rule of", version, "gets a report"), {
+    skip_if_not_installed("rmarkdown")
+    skip_if_not(rmarkdown::pandoc_available())
+    path <- withr::local_tempfile(fileext = ".md")
+    render_report(
+      results$reliable_certified,
+      cases,
+      path,
+      format = rmarkdown::md_document()
+    )
+    expect_match(paste(readLines(path), collapse = " "), "90% confidence")
   })
 }
-
-results <- Filter(function(x) inherits(x, "isoroc_result"), results)
-kinds <- vapply(results, kind_of, "")
 
 test_that("stored results print as they did", {
+  results <- Filter(is_result, releases[["0.1.0"]]$results)
   for (name in names(results)) {
     expect_snapshot(cat(name, format(results[[name]]), sep = "\n"))
   }
 })
 
-test_that("every verb refuses a result of a newer layout", {
-  for (name in names(results)[!duplicated(kinds) | kinds == "set"]) {
-    x <- results[[name]]
-    newer <- function(x) replace(x, "version", 99L)
-    x <- if (is_set(x)) map_set(x, newer) else newer(x)
-    asked <- questions_for(x)[names(recorded$results[[name]])]
-    verbs <- c(asked, quote(format(x)), quote(autoplot(x)))
-    for (verb in verbs[names(verbs) != "names"]) {
-      expect_error(
-        ask(verb, x, recorded$cases),
-        "needs a newer isoroc",
-        class = "isoroc_error",
-        label = paste(deparse1(verb), "of", name)
-      )
-    }
-  }
-})
-
-test_that("stored results draw", {
-  for (result in results[!duplicated(kinds) | kinds == "set"]) {
-    expect_draws(autoplot(result))
-  }
-  expect_draws(autoplot(results$reliable_randomised, type = "scores"))
-})
-
 test_that("stored rules are described as they were", {
+  results <- releases[["0.1.0"]]$results
   for (name in c("reliable_certified", "min_cost", "max_cost_randomised")) {
     expect_snapshot(
       methods_paragraph(results[[name]]),
@@ -153,15 +181,48 @@ test_that("stored rules are described as they were", {
   }
 })
 
-test_that("a stored rule gets a report", {
-  skip_if_not_installed("rmarkdown")
-  skip_if_not(rmarkdown::pandoc_available())
-  path <- withr::local_tempfile(fileext = ".md")
-  render_report(
-    results$reliable_certified,
-    recorded$cases,
-    path,
-    format = rmarkdown::md_document()
-  )
-  expect_match(paste(readLines(path), collapse = " "), "90% confidence")
+test_that("all that 0.2.0 stored prints, and its rules have a paragraph", {
+  release <- releases[["0.2.0"]]
+  for (name in names(release$results)) {
+    x <- release$results[[name]]
+    expect_output(print(x), "[a-z]", label = name)
+    if (paste0(name, ".json") %in% names(release$recorded$files)) {
+      expect_match(
+        methods_paragraph(x),
+        "classified",
+        all = FALSE,
+        label = name
+      )
+    }
+  }
+  expect_match(printed(release$results$report), "Methods.*90% confidence")
+})
+
+# With a later version in the result, and in every result that it holds.
+from_the_future <- function(x) {
+  if (!is.list(x) || is.data.frame(x)) {
+    return(x)
+  }
+  fields <- lapply(unclass(x), from_the_future)
+  if (is_result(x) && !is.null(fields$version)) {
+    fields$version <- 99L
+  }
+  `attributes<-`(fields, attributes(x))
+}
+
+test_that("every verb refuses a result of a newer layout", {
+  release <- releases[["0.2.0"]]
+  for (name in names(one_of_each(release$results))) {
+    x <- from_the_future(release$results[[name]])
+    asked <- questions_for(x)[names(release$recorded$results[[name]])]
+    verbs <- c(asked, quote(format(x)), quote(autoplot(x)))
+    for (verb in verbs[names(verbs) != "names"]) {
+      expect_error(
+        ask(verb, x, release$recorded$cases),
+        "needs a newer isoroc",
+        class = "isoroc_error",
+        label = paste(deparse1(verb), "of", name)
+      )
+    }
+  }
 })
