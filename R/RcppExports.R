@@ -113,6 +113,10 @@ cpp_area <- function(line) {
     .Call(`_isoroc_cpp_area`, line)
 }
 
+cpp_risk_area <- function(tally, counted) {
+    .Call(`_isoroc_cpp_risk_area`, tally, counted)
+}
+
 cpp_next_below <- function(values) {
     .Call(`_isoroc_cpp_next_below`, values)
 }

@@ -95,25 +95,6 @@ tidy.isoroc_risk_coverage <- function(x, ...) {
   )
 }
 
-# Within a tie the errors grow by its `rate`, so the risk is that rate plus a
-# constant over the cases answered. That sums to a difference of digammas, and
-# integrates to one of logarithms.
-risk_area <- function(counts, is_counted) {
-  before <- lapply(counts[c("answered", "wrong")], function(x) {
-    c(0, x[-length(x)])
-  })
-  size <- counts$answered - before$answered
-  errors <- counts$wrong - before$wrong
-  spread <- if (is_counted) {
-    digamma(counts$answered + 1) - digamma(before$answered + 1)
-  } else {
-    log1p(size / before$answered)
-  }
-  excess <- (before$wrong - errors / size * before$answered) * spread
-  later <- before$answered > 0 & size > 0
-  (sum(errors) + sum(excess[later])) / max(counts$answered)
-}
-
 #' @rdname risk_coverage
 #' @export
 glance.isoroc_risk_coverage <- function(x, ...) {
@@ -124,7 +105,7 @@ glance.isoroc_risk_coverage <- function(x, ...) {
   rule <- if (!is.null(x$rule)) glance(x$rule)
   new_table(
     n = n,
-    area = risk_area(counts, x$about$sampling != "weights"),
+    area = cpp_risk_area(x$tally, x$about$sampling != "weights"),
     risk = max(counts$wrong) / n,
     n_dropped = x$n_dropped,
     rule_coverage = 1 - (rule$abstention %||% NA_real_),

@@ -327,6 +327,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_risk_area
+double cpp_risk_area(const Rcpp::List& tally, bool counted);
+RcppExport SEXP _isoroc_cpp_risk_area(SEXP tallySEXP, SEXP countedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< bool >::type counted(countedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_risk_area(tally, counted));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_next_below
 Rcpp::NumericVector cpp_next_below(const std::vector<double>& values);
 RcppExport SEXP _isoroc_cpp_next_below(SEXP valuesSEXP) {
@@ -645,6 +656,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_auc", (DL_FUNC) &_isoroc_cpp_auc, 2},
     {"_isoroc_cpp_placements", (DL_FUNC) &_isoroc_cpp_placements, 1},
     {"_isoroc_cpp_area", (DL_FUNC) &_isoroc_cpp_area, 1},
+    {"_isoroc_cpp_risk_area", (DL_FUNC) &_isoroc_cpp_risk_area, 2},
     {"_isoroc_cpp_next_below", (DL_FUNC) &_isoroc_cpp_next_below, 1},
     {"_isoroc_cpp_estimates", (DL_FUNC) &_isoroc_cpp_estimates, 3},
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},

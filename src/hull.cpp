@@ -1,4 +1,5 @@
 #include <isoroc/area.h>
+#include <isoroc/coverage.h>
 #include <isoroc/curve.h>
 #include <isoroc/hull.h>
 #include <isoroc/tally_builder.h>
@@ -99,6 +100,11 @@ Rcpp::List cpp_placements(const Rcpp::List& tally) {
 
 // [[Rcpp::export(rng = false)]]
 double cpp_area(const Rcpp::List& line) { return area_under(as_points(line)); }
+
+// [[Rcpp::export(rng = false)]]
+double cpp_risk_area(const Rcpp::List& tally, bool counted) {
+  return risk_area(as_tally(tally), counted);
+}
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_next_below(const std::vector<double>& values) {
