@@ -3,15 +3,13 @@
 # The core sees oriented scores, for which higher means positive, and ordinal
 # scores as the numbers of their levels. These functions translate.
 
-# `sampling` is as in read_weights(), or "unknown" for rates without counts.
-# `scored` is FALSE for ROC points that came without thresholds. about_cases()
-# may add `n_clusters`, and the name of a column that shows `stacked` rows.
+# `scored` is FALSE for ROC points that came without thresholds.
 new_about <- function(
   classes = list(pos = "positive", neg = "negative"),
   direction = "higher",
   levels = NULL,
   columns = list(),
-  sampling = "cases",
+  sample = new_sample(),
   scored = TRUE
 ) {
   list(
@@ -19,7 +17,7 @@ new_about <- function(
     direction = direction,
     levels = levels,
     columns = columns,
-    sampling = sampling,
+    sample = sample,
     scored = scored
   )
 }
@@ -44,10 +42,6 @@ user_scores <- function(oriented, about) {
   factor(about$levels[score], about$levels, ordered = TRUE)
 }
 
-user_counts <- function(counts, about) {
-  if (about$sampling == "unknown") counts * NA_real_ else counts
-}
-
 labels_of <- function(about) class_labels(about$classes)
 
 # The label of no answer, which no class has.
@@ -63,52 +57,6 @@ score_name <- function(about) {
   visible(reader_names(about$columns$score %||% "score"))
 }
 
-# Such as "1,150 cases". A cluster's rows are not so many cases, or patients.
-describe_size <- function(total, about) {
-  clusters <- about$n_clusters
-  size <- switch(
-    about$sampling,
-    unknown = "sample size unknown",
-    weights = paste("total weight", format_count(sum(total))),
-    if (is.null(clusters)) {
-      count_cases(sum(total))
-    } else {
-      count_of(sum(total), "row")
-    }
-  )
-  if (is.null(clusters)) {
-    size
-  } else {
-    paste(size, "in", count_of(clusters, "cluster"))
-  }
-}
-
-describe_clusters <- function(about) {
-  if (!is.null(about$columns$cluster)) {
-    sprintf("The clusters are by %s.", visible(about$columns$cluster))
-  }
-}
-
-describe_stacked <- function(about) {
-  if (!is.null(about$stacked)) {
-    sprintf("The column %s shows that rows are repeated.", about$stacked)
-  }
-}
-
-describe_dropped <- function(n_dropped) {
-  if (n_dropped > 0) {
-    sprintf(
-      "%s dropped for a missing value.",
-      count_of(n_dropped, "row was", "rows were")
-    )
-  }
-}
-
-# For a set, whose members may have lost different numbers.
-dropped_note <- function(n_dropped) {
-  if (n_dropped > 0) "Rows with a missing value were dropped."
-}
-
 check_scored <- function(about) {
   if (!about$scored) {
     abort_isoroc(
@@ -122,7 +70,7 @@ check_some_rows <- function(n, n_dropped) {
   if (n == 0) {
     abort_degenerate(
       "There are no rows to use.",
-      i = describe_dropped(n_dropped)
+      i = unname(describe_dropped(n_dropped))
     )
   }
 }
@@ -135,7 +83,7 @@ check_two_classes <- function(sizes, about, n_dropped = 0) {
   abort_degenerate(
     describe_one_class(sizes, about),
     i = "A ROC curve needs cases of both classes.",
-    i = describe_dropped(n_dropped)
+    i = unname(describe_dropped(n_dropped))
   )
 }
 

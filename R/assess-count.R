@@ -46,7 +46,7 @@ count_new_cases <- function(spec, x, data) {
 
 new_count <- function(rules, lots, class, cases) {
   weights <- cases$weights
-  typical <- if (cases$sampling == "weights") {
+  typical <- if (is_weighted(cases)) {
     if (is.null(cases$squares)) weights else cases$squares / weights
   }
   extra <- cases$extra
@@ -66,7 +66,7 @@ new_count <- function(rules, lots, class, cases) {
   list(
     rules = rules,
     merged = if (length(parts) == 1) parts[[1]] else pool_rows(parts),
-    sampling = cases$sampling,
+    sampling = cases$sample$sampling,
     expected = length(parts) > 1,
     n_dropped = cases$n_dropped
   )
@@ -107,7 +107,9 @@ count_classes <- function(spec, x, data) {
   weights <- read_weights(.subset(data, weights), frequency)
   extra <- read_extras(spec, data)
   if (is.null(extra$cluster)) {
-    warn_if_stacked(list(stacked = stacked_by(origin_column(data))))
+    warn_if_stacked(list(
+      sample = list(stacked = stacked_by(origin_column(data)))
+    ))
   }
   given <- c(
     if (!keeps_unlabelled(spec, is.na(class))) rlang::list2(!!column := class),
@@ -157,7 +159,7 @@ count_classes <- function(spec, x, data) {
         weights = (weights$column[[1]] %||% merged$rows)[own[at]],
         rows = merged$rows[own[at]],
         squares = merged$squares[own[at]],
-        sampling = weights$sampling,
+        sample = new_sample(weights$sampling),
         extra = lapply(extra, `[`, own[at]),
         n_dropped = as.double(n_dropped)
       )
@@ -229,7 +231,7 @@ lend_columns <- function(spec, rules) {
     if (!knows(rule)) {
       own <- compact(rule$about$columns)
       rule$about$columns <- replace(lent, names(own), own)
-      rule$about$sampling <- lender$about$sampling
+      rule$about$sample <- lender$about$sample
     }
     rule
   })
@@ -243,6 +245,6 @@ check_truth_known <- function(spec, recalled) {
 
 # TRUE if the design data's cases were counted by this column; else NULL.
 were_frequencies <- function(column, about) {
-  counted <- identical(about$sampling, "frequency")
+  counted <- !is.null(about) && has_frequencies(about)
   if (counted && identical(column, about$columns$weights)) TRUE
 }

@@ -206,12 +206,12 @@ cells_block.isoroc_cascade_rule <- function(rule, assessment) {
 #' @export
 design_zones.isoroc_selective_rule <- function(rule) {
   classes <- rule$classes
-  if (is_plain_sample(rule)) {
+  if (is_own_reference(rule)) {
     c(classes$answered, sum(classes$predicted - classes$answered))
   }
 }
 
 #' @export
 design_zones.isoroc_cascade_rule <- function(rule) {
-  if (is_plain_sample(rule)) c(t(rowSums(rule$flow, dims = 2)))
+  if (is_own_reference(rule)) c(t(rowSums(rule$flow, dims = 2)))
 }

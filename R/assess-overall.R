@@ -133,12 +133,10 @@ with_overall_named <- function(x, n = Inf) {
 }
 
 #' @export
-document.isoroc_by_group <- function(x, n = 20, ...) {
-  is_table <- function(block) block$type == "table"
-  blocks <- document.isoroc_set(x, n, ...)
-  all <- document.isoroc_set(with_overall_named(x, n), Inf, ...)
-  tables <- Filter(is_table, all)
-  last <- Find(is_table, blocks, right = TRUE)
-  tables[[length(tables)]]$footnote <- last$footnote
-  append(Filter(Negate(is_table), blocks), tables, 1)
+facts_of.isoroc_by_group <- function(x, n = 20, ...) {
+  groups <- facts_of.isoroc_set(x, n, ...)
+  tables <- facts_of.isoroc_set(with_overall_named(x, n), Inf, ...)$tables
+  last <- length(tables)
+  tables[[last]]$footnote <- rev(groups$tables)[[1]]$footnote
+  new_facts(groups$title, tables, groups$sentences)
 }

@@ -170,7 +170,7 @@ zones_block <- function(assessment, rows) {
   risk <- of(paste0("risk_", zone_ids))
   ratio <- of(paste0("likelihood_ratio_", zone_ids))
   counts <- matrix(assessment$counts[table_cells], 3)[shown, , drop = FALSE]
-  if (!is.null(assessment$sample$labelled) && about$sampling != "weights") {
+  if (!is.null(assessment$sample$labelled) && !is_weighted(about)) {
     counts <- round(counts)
   }
   count_text <- function(x) replace(format_count(x), is.na(x), "-")

@@ -184,14 +184,13 @@ design_zones.default <- function(rule) NULL
 
 #' @export
 design_zones.isoroc_rule <- function(rule) {
-  if (has_design(rule) && is_plain_sample(rule)) {
+  if (has_design(rule) && is_own_reference(rule)) {
     rowSums(matrix(rule$counts[table_cells], 3))
   }
 }
 
-is_plain_sample <- function(rule) {
-  rule$about$sampling %in%
-    c("cases", "frequency") &&
-    is.null(c(rule$conditions$prevalence, rule$about$columns$cluster)) &&
+is_own_reference <- function(rule) {
+  is_plain_sample(rule) &&
+    is.null(rule$conditions$prevalence) &&
     is.null(rule[["count_error"]])
 }

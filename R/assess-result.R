@@ -5,7 +5,10 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   rule <- count$rules[[1]]
   merged <- count$merged
   n_classes <- length(answer_labels(rule))
-  sample <- new_sample(merged, spare_cells(unname(which(possible)), n_classes))
+  sample <- estimate_cells(
+    merged,
+    spare_cells(unname(which(possible)), n_classes)
+  )
   cells <- sample$cells
   unlabelled_zones <- cells$zone[is.na(cells$class)]
   assessment <- new_result(
@@ -24,7 +27,7 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   }
   if (is_two_class(rule)) {
     rule$sketch <- NULL
-    rule$about$sampling <- count$sampling
+    rule$about$sample$sampling <- count$sampling
     assessment$counts <- two_class_counts(cells)
   } else {
     assessment$cells <- lapply(cells, `[`, cells$cases > 0)
@@ -122,8 +125,8 @@ with_verdicts <- function(rows, ratios) {
 #' @export
 renew.isoroc_assessment <- function(x) {
   counts <- matrix(x$counts[table_cells], 3)
-  renewed <- reassess(x, counts, x$rule, x$rule$about$sampling)
-  if (x$rule$about$sampling == "weights") {
+  renewed <- reassess(x, counts, x$rule, x$rule$about$sample$sampling)
+  if (is_weighted(x$rule)) {
     rows <- renewed$metrics
     old <- match(rows$metric, x$metrics$metric)
     rows[c("lower", "upper")] <- x$metrics[old, c("lower", "upper")]

@@ -63,7 +63,7 @@ spare_cells <- function(zones, n_classes) {
 # `chance` (of a label) and `cluster`. A row without a label has no class. The
 # sample's `cells` have a `zone`, a `class` and their estimated `cases`; the
 # class is NA only in a zone that has no label at all.
-new_sample <- function(merged, spare) {
+estimate_cells <- function(merged, spare) {
   zones <- unique(c(merged$zone, spare$zone))
   zone <- match(merged$zone, zones)
   labelled <- !is.na(merged$class)

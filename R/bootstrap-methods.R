@@ -161,7 +161,7 @@ bootstrap_notes <- function(x) {
           "With fewer than 30 %s in a class, the intervals of the AUC and of",
           "differences may be too narrow."
         ),
-        if (is.null(x$rule$about$n_clusters)) word("cases") else "clusters"
+        if (!is_clustered(x$rule)) word("cases") else "clusters"
       )
     }
   )
@@ -237,7 +237,7 @@ describe_differences <- function(x, ...) {
 method_sentences.isoroc_bootstrap <- function(x, ...) {
   paired <- any(vapply(members_of(x), function(x) !is.null(x$differences), NA))
   x <- first_member(x)
-  clustered <- !is.null(x$rule$about$n_clusters)
+  clustered <- is_clustered(x$rule)
   c(
     sprintf(
       "The rule was designed anew on %s bootstrap resamples of the %s%s.",

@@ -117,7 +117,18 @@ bootstrap_rule <- function(
   check_count(times, "times", min = 20, max = 1e5)
   level <- as_share(level, "level")
   check_flag(stratified, "stratified")
-  spec <- case_spec("truth", "score", "weights", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   seeds <- once_per_sample(function(cases) {
     sample.int(.Machine$integer.max, times)
   })
@@ -130,11 +141,7 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
   hull <- hull_of_cases(cases)
   draw <- resampler(cases, stratified)
   warn_if_stacked(cases)
-  cases$stacked <- NULL
-  rule <- suppressWarnings(
-    apply_procedure(procedure, hull),
-    classes = "isoroc_stacked"
-  )
+  rule <- without_stack_warning(apply_procedure(procedure, hull))
   measure <- function(rule, own, short = FALSE) {
     c(
       threshold = thresholds_of(rule$zones),
@@ -174,7 +181,7 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
     replicates = own[-1, ],
     gaps = (own - run_terms(runs, "sample", rule))[-1, corrected_terms],
     short = runs$short[-1] == 1,
-    class_sizes = if (is.null(hull$clusters) && cases$sampling == "weights") {
+    class_sizes = if (is.null(hull$clusters) && is_weighted(cases)) {
       class_counts(cases)
     } else {
       auc_units(hull)
@@ -206,51 +213,8 @@ apparent_limits <- function(rule, cases, level) {
     "score",
     weights = !!optional("weights"),
     level = level,
-    frequency = cases$sampling == "frequency",
+    frequency = has_frequencies(cases),
     cluster = !!optional("cluster")
   ))
   rows[match(corrected_terms, rows$metric), c("lower", "upper")]
-}
-
-# A function that draws a resample of the cases.
-resampler <- function(cases, stratified) {
-  positive <- as.logical(cases$is_positive)
-  strata <- function(kind) split(seq_along(kind), kind * stratified)
-  pick <- function(strata) {
-    drawn <- lapply(strata, function(x) {
-      x[sample.int(length(x), replace = TRUE)]
-    })
-    unlist(drawn, use.names = FALSE)
-  }
-  cases$n_dropped <- 0
-  if (!is.null(cases$extra$cluster)) {
-    rows <- split(seq_along(positive), cases$extra$cluster)
-    kinds <- strata(vapply(
-      rows,
-      function(i) any(positive[i]) + all(positive[i]),
-      0
-    ))
-    return(function() {
-      drawn <- rows[pick(kinds)]
-      resample <- slice_cases(cases, unlist(drawn, use.names = FALSE))
-      # A cluster that is drawn twice counts as two.
-      resample$extra$cluster <- rep(seq_along(drawn), lengths(drawn))
-      resample
-    })
-  }
-  check_weights_declared(cases)
-  classes <- strata(positive)
-  if (cases$sampling != "frequency") {
-    return(function() slice_cases(cases, pick(classes)))
-  }
-  if (sum(cases$weights) > .Machine$integer.max) {
-    abort_isoroc("The bootstrap has a limit of 2,147,483,647 cases.")
-  }
-  function() {
-    for (rows in classes) {
-      counts <- cases$weights[rows]
-      cases$weights[rows] <- stats::rmultinom(1, sum(counts), counts)
-    }
-    slice_cases(cases, which(cases$weights > 0))
-  }
 }

@@ -36,12 +36,12 @@ suggest <- function(name, known, show) {
 
 abort_must <- function(arg, wanted, x, ...) {
   abort_isoroc(
-    sprintf("`%s` must be %s, not %s.", arg, wanted, describe(x)),
+    sprintf("`%s` must be %s, not %s.", arg, wanted, describe_value(x)),
     ...
   )
 }
 
-describe <- function(x) {
+describe_value <- function(x) {
   if (is.null(x)) {
     "NULL"
   } else if (is.object(x) || is.array(x) || !is.vector(x)) {

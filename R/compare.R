@@ -65,7 +65,17 @@ compare_rules <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- case_spec("truth", "score", "weights", "labelled_prob", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      labelled_prob = labelled_prob,
+      cluster = cluster
+    ),
+    na_rm = na_rm,
+    frequency = frequency
+  )
   check_any_rule(rules, "rules")
   data <- as_data(data, lazy = TRUE)
   level <- as_share(level, "level")
@@ -213,7 +223,7 @@ compared_metrics <- function(rules) {
 paired_rows <- function(rules, zones, merged, spare, level) {
   size <- length(list_zones(rules[[1]]))
   joint <- function(first, second) first + size * (second - 1L)
-  sample <- new_sample(
+  sample <- estimate_cells(
     merge_again(
       merged,
       c("class", "chance", "cluster"),

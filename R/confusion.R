@@ -34,7 +34,7 @@ confusion <- function(tp, fn, fp, tn, ...) {
   new_result(
     "confusion",
     counts = counts,
-    sampling = if (all(counts == floor(counts))) "frequency" else "weights"
+    sample = new_sample(if (all(counts %% 1 == 0)) "frequency" else "weights")
   )
 }
 

@@ -79,6 +79,6 @@ glance.isoroc_cost_band <- function(x, ...) {
     subject = paste(unique(x$subjects), collapse = ", "),
     significant = if (is_difference(x)) nrow(significant_ranges(x)) > 0,
     comparisons = if (is_difference(x)) comparisons_of(x),
-    n_clusters = x$about$n_clusters %||% NA_real_
+    n_clusters = count_clusters(x) %||% NA_real_
   )
 }

@@ -157,7 +157,7 @@ band_notes <- function(band) {
     sprintf(
       "The band is from %s%s, and is for %s.",
       count_of(band$options$times, "bootstrap replicate"),
-      if (is.null(band$about$n_clusters)) "" else " of whole clusters",
+      if (!is_clustered(band)) "" else " of whole clusters",
       if (band$options$band == "pointwise") {
         "one point chosen beforehand, not the whole curve"
       } else {
@@ -190,10 +190,8 @@ band_terms <- function(band, prevalence) {
 synopsis.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
   view <- band_view(x, prevalence)
   middle <- view$rows[ceiling(nrow(view$rows) / 2), ]
-  size <- if (is.null(x$about$n_clusters)) word("Cases") else "Rows"
-  size <- if (x$about$sampling == "weights") "Total weight" else size
   row <- rlang::list2(
-    !!size := format_count(sum(x$total)),
+    !!size_heading(x) := format_count(sum(x$total)),
     !!sprintf("At %s = %s", view$axis, view$show(middle[[1]])) := sprintf(
       "%s (%s to %s)",
       format_cost(middle$estimate, 3),

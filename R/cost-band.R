@@ -133,12 +133,18 @@ cost_band <- function(
   check_no_dots(...)
   check_given(data)
   spec <- case_spec(
-    "truth",
-    "prediction",
-    "score",
-    "weights",
-    "folds",
-    "cluster"
+    rlang::enquos(
+      truth = truth,
+      prediction = prediction,
+      score = score,
+      weights = weights,
+      folds = folds,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
   )
   options <- band_options()
   check_replicates(options)
@@ -188,7 +194,20 @@ cost_difference <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  spec <- case_spec("truth", "first", "second", "weights", "folds", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      first = first,
+      second = second,
+      weights = weights,
+      folds = folds,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   options <- band_options()
   if (inherits(data, "isoroc_paired")) {
     check_only_counts(spec, design, selection, repeats)

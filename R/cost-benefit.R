@@ -73,7 +73,7 @@ prevalence_of_curve <- function(curve) {
 }
 
 total_of_hull <- function(hull) {
-  if (!is.null(hull) && hull$about$sampling != "unknown") {
+  if (!is.null(hull) && has_counts(hull)) {
     total_of(hull$vertices)
   }
 }

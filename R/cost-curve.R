@@ -86,7 +86,10 @@ cost_curve <- function(
   ) {
     plan <- c(read_plan("fixed", 1, NULL, TRUE), of_labels = TRUE)
   }
-  spec <- case_spec("truth", "score", "weights")
+  spec <- case_spec(
+    rlang::enquos(truth = truth, score = score, weights = weights),
+    na_rm = na_rm
+  )
   if (is.null(new_data)) {
     check_unused(spec$columns, "`new_data`")
     return(map_set(hulls, function(hull) {
@@ -123,11 +126,7 @@ cost_curve <- function(
         pieces,
         plan,
         "new",
-        replace(
-          hull$about,
-          c("sampling", "n_clusters"),
-          list(cases$sampling, NULL)
-        ),
+        replace(hull$about, "sample", cases["sample"]),
         n_dropped = cases$n_dropped,
         total = tally_total(tallies[[1]]),
         risks_at = risks_at(plan, hull)
@@ -158,7 +157,19 @@ cost_curve_cv <- function(
   check_no_dots(...)
   data <- as_data(data)
   plan <- read_plan(selection, threshold, calibrated_at, !missing(threshold))
-  spec <- case_spec("truth", "score", "weights", "folds", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      folds = folds,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     total <- class_weights(cases)
     prevalence <- share_of_positives(total)
@@ -294,6 +305,6 @@ hull_of_rates <- function(fpr, tpr, classes) {
   hull_of_points(
     new_table(threshold = NA_real_, tp = tpr, fp = fpr),
     c(1, 1),
-    new_about(classes, sampling = "unknown", scored = FALSE)
+    new_about(classes, sample = new_sample("unknown"), scored = FALSE)
   )
 }

@@ -83,7 +83,7 @@ describe_cost_data <- function(x) {
   total <- sum_of("total")
   about <- apart[[1]]$about
   if (length(apart) > 1) {
-    about$n_clusters <- NULL
+    about$sample$clusters <- NULL
   }
   c(
     if (known) {
@@ -99,7 +99,7 @@ describe_cost_data <- function(x) {
     } else {
       each_once(x, function(member) dropped_note(member$n_dropped))
     },
-    if (about$sampling == "weights") "Rows were weighted.",
+    if (is_weighted(about)) "Rows were weighted.",
     if (length(groups_of(x)) > 0) {
       sprintf(
         "Each group of %s was analysed apart.",
@@ -116,7 +116,7 @@ describe_resampling <- function(x) {
   axis <- if (is_benefit(band)) "the risk threshold" else "PC(+)"
   fitted <- each_once(x, function(one) one$subjects) %in%
     c("model", "cross-validated")
-  clustered <- !is.null(band$about$n_clusters)
+  clustered <- is_clustered(band)
   c(
     sprintf(
       "%s %s confidence bands for %s, at %s, came from %s, which %s.",

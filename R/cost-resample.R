@@ -47,8 +47,7 @@ resample_bands <- function(
     thread_count(),
     progress_bar("Resampling", options$times)
   )
-  about <- new_about(cases$classes, sampling = cases$sampling)
-  about$n_clusters <- about_cases(cases)$n_clusters
+  about <- new_about(cases$classes, sample = about_cases(cases)$sample)
   lapply(seq_along(members), function(i) {
     rows <- (i - 1) * length(options$pc) + seq_along(options$pc)
     new_result(
@@ -88,7 +87,7 @@ check_ladder_size <- function(cases, models, splits) {
 # Each row's cluster, from 1; NULL if the cases are independent.
 resampled_clusters <- function(cases) {
   cluster <- cases$extra$cluster
-  shared <- cases$sampling == "frequency" || anyDuplicated(cluster) > 0
+  shared <- has_frequencies(cases) || anyDuplicated(cluster) > 0
   if (!is.null(cluster) && shared) dense_ranks(cluster)
 }
 
@@ -188,7 +187,7 @@ cells_of <- function(rows, cases, ladders, cluster) {
   })
   ones <- rep(1, sum(rows))
   weights <- cases$weights[rows] %||% ones
-  counted <- cases$sampling != "weights"
+  counted <- !is_weighted(cases)
   weight <- if (counted) ones else weights
   traits <- c(entries, compact(list(weight, cluster[rows])))
   cell <- vctrs::vec_rank(

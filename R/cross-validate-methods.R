@@ -172,7 +172,7 @@ method_sentences.isoroc_cross_validation <- function(x, ...) {
     sprintf(
       "The procedure was cross-validated in %s%s%s.",
       count_of(nrow(x$splits) / repeats, "fold"),
-      if (is.null(x$rule$about$n_clusters)) "" else " of whole clusters",
+      if (!is_clustered(x$rule)) "" else " of whole clusters",
       if (repeats > 1) {
         sprintf(", drawn %s times", format_count(repeats))
       } else {

@@ -63,14 +63,26 @@ cross_validate <- function(
   check_no_dots(...)
   data <- as_data(data)
   check_function(procedure, "procedure")
-  spec <- case_spec("truth", "score", "weights", "folds", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      folds = folds,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     validation <- run_splits(splits, cases, function(rows) {
       fold <- hold_out(cases, rows)
       list(rule = apply_procedure(procedure, fold$hull), tally = fold$tally)
     })
     # For a report. A hull that has no sound interval says so with a condition.
-    if (is.null(cases$stacked)) {
+    if (is.null(cases$sample$stacked)) {
       found <- catch_conditions(auc_interval(quiet_hull(cases)))
       validation$auc <- if (length(found$conditions) == 0) found$value
     }
@@ -91,7 +103,7 @@ run_splits <- function(splits, cases, design) {
     )
   }))
   first$sketch <- NULL
-  first$about$n_clusters <- about_cases(cases)$n_clusters
+  first$about$sample$clusters <- count_clusters(about_cases(cases))
   new_result(
     "cross_validation",
     splits = new_table(

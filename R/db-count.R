@@ -10,7 +10,7 @@ with_groups <- function(source, ..., sent = FALSE) {
 
 # The weight of each class in a set of rows.
 sql_class_sums <- function(source) {
-  times <- if (is_weighted(source)) " * w" else ""
+  times <- if (has_weights(source)) " * w" else ""
   c(pos = sprintf("SUM(p%s)", times), neg = sprintf("SUM((1 - p)%s)", times))
 }
 
@@ -32,11 +32,11 @@ has_few_scores <- function(source, most) {
 count_cells <- function(source, cell, limit) {
   groups <- with_groups(source)
   cells <- sql_select(
-    c(groups, cell = cell, s = "s", p = "p", w = if (is_weighted(source)) "w"),
+    c(groups, cell = cell, s = "s", p = "p", w = if (has_weights(source)) "w"),
     source$from
   )
   # Without weights the negatives follow from `n`, which spares the engine.
-  sums <- sql_class_sums(source)[c("pos", if (is_weighted(source)) "neg")]
+  sums <- sql_class_sums(source)[c("pos", if (has_weights(source)) "neg")]
   query <- sql_select(
     c(
       with_groups(source, sent = TRUE),

@@ -64,7 +64,7 @@ usable_rows <- function(source, truth, cases) {
           paste(source$scores, "IS NOT NULL")
         )
       },
-      if (is_weighted(source)) "w > 0"
+      if (has_weights(source)) "w > 0"
     )
   )
 }
@@ -77,7 +77,7 @@ count_scores <- function(score, source, direction) {
       with_groups(source),
       s = score,
       p = sql_case(source$where$positive, "1", "0"),
-      w = if (is_weighted(source)) "w"
+      w = if (has_weights(source)) "w"
     ),
     source$from,
     where = source$where$usable

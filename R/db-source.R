@@ -83,7 +83,7 @@ is_weighted <- function(source) !is.null(source$columns$weights)
 # `cells`, its number of `rows` and `squares`, the sum of its squared weights;
 # and the scores' `ranges`.
 merge_cases <- function(spec, source, limit = max_rows()) {
-  weighted <- is_weighted(source)
+  weighted <- has_weights(source)
   scores <- unname(source$scores)
   kept <- c(source$groups, "y")
   # No total is named after its column: BigQuery would group by the total.

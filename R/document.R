@@ -1,8 +1,5 @@
-# A document is the one description of a result: a list of headings, paragraphs
-# and tables, in plain text. The console, R Markdown and reports all render it.
-
-# The dots are the options of the kind's format() method.
-document <- function(x, ...) UseMethod("document")
+# A document is a list of headings, paragraphs and tables, in plain text. The
+# console, R Markdown and reports all render it.
 
 # Each argument is a block, a list of blocks, or NULL.
 new_document <- function(...) {
@@ -18,21 +15,14 @@ new_block <- function(type, ...) {
 
 heading <- function(...) new_block("heading", text = paste0(...))
 
-# With `own_lines`, each sentence starts a line.
-paragraph <- function(..., own_lines = FALSE) {
+# With `own_lines`, each sentence starts a line. The `lead` stands before
+# whichever of them are shown.
+paragraph <- function(..., own_lines = FALSE, lead = NULL) {
   text <- c(...)
   if (any(nzchar(text))) {
-    new_block("paragraph", text = text, own_lines = own_lines)
+    new_block("paragraph", text = text, own_lines = own_lines, lead = lead)
   }
 }
-
-# A sentence that tells the user what to type. It holds none of their text, so
-# its backticks mark code.
-advice <- function(...) c(advice = paste(...))
-
-is_advice <- function(text) grepl("advice", rlang::names2(text), fixed = TRUE)
-
-without_advice <- function(text) text[!is_advice(text)]
 
 # Columns of text under their names; the first `left` are aligned left. The
 # console has no room for the `wide` ones. A report numbers the `caption`.
@@ -113,3 +103,5 @@ wrap_sentences <- function(
   lines <- split(show(words, is_advice(text)[sentence]), cumsum(starts))
   vapply(lines, paste, "", collapse = " ", USE.NAMES = FALSE)
 }
+
+block_types <- function(blocks) vapply(blocks, `[[`, "", "type")

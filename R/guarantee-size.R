@@ -21,7 +21,7 @@ sizes_needed <- function(
 ) {
   side <- problem$goal$targets[[name]]$side
   size_for <- function(luck) least_size(problem, side, shares, power, luck)
-  if (problem$hull$about$sampling == "unknown") {
+  if (!has_counts(problem$hull)) {
     n <- size_for(NULL)
     return(list(n = n, n_low = n, n_high = n))
   }
@@ -38,7 +38,7 @@ sizes_needed <- function(
 
 planned_shares <- function(problem) {
   resolved <- problem$resolved
-  if (problem$hull$about$sampling == "unknown") {
+  if (!has_counts(problem$hull)) {
     return(cohort_shares(problem))
   }
   resolved$total / sum(resolved$total)
@@ -95,17 +95,11 @@ sizeable_hits <- function(problem, side) {
   own <- own_first(problem$resolved$total, side)[[1]]
   if (has_one_rate(problem, side)) {
     0
-  } else if (problem$hull$about$sampling == "unknown") {
+  } else if (!has_counts(problem$hull)) {
     own / 1000
   } else {
-    min(own, max(5, min(own / 50, 20))) / rows_per_case(problem$hull)
+    min(own, max(5, min(own / 50, 20))) / rows_per_unit(problem$hull)
   }
-}
-
-# With clusters, the core counts each of them as one case.
-rows_per_case <- function(hull) {
-  clusters <- hull$about$n_clusters
-  if (is.null(clusters)) 1 else sum(total_of(hull$vertices)) / clusters
 }
 
 # Without ties at the top, a bound on one rate that allows an error always
@@ -115,7 +109,7 @@ answers_by_rank <- function(problem, side) {
     return(FALSE)
   }
   planned <- problem$resolved$total * problem$outlook$scale
-  others <- own_first(planned, side)[[2]] / rows_per_case(problem$hull)
+  others <- own_first(planned, side)[[2]] / rows_per_unit(problem$hull)
   values <- vapply(targets_on(problem$goal$targets, side), `[[`, 0, "value")
   stats::pbinom(1, floor(others), 1 - max(values)) <= risk_share(problem)
 }

@@ -30,25 +30,6 @@ as_confidence <- function(confidence, randomize = FALSE) {
   confidence
 }
 
-check_certifiable <- function(hull, planning = FALSE) {
-  about <- hull$about
-  if (sum(total_of(hull$vertices)) > 1e15 && about$sampling == "frequency") {
-    abort_isoroc("There are more cases than the limit of 1e15.")
-  }
-  if (about$sampling == "unknown" && !planning) {
-    abort_isoroc(
-      "A guarantee needs counts of cases, and this hull has only rates."
-    )
-  }
-  if (about$sampling == "weights") {
-    abort_isoroc(
-      "A guarantee needs counts of independent cases: these weights void it.",
-      i = "If they count cases, build the hull with `frequency = TRUE`.",
-      i = "If they undo sampling by class, drop them and state `prevalence`."
-    )
-  }
-}
-
 # The ways in which the package itself can strain the guarantee's assumptions.
 approximations <- c(
   cross_fitted = paste(
@@ -62,12 +43,12 @@ approximations <- c(
   )
 )
 
-approximations_of <- function(hull) if (!is.null(hull$clusters)) "clustered"
-
-is_clustered <- function(certificate) "clustered" %in% certificate$approximate
+is_for_clusters <- function(certificate) {
+  "clustered" %in% certificate$approximate
+}
 
 independent_units <- function(certificate) {
-  if (is_clustered(certificate)) "clusters" else word("cases")
+  if (is_for_clusters(certificate)) "clusters" else word("cases")
 }
 
 mark_approximate <- function(rule, reason) {
@@ -79,7 +60,7 @@ mark_approximate <- function(rule, reason) {
 
 describe_approximation <- function(certificate) {
   c(
-    if (is_clustered(certificate)) {
+    if (is_for_clusters(certificate)) {
       paste(
         "The guarantee is for a random row of a random cluster: each cluster",
         "counts once, however many rows it has."
@@ -173,7 +154,11 @@ describe_evidence <- function(certificate) {
     "This was certified for the sampled population with",
     format_preset(proved_confidence(certificate)),
     paste0("confidence", describe_scope(certificate), ","),
-    if (is_clustered(certificate)) "by bounds" else "by finite-sample bounds",
+    if (is_for_clusters(certificate)) {
+      "by bounds"
+    } else {
+      "by finite-sample bounds"
+    },
     sprintf(
       "that assume independent %s and out-of-sample scores.",
       independent_units(certificate)

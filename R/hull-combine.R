@@ -117,6 +117,6 @@ joint_about <- function(models, same_cases) {
   abouts <- lapply(models, `[[`, "about")
   new_about(
     common_classes(abouts),
-    sampling = if (same_cases) abouts[[1]]$sampling else "unknown"
+    sample = if (same_cases) sample_of(abouts[[1]]) else new_sample("unknown")
   )
 }

@@ -116,7 +116,10 @@ as_roc_hull.isoroc_confusion <- function(x, ...) {
     scores = c(1, 0),
     pos = counts[1:2],
     neg = counts[3:4],
-    new_about(columns = list(score = "prediction"), sampling = x$sampling)
+    new_about(
+      columns = list(score = "prediction"),
+      sample = sample_of(upgrade(x))
+    )
   )
 }
 
@@ -152,7 +155,7 @@ as_roc_hull.data.frame <- function(
     direction = direction,
     levels = score$levels,
     scored = !is.null(score),
-    sampling = if (is.null(n_pos)) "unknown" else "weights"
+    sample = new_sample(if (is.null(n_pos)) "unknown" else "weights")
   )
   points <- new_table(
     threshold = orient(score$values %||% NA_real_, about),

@@ -82,7 +82,7 @@ auc_interval <- function(hull, level = 0.95, method = "delong") {
   check_one_score(hull, "An interval for the AUC")
   auc <- auc_of(hull)
   error <- sqrt(auc_variance(label_free_hull(hull), auc))
-  quantile <- stats::qt((1 + level) / 2, (hull$about$n_clusters %||% Inf) - 1)
+  quantile <- stats::qt((1 + level) / 2, (count_clusters(hull) %||% Inf) - 1)
   reach <- c(lower = -1, upper = 1) * quantile * error
   if (error < 1e-14) {
     warn_isoroc(
@@ -145,7 +145,7 @@ auc_of_cases <- function(cases, level, models = 1) {
     shares * (placed - auc),
     positive,
     cluster %||% seq_along(positive),
-    if (is.null(cluster) && cases$sampling == "frequency") cases$weights
+    if (is.null(cluster) && has_frequencies(cases)) cases$weights
   ))
   freedom <- if (is.null(cluster)) Inf else length(unique(cluster)) - 1
   reach <- if (isTRUE(error > 1e-14)) {
@@ -175,9 +175,7 @@ auc_units <- function(hull) {
 }
 
 check_auc_units <- function(hull) {
-  if (
-    is.null(hull$clusters) && !hull$about$sampling %in% c("cases", "frequency")
-  ) {
+  if (is.null(hull$clusters) && !counts_cases(hull)) {
     abort_isoroc(
       "An interval for the AUC needs each case, and this hull has only totals.",
       i = "If the weights count cases, build it with `frequency = TRUE`.",

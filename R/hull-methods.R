@@ -113,7 +113,7 @@ document.isoroc_hull <- function(x, ...) {
       }
     ),
     paragraph(
-      if (about$sampling != "unknown") {
+      if (has_counts(about)) {
         sprintf(
           "%s %s and %s %s (%s).",
           format_count(total[[1]]),
@@ -199,8 +199,8 @@ synopsis.isoroc_hull <- function(x, ...) {
     ),
     row = c(
       row,
-      Clusters = if (!is.null(x$about$n_clusters)) {
-        format_count(x$about$n_clusters)
+      Clusters = if (is_clustered(x)) {
+        format_count(count_clusters(x))
       },
       Dropped = format_count(x$n_dropped)
     ),

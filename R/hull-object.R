@@ -113,7 +113,7 @@ looks_reversed <- function(hull) {
     return(FALSE)
   }
   sizes <- as.double(class_sizes(hull$tally))
-  if (hull$about$sampling != "weights") {
+  if (!is_weighted(hull)) {
     sizes <- unname(total_of(hull$vertices))
   }
   noise <- sqrt((sum(sizes) + 1) / (12 * prod(sizes)))

@@ -87,7 +87,18 @@ roc_hull <- function(
     lazy = TRUE,
     hint = "For vectors, use `roc_hull_vec()`."
   )
-  spec <- case_spec("truth", "score", "weights", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   if (is_lazy(data)) {
     if (!is_unset(spec$columns$cluster)) {
       abort_isoroc(
@@ -120,7 +131,7 @@ roc_hull_vec <- function(
   check_given(truth)
   check_given(score)
   check_direction(direction)
-  spec <- case_spec()
+  spec <- case_spec(list(), positive, na_rm, frequency, direction)
   given <- list(
     truth = list(truth = truth),
     score = list(score = score),

@@ -82,9 +82,7 @@ knit_lines <- function(lines) {
 
 #' @exportS3Method knitr::knit_print
 knit_print.isoroc_result <- function(x, ...) {
-  knit_lines(markdown_lines(
-    if (is_set(x)) document(x, n = Inf) else document(upgrade(x))
-  ))
+  knit_lines(markdown_lines(whole_printout(x)))
 }
 
 #' @exportS3Method knitr::knit_print

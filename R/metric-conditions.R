@@ -50,7 +50,7 @@ hull_conditions <- function(conditions, hull) {
   if (!is_as_sampled(conditions)) {
     check_two_classes(total_of(hull$vertices), hull$about, hull$n_dropped)
   }
-  if (hull$about$sampling == "unknown" && is.null(conditions$prevalence)) {
+  if (!has_counts(hull) && is.null(conditions$prevalence)) {
     if (is.null(conditions$skew)) {
       abort_isoroc(
         "Give `prevalence`: this hull has rates, but no counts."

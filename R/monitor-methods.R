@@ -211,7 +211,7 @@ monitor_notes <- function(monitor) {
         format_prevalence(monitor$stated_prevalence)
       )
     },
-    if (identical(rule[["about"]]$sampling, "weights")) {
+    if (!is.null(rule[["about"]]) && is_weighted(rule)) {
       say("Each {case} counts once, although the {design data} were weighted.")
     },
     if (!is.null(rule[["about"]]$columns$cluster)) {

@@ -124,7 +124,16 @@ monitor <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- case_spec("truth", "score", "weights", "labelled_prob", "time")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      labelled_prob = labelled_prob,
+      time = time
+    ),
+    na_rm = na_rm
+  )
   spec$unlabelled <- spec$frequency <- TRUE
   given <- read_rule_and_data(spec, rule, data)
   if (is_unset(spec$columns$time)) {

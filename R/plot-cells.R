@@ -70,10 +70,9 @@ autoplot.isoroc_multiclass_assessment <- function(object, ...) {
 }
 
 plot_assessed_cells <- function(assessed) {
-  weighted <- first_member(assessed)$sample$sampling == "weights"
   plot_cells(
     plot_data(assessed, function(x) named_cells(cell_counts(x), x$rule)),
-    if (weighted) "Weight" else word("Cases")
+    size_heading(first_member(assessed))
   )
 }
 

@@ -23,7 +23,7 @@ autoplot.isoroc_hull <- function(object, type = "roc", ...) {
   object <- as_hull_arg(object, "object")
   with_conditions <- function(table_of) {
     plot_data(object, function(hull) {
-      if (type == "pr" && hull$about$sampling == "unknown") {
+      if (type == "pr" && !has_counts(hull)) {
         abort_isoroc(
           "`type = \"pr\"` needs a prevalence, and this hull has only rates."
         )

@@ -31,7 +31,7 @@ plot_class_bars <- function(rules) {
   notes <- plot_data(rules, tidy)
   notes <- notes[!notes$status %in% c("answered", "always right"), ]
   colours <- c(okabe_ito[c("blue", "vermilion")], "grey80")
-  weighted <- first_member(rules)$about$sampling == "weights"
+  weighted <- is_weighted(first_member(rules))
   ggplot2::ggplot(bars, ggplot2::aes(y = .data$class)) +
     ggplot2::geom_col(
       ggplot2::aes(.data$.cases, fill = .data$.fate),

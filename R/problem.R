@@ -56,9 +56,8 @@ new_problem <- function(hull, request, planning = FALSE) {
   problem$hull <- hull
   problem$grid <- hull_grid(hull, request$goal$step)
   if (!is.null(request$confidence)) {
-    warn_if_stacked(hull$about)
     problem$risk <- 1 - request$confidence
-    check_certifiable(hull, planning)
+    check_certifiable(hull, total, planning)
   }
   problem
 }
@@ -90,11 +89,10 @@ core_problem <- function(problem) {
     randomize = problem$randomize,
     grid = problem$grid,
     binned = !is.null(problem$hull$bins),
-    clusters = problem$hull$clusters,
     outlook = problem$outlook,
     cutoff = FALSE
   )
-  pose_goal(goal, fields)
+  pose_goal(goal, c(fields, core_sample(problem$hull)))
 }
 
 # For a goal whose objective its targets, limit and costs do not tell.

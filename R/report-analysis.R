@@ -70,7 +70,7 @@ describe_measures <- function(overall) {
 describe_auc_method <- function(cases) {
   if (!anyNA(auc_of_cases(cases, 0.95))) {
     allowed <- c(
-      if (cases$sampling == "weights") "weights",
+      if (is_weighted(cases)) "weights",
       if (!is.null(cases$extra$cluster)) "clusters"
     )
     say(

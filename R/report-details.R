@@ -79,7 +79,7 @@ characteristics_table <- function(columns, cases) {
   weights <- cases$weights %||% rep(1, length(positive))
   parts <- list(weights, weights * positive, weights * !positive)
   size <- size_cell(list(
-    sampling = cases$sampling,
+    sampling = cases$sample$sampling,
     clusters = cases$extra$cluster,
     weight = 0
   ))

@@ -21,12 +21,10 @@ for_print <- function(block) {
   block
 }
 
-block_types <- function(blocks) vapply(blocks, `[[`, "", "type")
-
 # The printout of a result as part of a report. The `caption` takes the place of
 # its heading, for the tables that have none.
 printout_blocks <- function(x, caption) {
-  blocks <- if (is_set(x)) document(x, n = Inf) else document(x)
+  blocks <- whole_printout(x, "report")
   blocks <- blocks[block_types(blocks) != "heading"]
   lacks <- function(block) block$type == "table" && is.null(block$caption)
   for (i in which(vapply(blocks, lacks, NA))) {

@@ -173,17 +173,6 @@ describe_design <- function(rule) {
   )
 }
 
-describe_weights <- function(about) {
-  column <- visible(reader_names(about$columns$weights))
-  if (about$sampling != "weights") {
-    say("Each row stood for the number of {cases} in %s.", column)
-  } else if (length(column) > 0) {
-    sprintf("Rows were weighted by %s.", column)
-  } else {
-    say("The counts were taken as weights, not as numbers of {cases}.")
-  }
-}
-
 #' @export
 format.isoroc_text <- function(x, ...) unclass(x)
 

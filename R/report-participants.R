@@ -31,10 +31,14 @@ study_flow <- function(study, exclusions) {
 design_flow <- function(rules, exclusions) {
   flows <- lapply(members_of(rules), function(rule) {
     about <- rule$about
-    rows <- if (about$sampling == "cases") round(sum(rule$counts)) else NA
+    rows <- if (about$sample$sampling == "cases") {
+      round(sum(rule$counts))
+    } else {
+      NA
+    }
     possible <- rlang::set_names(list_zones(rule), zone_ids)
     list(
-      sampling = about$sampling,
+      sampling = about$sample$sampling,
       n_rows = rows + rule$n_dropped,
       n_used = rows,
       n_dropped = rule$n_dropped,

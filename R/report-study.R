@@ -108,7 +108,16 @@ study_cases <- function(
   labelled_prob = NULL,
   cluster
 ) {
-  spec <- case_spec("truth", "score", "weights", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      cluster = cluster
+    ),
+    na_rm = na_rm,
+    frequency = frequency
+  )
   given <- read_rule_and_data(spec, rule, data)
   if (is_lazy(data)) {
     return(NULL)

@@ -1,5 +1,5 @@
-# What every result shares. A kind of result defines document(), tidy(),
-# glance(), autoplot() and synopsis(); print(), plot() and sets follow.
+# What every result shares. A kind of result defines facts_of(), tidy(),
+# glance() and autoplot(); print(), plot() and sets follow.
 
 new_result <- function(kind, ...) {
   result <- list(version = layout_version, ...)
@@ -7,17 +7,9 @@ new_result <- function(kind, ...) {
   result
 }
 
-# How a result appears in the printout of a set: a list of `title`, the cells
-# of its `row`, and `notes`, which are printed once however many share them.
-# It may add its `score`, and `compare`, a function that gives lines about the
-# whole set; `lead`, cells to show first; and the names of the cells that are
-# `needless`, unless another member needs them. The dots are the options of its
-# format() method.
-synopsis <- function(x, ...) UseMethod("synopsis")
-
 #' @export
 format.isoroc_result <- function(x, ...) {
-  console_lines(document(upgrade(x), ...))
+  console_lines(printout_of(x, ...))
 }
 
 #' @export
@@ -80,3 +72,6 @@ stack_tables <- function(tables) {
   }
   vctrs::vec_rbind(!!!unname(tables))
 }
+
+# Of a result, or of a set's members.
+is_rule <- function(x) endsWith(class(first_member(x))[[1]], "_rule")

@@ -4,29 +4,6 @@
 
 choosing_share <- 1 / 5
 
-# The cases `choosing` the gates, and the others, `certifying` the pathway. Each
-# case or cluster is drawn by itself, in an order that ignores that of the rows.
-split_for_gates <- function(cases) {
-  size <- length(cases$is_positive)
-  weights <- cases$weights %||% rep(1, size)
-  cluster <- cases$extra$cluster
-  if (is.null(cluster)) {
-    keys <- c(list(as.integer(cases$is_positive), weights), cases$scores)
-    ranked <- do.call(order, unname(keys))
-    drawn <- double(size)
-    drawn[ranked] <- stats::rbinom(size, weights[ranked], choosing_share)
-  } else {
-    cluster <- dense_ranks(cluster)
-    drawn <- weights * stats::rbinom(max(cluster), 1, choosing_share)[cluster]
-  }
-  lapply(list(choosing = drawn, certifying = weights - drawn), function(own) {
-    if (!is.null(cases$weights)) {
-      cases$weights <- own
-    }
-    slice_cases(cases, which(own > 0))
-  })
-}
-
 oriented_scores <- function(cases) {
   Map(cases$scores, cases$direction, f = function(scores, direction) {
     orient(scores, list(direction = direction))

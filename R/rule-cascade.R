@@ -90,7 +90,18 @@ rule_cascade <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- case_spec("truth", "score", "weights", "cluster")
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      score = score,
+      weights = weights,
+      cluster = cluster
+    ),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc("Give a target for the pathway: `pos`, `neg` or both.")
   }
@@ -112,7 +123,7 @@ rule_cascade <- function(
   request$sharers <- count_sharers(joint, samples, confidence)
   map_set(samples, prevalence = prevalence, f = function(sample, prevalence) {
     request$conditions <- new_conditions(prevalence)
-    design_cascade(sample$cases, request, prices, steps)
+    warn_once(design_cascade(sample$cases, request, prices, steps))
   })
 }
 
@@ -201,10 +212,8 @@ design_cascade <- function(cases, request, prices, steps) {
   about[c("direction", "levels")] <- list("higher", NULL)
   parts <- list(choosing = cases, certifying = cases)
   if (!is.null(request$confidence)) {
-    check_countable(about)
-    warn_if_stacked(about)
-    cases$stacked <- NULL
-    parts <- split_for_gates(cases)
+    check_certifiable(about, class_weights(cases))
+    parts[] <- split_sample(cases, choosing_share)
   }
   problems <- Map(scores, steps, USE.NAMES = FALSE, f = function(score, step) {
     hull <- quiet_hull(with_models(cases, score), one_class = TRUE)

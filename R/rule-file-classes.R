@@ -82,7 +82,7 @@ orient_classes <- function(classes, about) {
 }
 
 selective_to_fields <- function(rule) {
-  fields <- c(unclass(rule), rule$about)
+  fields <- c(unclass(rule), rule$about, sample_to_fields(rule))
   fields$classes <- orient_classes(as.list(rule$classes), rule$about)
   if (is_certified(rule)) {
     fields$certificate$uncertified <- unlist(rule$certificate$uncertified)
@@ -98,10 +98,9 @@ selective_from_fields <- function(fields) {
     fields$direction,
     fields$levels,
     compact(fields$columns),
-    fields$sampling
+    new_sample(fields$sampling, fields$n_clusters)
   )
   about$classes <- NULL
-  about$n_clusters <- fields$n_clusters
   about$labels <- fields$labels
   check_selective_columns(about)
   rule <- new_result(

@@ -21,7 +21,8 @@ rule_to_fields <- function(rule) {
       count_error = rule[["count_error"]],
       goal = goal
     ),
-    about[setdiff(names(about), c("scored", "stacked"))],
+    about[setdiff(names(about), c("scored", "sample"))],
+    sample_to_fields(rule),
     unclass(rule)[c("conditions", "counts", "n_dropped")]
   )
 }
@@ -32,10 +33,9 @@ rule_from_fields <- function(fields) {
     fields$direction,
     fields$levels,
     fields$columns,
-    fields$sampling
+    new_sample(fields$sampling, fields$n_clusters)
   )
   about$scale <- fields$scale
-  about$n_clusters <- fields$n_clusters
   attr(about$classes, "levels") <- fields$class_order
   rule <- new_result(
     "rule",

@@ -1,7 +1,5 @@
 # The layout of a two-class rule's file. Version 2 only adds to version 1.
 
-samplings <- c("cases", "frequency", "weights", "unknown")
-
 # The fields that each goal cannot do without.
 goal_needs <- list(
   reliable = "targets",

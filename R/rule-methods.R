@@ -205,7 +205,7 @@ format_zones <- function(table, about) {
       !!word("Answer") := bare_label(unname(zone_names(about))),
       Share = format_percent(table$share)
     ),
-    if (about$sampling != "unknown") counts,
+    if (has_counts(about)) counts,
     list(`Predictive value` = predictive)
   )
 }
@@ -218,13 +218,13 @@ describe_outcome <- function(counts, resolved, about) {
       share <- if (rates$abstention > 0) format_percent(rates$abstention)
       say("It {abstains on} %s of the {cases}.", share %||% "none")
     },
-    if (about$sampling == "unknown") {
+    if (!has_counts(about)) {
       say(
         "It {rules out} %s of the %s {cases}.",
         format_percent(1 - rates$sensitivity),
         positive
       )
-    } else if (about$sampling == "weights" && !is.na(rates$sensitivity)) {
+    } else if (is_weighted(about) && !is.na(rates$sensitivity)) {
       say(
         "By weight, it wrongly {rules out} %s of the %s {cases}.",
         format_percent(1 - rates$sensitivity),

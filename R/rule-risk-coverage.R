@@ -57,7 +57,19 @@ risk_coverage <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- prediction_spec()
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      probabilities = probabilities,
+      prediction = prediction,
+      score = score,
+      weights = weights,
+      cluster = cluster
+    ),
+    na_rm = na_rm,
+    frequency = frequency,
+    direction = direction
+  )
   request <- if (!is.null(precision %||% accuracy %||% confidence)) {
     selective_request(precision, accuracy, confidence)
   }
@@ -105,7 +117,7 @@ glance.isoroc_risk_coverage <- function(x, ...) {
   rule <- if (!is.null(x$rule)) glance(x$rule)
   new_table(
     n = n,
-    area = cpp_risk_area(x$tally, x$about$sampling != "weights"),
+    area = cpp_risk_area(x$tally, !is_weighted(x)),
     risk = max(counts$wrong) / n,
     n_dropped = x$n_dropped,
     rule_coverage = 1 - (rule$abstention %||% NA_real_),

@@ -21,7 +21,7 @@ check_scale <- function(scores, about) {
     abort_isoroc(
       sprintf(
         "A score of %s is no %s.",
-        describe(scores[[bad[[1]]]]),
+        describe_value(scores[[bad[[1]]]]),
         scale_names[[about$scale]]
       ),
       i = paste(

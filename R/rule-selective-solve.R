@@ -92,7 +92,7 @@ solve_precision <- function(problem, has_risk) {
 
 # Whether so many cases would be certified if every one were right.
 could_pass <- function(size, target, request, sharers) {
-  about <- new_about(sampling = "frequency")
+  about <- new_about(sample = new_sample("frequency"))
   hull <- hull_of_counts(0, size, 0, about, one_class = TRUE)
   zone_hits(precision_problem(hull, target, request, sharers), "pos") >= 0
 }

@@ -86,7 +86,19 @@ rule_selective <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- prediction_spec()
+  spec <- case_spec(
+    rlang::enquos(
+      truth = truth,
+      probabilities = probabilities,
+      prediction = prediction,
+      score = score,
+      weights = weights,
+      cluster = cluster
+    ),
+    na_rm = na_rm,
+    frequency = frequency,
+    direction = direction
+  )
   request <- selective_request(precision, accuracy, confidence, step)
   samples <- map_predictions(spec, data, function(cases, about) {
     new_result("sample", cases = cases, about = about)
@@ -95,13 +107,6 @@ rule_selective <- function(
   map_set(samples, function(sample) {
     design_selective(sample$cases, sample$about, request)
   })
-}
-
-prediction_spec <- function(frame = parent.frame()) {
-  case_spec(
-    c("truth", "probabilities", "prediction", "score", "weights", "cluster"),
-    frame = frame
-  )
 }
 
 selective_request <- function(precision, accuracy, confidence, step = NULL) {
@@ -171,9 +176,7 @@ class_targets <- function(precision, labels) {
 #   `needed`.
 design_selective <- function(cases, about, request) {
   if (!is.null(request$confidence)) {
-    check_countable(about)
-    warn_if_stacked(about)
-    cases$stacked <- NULL
+    check_certifiable(about, class_weights(cases))
   }
   size <- length(about$labels)
   predicted <- cases$extra$predicted
@@ -185,7 +188,9 @@ design_selective <- function(cases, about, request) {
     targets <- request$accuracy
     rows <- list(seq_along(predicted))
   }
-  found <- find_thresholds(cases, unname(rows), targets, request)
+  found <- without_stack_warning(
+    find_thresholds(cases, unname(rows), targets, request)
+  )
   classes <- vctrs::vec_recycle(found$table, size)
   classes[c("predicted", "answered", "right")] <- count_classes_answered(
     cases,
@@ -208,7 +213,7 @@ design_selective <- function(cases, about, request) {
   )
   rule$certificate <- new_certificate(
     request$confidence,
-    approximate = if (!is.null(about$n_clusters)) "clustered",
+    approximate = approximations_of(about),
     uncertified = list(abstention = found$uncertified),
     joint = if (request$sharers > 1) request$sharers
   )
@@ -223,15 +228,6 @@ design_selective <- function(cases, about, request) {
 }
 
 answers_any <- function(rule) !all(is.na(rule$classes$threshold))
-
-check_countable <- function(about) {
-  if (about$sampling == "weights") {
-    abort_isoroc(
-      "A guarantee needs counts of independent cases: these weights void it.",
-      i = "If they count cases, set `frequency = TRUE`."
-    )
-  }
-}
 
 count_classes_answered <- function(cases, thresholds, about) {
   class <- cases$extra$predicted

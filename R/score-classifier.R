@@ -73,7 +73,12 @@ fit_classifier <- function(
   ...,
   cluster = NULL
 ) {
-  spec <- case_spec("folds", "cluster")
+  spec <- case_spec(
+    rlang::enquos(folds = folds, cluster = cluster),
+    positive,
+    na_rm,
+    direction = direction
+  )
   job <- read_job(spec, formula, data, holdout)
   if (is_tidymodel(fit) && missing(predict)) {
     predict <- probability_of(job$cases$classes$pos[[1]])
@@ -105,7 +110,12 @@ cross_validate_classifier <- function(
   ...,
   cluster = NULL
 ) {
-  spec <- case_spec("folds", "cluster")
+  spec <- case_spec(
+    rlang::enquos(folds = folds, cluster = cluster),
+    positive,
+    na_rm,
+    direction = direction
+  )
   job <- read_job(spec, formula, data, holdout, repeats)
   if (is_tidymodel(fit) && missing(predict)) {
     predict <- probability_of(job$cases$classes$pos[[1]])
@@ -227,7 +237,7 @@ train_classifier <- function(job, data, cases, folds) {
     map_splits(split_cases(cases, folds), score_rows, "Scoring out of sample")
     classifier$model <- job$fit(data)
   } else {
-    units <- cases$extra$folds %||% cases$extra$cluster %||% seq_along(scores)
+    units <- cases$extra$folds %||% case_units(cases)
     score_rows(random_holdout(units, job$holdout))
   }
   cases$scores <- list(scores)

@@ -72,7 +72,11 @@ fit_knn <- function(
   if (!is.null(folds)) {
     check_count(folds, "folds", min = 2)
   }
-  scorer <- start_scorer("knn", read_training(case_spec(), formula, data), lda)
+  scorer <- start_scorer(
+    "knn",
+    read_training(case_spec(list(), positive, na_rm), formula, data),
+    lda
+  )
   labels <- scorer$is_positive
   k <- sort(unique(pmin(k, max(min(sum(labels), sum(!labels)) - 1, 1))))
   by_folds <- function(fold) {
@@ -105,7 +109,7 @@ fit_nb <- function(
   check_no_dots(...)
   check_count(bins, "bins", min = 2, max = 10000)
   check_flag(lda, "lda")
-  training <- read_training(case_spec(), formula, data)
+  training <- read_training(case_spec(list(), positive, na_rm), formula, data)
   scorer <- start_scorer("nb", training, lda, scaled = lda)
   features <- if (lda) list(discriminant = scorer$x[, 1]) else training$features
   scorer$evidence <- Map(features, names(features), f = function(x, name) {
@@ -132,7 +136,11 @@ fit_nb <- function(
 #' @export
 fit_lda <- function(formula, data, positive = NULL, na_rm = FALSE, ...) {
   check_no_dots(...)
-  scorer <- start_scorer("lda", read_training(case_spec(), formula, data), TRUE)
+  scorer <- start_scorer(
+    "lda",
+    read_training(case_spec(list(), positive, na_rm), formula, data),
+    TRUE
+  )
   scorer$fitted <- scorer$x[, 1]
   scorer$x <- NULL
   scorer$table <- new_table(

@@ -90,11 +90,13 @@ can_share_set <- function(kinds) {
   length(kinds) == 1 || any(vapply(like_kinds, setequal, NA, kinds))
 }
 
+can_be_member <- function(x) {
+  inherits(x, "isoroc_result") && !is.null(facts_of(first_member(x))$plural)
+}
+
 check_one_kind <- function(parts) {
   kinds <- unique(unlist(lapply(parts, kinds_of)))
-  # A result has a synopsis if it can be a member.
-  synopsis <- get0(paste0("synopsis.", kinds[[1]]), topenv(), inherits = FALSE)
-  if (!can_share_set(kinds) || is.null(synopsis)) {
+  if (!can_share_set(kinds) || !can_be_member(parts[[1]])) {
     abort_isoroc(
       "`c()` joins results of one kind, such as hulls or rules.",
       x = sprintf("It was given %s.", enumerate(sprintf("<%s>", kinds))),

@@ -1,7 +1,7 @@
 # Results that were saved with saveRDS(). Whatever takes a result from a user
 # passes it through upgrade(); first_member() and members_of() do so.
 
-layout_version <- 2L
+layout_version <- 3L
 
 upgrade <- function(x) {
   version <- if (inherits(x, "isoroc_result")) .subset2(x, "version")
@@ -14,26 +14,56 @@ upgrade <- function(x) {
       i = "It needs a newer isoroc."
     )
   }
-  # An assessment holds a rule, for one.
+  # An assessment holds a rule, and a joint hull its members.
   nested <- vapply(x, inherits, NA, "isoroc_result")
   x[nested] <- lapply(x[nested], upgrade)
+  if (!is.null(x[["members"]])) {
+    x$members <- lapply(x$members, upgrade)
+  }
+  for (migrate in migrations[version:length(migrations)]) {
+    x <- migrate(x)
+  }
+  x$version <- layout_version
+  if (version == 1) renew(x) else x
+}
+
+from_layout_1 <- function(x) {
   names(x)[names(x) == "blind"] <- "label_free"
-  if (inherits(x, "isoroc_tradeoff")) {
+  if (!is.null(x[["targets"]])) {
     x$targets <- name_sides(x$targets)
   }
-  if (inherits(x, "isoroc_rule")) {
+  if (!is.null(x[["goal"]])) {
     x$goal$targets <- name_sides(x$goal$targets)
     moved <- names(x$goal) %in% certificate_fields
     x$certificate <- if (!is.null(x$goal$confidence)) x$goal[moved]
     x$goal[moved] <- NULL
-    if (!is.null(x$sketch)) {
-      x$sketch$bins <- bins_as_curve(x$sketch$histogram)
-      x$sketch$histogram <- NULL
-    }
   }
-  x$version <- layout_version
-  renew(x)
+  if (!is.null(x[["sketch"]])) {
+    x$sketch$bins <- bins_as_curve(x$sketch$histogram)
+    x$sketch$histogram <- NULL
+  }
+  x
 }
+
+# In layout 2 the fields of a sample lie loose.
+from_layout_2 <- function(x) {
+  gather <- function(part) {
+    if (!is.null(part[["about"]])) {
+      part$about <- gather(part$about)
+    } else if (!is.null(part[["sampling"]])) {
+      loose <- c("sampling", "n_clusters", "stacked")
+      part$sample <- do.call(new_sample, unname(unclass(part)[loose]))
+      part[loose] <- NULL
+    }
+    part
+  }
+  if (!is.null(x[["stages"]])) {
+    x$stages <- lapply(x$stages, gather)
+  }
+  gather(x)
+}
+
+migrations <- list(from_layout_1, from_layout_2)
 
 # For a kind of result that has something to work out anew.
 renew <- function(x) UseMethod("renew")

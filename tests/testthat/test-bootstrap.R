@@ -83,7 +83,7 @@ test_that("resamples are of cases, counts or clusters, within their classes", {
   data <- transform(data, y = id <= 12, s = rnorm(30)[id] + (id <= 12))
   for (hull in spied(data, times = 20, cluster = id)$hulls) {
     expect_true(all(table(unlist(hull$tally[c("pos", "neg")])) %% 3 == 0))
-    expect_equal(c(glance(hull)$n_pos, hull$about$n_clusters), c(36, 30))
+    expect_equal(c(glance(hull)$n_pos, hull$about$sample$clusters), c(36, 30))
   }
 })
 

@@ -63,7 +63,7 @@ test_that("folds keep a cluster together, and stay stratified", {
   for (hull in seen) {
     expect_true(all(table(unlist(hull$tally[c("pos", "neg")])) == 3))
     expect_equal(lengths(hull$clusters[1:2]), c(pos = 24, neg = 48))
-    expect_equal(hull$about$n_clusters, 24)
+    expect_equal(hull$about$sample$clusters, 24)
   }
   run <- function(...) cross_validate(data, y, s, spy, ..., cluster = patient)
   expect_refusal(run(folds = 31), "fewer clusters \\(30\\) than folds")
@@ -94,7 +94,7 @@ test_that("a classifier never scores a cluster that it was fitted on", {
       holdout = holdout,
       cluster = patient
     )
-    expect_equal(whole$hull$about$n_clusters, 40 * c(holdout, 1)[[1]])
+    expect_equal(whole$hull$about$sample$clusters, 40 * c(holdout, 1)[[1]])
   }
   cross_validate_classifier(
     y ~ .,
@@ -114,7 +114,7 @@ test_that("stacked predictions are noticed, unless `cluster` covers them", {
   twice <- rbind(once, once)
   two <- function(...) rep(c(...), each = 20)
   stacked <- function(data, ...) {
-    roc_hull(data.frame(twice, data), y, s, ...)$about$stacked
+    roc_hull(data.frame(twice, data), y, s, ...)$about$sample$stacked
   }
   expect_identical(stacked(list(.row = 1:20, .config = "m")), ".row")
   expect_identical(stacked(list(rowIndex = 1:20)), "rowIndex")
@@ -132,7 +132,7 @@ test_that("stacked predictions are noticed, unless `cluster` covers them", {
   tuned <- data.frame(twice, .row = 1:20, .config = two("m1", "m2"))
   expect_match(printed(roc_hull(tuned, y, s)), ".row shows that rows are")
   expect_null(
-    roc_hull(dplyr::group_by(tuned, .config), y, s)[[1]]$about$stacked
+    roc_hull(dplyr::group_by(tuned, .config), y, s)[[1]]$about$sample$stacked
   )
   expect_warning(
     isoroc:::warn_if_stacked(roc_hull(tuned, y, s)$about),

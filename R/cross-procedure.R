@@ -5,7 +5,7 @@ apply_procedure <- function(procedure, hull) {
   if (!inherits(rule, "isoroc_rule")) {
     abort_isoroc(sprintf(
       "`procedure` must return a rule, not %s.",
-      describe(rule)
+      describe_value(rule)
     ))
   }
   if (!has_design(rule)) {

@@ -23,7 +23,7 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   )
   design <- every[[1]]
   same_weights <- identical(columns$weights, design$columns$weights)
-  if (design$sampling == "frequency" && same_weights) {
+  if (has_frequencies(design) && same_weights) {
     spec$frequency <- spec$frequency %||% TRUE
   }
   names(every) <- vapply(every, score_of, "")

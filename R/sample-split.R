@@ -170,7 +170,7 @@ hold_out <- function(cases, rows) {
 
 # Random folds deal out cases, so a row that counts many must come apart.
 one_row_each <- function(cases) {
-  if (cases$sampling != "frequency") {
+  if (!has_frequencies(cases)) {
     return(cases)
   }
   if (sum(cases$weights) > 1e8) {

@@ -1,24 +1,25 @@
 # A case specification says how to read labelled cases. An exported function
 # makes one, and everything below it takes that in place of its arguments.
 
-# From the caller's own arguments: as `columns`, the quosures of those that are
-# named here; and `positive`, `direction`, `na_rm` and `frequency`, with these
-# defaults for any that it does not have. A caller that allows cases without a
+# `columns` are quosures, by argument. A caller that allows cases without a
 # label adds `unlabelled = TRUE`.
-case_spec <- function(..., frame = parent.frame()) {
-  spec <- mget(
-    c("positive", "direction", "na_rm", "frequency"),
-    frame,
-    ifnotfound = list(NULL, "higher", FALSE, NULL)
+case_spec <- function(
+  columns = list(),
+  positive = NULL,
+  na_rm = FALSE,
+  frequency = NULL,
+  direction = "higher"
+) {
+  if (length(direction) < 2 || !rlang::is_named(direction)) {
+    check_direction(direction)
+  }
+  list(
+    columns = unclass(columns),
+    positive = positive,
+    na_rm = na_rm,
+    frequency = frequency,
+    direction = direction
   )
-  if (length(spec$direction) < 2 || !rlang::is_named(spec$direction)) {
-    check_direction(spec$direction)
-  }
-  spec$columns <- list()
-  for (arg in c(...)) {
-    spec$columns[[arg]] <- eval(as.call(c(rlang::enquo, as.name(arg))), frame)
-  }
-  spec
 }
 
 # One direction for each of the `scores`, by name.

@@ -33,9 +33,9 @@ stacked_by <- function(origin) {
   if (repeated) names(origin)
 }
 
-# For whatever takes the rows as independent. `x` is an `about`, or cases.
+# For whatever takes the rows as independent. `x` has a sample.
 warn_if_stacked <- function(x) {
-  column <- x[["stacked"]]
+  column <- sample_of(x)$stacked
   if (is.null(column)) {
     return(invisible())
   }
@@ -52,4 +52,9 @@ warn_if_stacked <- function(x) {
     ),
     class = "isoroc_stacked"
   )
+}
+
+# For code that would repeat a warning that has been given.
+without_stack_warning <- function(code) {
+  suppressWarnings(code, classes = "isoroc_stacked")
 }

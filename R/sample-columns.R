@@ -28,7 +28,7 @@ read_label_chances <- function(x, name) {
   if (length(bad) > 0) {
     abort_isoroc(
       sprintf("`%s` must be chances: 0, or from 1e-12 to 1.", name),
-      x = sprintf("It has %s.", describe(x[[bad[[1]]]])),
+      x = sprintf("It has %s.", describe_value(x[[bad[[1]]]])),
       i = if (x[[bad[[1]]]] > 1) "For 5%, write 0.05."
     )
   }

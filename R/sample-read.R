@@ -56,7 +56,7 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     weights = weights$column[[1]] %||% merged$rows,
     rows = merged$rows,
     squares = merged$squares,
-    sampling = weights$sampling,
+    sample = new_sample(weights$sampling),
     undeclared = weights$undeclared,
     none_zero = !isTRUE(weights$any_zero),
     missing = if (length(missing) > 0) Reduce(`|`, missing)
@@ -125,7 +125,8 @@ complete_cases <- function(cases, rows = NULL) {
   if (!isTRUE(cases$none_zero)) {
     cases <- slice_cases(cases, which(cases$weights > 0))
   }
-  cases$stacked <- stacked_by(cases$origin)
+  cases$sample$stacked <- stacked_by(cases$origin)
+  cases$sample$clusters <- count_units(cases$extra$cluster)
   cases$origin <- NULL
   cases
 }
@@ -171,31 +172,20 @@ tally_cases <- function(
   )
 }
 
+count_units <- function(cluster) {
+  if (!is.null(cluster)) as.double(vctrs::vec_unique_count(cluster))
+}
+
 # What a result of these cases, with one score, knows of them.
 about_cases <- function(cases) {
-  about <- new_about(
+  cases$sample$clusters <- count_units(cases$extra$cluster)
+  new_about(
     cases$classes,
     cases$direction[[1]],
     cases$levels[[1]],
     cases$columns %||% list(),
-    cases$sampling
+    cases$sample
   )
-  if (!is.null(cases$extra$cluster)) {
-    about$n_clusters <- as.double(vctrs::vec_unique_count(cases$extra$cluster))
-  }
-  about$stacked <- cases$stacked
-  about
-}
-
-class_counts <- function(cases) {
-  positives <- sum(as.logical(cases$is_positive))
-  c(positives, length(cases$is_positive) - positives)
-}
-
-class_weights <- function(cases) {
-  positive <- as.logical(cases$is_positive)
-  weights <- cases$weights %||% rep(1, length(positive))
-  c(pos = sum(weights[positive]), neg = sum(weights[!positive]))
 }
 
 check_both_classes <- function(cases) {

@@ -1,0 +1,67 @@
+# Resamples and random parts of a sample.
+
+# A function that draws a resample of the cases.
+resampler <- function(cases, stratified) {
+  positive <- as.logical(cases$is_positive)
+  strata <- function(kind) split(seq_along(kind), kind * stratified)
+  pick <- function(strata) {
+    drawn <- lapply(strata, function(x) {
+      x[sample.int(length(x), replace = TRUE)]
+    })
+    unlist(drawn, use.names = FALSE)
+  }
+  cases$n_dropped <- 0
+  if (!is.null(cases$extra$cluster)) {
+    rows <- split(seq_along(positive), cases$extra$cluster)
+    kinds <- strata(vapply(
+      rows,
+      function(i) any(positive[i]) + all(positive[i]),
+      0
+    ))
+    return(function() {
+      drawn <- rows[pick(kinds)]
+      resample <- slice_cases(cases, unlist(drawn, use.names = FALSE))
+      # A cluster that is drawn twice counts as two.
+      resample$extra$cluster <- rep(seq_along(drawn), lengths(drawn))
+      resample
+    })
+  }
+  check_weights_declared(cases)
+  classes <- strata(positive)
+  if (!has_frequencies(cases)) {
+    return(function() slice_cases(cases, pick(classes)))
+  }
+  if (sum(cases$weights) > .Machine$integer.max) {
+    abort_isoroc("The bootstrap has a limit of 2,147,483,647 cases.")
+  }
+  function() {
+    for (rows in classes) {
+      counts <- cases$weights[rows]
+      cases$weights[rows] <- stats::rmultinom(1, sum(counts), counts)
+    }
+    slice_cases(cases, which(cases$weights > 0))
+  }
+}
+
+# A random `share` of the cases, as `drawn`, and the `rest`. Each case or cluster
+# is drawn by itself, in an order that ignores that of the rows.
+split_sample <- function(cases, share) {
+  size <- length(cases$is_positive)
+  weights <- case_weights(cases)
+  cluster <- cases$extra$cluster
+  if (is.null(cluster)) {
+    keys <- c(list(as.integer(cases$is_positive), weights), cases$scores)
+    ranked <- do.call(order, unname(keys))
+    drawn <- double(size)
+    drawn[ranked] <- stats::rbinom(size, weights[ranked], share)
+  } else {
+    cluster <- dense_ranks(cluster)
+    drawn <- weights * stats::rbinom(max(cluster), 1, share)[cluster]
+  }
+  lapply(list(drawn = drawn, rest = weights - drawn), function(own) {
+    if (!is.null(cases$weights)) {
+      cases$weights <- own
+    }
+    slice_cases(cases, which(own > 0))
+  })
+}

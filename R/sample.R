@@ -1,0 +1,63 @@
+# A sample says how some cases came about. The cases carry it, and so does every
+# result that is made from them. Only the files of this family read its fields:
+# all others ask.
+#
+# * `sampling`: a row is one case ("cases"), stands for that many cases
+#   ("frequency"), or merely matters that much ("weights"). It is "unknown" for
+#   rates without counts.
+# * `clusters`: their number, if the rows come in clusters.
+# * `stacked`: the name of a column that shows that cases are repeated.
+new_sample <- function(sampling = "cases", clusters = NULL, stacked = NULL) {
+  compact(list(sampling = sampling, clusters = clusters, stacked = stacked))
+}
+
+samplings <- c("cases", "frequency", "weights", "unknown")
+
+# Of cases, of an `about`, or of a result.
+sample_of <- function(x) x[["sample"]] %||% x[["about"]][["sample"]]
+
+has_counts <- function(x) sample_of(x)$sampling != "unknown"
+
+is_weighted <- function(x) sample_of(x)$sampling == "weights"
+
+# Whether the totals are numbers of cases.
+counts_cases <- function(x) sample_of(x)$sampling %in% c("cases", "frequency")
+
+has_frequencies <- function(x) sample_of(x)$sampling == "frequency"
+
+count_clusters <- function(x) sample_of(x)$clusters
+
+is_clustered <- function(x) !is.null(count_clusters(x))
+
+# Whether the totals are numbers of independent cases.
+is_plain_sample <- function(x) counts_cases(x) && !is_clustered(x)
+
+user_counts <- function(counts, x) {
+  if (has_counts(x)) counts else counts * NA_real_
+}
+
+case_weights <- function(cases) {
+  cases$weights %||% rep(1, length(cases$is_positive))
+}
+
+# Each row's independent unit: its cluster, or else itself.
+case_units <- function(cases) {
+  cases$extra$cluster %||% seq_along(cases$is_positive)
+}
+
+# The weight of the cases in each of the groups from 1 to `size`. A group of NA
+# is none.
+weigh_by <- function(cases, group, size) {
+  sum_by(cases$weights %||% 1, as.integer(group), size)
+}
+
+class_counts <- function(cases) {
+  positives <- sum(as.logical(cases$is_positive))
+  c(positives, length(cases$is_positive) - positives)
+}
+
+class_weights <- function(cases) {
+  positive <- as.logical(cases$is_positive)
+  weights <- case_weights(cases)
+  c(pos = sum(weights[positive]), neg = sum(weights[!positive]))
+}

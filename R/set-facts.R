@@ -1,0 +1,82 @@
+# A set's facts, from those of its first `n` members.
+
+#' @export
+facts_of.isoroc_set <- function(x, n = 20, ...) {
+  n <- as_numbers(n, "n", "a number of 1 or more", function(n) n >= 1)
+  listed <- x[seq_len(min(n, length(x)))]
+  members <- lapply(members_of(listed), facts_of, ...)
+  each <- function(name) lapply(members, `[[`, name)
+  plurals <- unique(unlist(each("plural")))
+  if (length(plurals) > 1 && is_rule(x)) {
+    plurals <- "rules"
+  }
+  compare <- members[[1]]$compare
+  delayedAssign("whole", new_document(if (!is.null(compare)) compare(x, ...)))
+  new_facts(
+    sprintf("A set of %d: %s", length(x), plurals[[1]]),
+    new_document(
+      member_tables(each, reader_key(key_of(listed)), length(x)),
+      whole[block_types(whole) != "paragraph"]
+    ),
+    c(
+      whole[block_types(whole) == "paragraph"],
+      shared_paragraphs(
+        lapply(members, function(facts) {
+          c(facts$legend, sentences_in(facts, "set"))
+        }),
+        reader_labels(key_of(listed))
+      )
+    )
+  )
+}
+
+# `each` gives a fact of the members that are listed, of `size` in all.
+member_tables <- function(each, key, size) {
+  rows <- stack_cells(each("cells"))
+  hidden <- size - nrow(rows)
+  # Members that were made in different ways have different cells.
+  rows <- lapply(rows, function(cells) replace(cells, is.na(cells), "-"))
+  rows[Reduce(intersect, each("needless"))] <- NULL
+  scores <- unlist(each("score"))
+  if (length(unique(scores)) > 1 && !list(scores) %in% key) {
+    key <- c(key, list(Score = scores))
+  }
+  # A table for the members that have the same cells, so that none is sparse.
+  leads <- each("lead")
+  alike <- vctrs::vec_group_loc(lapply(leads, names))
+  new_document(
+    lapply(alike$loc[lengths(alike$key) > 0], function(own) {
+      table_block(
+        c(lapply(key, `[`, own), stack_cells(leads[own])),
+        length(key)
+      )
+    }),
+    table_block(
+      c(key, rows),
+      left = length(key),
+      footnote = if (hidden > 0) {
+        sprintf("... and %d more: see glance().", hidden)
+      }
+    )
+  )
+}
+
+stack_cells <- function(rows) {
+  stack_tables(lapply(rows, function(cells) new_table(!!!cells)))
+}
+
+# Each sentence once: those of all members first, and the others under the
+# `labels` of the members that have them.
+shared_paragraphs <- function(by_member, labels) {
+  text <- unlist(by_member)
+  member <- rep(seq_along(by_member), lengths(by_member))
+  found <- vctrs::vec_group_loc(as.character(text))$loc
+  owners <- lapply(found, function(places) unique(member[places]))
+  text <- text[!duplicated(text)]
+  distinct <- unique(owners[order(lengths(owners) < length(labels))])
+  by_owners <- split(seq_along(text), vctrs::vec_match(owners, distinct))
+  unname(Map(distinct, by_owners, f = function(members, own) {
+    lead <- sprintf("For %s:", enumerate(visible(labels[members])))
+    paragraph(text[own], lead = if (length(members) < length(labels)) lead)
+  }))
+}
