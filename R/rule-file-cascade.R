@@ -34,7 +34,7 @@ orient_gate <- function(gate, about) {
 }
 
 cascade_to_fields <- function(rule) {
-  fields <- rule_to_fields(pathway_of(rule))
+  fields <- rule_to_fields(rule)
   fields$columns$score <- NULL
   fields$cost_abstain <- rule$prices$abstention
   fields$stages <- lapply(seq_along(rule$stages), function(i) {

@@ -17,7 +17,7 @@ rule_to_fields <- function(rule) {
   c(
     list(
       class_order = attr(about$classes, "levels"),
-      zones = orient_zones(rule$zones, about),
+      zones = orient_zones(rule[["zones"]], about),
       count_error = rule[["count_error"]],
       goal = goal
     ),
