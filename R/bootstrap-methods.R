@@ -96,35 +96,69 @@ term_texts <- function(x, digits = NULL) {
 }
 
 #' @export
-document.isoroc_bootstrap <- function(x, digits = NULL, ...) {
+facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
   check_no_dots(...)
   check_count(digits %||% 1, "digits", max = 22)
   about <- x$rule$about
-  columns <- as.list(term_texts(x, digits)[-1])
-  names(columns) <- c("", "Estimate", interval_heading(x$level), "Uncorrected")
-  new_document(
-    heading(sprintf(
+  rows <- term_texts(x, digits)
+  leading <- rows[match(leading_terms(x), rows$term), ]
+  headings <- c("", "Estimate", interval_heading(x$level), "Uncorrected")
+  new_facts(
+    sprintf(
       "Bootstrap of a rule on %s (%s, %s resamples)",
       score_name(about),
       describe_size(count_totals(x$rule$counts), about),
       format_count(length(x$short))
-    )),
+    ),
     table_block(
-      columns,
+      rlang::set_names(as.list(rows[-1]), headings),
       caption = "The rule, and its performance corrected for optimism."
     ),
-    paragraph(
-      describe_resamples(x),
-      if (any(is.infinite(c(x$terms$lower, x$terms$upper)))) {
-        say(c(
-          "A threshold's interval is open on a side where these {cases} are",
-          "too few to limit it."
-        ))
-      },
+    c(
+      bootstrap_methods(x),
       "The last five rows are corrected for optimism.",
-      bootstrap_notes(x),
-      describe_clusters(about),
-      describe_dropped(x$n_dropped)
+      describe_resamples(x),
+      bootstrap_limits(x),
+      setting(describe_conditions(x$rule$conditions, about)),
+      sample_sentences(x, about)
+    ),
+    plural = sprintf("bootstraps, with %ss", interval_heading(x$level)),
+    cells = rlang::set_names(
+      sprintf("%s (%s)", leading$estimate, leading$interval),
+      leading$label
+    ),
+    legend = c(
+      if (has_one_threshold(x)) {
+        "Sensitivity and specificity are corrected for optimism."
+      },
+      advice("Print a member for its thresholds and performance.")
+    ),
+    compare = describe_differences
+  )
+}
+
+bootstrap_methods <- function(x) {
+  c(
+    method(sprintf(
+      "The rule was designed anew on %s bootstrap resamples of the %s%s.",
+      format_count(length(x$short)),
+      unit_noun(x$rule),
+      if (x$stratified) ", stratified by class" else ""
+    )),
+    method(sprintf(
+      "Percentiles gave the %ss of the %s and AUC.",
+      interval_heading(x$level),
+      if (has_one_threshold(x)) "threshold" else say("thresholds, {abstention}")
+    )),
+    method(
+      "Where errors limit a zone, its threshold's outer limit was moved to the",
+      "score of the next error."
+    ),
+    method(
+      "Performance was corrected for optimism, the mean excess of a resample's",
+      "rule on that resample over the same rule on the sample. That amount",
+      "stretched the sample's intervals.",
+      cite = c("Clopper and Pearson, 1934", "Korn and Graubard, 1998")
     )
   )
 }
@@ -138,30 +172,28 @@ describe_resamples <- function(x) {
   # A side that the procedure never uses is no news.
   empty[empty + summary$n_failed == summary$times] <- 0
   zones <- quoted(zone_names(x$rule$about)[sides])
-  c(
+  caveat(c(
     in_some(empty, sprintf("the zone %s was empty", zones)),
     in_some(summary$n_unattainable, "a target was out of reach"),
     in_some(summary$n_failed, "there was no rule")
-  )
+  ))
 }
 
-bootstrap_notes <- function(x) {
-  conditions <- x$rule$conditions
+bootstrap_limits <- function(x) {
   c(
-    describe_conditions(conditions, x$rule$about),
-    if (x$stratified && is.null(conditions$prevalence)) {
+    if (any(is.infinite(c(x$terms$lower, x$terms$upper)))) {
+      caveat(say("The {cases} are too few to close a threshold's interval."))
+    },
+    if (x$stratified && is.null(x$rule$conditions$prevalence)) {
       c(
-        say("The resamples keep the mix of classes that these {cases} have."),
+        setting("The resamples keep the sample's mix of classes."),
         advice("To allow for chance in that mix, set `stratified = FALSE`.")
       )
     },
     if (min(x$class_sizes) < 30) {
-      sprintf(
-        paste(
-          "With fewer than 30 %s in a class, the intervals of the AUC and of",
-          "differences may be too narrow."
-        ),
-        if (!is_clustered(x$rule)) word("cases") else "clusters"
+      caveat(
+        sprintf("With fewer than 30 %s in a class,", unit_noun(x$rule)),
+        "the intervals of the AUC and of differences may be too narrow."
       )
     }
   )
@@ -169,103 +201,37 @@ bootstrap_notes <- function(x) {
 
 # What a set's printout compares.
 leading_terms <- function(x) {
-  if (has_one_threshold(x)) {
-    c("sensitivity", "specificity", "auc")
-  } else {
-    c("abstention", "auc")
-  }
-}
-
-#' @export
-synopsis.isoroc_bootstrap <- function(x, digits = NULL, ...) {
-  rows <- term_texts(x, digits)
-  rows <- rows[match(leading_terms(x), rows$term), ]
-  list(
-    title = sprintf("bootstraps, with %ss", interval_heading(x$level)),
-    row = rlang::set_names(
-      sprintf("%s (%s)", rows$estimate, rows$interval),
-      rows$label
-    ),
-    compare = describe_differences,
-    notes = c(
-      if (has_one_threshold(x)) {
-        "Sensitivity and specificity are corrected for optimism."
-      },
-      bootstrap_notes(x),
-      if (length(describe_resamples(x)) > 0) {
-        "Some resamples had an empty zone, or fell short of a target."
-      },
-      dropped_note(x$n_dropped),
-      advice("Print a member for its thresholds and performance.")
-    )
-  )
+  rates <- c("sensitivity", "specificity")
+  c(if (has_one_threshold(x)) rates else "abstention", "auc")
 }
 
 describe_differences <- function(x, ...) {
   members <- members_of(x)
-  rows <- with_key(
-    key_of(x)[groups_of(x)],
-    lapply(members, tidy, "differences")
-  )
-  rows <- rows[rows$second %in% key_of(x)[["model"]], ]
+  groups <- key_of(x)[groups_of(x)]
+  rows <- with_key(groups, lapply(members, tidy, "differences"))
+  is_leading <- rows$term %in% unlist(lapply(members, leading_terms))
+  rows <- rows[is_leading & rows$second %in% key_of(x)[["model"]], ]
   if (nrow(rows) == 0) {
     return(NULL)
   }
-  rows <- rows[rows$term %in% unlist(lapply(members, leading_terms)), ]
-  labels <- term_labels(members[[1]])
   rows$metric <- rows$term
-  pairs <- paste(
-    bare_label(reader_names(rows$second)),
-    "minus",
-    bare_label(reader_names(rows$first))
-  )
-  groups <- reader_key(rows[seq_along(groups_of(x))])
-  table_block(
-    rlang::list2(
-      Pair = pairs,
-      !!!groups,
-      Measure = unname(labels[rows$term]),
-      !!!difference_cells(rows, members[[1]]$level)
+  name <- function(model) bare_label(reader_names(model))
+  new_document(
+    table_block(
+      rlang::list2(
+        Pair = paste(name(rows$second), "minus", name(rows$first)),
+        !!!reader_key(rows[seq_along(groups)]),
+        Measure = unname(term_labels(members[[1]])[rows$term]),
+        !!!difference_cells(rows, members[[1]]$level)
+      ),
+      left = 2 + length(groups),
+      footnote = sprintf("Differences are %s.", difference_unit(rows)),
+      caption = "Paired differences between the scores."
     ),
-    left = 2 + length(groups),
-    footnote = sprintf("Differences are %s.", difference_unit(rows)),
-    caption = "Paired differences between the scores."
-  )
-}
-
-#' @export
-method_sentences.isoroc_bootstrap <- function(x, ...) {
-  paired <- any(vapply(members_of(x), function(x) !is.null(x$differences), NA))
-  x <- first_member(x)
-  clustered <- is_clustered(x$rule)
-  c(
-    sprintf(
-      "The rule was designed anew on %s bootstrap resamples of the %s%s.",
-      format_count(length(x$short)),
-      if (clustered) "clusters" else word("cases"),
-      if (x$stratified) ", stratified by class" else ""
-    ),
-    sprintf(
-      "Percentiles gave the %ss of the %s and AUC.",
-      interval_heading(x$level),
-      if (has_one_threshold(x)) "threshold" else say("thresholds, {abstention}")
-    ),
-    paste(
-      "Where errors limit a zone, its threshold's outer limit was moved to the",
-      "score of the next error."
-    ),
-    paste(
-      "Performance was corrected for optimism, the mean excess of a resample's",
-      "rule on that resample over the same rule on the sample. Its intervals",
-      "were the sample's (Clopper and Pearson, 1934; Korn and Graubard, 1998),",
-      "stretched by that amount."
-    ),
-    if (paired) {
-      paste(
-        "All scores shared the resamples, so their differences were paired.",
-        "Those in performance had limits that combine each score's own (Zou",
-        "and Donner, 2008)."
-      )
-    }
+    paragraph(method(
+      "All scores had the same resamples, so their differences were paired.",
+      "Those in performance had limits that combine each score's own.",
+      cite = "Zou and Donner, 2008"
+    ))
   )
 }

@@ -60,128 +60,86 @@ glance.isoroc_cross_validation <- function(x, ...) {
 }
 
 #' @export
-document.isoroc_cross_validation <- function(x, ...) {
+facts_of.isoroc_cross_validation <- function(x, ...) {
   check_no_dots(...)
   about <- x$rule$about
   summary <- glance(x)
-  targets <- shown_targets(x$rule)
   repeats <- max(x$splits$repetition)
-  new_document(
-    heading(sprintf(
+  folds <- count_of(summary$n_rules / repeats, "fold")
+  again <- if (repeats > 1) paste(",", count_of(repeats, "time")) else ""
+  short <- sprintf("%d of %d", x$n_unattainable, summary$n_rules)
+  rates <- unlist(summary[c("efficiency", "accuracy", "ppv", "npv")])
+  new_facts(
+    sprintf(
       "Cross-validation of a rule on %s (%s, %s%s)",
       score_name(about),
       describe_size(mean_counts(x), about),
-      count_of(summary$n_rules / repeats, "fold"),
-      if (repeats > 1) sprintf(", %d times", repeats) else ""
-    )),
-    table_block(
-      left = 2,
-      rlang::list2(
-        !!word("Answer") := bare_label(unname(zone_names(about)[sides])),
-        Metric = unlist(lapply(targets, function(target) {
-          text <- if (is.na(target$value)) {
-            metric_label(target)
-          } else {
-            describe_target(target)
-          }
-          mark_weighted(text, target$metric, x$rule$conditions)
-        })),
-        `Held out` = unlist(Map(
-          format_metric,
-          summary[c("delivered_pos", "delivered_neg")],
-          targets
-        ))
-      ),
-      caption = "Performance on the held-out folds."
+      folds,
+      again
     ),
-    paragraph(
-      if (is.na(summary$accuracy)) {
-        say("The rules answer none of the held-out {cases}.")
-      } else {
-        say(
-          "The rules answer %s of the held-out {cases}. Their %s is %s%s.",
-          format_percent(summary$efficiency),
-          mark_weighted("accuracy", "accuracy", x$rule$conditions),
-          format_percent(summary$accuracy),
-          if (is.na(summary$accuracy_sd)) {
-            ""
-          } else {
-            sprintf(
-              " (sd %.2f points between repetitions)",
-              100 * summary$accuracy_sd
-            )
-          }
-        )
-      },
+    held_out_block(x$rule, summary),
+    c(
+      method(sprintf(
+        "The procedure was cross-validated in %s%s%s.",
+        folds,
+        if (is_clustered(about)) " of whole clusters" else "",
+        again
+      )),
+      method(
+        "A rule was designed on all folds but one and applied to that one, and",
+        "the counts of the held-out folds were pooled."
+      ),
+      describe_held_out(x$rule, summary),
       if (x$n_unattainable > 0) {
-        sprintf(
-          "In %d of the %d folds a target was out of reach.",
-          x$n_unattainable,
-          summary$n_rules
-        )
+        caveat("In", short, "folds a target was out of reach.")
       },
-      describe_clusters(about),
-      describe_conditions(x$rule$conditions, about),
-      describe_dropped(x$n_dropped)
-    ),
-    paragraph(cross_validation_note)
-  )
-}
-
-cross_validation_note <- c(
-  "These are averages, and no promise for one rule.",
-  paste(
-    "They have no intervals: the folds' rules share most of their data, so",
-    "their spread understates the uncertainty."
-  ),
-  advice = "For intervals, those of the thresholds too, use bootstrap_rule()."
-)
-
-#' @export
-synopsis.isoroc_cross_validation <- function(x, ...) {
-  summary <- glance(x)
-  list(
-    title = "cross-validations",
-    row = c(
-      rlang::set_names(
-        format_percent(unlist(summary[c(
-          "efficiency",
-          "accuracy",
-          "ppv",
-          "npv"
-        )])),
-        c("Answered", "Accuracy", "PPV", "NPV")
+      setting(describe_conditions(x$rule$conditions, about)),
+      sample_sentences(x, about),
+      caveat(
+        "The figures are averages with no intervals, and no promise for one",
+        "rule."
       ),
-      `Out of reach` = sprintf("%d of %d", x$n_unattainable, summary$n_rules)
+      advice("For intervals, use bootstrap_rule().")
     ),
-    notes = c(
-      if (is_cost_weighted("accuracy", x$rule$conditions)) {
-        "The accuracy is cost-weighted; PPV and NPV are not."
-      },
-      cross_validation_note,
-      dropped_note(x$n_dropped)
-    )
+    plural = "cross-validations",
+    cells = rlang::set_names(
+      c(format_percent(rates), short),
+      c(word("Answered"), "Accuracy", "PPV", "NPV", "Out of reach")
+    ),
+    legend = if (is_cost_weighted("accuracy", x$rule$conditions)) {
+      "The accuracy is cost-weighted; PPV and NPV are not."
+    }
   )
 }
 
-#' @export
-method_sentences.isoroc_cross_validation <- function(x, ...) {
-  x <- first_member(x)
-  repeats <- max(x$splits$repetition)
-  c(
-    sprintf(
-      "The procedure was cross-validated in %s%s%s.",
-      count_of(nrow(x$splits) / repeats, "fold"),
-      if (!is_clustered(x$rule)) "" else " of whole clusters",
-      if (repeats > 1) {
-        sprintf(", drawn %s times", format_count(repeats))
-      } else {
-        ""
-      }
+held_out_block <- function(rule, summary) {
+  targets <- shown_targets(rule)
+  metrics <- vapply(targets, FUN.VALUE = "", function(target) {
+    describe <- if (is.na(target$value)) metric_label else describe_target
+    mark_weighted(describe(target), target$metric, rule$conditions)
+  })
+  delivered <- summary[c("delivered_pos", "delivered_neg")]
+  table_block(
+    rlang::list2(
+      !!word("Answer") := bare_label(unname(zone_names(rule$about)[sides])),
+      Metric = metrics,
+      `Held out` = mapply(format_metric, delivered, targets)
     ),
-    paste(
-      "A rule was designed on all folds but one and applied to that one, and",
-      "the counts of the held-out folds were pooled."
-    )
+    left = 2,
+    caption = "Performance on the held-out folds."
+  )
+}
+
+describe_held_out <- function(rule, summary) {
+  if (is.na(summary$accuracy)) {
+    return(say("None of the held-out {cases} is {answered}."))
+  }
+  spread <- 100 * summary$accuracy_sd
+  say(
+    "Of the held-out {cases}, %s are {answered}. Their %s is %s%s.",
+    format_percent(summary$efficiency),
+    mark_weighted("accuracy", "accuracy", rule$conditions),
+    format_percent(summary$accuracy),
+    if (is.na(spread)) "" else sprintf(" (sd %.2f points over repeats)", spread)
   )
 }

@@ -11,7 +11,7 @@ analysis_sentences <- function(study) {
       describe_auc_method(first_member(whole_of(study$cases)))
     },
     if (!is.null(study$comparison)) {
-      method_sentences(study$comparison)
+      text_of_blocks(methods_of(whole_of(study$comparison)))
     },
     if (length(groups) > 0) {
       say(

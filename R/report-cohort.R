@@ -21,7 +21,8 @@ cohort_report <- function(validation, rules, extras) {
     detail_sections(extras$details, "participants", "tests"),
     methods,
     section("Internal validation", 2),
-    paragraph(methods_of(validation), describe_software()),
+    methods_of(validation),
+    paragraph(describe_software()),
     detail_sections(extras$details, "sample_size"),
     section("Results"),
     if (!is.null(rules)) design_flow(rules, extras$exclusions),
@@ -75,7 +76,7 @@ report_results.isoroc_bootstrap <- function(x, ...) {
   )
   new_document(
     do.call(c, tables),
-    if (is_set(x)) describe_differences(x),
+    if (is_set(x)) describe_differences(x)[1],
     figure_block(autoplot(x), "The rules of the bootstrap resamples.")
   )
 }

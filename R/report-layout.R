@@ -9,7 +9,7 @@ new_report <- function(...) {
 
 for_print <- function(block) {
   if (block$type == "paragraph") {
-    return(paragraph(without_advice(block$text)))
+    return(paragraph(block$text[!is_advice(block$text)]))
   }
   # A note under a plot belongs in its caption.
   note <- if (block$type == "figure") block$plot$labels$caption
@@ -17,7 +17,7 @@ for_print <- function(block) {
     block$caption <- c(block$caption, chartr("\n", " ", note))
     block$plot <- block$plot + ggplot2::labs(caption = NULL)
   }
-  block$footnote <- without_advice(block$footnote)
+  block$footnote <- shown(block$footnote, "report")
   block
 }
 

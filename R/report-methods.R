@@ -4,7 +4,7 @@ methods_paragraph <- function(rule, digits = NULL, ...) {
   check_no_dots(...)
   check_given(rule)
   check_count(digits %||% 1, "digits", max = 22)
-  text <- c(methods_of(rule, digits), describe_software())
+  text <- c(text_of_blocks(methods_of(rule, digits)), describe_software())
   structure(
     as_written(paste(text, collapse = " ")),
     class = c("isoroc_text", "character")
@@ -27,19 +27,44 @@ method_sentences.default <- function(x, ...) {
 }
 
 is_any_rule <- function(x) {
-  kind <- class(first_member(x))[[1]]
-  endsWith(kind, "_rule") || kind == "isoroc_classifier"
+  is_rule(x) || inherits(first_member(x), "isoroc_classifier")
 }
 
+# What a paper says of how a result was made, as paragraphs.
 methods_of <- function(x, digits = NULL) {
   x <- upgrade(x)
-  without_advice(
-    if (is_set(x) && is_any_rule(x)) {
-      set_sentences(x, digits)
-    } else {
-      method_sentences(x, digits = digits)
-    }
-  )
+  kind <- class(first_member(x))[[1]]
+  if (!is_any_rule(x) && !any(endsWith(kind, kinds_with_methods))) {
+    abort_must(
+      "rule",
+      "a rule, its validation, or a comparison of classifiers",
+      first_member(x)
+    )
+  }
+  if (is.null(get0(paste0("facts_of.", kind), topenv(), inherits = FALSE))) {
+    return(old_methods_of(x, digits))
+  }
+  options <- list(n = if (is_set(x)) Inf, digits = if (is_any_rule(x)) digits)
+  paragraphs_in(rlang::exec(facts_of, x, !!!compact(options)), "methods")
+}
+
+kinds_with_methods <- c(
+  "assessment",
+  "bootstrap",
+  "comparison",
+  "cost_band",
+  "cost_curve",
+  "cross_validation"
+)
+
+text_of_blocks <- function(blocks) unlist(lapply(blocks, `[[`, "text"))
+
+old_methods_of <- function(x, digits) {
+  if (is_set(x) && is_any_rule(x)) {
+    lapply(without_advice(set_sentences(x, digits)), paragraph)
+  } else {
+    list(paragraph(without_advice(method_sentences(x, digits = digits))))
+  }
 }
 
 # What holds for every member is said once, in its place.
@@ -75,13 +100,9 @@ set_sentences <- function(rules, digits) {
   }))
 }
 
-# In a report, each member's sentences are a paragraph.
 rule_section <- function(rule) {
-  text <- methods_of(rule)
-  new_document(
-    section(if (is_set(rule)) "The rules" else "The rule", 2),
-    if (is_set(rule)) lapply(text, paragraph) else paragraph(text)
-  )
+  title <- if (is_set(rule)) "The rules" else "The rule"
+  new_document(section(title, 2), methods_of(rule))
 }
 
 # Such as "For glu: ", or "" for a lone result.

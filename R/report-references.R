@@ -54,9 +54,11 @@ references <- c(
 )
 
 reference_section <- function(blocks) {
-  text <- lapply(blocks, `[`, c("text", "caption", "footnote"))
-  text <- paste(unlist(text), collapse = " ")
-  cited <- references[vapply(names(references), grepl, NA, text, fixed = TRUE)]
+  text <- text_of_blocks(blocks)
+  cited <- references[names(references) %in% cited_in(text)]
+  old <- paste(text, collapse = " ")
+  old <- vapply(names(references), grepl, NA, old, fixed = TRUE)
+  cited <- references[old | names(references) %in% names(cited)]
   if (length(cited) > 0) {
     new_document(section("References"), lapply(unname(cited), paragraph))
   }

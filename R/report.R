@@ -161,7 +161,8 @@ build_report <- function(x, data, extras, ...) {
   check_unused(extras, "a rule or its validation")
   new_report(
     section("Methods"),
-    paragraph(methods, describe_software()),
+    methods,
+    paragraph(describe_software()),
     section("Results"),
     report_results(x)
   )

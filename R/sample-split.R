@@ -23,20 +23,31 @@ with_folds <- function(spec, data, repeats = 1) {
   c(spec, list(folds = list(column = column, repeats = 1)))
 }
 
-# The set of make(cases, splits), for each model and group of `data`.
-map_folds <- function(spec, data, make) {
-  shared <- once_per_sample(function(cases) split_cases(cases, spec$folds))
-  map_cases(spec, data, function(cases) {
-    # For its checks and warnings, which are about all the cases.
-    hull_of_cases(cases)
-    if (is.null(spec$folds$count)) {
-      return(make(cases, split_cases(cases, spec$folds)))
+# A function of cases that gives their `splits`, and the `cases` that those
+# number. Models on the same cases get the same random folds.
+fold_splitter <- function(folds) {
+  shared <- once_per_sample(function(cases) split_cases(cases, folds))
+  function(cases) {
+    if (is.null(folds$count)) {
+      splits <- if (!is.null(folds)) split_cases(cases, folds)
+      return(list(cases = cases, splits = splits))
     }
     if (is.null(cases$extra$cluster)) {
       check_weights_declared(cases)
       cases <- one_row_each(cases)
     }
-    make(cases, shared(cases))
+    list(cases = cases, splits = shared(cases))
+  }
+}
+
+# The set of make(cases, splits), for each model and group of `data`.
+map_folds <- function(spec, data, make) {
+  split <- fold_splitter(spec$folds)
+  map_cases(spec, data, function(cases) {
+    # For its checks and warnings, which are about all the cases.
+    hull_of_cases(cases)
+    dealt <- split(cases)
+    make(dealt$cases, dealt$splits)
   })
 }
 
