@@ -20,43 +20,15 @@ across_groups <- function(x, f) {
   })
 }
 
-pool_counts <- function(counts) {
-  field <- function(name) lapply(counts, `[[`, name)
-  count <- counts[[1]]
-  count$rules[] <- lapply(seq_along(count$rules), function(i) {
-    shared_part(lapply(field("rules"), `[[`, i))
-  })
-  count$merged <- pool_rows(field("merged"))
-  count$expected <- any(unlist(field("expected")))
-  count$n_dropped <- sum(unlist(field("n_dropped")))
-  count
-}
-
-pool_cases <- function(parts) {
-  field <- function(name) lapply(parts, `[[`, name)
-  cases <- parts[[1]]
-  for (name in c("is_positive", "weights")) {
-    cases[name] <- list(do.call(c, field(name)))
-  }
-  scales <- lapply(parts, function(x) list(names(x$scores), x$direction))
-  # Such scores make no one ROC curve.
-  cases$is_mixed <- length(unique(scales)) > 1
-  for (name in c("scores", "extra")) {
-    cases[[name]] <- do.call(Map, c(c, field(name)))
-  }
-  cases
-}
-
-# The cases that each rule or lineup of `x` was counted on, which has warned of
-# whatever this would. NULL for a database, and for rules of other kinds.
+# The cases that each rule of `x` was counted on, which has warned of whatever
+# this would. NULL for a database, and for rules of other kinds.
 counted_cases <- function(spec, x, data) {
-  if (is_lazy(data) || !has_one_score_each(x)) {
+  if (is_lazy(data) || !is_two_class(x)) {
     return(NULL)
   }
   suppressWarnings(classes = "isoroc_warning", {
-    map_new_cases(spec, x, data, NULL, function(member, cases) {
-      cases$direction <- vapply(abouts_of(member), `[[`, "", "direction")
-      cases
+    map_new_cases(spec, x, data, NULL, function(rule, cases) {
+      scored_cases(list(rule), cases)
     })
   })
 }

@@ -16,7 +16,7 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
     level = level,
     n_dropped = count$n_dropped,
     sample = c(
-      sample_facts(count),
+      counted_sample(count),
       list(unlabelled_zones = unlabelled_zones, possible = unname(possible))
     )
   )
@@ -27,12 +27,12 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   }
   if (is_two_class(rule)) {
     rule$sketch <- NULL
-    rule$about$sample$sampling <- count$sampling
+    rule$about$sample$sampling <- count$sample$sampling
     assessment$counts <- two_class_counts(cells)
   } else {
     assessment$cells <- lapply(cells, `[`, cells$cases > 0)
   }
-  is_counted <- count$sampling != "weights" && !count$expected
+  is_counted <- !is_weighted(count) && !count$expected
   assessment$own_prevalence <- count[["own_prevalence"]]
   assessment$rule <- rule
   assessment$metrics <- metric_rows(rule, sample, level, is_counted)
@@ -42,24 +42,6 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
     assessment$metrics$verdict[] <- NA
   }
   assessment
-}
-
-# What printouts say of the cases. Sums of expected counts are rounded.
-sample_facts <- function(count) {
-  merged <- count$merged
-  weight <- sum(merged$weight)
-  list(
-    sampling = count$sampling,
-    rows = round(sum(merged$rows)),
-    weight = if (count$sampling == "weights") weight else round(weight),
-    labelled = if (!is.null(merged[["chance"]])) {
-      round(sum(merged$rows[!is.na(merged$class)]))
-    },
-    clusters = if (!is.null(merged[["cluster"]])) {
-      vctrs::vec_unique_count(merged$cluster)
-    },
-    expected = count$expected
-  )
 }
 
 two_class_counts <- function(cells) {
@@ -147,7 +129,7 @@ reassess <- function(x, counts, rule, sampling) {
   count <- list(
     rules = list(rule),
     merged = merge_rows(keys, rows = counts[kept]),
-    sampling = sampling,
+    sample = new_sample(sampling),
     expected = is_two_class(rule) && is_randomised(rule$zones),
     n_dropped = x$n_dropped
   )

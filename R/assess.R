@@ -135,7 +135,11 @@ assess <- function(
   )
   given <- read_rule_and_data(spec, rule, data)
   level <- as_share(level, "level")
-  counts <- count_audit(spec, given$rule, given$data)
+  assess_counts(count_audit(spec, given$rule, given$data), level, prevalence)
+}
+
+# `counts` are from count_audit(), or one from count_of_cases().
+assess_counts <- function(counts, level, prevalence = NULL) {
   counts <- map_set(counts, restate_prevalence, prevalence = prevalence)
   by_group(
     map_set(counts, function(count) new_assessment(count, level)),

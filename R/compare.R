@@ -79,61 +79,74 @@ compare_rules <- function(
   check_any_rule(rules, "rules")
   data <- as_data(data, lazy = TRUE)
   level <- as_share(level, "level")
-  lineups <- line_up(lend_columns(spec, rules))
-  counts <- map_set(count_audit(spec, lineups, data), count_by_answer)
+  read <- map_audit(spec, rules, data, function(rule, cases) {
+    list(rules = list(rule), read = cases)
+  })
+  compare_read(read, level, prevalence)
+}
+
+# From count_audit() with `keep_cases`, which has warned of whatever this would.
+compare_counts <- function(counts, level, prevalence = NULL) {
+  suppressWarnings(
+    compare_read(counts, level, prevalence),
+    classes = "isoroc_warning"
+  )
+}
+
+# Each member of `x` has its one of `rules`, and the cases that it `read`.
+compare_read <- function(x, level, prevalence) {
+  counts <- settle_labels(count_together(x))
+  counts <- map_set(counts, count_by_answer)
   counts <- map_set(counts, restate_prevalence, prevalence = prevalence)
-  cases <- if (is.null(first_member(counts)$merged[["chance"]])) {
-    counted_cases(spec, lineups, data)
-  }
-  compare <- function(own) {
-    new_comparison(
-      members_of(counts)[own],
-      if (!is.null(cases)) pool_cases(members_of(cases)[own]),
-      level
-    )
-  }
   by_group(
-    build_set(key_of(counts), groups_of(counts), compare),
-    compare(seq_len(nrow(key_of(counts))))
+    map_set(counts, function(count) new_comparison(list(count), level)),
+    new_comparison(members_of(counts), level)
   )
 }
 
 most_compared <- 30
 
-# For each group, a lineup of its rules, by name.
-line_up <- function(rules) {
-  key <- key_of(rules)
-  groups <- vctrs::vec_group_loc(key[groups_of(rules)])
-  names <- key_labels(key[setdiff(names(key), groups_of(rules))])
-  members <- members_of(rules)
-  if (
-    length(unique(lapply(members, answer_labels))) > 1 && !is_two_class(rules)
-  ) {
-    abort_isoroc("`rules` must all have the same classes, in the same order.")
-  }
-  build_set(groups$key, groups_of(rules), function(i) {
+# For each group, one count of all its rules, by name.
+count_together <- function(x) {
+  key <- key_of(x)
+  groups <- vctrs::vec_group_loc(key[groups_of(x)])
+  members <- members_of(x)
+  rules <- lapply(members, function(member) member$rules[[1]])
+  names(rules) <- key_labels(key[setdiff(names(key), groups_of(x))])
+  build_set(groups$key, groups_of(x), function(i) {
     own <- groups$loc[[i]]
-    if (length(own) < 2) {
-      abort_degenerate(
-        "`rules` must be a set of two or more rules for the same cases.",
-        i = "Name and join them, as in `c(ours = rule, guideline = published)`."
-      )
-    }
-    if (length(own) > most_compared) {
-      abort_isoroc(sprintf(
-        "`rules` has more than the limit of %d.",
-        most_compared
-      ))
-    }
-    new_lineup(rlang::set_names(members[own], names[own]))
+    check_comparable(rules[own])
+    cases <- join_cases(lapply(members[own], `[[`, "read"))
+    count <- count_of_cases(rules[own], cases)
+    count$cases <- scored_cases(count$rules, cases)
+    count
   })
 }
 
-# From the `counts` of one group or more, and any `cases` behind them.
-new_comparison <- function(counts, cases, level) {
+check_comparable <- function(rules) {
+  if (length(rules) < 2) {
+    abort_degenerate(
+      "`rules` must be a set of two or more rules for the same cases.",
+      i = "Name and join them, as in `c(ours = rule, guideline = published)`."
+    )
+  }
+  if (length(rules) > most_compared) {
+    abort_isoroc(sprintf(
+      "`rules` has more than the limit of %d.",
+      most_compared
+    ))
+  }
+  by_side <- all(vapply(rules, function(x) !is.null(x[["conditions"]]), NA))
+  if (!by_side && length(unique(lapply(rules, answer_labels))) > 1) {
+    abort_isoroc("`rules` must all have the same classes, in the same order.")
+  }
+}
+
+# From the `counts` of one group or more.
+new_comparison <- function(counts, level) {
   count <- pool_counts(counts)
   rules <- on_equal_terms(count$rules)
-  sample <- sample_facts(count)
+  sample <- counted_sample(count)
   if (isTRUE(sample$labelled == 0) && is_two_class(rules[[1]])) {
     sample$unused_prevalence <- rules[[1]]$conditions$prevalence
     rules <- lapply(rules, without_goal)
@@ -148,7 +161,7 @@ new_comparison <- function(counts, cases, level) {
       second = names(rules)[[pair[[2]]]],
       vctrs::vec_rbind(
         paired_rows(rules[pair], columns[pair], count$merged, spare, level),
-        paired_auc(cases, pair, level)
+        paired_auc(count$cases, pair, level)
       )
     )
   })

@@ -1,24 +1,36 @@
 # New cases in a lazy table, merged as far as earlier results cannot tell them
 # apart.
 
-# merge_cases() by the groups of `x` and of the table, any extra columns, and a
-# list of `cells`, each a sql_first().
-merge_new_cases <- function(spec, x, data, table, columns, cells) {
+# merge_cases() by the groups of `x` and of the table, any extra columns, and
+# for each model a list of functions, which give a member's sql_first().
+merge_new_cases <- function(spec, x, data, table, columns, sql, cells) {
   for (group in groups_of(x)) {
     check_column(table$sample, group, "data")
   }
   groups <- union(groups_of(x), dplyr::group_vars(data))
   extras <- select_extras(spec, table$sample)
   keys <- unique(c(groups, unname(extras), columns$grades))
-  cells <- vapply(cells, write_first, "")
+  models <- rep(each_model(x), lengths(cells))
+  cells <- Map(models, unlist(cells), f = function(model, cell) {
+    first <- sql_by_group(model, sql, cell)
+    if (length(groups_of(x)) > 0) {
+      first$otherwise <- no_group
+    }
+    write_first(first)
+  })
+  cells <- as.character(cells)
   merged <- merge_cases(spec, lazy_source(table, columns, keys, cells))
+  Map(check_groups_found, models, merged$cells, list(merged$data))
   merged$data <- dplyr::grouped_df(merged$data, groups)
+  merged$sample <- table$sample
   merged
 }
 
+no_group <- -1L
+
 # Merged between the thresholds that matter to each member in its own group.
 # `uses(member)` has an element for each use of a score, named by its column:
-# its `about`, and the oriented thresholds `at_least` and `above`.
+# its `about`, and its `edges`: oriented thresholds, `at_least` and `above`.
 merge_by_edges <- function(spec, x, data, table, columns, uses) {
   every <- do.call(c, lapply(members_of(x), uses))
   graded <- Filter(function(use) !is.null(use$about$levels), every)
@@ -28,15 +40,13 @@ merge_by_edges <- function(spec, x, data, table, columns, uses) {
   cells <- lapply(each_model(x), function(model) {
     used <- unlist(lapply(members_of(model), function(one) names(uses(one))))
     lapply(intersect(columns$score, used), function(column) {
-      sql_by_group(model, sql, function(member) {
+      function(member) {
         own <- uses(member)
         sql_between_edges(own[names(own) == column], sql$number(column), sql)
-      })
+      }
     })
   })
-  merged <- merge_new_cases(spec, x, data, table, columns, do.call(c, cells))
-  check_groups_found(x, merged, rep(seq_along(cells), lengths(cells)))
-  merged
+  merge_new_cases(spec, x, data, table, columns, sql, cells)
 }
 
 # The number of the first edge, from the top, that a score passes.
@@ -44,8 +54,8 @@ sql_between_edges <- function(uses, number, sql) {
   edges <- vctrs::vec_rbind(
     new_table(value = double(), strict = logical()),
     !!!lapply(unname(uses), function(use) {
-      values <- unname(c(use[["above"]], use$at_least))
-      strict <- seq_along(values) <= length(use[["above"]])
+      values <- unname(c(use$edges[["above"]], use$edges$at_least))
+      strict <- seq_along(values) <= length(use$edges[["above"]])
       new_table(
         value = orient(values, use$about),
         strict = strict == (use$about$direction == "higher")
@@ -58,21 +68,13 @@ sql_between_edges <- function(uses, number, sql) {
   sql_first(tests, seq_along(tests), 0)
 }
 
-# Merged by the zones in which the engine places them. `rules_of(member)` are
-# the rules that meet a member's cases. Adds each member's `zones`: a vector for
-# each of its rules.
-merge_by_zones <- function(spec, x, data, table, columns, rules_of) {
+# Merged by the zones in which the engine places them. Adds each rule's `zones`.
+merge_by_zones <- function(spec, x, data, table, columns) {
   sql <- sql_pieces(table, spec$columns$score)
-  sizes <- vapply(members_of(x), function(one) length(rules_of(one)), 0)
-  cells <- lapply(each_model(x), function(model) {
-    lapply(seq_len(max(sizes)), function(i) {
-      sql_by_group(model, sql, function(member) {
-        rules <- rules_of(member)
-        place_sql(rules[[min(i, length(rules))]], sql)
-      })
-    })
-  })
-  merged <- merge_new_cases(spec, x, data, table, columns, do.call(c, cells))
+  models <- split_models(x)
+  zone_of <- function(rule) place_sql(rule, sql)
+  cells <- rep(list(list(zone_of)), length(models))
+  merged <- merge_new_cases(spec, x, data, table, columns, sql, cells)
   refused <- Reduce(`|`, lapply(merged$cells, `%in%`, 0))
   if (any(refused)) {
     abort_isoroc(
@@ -84,33 +86,21 @@ merge_by_zones <- function(spec, x, data, table, columns, rules_of) {
       i = "Grades must be among those of the design data."
     )
   }
-  models <- split_models(x)
-  first <- max(sizes) * (rep(seq_along(models), lengths(models)) - 1)
-  merged$zones <- Map(first[order(unlist(models))], sizes, f = function(at, n) {
-    merged$cells[at + seq_len(n)]
-  })
+  merged$zones <- rep(merged$cells, lengths(models))[order(unlist(models))]
   merged
 }
 
-# A group that R finds and the engine did not would have all its scores merged.
-# `models` says whose each of the cells is.
-check_groups_found <- function(x, merged, models) {
-  groups <- groups_of(x)
-  if (length(groups) == 0) {
-    return(invisible())
-  }
-  members <- split_models(x)
-  for (i in seq_along(models)) {
-    own <- key_of(x)[members[[models[[i]]]], groups]
-    lost <- merged$data[is.na(merged$cells[[i]]), groups]
-    if (!all(is.na(match_keys(own, dplyr::ungroup(lost))))) {
-      abort_isoroc(
-        sprintf(
-          "The engine and R compare the groups in %s differently.",
-          enumerate(backtick(groups))
-        ),
-        i = "Cast them to text, in the table and in the design data."
-      )
-    }
+# A group that R finds and the engine did not would have all its rows merged.
+check_groups_found <- function(model, cell, data) {
+  groups <- groups_of(model)
+  lost <- data[cell %in% no_group, groups, drop = FALSE]
+  if (nrow(lost) > 0 && !all(is.na(match_keys(key_of(model)[groups], lost)))) {
+    abort_isoroc(
+      sprintf(
+        "The engine and R compare the groups in %s differently.",
+        enumerate(backtick(groups))
+      ),
+      i = "Cast them to text, in the table and in the design data."
+    )
   }
 }

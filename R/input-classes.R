@@ -26,6 +26,12 @@ read_label_column <- function(x, name) {
   structure(match(text, labels)[codes], levels = labels, class = "factor")
 }
 
+# As read_truth(), for any number of classes.
+read_any_truth <- function(x, name) {
+  truth <- read_label_column(x, name)
+  list(truth = truth, missing = if (anyNA(truth)) is.na(truth))
+}
+
 check_label_count <- function(n, name) {
   if (n > most_labels) {
     abort_isoroc(

@@ -140,8 +140,7 @@ monitor <- function(
     abort_isoroc("Say which column gives each row's period, with `time`.")
   }
   confidence <- as_share(confidence, "confidence")
-  data <- with_truth_column(spec, given$rule, given$data)
-  counts <- count_new_cases(spec, given$rule, data)
+  counts <- map_audit(spec, given$rule, given$data, count_of_cases)
   segments <- members_of(counts)
   risks <- (1 - confidence) *
     if (is_set(counts)) segment_shares(segments) else 1

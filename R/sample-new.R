@@ -2,54 +2,108 @@
 
 # The set of measure(member, cases): each member of `x` meets the rows of its
 # own group, split by any further groups of `data`. All models see the same
-# rows. For a lazy table, `edges_of(member)` says which thresholds matter: for
-# each of its scores, a list of `at_least` and `above`.
+# rows. A member gets its `scores` if edges_of(member) says which thresholds
+# matter in a lazy table: for each score, a list of `at_least` and `above`.
+# Without `edges_of` the members are rules, and get their `inputs`.
 map_new_cases <- function(spec, x, data, edges_of, measure) {
   members <- members_of(x)
-  abouts <- lapply(members, abouts_of)
-  every <- do.call(c, abouts)
-  check_one_model(every, !rlang::quo_is_null(spec$columns$score))
+  abouts <- do.call(c, lapply(members, abouts_of))
+  check_one_model(abouts, !is_unset(spec$columns$score))
   table <- if (is_lazy(data)) open_table(data)
   sample <- table$sample %||% data
-  score_of <- function(about) {
-    check_scored(about)
-    select_or_recall(sample, spec$columns$score, "score", about$columns$score)
-  }
-  spec <- recall_optional(spec, sample, every)
-  truth <- if (is_unset(spec$columns$truth)) recall(every, "truth")
+  spec <- recall_sampling(spec, sample, abouts)
+  truth <- spec$columns$truth
   columns <- list(
-    truth = select_or_recall(sample, spec$columns$truth, "truth", truth),
+    truth = select_or_recall(sample, truth, "truth", recall(abouts, "truth")),
     weights = select_optional(sample, spec$columns$weights, "weights")
   )
-  design <- every[[1]]
-  same_weights <- identical(columns$weights, design$columns$weights)
-  if (has_frequencies(design) && same_weights) {
-    spec$frequency <- spec$frequency %||% TRUE
-  }
-  names(every) <- vapply(every, score_of, "")
-  columns$score <- unique(names(every))
-  merged <- NULL
-  if (is_lazy(data)) {
-    merged <- merge_by_edges(spec, x, data, table, columns, function(member) {
-      own <- abouts_of(member)
-      uses <- Map(c, edges_of(member), lapply(own, function(x) list(about = x)))
-      rlang::set_names(uses, vapply(own, score_of, ""))
+  scores_of <- function(member) {
+    vapply(abouts_of(member), FUN.VALUE = "", function(about) {
+      check_scored(about)
+      select_or_recall(sample, spec$columns$score, "score", about$columns$score)
     })
-    data <- merged$data
   }
-  known <- list(classes = common_classes(every), abouts = every)
-  cases <- read_columns(spec, data, columns, known, merged)
+  scores <- if (!is.null(edges_of)) lapply(members, scores_of)
+  columns$score <- unique(unlist(scores))
+  merged <- if (is_lazy(data) && is.null(edges_of)) {
+    merge_by_zones(spec, x, data, table, columns)
+  } else if (is_lazy(data)) {
+    merge_by_edges(spec, x, data, table, columns, function(member) {
+      uses <- Map(list, about = abouts_of(member), edges = edges_of(member))
+      rlang::set_names(uses, scores_of(member))
+    })
+  }
+  data <- merged$data %||% data
   rows <- member_rows(x, data, "data", "they are left out.", merged$rows)
+  read <- if (is.null(edges_of)) read_rules(spec, members, data, rows, merged)
+  known <- list(
+    classes = common_classes(abouts),
+    any_classes = any(lengths(lapply(abouts, `[[`, "classes")) == 0),
+    abouts = stats::setNames(abouts, unlist(scores)),
+    missing = read$missing
+  )
+  cases <- read_columns(spec, data, columns, known, merged)
   groups <- data_groups(data, ignore = groups_of(x))
   build_set(key_of(x), groups_of(x), function(i) {
-    own_cases <- with_models(cases, vapply(abouts[[i]], score_of, ""))
+    own_cases <- with_models(cases, scores[[i]])
+    own_cases$inputs <- read$inputs[i]
     own <- groups_within(groups, rows[[i]])
     build_set(own$key, names(own$key), function(group) {
       usable <- complete_cases(own_cases, own$rows[[group]])
-      check_some_rows(length(usable$is_positive), usable$n_dropped)
+      check_some_rows(
+        length(usable$is_positive %||% usable$truth),
+        usable$n_dropped
+      )
       measure(members[[i]], usable)
     })
   })
+}
+
+# Each rule's `inputs`, which for a lazy table are the zones that its engine
+# found; and by their name, the `rows` that a rule cannot place, as `missing`.
+read_rules <- function(spec, rules, data, rows, merged) {
+  reader <- vctrs::vec_group_id(lapply(rules, function(rule) {
+    abouts <- c(list(rule[["about"]]), lapply(rule[["stages"]], `[[`, "about"))
+    fields <- lapply(abouts, `[`, c("columns", "levels", "scale", "scored"))
+    list(class(rule), answer_labels(rule), fields)
+  }))
+  inputs <- merged$zones %||%
+    lapply(rules[!duplicated(reader)], read_inputs, data, spec$columns$score)[
+      reader
+    ]
+  titles <- vapply(rules, input_name, "", data, spec$columns$score, merged)
+  missing <- list()
+  for (i in which(vapply(inputs, anyNA, NA, recursive = TRUE))) {
+    lacking <- which(!vctrs::vec_detect_complete(inputs[[i]]))
+    lacking <- intersect(lacking, rows[[i]] %||% lacking)
+    own <- vctrs::vec_slice(inputs[[i]], lacking)
+    unplaced <- lacking[is.na(place_cases(rules[[i]], own)[[1]]$zone)]
+    missing[[titles[[i]]]] <- union(missing[[titles[[i]]]], unplaced)
+  }
+  list(
+    inputs = rlang::set_names(inputs, titles),
+    missing = lapply(Filter(length, missing), function(at) {
+      replace(logical(nrow(data)), at, TRUE)
+    })
+  )
+}
+
+place_cases <- function(rule, inputs) {
+  if (is.integer(inputs)) {
+    list(list(zone = inputs, chance = 1))
+  } else {
+    place(rule, inputs)
+  }
+}
+
+# What a message calls all that a rule decides on.
+input_name <- function(rule, data, score, merged) {
+  columns <- rule[["about"]]$columns
+  if (!is_unset(score)) {
+    columns$score <- select_columns(merged$sample %||% data, score, "score")
+  }
+  columns <- unlist(columns[c("prediction", "score")])
+  paste(columns %||% "probabilities", collapse = "` or `")
 }
 
 # One for each score that the result uses; a joint hull has several.
@@ -59,7 +113,7 @@ abouts_of <- function(result) {
 
 check_one_model <- function(abouts, one_score) {
   columns <- unique(lapply(abouts, function(about) about$columns$score))
-  if (length(columns) > 1 && one_score) {
+  if (length(compact(columns)) > 1 && one_score) {
     abort_isoroc(
       "There is one column of scores, but several models.",
       i = sprintf(
@@ -83,27 +137,24 @@ groups_within <- function(groups, rows) {
   list(key = vctrs::vec_slice(groups$key, kept), rows = inside[kept])
 }
 
-# The design data's column for `arg`. All models are measured on one truth, with
+# What the design data had for `arg`. All models are measured on one truth, with
 # one set of weights and clusters.
-recall <- function(abouts, arg) {
+recall <- function(abouts, arg, of = function(about) about$columns[[arg]]) {
   # A rule that was not designed on a data frame has no say.
   designed <- Filter(function(x) !is.null(x$columns$truth), abouts)
-  if (length(designed) > 0) {
-    abouts <- designed
-  }
-  known <- unique(lapply(abouts, function(x) x$columns[[arg]]))
+  known <- unique(lapply(if (length(designed) > 0) designed else abouts, of))
   if (length(known) > 1) {
     abort_isoroc(
       sprintf("The models were not all built with the same `%s`.", arg),
       i = sprintf("Say which to use for all of them, with `%s`.", arg)
     )
   }
-  known[[1]]
+  unlist(known)
 }
 
 # The specification, with the design data's weights and clusters wherever the
-# user gave neither a column nor NULL.
-recall_optional <- function(spec, data, abouts) {
+# user gave neither a column nor NULL, and with what those weights stand for.
+recall_sampling <- function(spec, data, abouts) {
   nouns <- c(weights = "weights", cluster = "clusters")
   verbs <- c(weights = "weighted", cluster = "clustered")
   for (arg in intersect(names(nouns), names(spec$columns))) {
@@ -126,6 +177,13 @@ recall_optional <- function(spec, data, abouts) {
       )
     }
     spec$columns[[arg]] <- rlang::quo(!!column)
+  }
+  weights <- select_optional(data, spec$columns$weights, "weights")
+  if (!is.null(weights) && is.null(spec$frequency)) {
+    alike <- Filter(function(x) identical(x$columns$weights, weights), abouts)
+    spec$frequency <- if (isTRUE(recall(alike, "frequency", has_frequencies))) {
+      TRUE
+    }
   }
   spec
 }

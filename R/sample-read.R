@@ -4,18 +4,24 @@
 # `given` has `truth` and `weights`, lists of one named column (or none, for
 # weights); `score`, of one or more; and perhaps `extra` and `origin`, from
 # read_extras() and origin_column(). `known` may have the `classes` of an
-# earlier result, and the `abouts` of its scores by name. `merged` is for rows
-# that each stand for many, from merge_cases().
+# earlier result, the `abouts` of its scores by name, and flags for the rows in
+# which other columns are `missing`. With `any_classes` the cases have a factor
+# `truth` in place of `is_positive`. `merged` is for rows that each stand for
+# many, from merge_cases().
 read_cases <- function(spec, given, known = NULL, merged = NULL) {
   check_flag(spec$na_rm, "na_rm")
   truth <- names(given$truth)
-  labels <- read_truth(
-    given$truth[[1]],
-    truth,
-    spec$positive,
-    known$classes,
-    merged$rows
-  )
+  labels <- if (isTRUE(known$any_classes)) {
+    read_any_truth(given$truth[[1]], truth)
+  } else {
+    read_truth(
+      given$truth[[1]],
+      truth,
+      spec$positive,
+      known$classes,
+      merged$rows
+    )
+  }
   values <- levels <- given$score
   for (name in names(values)) {
     score <- read_score(values[[name]], name, known$abouts[[name]])
@@ -28,11 +34,11 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
   no_label <- if (!stay) labels$missing
   extra <- as.list(given$extra)
   names(extra) <- unlist(attr(extra, "columns")) %||% names(extra)
-  check_lengths(
-    c(rlang::set_names(list(labels$is_positive), truth), numbers, extra)
-  )
+  classes <- list(labels$is_positive %||% labels$truth)
+  check_lengths(c(rlang::set_names(classes, truth), numbers, extra))
   missing <- c(
     if (!is.null(no_label)) rlang::set_names(list(no_label), truth),
+    known$missing,
     lapply(
       numbers[vapply(numbers, cpp_any_missing, NA, thread_count())],
       is.na
@@ -48,6 +54,7 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     both_seen = labels$both_seen,
     direction = unname(directions_of(spec, names(values))),
     is_positive = labels$is_positive,
+    truth = labels$truth,
     unlabelled = if (stay) labels$missing,
     scores = values,
     levels = levels,
@@ -75,7 +82,9 @@ read_columns <- function(spec, data, columns, ...) {
   given$extra <- read_extras(spec, data)
   given$origin <- origin_column(data)
   columns$cluster <- attr(given$extra, "columns")$cluster
-  c(read_cases(spec, given, ...), list(columns = columns))
+  cases <- c(read_cases(spec, given, ...), list(columns = columns))
+  cases$extra$row <- if (isTRUE(spec$numbered)) seq_len(nrow(data))
+  cases
 }
 
 check_lengths <- function(columns) {
@@ -141,6 +150,7 @@ with_models <- function(cases, columns) {
 
 row_fields <- c(
   "is_positive",
+  "truth",
   "unlabelled",
   "weights",
   "missing",
@@ -154,6 +164,9 @@ slice_cases <- function(cases, rows) {
   }
   for (field in c("scores", "extra", "origin")) {
     cases[[field]] <- lapply(cases[[field]], `[`, rows)
+  }
+  if (!is.null(cases$inputs)) {
+    cases$inputs <- lapply(cases$inputs, vctrs::vec_slice, rows)
   }
   cases
 }

@@ -2,7 +2,8 @@
 # makes one, and everything below it takes that in place of its arguments.
 
 # `columns` are quosures, by argument. A caller that allows cases without a
-# label adds `unlabelled = TRUE`.
+# label adds `unlabelled = TRUE`, and one that wants each case's `row` in the
+# data among its extras adds `numbered = TRUE`.
 case_spec <- function(
   columns = list(),
   positive = NULL,

@@ -1,51 +1,11 @@
 # Data in which only some cases have a label.
 
-# count_new_cases() for a verb that takes `labelled_prob`. Rows without a label
-# stay if their chances are known, or if no row has one.
-count_audit <- function(spec, x, data) {
-  data <- with_truth_column(spec, rules_in(first_member(x))[[1]], data)
-  spec$unlabelled <- !is_unset(spec$columns$labelled_prob) || isTRUE(spec$na_rm)
-  counts <- count_new_cases(spec, x, data)
-  is_blank <- function(count) all(is.na(count$merged$class))
-  no_labels <- all(vapply(members_of(counts), is_blank, NA))
-  map_set(counts, function(count) {
-    if (no_labels) {
-      count$merged$chance <- count$merged[["chance"]] %||% 0
-    }
-    settle_labels(count)
-  })
-}
-
-# Data that have no column of labels get an empty one.
-with_truth_column <- function(spec, rule, data) {
-  column <- first_member(rule)[["about"]]$columns$truth
-  if (!is_unset(spec$columns$truth) || all(column %in% colnames(data))) {
-    return(data)
-  }
-  # An unsplit file lacks every column, and gets the error that says so.
-  if (looks_unsplit(colnames(data), column)) {
-    return(data)
-  }
-  rlang::inform(
-    c(
-      sprintf("The data have no column `%s`, and so no labels.", column),
-      i = "If another column has them, name it with `truth`."
-    ),
-    class = "isoroc_no_labels"
-  )
-  if (is_lazy(data)) {
-    return(dplyr::mutate(data, !!column := dbplyr::sql("NULLIF(0, 0)")))
-  }
-  data[[column]] <- rep(NA, nrow(data))
-  data
-}
-
 # For each zone that has rows, its `rows`, those `labelled`, and the number that
 # their chances lead one to expect, with its variance.
 labels_by_zone <- function(count) {
   merged <- count$merged
   zones <- sort(unique(merged$zone))
-  rows <- if (count$sampling == "weights") merged$rows else merged$weight
+  rows <- if (is_weighted(count)) merged$rows else merged$weight
   total <- function(x) {
     sum_by(x * rows, match(merged$zone, zones), length(zones))
   }
@@ -155,9 +115,23 @@ pool_unlabelled <- function(merged) {
   pool_rows(list(merged))
 }
 
-settle_labels <- function(count) {
+# In a set of counts, rows without a label are those of an audit, or else are
+# dropped. Data with no label at all are an audit in which none had a chance.
+settle_labels <- function(counts) {
+  is_blank <- function(count) all(is.na(count$merged$class))
+  no_labels <- all(vapply(members_of(counts), is_blank, NA))
+  map_set(counts, function(count) {
+    if (no_labels) {
+      count$merged$chance <- count$merged[["chance"]] %||% 0
+    }
+    settle_count(count)
+  })
+}
+
+settle_count <- function(count) {
   merged <- count$merged
-  if (!is.null(merged[["chance"]])) {
+  if (is_audit_count(count)) {
+    count$cases <- NULL
     check_chances(count)
     count$merged <- pool_unlabelled(merged)
   } else if (anyNA(merged$class)) {

@@ -1,0 +1,256 @@
+# New cases, counted by the zones in which rules place them.
+#
+# A count has its `rules`, the cases' `sample` and `n_dropped`, and the rows
+# `merged` by `class`, by any extra column, and by the zone that each rule gives
+# them: `zone`, then `zone_2` and so on. Its counts are `expected` ones if a
+# rule is randomised.
+
+# The set of counts for each rule, and each group of `data`. With `keep_cases`,
+# each has what was `read`, from which join_cases() can count rules together;
+# and for a rule with one score its labelled `cases`, unless they are in a
+# database or an audit.
+count_audit <- function(spec, rules, data, keep_cases = FALSE) {
+  spec$numbered <- keep_cases && !is_lazy(data)
+  settle_labels(map_audit(spec, rules, data, function(rule, cases) {
+    count <- count_of_cases(rule, cases)
+    if (keep_cases) {
+      count$read <- cases
+      count$cases <- scored_cases(count$rules, cases)
+    }
+    count
+  }))
+}
+
+# map_new_cases() for a verb that takes `labelled_prob`. Rows without a label
+# stay if their chances are known, or if no row has one.
+map_audit <- function(spec, rules, data, measure) {
+  spec$unlabelled <- spec$unlabelled %||%
+    (!is_unset(spec$columns$labelled_prob) || isTRUE(spec$na_rm))
+  data <- with_truth_column(spec, rules, data)
+  edges_of <- if (is_lazy(data) && counts_by_edges(rules)) {
+    function(rule) {
+      list(list(at_least = rule$zones$pos[1:2], above = rule$zones$neg[1:2]))
+    }
+  }
+  map_new_cases(spec, rules, data, edges_of, function(rule, cases) {
+    if (!is.null(edges_of)) {
+      check_scale(cases$scores[[1]], rule$about)
+    }
+    measure(rule, cases)
+  })
+}
+
+# A randomised rule has no SQL, and each model's zones take a column.
+counts_by_edges <- function(rules) {
+  at_random <- function(rule) is_randomised(rule$zones)
+  is_two_class(rules) &&
+    (length(split_models(rules)) > 30 ||
+      any(vapply(members_of(rules), at_random, NA)))
+}
+
+# `rules` is a rule, or a list of them. `cases` have the inputs or the score of
+# each.
+count_of_cases <- function(rules, cases) {
+  warn_if_stacked(cases)
+  rules <- if (is.object(rules)) list(rules) else rules
+  inputs <- inputs_of(cases)
+  ways <- Map(place_cases, rules, inputs)
+  weights <- cases$weights
+  typical <- if (is_weighted(cases)) {
+    if (is.null(cases$squares)) weights else cases$squares / weights
+  }
+  keys <- c(list(class = class_numbers(cases, rules[[1]])), cases$extra)
+  keys[c("row", "folds")] <- NULL
+  names(keys)[names(keys) == "labelled_prob"] <- "chance"
+  draws <- as.matrix(expand.grid(lapply(ways, seq_along)))
+  parts <- lapply(seq_len(nrow(draws)), function(draw) {
+    drawn <- Map(`[[`, ways, draws[draw, ])
+    zones <- lapply(drawn, `[[`, "zone")
+    names(zones) <- zone_columns(length(rules))
+    merged <- merge_rows(c(zones, keys), weights, typical, cases$rows)
+    chance <- prod(vapply(drawn, `[[`, 0, "chance"))
+    merged$weight <- chance * merged$weight
+    merged$rows <- chance * merged$rows
+    merged
+  })
+  list(
+    rules = Map(on_columns, rules, names(inputs), list(cases$columns$truth)),
+    merged = if (length(parts) == 1) parts[[1]] else pool_rows(parts),
+    sample = cases$sample,
+    expected = length(parts) > 1,
+    n_dropped = as.double(cases$n_dropped %||% 0)
+  )
+}
+
+inputs_of <- function(cases) cases$inputs %||% cases$scores
+
+# The rule, with the names that its columns have in the new data.
+on_columns <- function(rule, score, truth) {
+  if (is_two_class(rule)) {
+    rule$about$columns$score <- score
+  }
+  if (!is.null(rule[["about"]])) {
+    rule$about$columns$truth <- truth
+  }
+  rule
+}
+
+# The place of each case's class among the rule's answers.
+class_numbers <- function(cases, rule) {
+  truth <- cases[["truth"]]
+  if (is.null(truth)) {
+    class <- 2L - as.integer(cases$is_positive)
+    class[cases[["unlabelled"]]] <- NA
+    return(class)
+  }
+  labels <- answer_labels(rule)
+  found <- match_labels(levels(truth), labels, rule[["about"]]$classes)
+  unknown <- intersect(levels(truth)[is.na(found)], used_levels(truth))
+  if (length(unknown) > 0) {
+    abort_isoroc(
+      sprintf(
+        "`%s` has the unknown label %s.",
+        cases$columns$truth,
+        quoted(unknown[[1]])
+      ),
+      i = sprintf("The classes are %s.", enumerate(quoted(labels)))
+    )
+  }
+  found[truth]
+}
+
+# The labelled cases with each rule's score, as a hull is built from them.
+scored_cases <- function(rules, cases) {
+  in_memory <- is.null(cases$rows)
+  if (!in_memory || !all(vapply(rules, is_two_class, NA))) {
+    return(NULL)
+  }
+  abouts <- unname(lapply(rules, `[[`, "about"))
+  class <- class_numbers(cases, rules[[1]])
+  cases$is_positive <- as.raw(class %in% 1L)
+  cases$classes <- cases$classes %||% abouts[[1]]$classes
+  cases$scores <- cases$inputs
+  cases$columns$score <- names(cases$inputs)
+  cases$direction <- vapply(abouts, `[[`, "", "direction")
+  cases$levels <- lapply(abouts, `[[`, "levels")
+  names(cases$levels) <- names(cases$inputs)
+  cases[c("inputs", "truth", "unlabelled")] <- NULL
+  if (anyNA(class)) {
+    cases$n_dropped <- cases$n_dropped + sum(is.na(class))
+    cases <- slice_cases(cases, which(!is.na(class)))
+    cases$sample$clusters <- count_units(cases$extra$cluster)
+  }
+  cases
+}
+
+# From what several rules read of the same rows.
+join_cases <- function(parts) {
+  cases <- parts[[1]]
+  cases$inputs <- do.call(c, lapply(unname(parts), inputs_of))
+  cases
+}
+
+zone_columns <- function(n) c("zone", sprintf("zone_%d", seq_len(n)[-1]))
+
+pool_rows <- function(parts) {
+  merged <- vctrs::vec_rbind(!!!parts)
+  merge_again(merged, setdiff(names(merged), c("rows", "weight", "typical")))
+}
+
+# The count of several groups together.
+pool_counts <- function(counts) {
+  field <- function(name) lapply(counts, `[[`, name)
+  count <- counts[[1]]
+  count$rules[] <- lapply(seq_along(count$rules), function(i) {
+    shared_part(lapply(field("rules"), `[[`, i))
+  })
+  count$merged <- pool_rows(field("merged"))
+  count$expected <- any(unlist(field("expected")))
+  count$n_dropped <- sum(unlist(field("n_dropped")))
+  count$sample$stacked <- unlist(lapply(field("sample"), `[[`, "stacked"))[1]
+  count$cases <- if (all(lengths(field("cases")) > 0)) {
+    pool_cases(field("cases"))
+  }
+  count$read <- NULL
+  count
+}
+
+pool_cases <- function(parts) {
+  field <- function(name) lapply(parts, `[[`, name)
+  cases <- parts[[1]]
+  for (name in c("is_positive", "weights")) {
+    cases[name] <- list(do.call(c, field(name)))
+  }
+  scales <- lapply(parts, function(x) list(names(x$scores), x$direction))
+  # Such scores make no one ROC curve.
+  cases$is_mixed <- length(unique(scales)) > 1
+  for (name in c("scores", "extra")) {
+    cases[[name]] <- do.call(Map, c(c, field(name)))
+  }
+  cases$n_dropped <- sum(unlist(field("n_dropped")))
+  cases$sample$clusters <- count_units(cases$extra$cluster)
+  cases
+}
+
+# The count's sample, with its numbers of `rows` and of those `labelled` in an
+# audit, and its total `weight`. Sums of `expected` counts are rounded.
+counted_sample <- function(count) {
+  merged <- count$merged
+  weight <- sum(merged$weight)
+  sample <- count$sample
+  sample$clusters <- count_units(merged[["cluster"]])
+  c(
+    sample,
+    list(
+      rows = round(sum(merged$rows)),
+      weight = if (is_weighted(count)) weight else round(weight),
+      labelled = if (is_audit_count(count)) {
+        round(sum(merged$rows[!is.na(merged$class)]))
+      },
+      expected = count$expected
+    )
+  )
+}
+
+is_audit_count <- function(count) !is.null(count$merged[["chance"]])
+
+# The `rule` and `data` that a verb works on: for a classifier, its rule and the
+# data with its scores.
+read_rule_and_data <- function(spec, rule, data) {
+  check_given(rule)
+  if (inherits(rule, "isoroc_classifier")) {
+    data <- as_data(data)
+    rule <- upgrade(rule)
+    rule$rule$on_training_data <- is_training_data(rule, data)
+    has_truth <- all(all.vars(rule$formula[[2]]) %in% names(data))
+    data <- with_scores(rule, data, has_truth && is_unset(spec$columns$truth))
+    return(list(rule = rule$rule, data = data))
+  }
+  check_any_rule(rule)
+  list(rule = rule, data = as_data(data, lazy = TRUE))
+}
+
+# Data that have no column of labels get an empty one.
+with_truth_column <- function(spec, rule, data) {
+  abouts <- lapply(members_of(rule), `[[`, "about")
+  column <- if (is_unset(spec$columns$truth)) recall(abouts, "truth")
+  if (all(column %in% colnames(data))) {
+    return(data)
+  }
+  # An unsplit file lacks every column, and gets the error that says so.
+  if (looks_unsplit(colnames(data), column)) {
+    return(data)
+  }
+  rlang::inform(
+    c(
+      sprintf("The data have no column `%s`, and so no labels.", column),
+      i = "If another column has them, name it with `truth`."
+    ),
+    class = "isoroc_no_labels"
+  )
+  if (is_lazy(data)) {
+    return(dplyr::mutate(data, !!column := dbplyr::sql("NULLIF(0, 0)")))
+  }
+  data[[column]] <- rep(NA, nrow(data))
+  data
+}
