@@ -75,7 +75,7 @@ fetch_rows <- function(source, query) {
   found
 }
 
-is_weighted <- function(source) !is.null(source$columns$weights)
+has_weights <- function(source) !is.null(source$columns$weights)
 
 # The one counting query. It merges the rows that are alike in keys, truth,
 # cells and what is missing, into at most `limit`. Returns `data` with the
