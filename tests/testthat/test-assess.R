@@ -463,7 +463,7 @@ test_that("a thousand classes get exact limits and a short printout", {
   count <- list(
     rules = list(rule_chow(0.3, labels = labels)),
     merged = merge_rows(list(zone = zone, class = class)),
-    sampling = "cases",
+    sample = new_sample(),
     expected = FALSE,
     n_dropped = 0
   )
