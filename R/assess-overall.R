@@ -26,6 +26,7 @@ counted_cases <- function(spec, x, data) {
   if (is_lazy(data) || !is_two_class(x)) {
     return(NULL)
   }
+  spec$numbered <- TRUE
   suppressWarnings(classes = "isoroc_warning", {
     map_new_cases(spec, x, data, NULL, function(rule, cases) {
       scored_cases(list(rule), cases)

@@ -66,8 +66,7 @@ extra_columns <- list(
   time = read_times,
   labelled_prob = read_label_chances,
   folds = read_fold_labels,
-  cluster = read_clusters,
-  row = function(x, name) x
+  cluster = read_clusters
 )
 
 select_extras <- function(spec, data) {
