@@ -73,8 +73,8 @@ cpp_edge_ties <- function(tally, zones) {
     .Call(`_isoroc_cpp_edge_ties`, tally, zones)
 }
 
-cpp_tally <- function(scores, is_positive, weights, lower_is_positive, threads) {
-    .Call(`_isoroc_cpp_tally`, scores, is_positive, weights, lower_is_positive, threads)
+cpp_tally <- function(scores, is_positive, weights, lower_is_positive, threads, sizes = FALSE) {
+    .Call(`_isoroc_cpp_tally`, scores, is_positive, weights, lower_is_positive, threads, sizes)
 }
 
 cpp_hull <- function(tally, threads) {
@@ -105,10 +105,6 @@ cpp_auc <- function(tally, threads) {
     .Call(`_isoroc_cpp_auc`, tally, threads)
 }
 
-cpp_placements <- function(tally) {
-    .Call(`_isoroc_cpp_placements`, tally)
-}
-
 cpp_area <- function(line) {
     .Call(`_isoroc_cpp_area`, line)
 }
@@ -121,8 +117,24 @@ cpp_next_below <- function(values) {
     .Call(`_isoroc_cpp_next_below`, values)
 }
 
-cpp_estimates <- function(units, lists, risk) {
-    .Call(`_isoroc_cpp_estimates`, units, lists, risk)
+cpp_spare_cells <- function(zones, classes) {
+    .Call(`_isoroc_cpp_spare_cells`, zones, classes)
+}
+
+cpp_estimate_cells <- function(merged, chance, cluster, spare, zones, clusters) {
+    .Call(`_isoroc_cpp_estimate_cells`, merged, chance, cluster, spare, zones, clusters)
+}
+
+cpp_auc_of_tally <- function(tally, pos, neg, counted, level, logit, threads) {
+    .Call(`_isoroc_cpp_auc_of_tally`, tally, pos, neg, counted, level, logit, threads)
+}
+
+cpp_auc_of_cases <- function(models, is_positive, weights, clusters, counted, level, threads) {
+    .Call(`_isoroc_cpp_auc_of_cases`, models, is_positive, weights, clusters, counted, level, threads)
+}
+
+cpp_estimates <- function(units, lists, risk, clusters) {
+    .Call(`_isoroc_cpp_estimates`, units, lists, risk, clusters)
 }
 
 cpp_sum_by <- function(x, group, size) {

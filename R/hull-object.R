@@ -8,26 +8,9 @@ hull_of_cases <- function(cases, one_class = FALSE) {
 
 # Without the warnings, which a resample would only repeat.
 quiet_hull <- function(cases, one_class = FALSE) {
-  about <- about_cases(cases)
-  hull <- new_hull(tally_cases(cases), about, cases$n_dropped, one_class)
-  if (!is.null(cases$extra$cluster)) {
-    hull$clusters <- rank_clusters(cases, about)
-  }
-  hull
-}
-
-# For each class, in the tally's order: the rows' clusters, numbered from 1, and
-# any `weights`, of which the tally keeps only each tie's total.
-rank_clusters <- function(cases, about) {
-  cluster <- dense_ranks(cases$extra$cluster)
-  keys <- list(-orient(cases$scores[[1]], about), cluster, cases$weights)
-  ranked <- do.call(order, compact(keys))
-  positive <- as.logical(cases$is_positive)[ranked]
-  by_class <- function(x) {
-    list(pos = x[ranked[positive]], neg = x[ranked[!positive]])
-  }
-  weights <- if (!is.null(cases$weights)) by_class(cases$weights)
-  c(by_class(cluster), list(weights = weights))
+  kept <- tally_with_units(cases)
+  hull <- new_hull(kept$tally, about_cases(cases), cases$n_dropped, one_class)
+  replace(hull, names(kept), kept)
 }
 
 has_both_classes <- function(hull) all(total_of(hull$vertices) > 0)

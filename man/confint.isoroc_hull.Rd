@@ -22,18 +22,19 @@ AUC.}
 \value{
 A matrix of the lower and the upper limit, with the row \code{"auc"}; for
 a set, with a row for each member. An AUC of 0 or 1, or a constant score,
-has no variance to estimate: both limits are then the AUC, with a warning.
+has no variance to estimate: both limits are then \code{NA}, with a warning.
 }
 \description{
 DeLong's interval for the area under the ROC curve, as \code{pROC::ci.auc()} gives
 it. Its coverage is asymptotic.
 }
 \details{
-Frequency weights count as that many cases. With \code{cluster}, each cluster's
-terms are added up before they are squared, and the quantile is Student's,
-with one degree of freedom fewer than there are clusters. Other weights need
-\code{cluster}, if only a column of IDs: without it a hull keeps no case's own
-weight. Cases in one of a database's bins count as tied.
+Frequency weights count as that many cases. With other weights each row is
+one case, whose term is weighted. With \code{cluster}, each cluster's terms are
+added up before they are squared, and the quantile is Student's, with one
+degree of freedom fewer than there are clusters. Reports give the same
+interval. Cases in one of a database's bins count as tied. A database's hull
+keeps no row's own weight, so its weights must be frequencies.
 }
 \section{Coverage}{
 

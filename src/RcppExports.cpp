@@ -218,8 +218,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_tally
-Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights, bool lower_is_positive, int threads);
-RcppExport SEXP _isoroc_cpp_tally(SEXP scoresSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP lower_is_positiveSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights, bool lower_is_positive, int threads, bool sizes);
+RcppExport SEXP _isoroc_cpp_tally(SEXP scoresSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP lower_is_positiveSEXP, SEXP threadsSEXP, SEXP sizesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
@@ -227,7 +227,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< bool >::type lower_is_positive(lower_is_positiveSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_tally(scores, is_positive, weights, lower_is_positive, threads));
+    Rcpp::traits::input_parameter< bool >::type sizes(sizesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tally(scores, is_positive, weights, lower_is_positive, threads, sizes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -307,16 +308,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_placements
-Rcpp::List cpp_placements(const Rcpp::List& tally);
-RcppExport SEXP _isoroc_cpp_placements(SEXP tallySEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_placements(tally));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_area
 double cpp_area(const Rcpp::List& line);
 RcppExport SEXP _isoroc_cpp_area(SEXP lineSEXP) {
@@ -348,15 +339,74 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_spare_cells
+Rcpp::List cpp_spare_cells(const Rcpp::IntegerVector& zones, std::size_t classes);
+RcppExport SEXP _isoroc_cpp_spare_cells(SEXP zonesSEXP, SEXP classesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type zones(zonesSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type classes(classesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spare_cells(zones, classes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_estimate_cells
+Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP chance, SEXP cluster, const Rcpp::List& spare, std::size_t zones, std::size_t clusters);
+RcppExport SEXP _isoroc_cpp_estimate_cells(SEXP mergedSEXP, SEXP chanceSEXP, SEXP clusterSEXP, SEXP spareSEXP, SEXP zonesSEXP, SEXP clustersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type merged(mergedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chance(chanceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cluster(clusterSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spare(spareSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type zones(zonesSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type clusters(clustersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cells(merged, chance, cluster, spare, zones, clusters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_auc_of_tally
+Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally, const Rcpp::List& pos, const Rcpp::List& neg, bool counted, double level, bool logit, int threads);
+RcppExport SEXP _isoroc_cpp_auc_of_tally(SEXP tallySEXP, SEXP posSEXP, SEXP negSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP logitSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pos(posSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type neg(negSEXP);
+    Rcpp::traits::input_parameter< bool >::type counted(countedSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< bool >::type logit(logitSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_tally(tally, pos, neg, counted, level, logit, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_auc_of_cases
+Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& models, SEXP is_positive, SEXP weights, SEXP clusters, bool counted, double level, int threads);
+RcppExport SEXP _isoroc_cpp_auc_of_cases(SEXP modelsSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP clustersSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type is_positive(is_positiveSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type clusters(clustersSEXP);
+    Rcpp::traits::input_parameter< bool >::type counted(countedSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_cases(models, is_positive, weights, clusters, counted, level, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_estimates
-Rcpp::List cpp_estimates(const Rcpp::List& units, const Rcpp::List& lists, double risk);
-RcppExport SEXP _isoroc_cpp_estimates(SEXP unitsSEXP, SEXP listsSEXP, SEXP riskSEXP) {
+Rcpp::List cpp_estimates(const Rcpp::List& units, const Rcpp::List& lists, double risk, std::size_t clusters);
+RcppExport SEXP _isoroc_cpp_estimates(SEXP unitsSEXP, SEXP listsSEXP, SEXP riskSEXP, SEXP clustersSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type units(unitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type lists(listsSEXP);
     Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimates(units, lists, risk));
+    Rcpp::traits::input_parameter< std::size_t >::type clusters(clustersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimates(units, lists, risk, clusters));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -646,7 +696,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_cost_surface", (DL_FUNC) &_isoroc_cpp_cost_surface, 6},
     {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},
     {"_isoroc_cpp_edge_ties", (DL_FUNC) &_isoroc_cpp_edge_ties, 2},
-    {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 5},
+    {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 6},
     {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 2},
     {"_isoroc_cpp_hull_rows", (DL_FUNC) &_isoroc_cpp_hull_rows, 3},
     {"_isoroc_cpp_curve", (DL_FUNC) &_isoroc_cpp_curve, 2},
@@ -654,11 +704,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_counts_at", (DL_FUNC) &_isoroc_cpp_counts_at, 2},
     {"_isoroc_cpp_vertical_mean", (DL_FUNC) &_isoroc_cpp_vertical_mean, 1},
     {"_isoroc_cpp_auc", (DL_FUNC) &_isoroc_cpp_auc, 2},
-    {"_isoroc_cpp_placements", (DL_FUNC) &_isoroc_cpp_placements, 1},
     {"_isoroc_cpp_area", (DL_FUNC) &_isoroc_cpp_area, 1},
     {"_isoroc_cpp_risk_area", (DL_FUNC) &_isoroc_cpp_risk_area, 2},
     {"_isoroc_cpp_next_below", (DL_FUNC) &_isoroc_cpp_next_below, 1},
-    {"_isoroc_cpp_estimates", (DL_FUNC) &_isoroc_cpp_estimates, 3},
+    {"_isoroc_cpp_spare_cells", (DL_FUNC) &_isoroc_cpp_spare_cells, 2},
+    {"_isoroc_cpp_estimate_cells", (DL_FUNC) &_isoroc_cpp_estimate_cells, 6},
+    {"_isoroc_cpp_auc_of_tally", (DL_FUNC) &_isoroc_cpp_auc_of_tally, 7},
+    {"_isoroc_cpp_auc_of_cases", (DL_FUNC) &_isoroc_cpp_auc_of_cases, 7},
+    {"_isoroc_cpp_estimates", (DL_FUNC) &_isoroc_cpp_estimates, 4},
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
     {"_isoroc_cpp_first_rows", (DL_FUNC) &_isoroc_cpp_first_rows, 1},

@@ -4,7 +4,6 @@
 #include <isoroc/hull.h>
 #include <isoroc/tally_builder.h>
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -15,9 +14,10 @@ using namespace isoroc;
 using namespace isoroc::glue;
 using Rcpp::Named;
 
+// With `sizes`, it has the attribute "tie_sizes": see ClassColumns.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights,
-                     bool lower_is_positive, int threads) {
+                     bool lower_is_positive, int threads, bool sizes = false) {
   const Cases cases{doubles(scores), RAW(is_positive), doubles(weights),
                     size_of(scores), lower_is_positive};
   TallyBuilder builder(cases, workers(threads));
@@ -29,13 +29,22 @@ Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights,
   const Rcpp::RObject neg = space(true, builder.negatives());
   const Rcpp::RObject pos_cumulative = space(weighted, builder.positives());
   const Rcpp::RObject neg_cumulative = space(weighted, builder.negatives());
+  std::vector<double> pos_sizes;
+  std::vector<double> neg_sizes;
   const bool whole =
-      builder.fill({REAL(pos), weighted ? REAL(pos_cumulative) : nullptr},
-                   {REAL(neg), weighted ? REAL(neg_cumulative) : nullptr});
-  return Rcpp::List::create(Named("pos") = pos, Named("neg") = neg,
-                            Named("pos_cumulative") = pos_cumulative,
-                            Named("neg_cumulative") = neg_cumulative,
-                            Named("whole") = whole);
+      builder.fill({REAL(pos), weighted ? REAL(pos_cumulative) : nullptr,
+                    sizes ? &pos_sizes : nullptr},
+                   {REAL(neg), weighted ? REAL(neg_cumulative) : nullptr,
+                    sizes ? &neg_sizes : nullptr});
+  Rcpp::List tally = Rcpp::List::create(
+      Named("pos") = pos, Named("neg") = neg,
+      Named("pos_cumulative") = pos_cumulative,
+      Named("neg_cumulative") = neg_cumulative, Named("whole") = whole);
+  if (sizes) {
+    tally.attr("tie_sizes") =
+        Rcpp::List::create(Named("pos") = pos_sizes, Named("neg") = neg_sizes);
+  }
+  return tally;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -86,16 +95,6 @@ Rcpp::List cpp_vertical_mean(const Rcpp::List& hulls) {
 // [[Rcpp::export(rng = false)]]
 double cpp_auc(const Rcpp::List& tally, int threads) {
   return area_under(as_tally(tally), workers(threads));
-}
-
-// Both in the tally's order.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_placements(const Rcpp::List& tally) {
-  const Tally view = as_tally(tally);
-  std::vector<double> neg = placements(view.mirrored());
-  std::reverse(neg.begin(), neg.end());
-  return Rcpp::List::create(Named("pos") = placements(view),
-                            Named("neg") = neg);
 }
 
 // [[Rcpp::export(rng = false)]]

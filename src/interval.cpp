@@ -1,3 +1,5 @@
+#include <isoroc/cells.h>
+#include <isoroc/delong.h>
 #include <isoroc/interval.h>
 #include <isoroc/ratio.h>
 
@@ -10,6 +12,7 @@
 
 using namespace isoroc;
 using namespace isoroc::glue;
+using Rcpp::Named;
 
 namespace {
 
@@ -69,13 +72,156 @@ std::vector<Ratio> as_ratios(const Rcpp::List& stacked) {
   return ratios;
 }
 
+double student(double p, double freedom) { return R::qt(p, freedom, 1, 0); }
+
+// Null for R's NULL.
+const int* integers(SEXP x) {
+  return Rf_isNull(x) == TRUE ? nullptr : INTEGER_RO(x);
+}
+
+// One of R's integers for each element.
+template <typename Range, typename Get>
+Rcpp::IntegerVector codes(const Range& range, const Get& get) {
+  Rcpp::IntegerVector values = allocate<INTSXP>(range.size());
+  int* next = values.begin();
+  for (const auto& element : range) *next++ = static_cast<int>(get(element));
+  return values;
+}
+
+// From list(zone, class).
+std::vector<Address> as_addresses(const Rcpp::List& table) {
+  const int* zone = integers(table["zone"]);
+  const Rcpp::IntegerVector classes = table["class"];
+  const int* truth = classes.begin();
+  std::vector<Address> addresses(size_of(table["zone"]));
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    addresses[i] = {
+        static_cast<std::size_t>(zone[i] - 1),
+        truth[i] == NA_INTEGER ? kNoLabel : static_cast<std::size_t>(truth[i])};
+  }
+  return addresses;
+}
+
+Rcpp::List wrap_addresses(const std::vector<Address>& addresses) {
+  return Rcpp::List::create(
+      Named("zone") = codes(addresses, [](Address x) { return x.zone + 1; }),
+      Named("class") = codes(addresses, [](Address x) {
+        return x.truth == kNoLabel ? NA_INTEGER : static_cast<int>(x.truth);
+      }));
+}
+
+// From the result of R's merge_rows(). The other two may be NULL.
+std::vector<Batch> as_batches(const Rcpp::List& merged, SEXP chances,
+                              SEXP clusters) {
+  const double* rows = doubles(merged["rows"]);
+  const double* weight = doubles(merged["weight"]);
+  const double* typical = doubles(merged["typical"]);
+  const double* chance = doubles(chances);
+  const int* cluster = integers(clusters);
+  std::vector<Batch> batches;
+  batches.reserve(size_of(merged["rows"]));
+  for (const Address address : as_addresses(merged)) {
+    const std::size_t i = batches.size();
+    batches.push_back(
+        {address, rows[i], weight[i], typical[i],
+         chance == nullptr ? 1 : chance[i],
+         cluster == nullptr ? 0 : static_cast<std::size_t>(cluster[i] - 1)});
+  }
+  return batches;
+}
+
+// The inverse of as_estimator().
+Rcpp::List wrap_units(const Sample& sample, const std::vector<Cell>& cells) {
+  const std::vector<Entry>& entries = sample.entries;
+  return Rcpp::List::create(
+      Named("copies") = sample.copies,
+      Named("entries") = Rcpp::List::create(
+          Named("unit") = codes(entries, [](Entry x) { return x.unit + 1; }),
+          Named("cell") = codes(entries, [](Entry x) { return x.cell + 1; }),
+          Named("rows") =
+              column(entries, [](Entry x) { return x.amount.rows; }),
+          Named("labels") =
+              column(entries, [](Entry x) { return x.amount.labels; })),
+      Named("unseen") = Rcpp::List::create(
+          Named("rows") =
+              column(sample.unseen, [](Amount x) { return x.rows; }),
+          Named("labels") =
+              column(sample.unseen, [](Amount x) { return x.labels; })),
+      Named("stratum") = codes(cells, [](Cell x) { return x.stratum + 1; }),
+      Named("truth") = codes(cells, [](Cell x) { return x.truth + 1; }));
+}
+
+Rcpp::NumericVector wrap_auc(const AucEstimate& estimate, double level,
+                             bool logit) {
+  const auto [lower, upper] = auc_limits(estimate, level, logit, student);
+  return Rcpp::NumericVector::create(Named("estimate") = estimate.value,
+                                     Named("lower") = nan_to_na(lower),
+                                     Named("upper") = nan_to_na(upper));
+}
+
 }  // namespace
 
-// `units` is from R's new_sample(). `lists` has one list of ratios, or two of
-// one length, whose differences are wanted.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_spare_cells(const Rcpp::IntegerVector& zones,
+                           std::size_t classes) {
+  return wrap_addresses(spare_cells(positions(zones), classes));
+}
+
+// The zones and any `cluster`s are numbered from 1, without gaps.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP chance,
+                              SEXP cluster, const Rcpp::List& spare,
+                              std::size_t zones, std::size_t clusters) {
+  CellEstimates found = estimate_cells(as_batches(merged, chance, cluster),
+                                       as_addresses(spare), zones, clusters);
+  found.addresses.resize(found.cases.size());
+  Rcpp::List cells = wrap_addresses(found.addresses);
+  cells["cases"] = found.cases;
+  const Rcpp::RObject count =
+      clusters > 0 ? Rcpp::wrap(static_cast<int>(clusters)) : R_NilValue;
+  return Rcpp::List::create(
+      Named("cells") = cells,
+      Named("units") = wrap_units(found.sample, found.cells),
+      Named("clusters") = count, Named("is_audit") = found.is_audit);
+}
+
+// `pos` and `neg` are each list(clusters, weights, tie_sizes), for a Sampling.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally,
+                                     const Rcpp::List& pos,
+                                     const Rcpp::List& neg, bool counted,
+                                     double level, bool logit, int threads) {
+  const auto sampling = [counted](const Rcpp::List& rows) {
+    return Sampling{counted, integers(rows["clusters"]),
+                    doubles(rows["weights"]), doubles(rows["tie_sizes"])};
+  };
+  return wrap_auc(estimate_auc(as_tally(tally), sampling(pos), sampling(neg),
+                               workers(threads)),
+                  level, logit);
+}
+
+// Each of one or two `models` is list(scores, lower_is_positive, tally).
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& models, SEXP is_positive,
+                                     SEXP weights, SEXP clusters, bool counted,
+                                     double level, int threads) {
+  const auto scored = [&](const Rcpp::List& model) {
+    return Scored{
+        {doubles(model["scores"]), RAW(is_positive), doubles(weights),
+         size_of(is_positive), Rcpp::as<bool>(model["lower_is_positive"])},
+        as_tally(model["tally"])};
+  };
+  return wrap_auc(estimate_auc(each(models, scored),
+                               {counted, integers(clusters)}, workers(threads)),
+                  level, false);
+}
+
+// `units` is from R's estimate_cells(). `lists` has one list of ratios, or two
+// of one length, whose differences are wanted.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_estimates(const Rcpp::List& units, const Rcpp::List& lists,
-                         double risk) {
+                         double risk, std::size_t clusters) {
+  if (clusters > 0) risk = risk_for_clusters(risk, clusters, student);
   RatioEstimator estimate = as_estimator(units);
   const auto ratios = each(lists, as_ratios);
   std::vector<Estimate> estimates;
@@ -89,11 +235,10 @@ Rcpp::List cpp_estimates(const Rcpp::List& units, const Rcpp::List& lists,
   const auto field = [&estimates](double Estimate::*member) {
     return column(estimates, [member](const Estimate& x) { return x.*member; });
   };
-  return Rcpp::List::create(
-      Rcpp::Named("estimate") = field(&Estimate::value),
-      Rcpp::Named("lower") = field(&Estimate::lower),
-      Rcpp::Named("upper") = field(&Estimate::upper),
-      Rcpp::Named("std_error") = field(&Estimate::std_error));
+  return Rcpp::List::create(Named("estimate") = field(&Estimate::value),
+                            Named("lower") = field(&Estimate::lower),
+                            Named("upper") = field(&Estimate::upper),
+                            Named("std_error") = field(&Estimate::std_error));
 }
 
 // The sum of `x` for each of the groups 1 to `size`. One number stands for as

@@ -74,25 +74,6 @@ TEST_CASE("the area is the share of pairs in the right order") {
   }
 }
 
-TEST_CASE("a placement is the share of the negatives that a positive beats") {
-  Engine engine(4);
-  for (int round = 0; round < 100; ++round) {
-    Sample sample = random_sample(engine, 40, true);
-    const Tally tally = sample.tally();
-    const std::vector<double> found = placements(tally);
-    REQUIRE(found.size() == sample.pos.size());
-    for (std::size_t row = 0; row < found.size(); ++row) {
-      double wins = 0;
-      for (std::size_t n = 0; n < sample.scores.size(); ++n) {
-        if (sample.is_positive[n]) continue;
-        const double lead = sample.pos[row] - sample.scores[n];
-        wins += sample.weights[n] * ((lead > 0) + (lead >= 0)) / 2;
-      }
-      REQUIRE(found[row] == Approx(wins / tally.total().fp).margin(1e-15));
-    }
-  }
-}
-
 TEST_CASE("the area of a long curve is its trapezoids'") {
   Engine engine(3);
   for (const bool weighted : {false, true}) {

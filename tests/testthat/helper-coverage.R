@@ -151,7 +151,7 @@ sample_of <- function(drawn, spare) {
     cluster = drawn$cluster
   )
   weight <- if (!is.null(drawn$w)) drawn$w * drawn$rows
-  new_sample(merge_rows(keys, weight, drawn$w, drawn$rows), spare)
+  estimate_cells(merge_rows(keys, weight, drawn$w, drawn$rows), spare)
 }
 
 # For each row: in how many samples it was `defined`, the share of those that it
@@ -242,7 +242,7 @@ simulate_paired <- function(other, agreement, prevalence, stated, n, times) {
     function(i) {
       rows <- rmultinom(1, n, share)[, 1]
       merged <- merge_rows(lapply(keys, `[`, rows > 0), rows = rows[rows > 0])
-      sample <- new_sample(merged, spare)
+      sample <- estimate_cells(merged, spare)
       stacks <<- stacks %||% paired_stacks(rules, sample$cells)
       found <- estimate_ratios(sample, rev(stacks), 0.95)
       found$lower <= truth + 1e-12 & truth - 1e-12 <= found$upper

@@ -87,6 +87,42 @@ test_that("clusters and weights agree with a sum over all pairs", {
   )
 })
 
+test_that("weights without clusters agree with a sum over all pairs", {
+  withr::local_seed(1)
+  for (digits in c(0, 1, 9)) {
+    data <- transform(normal_sample(80, 1), s = round(s, digits), w = rexp(80))
+    right <- pairwise_error(data, w = data$w)
+    expect_equal(
+      limits_of(hull_of(data), level = 0.8),
+      right$auc + qnorm(c(0.1, 0.9)) * right$error
+    )
+  }
+})
+
+test_that("a report gives the interval of confint(), or lacks it too", {
+  withr::local_seed(1)
+  data <- transform(normal_sample(80, 1), s = round(s, 1), w = rexp(80))
+  data <- transform(data, id = sample(25, 80, TRUE), n = ceiling(w))
+  rule <- rule_manual(threshold_pos = 1, threshold_neg = 0, score = s)
+  expect_same <- function(data, ...) {
+    limits <- quietly(limits_of(roc_hull(data, y, s, ...)))
+    report <- format(render_report(rule, data, NULL, truth = y, ...))
+    expect_match(
+      paste(report, collapse = " "),
+      if (anyNA(limits)) {
+        "was 1.000[.]"
+      } else {
+        sprintf("was [0-9.]+ [(]%.3f to %.3f[)]", limits[[1]], limits[[2]])
+      }
+    )
+  }
+  expect_same(data)
+  expect_same(data, weights = w)
+  expect_same(data, weights = n, frequency = TRUE)
+  expect_same(data, weights = w, cluster = id)
+  expect_same(transform(data, s = s + 99 * y))
+})
+
 test_that("the interval covers for clustered rows", {
   withr::local_seed(1)
   id <- rep(1:60, each = 4)
@@ -106,13 +142,19 @@ test_that("a set has a row a member, and what has no interval says why", {
   expect_refusal(confint(combine_hulls(hulls)), "one score")
   expect_refusal(confint(cost_curve(hulls)), "roc_hull")
   expect_refusal(confint(hulls, level = 95), "0.95")
-  expect_refusal(confint(pima_hull(weights = ped)), "IDs as `cluster`")
+  totals <- pima_hull(weights = ped)
+  totals$tie_sizes <- NULL
+  expect_refusal(confint(totals), "a row for each case")
+  expect_refusal(
+    confint(roc_hull_vec(c(0, 0, 1), 1:3, weights = c(2.5, 2.5, 2.5))),
+    "two cases of each"
+  )
   expect_refusal(confint(roc_hull_vec(c(0, 0, 1), 1:3)), "two cases of each")
   expect_warning(
     limits <- limits_of(roc_hull_vec(c(0, 0, 1, 1), 1:4)),
-    "no width"
+    "no interval"
   )
-  expect_equal(limits, c(1, 1))
+  expect_identical(limits, c(NA_real_, NA_real_))
   stacked <- roc_hull(cbind(MASS::Pima.te, .row = 1:2), type, glu, "Yes")
   expect_warning(confint(stacked), class = "isoroc_stacked")
 })

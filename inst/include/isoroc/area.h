@@ -81,24 +81,6 @@ inline double area_under(const Tally& tally, const Workers& workers = {}) {
   return std::fmin(twice.value() / (2 * (total.tp * scale) * total.fp), 1);
 }
 
-// For each positive row, the share of the negatives that it outscores, with
-// ties as halves. Their mean is the area, and their spread gives its variance.
-// The mirrored tally gives the negatives', lowest score first.
-inline std::vector<double> placements(const Tally& tally) {
-  const double negatives = tally.total().fp;
-  std::vector<double> shares(tally.pos().size());
-  Cut tied = Tally::top();
-  for (std::size_t row = 0; row < shares.size(); row = tied.pos) {
-    const double score = tally.pos().score(row);
-    tied = tally.at_least(score, tied);
-    const double lost =
-        (tally.point(tally.at_most(score)).fp + tally.point(tied).fp) / 2;
-    for (std::size_t i = row; i < tied.pos; ++i)
-      shares[i] = 1 - lost / negatives;
-  }
-  return shares;
-}
-
 }  // namespace isoroc
 
 #endif

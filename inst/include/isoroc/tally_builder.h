@@ -31,6 +31,9 @@ struct Cases {
 struct ClassColumns {
   double* scores;
   double* cumulative;
+  // If given, it gets the effective size of each tie of two or more weighted
+  // rows: the number of equal weights that would vary as much.
+  std::vector<double>* tie_sizes = nullptr;
 };
 
 // Works in two steps, so that the caller owns the memory: the constructor
@@ -234,6 +237,20 @@ class TallyBuilder {
     });
   }
 
+  // (sum w)^2 / sum w^2. Scaling by a power of two keeps the squares in range.
+  static double effective_size(const double* weights, std::size_t size) {
+    const double largest = *std::max_element(weights, weights + size);
+    const double scale = std::ldexp(1, -std::max(std::ilogb(largest), -1000));
+    CompensatedSum sum;
+    CompensatedSum squares;
+    for (std::size_t i = 0; i < size; ++i) {
+      const double weight = weights[i] * scale;
+      sum.add(weight);
+      squares.add(weight * weight);
+    }
+    return sum.value() * sum.value() / squares.value();
+  }
+
   // Replaces weights by their running total. Tied rows all get the total at
   // the end of their tie, so that the order of the rows leaves no trace.
   static bool accumulate(ClassColumns column, std::size_t size) {
@@ -245,6 +262,10 @@ class TallyBuilder {
       whole = whole && weight == std::floor(weight);
       total.add(weight);
       if (i + 1 == size || column.scores[i + 1] != column.scores[i]) {
+        if (column.tie_sizes != nullptr && tie < i) {
+          column.tie_sizes->push_back(
+              effective_size(column.cumulative + tie, i + 1 - tie));
+        }
         for (; tie <= i; ++tie) column.cumulative[tie] = total.value();
       }
     }

@@ -1,0 +1,104 @@
+# The AUC's interval, however the cases came about. Hulls and cases share one
+# estimator, delong.h. It gives c(estimate, lower, upper), with NA for what the
+# cases cannot tell.
+
+# A hull's `tally`, and what that loses of the independent units: the rows'
+# `clusters`, or else the effective `tie_sizes` of weighted rows.
+tally_with_units <- function(cases) {
+  clustered <- !is.null(cases$extra$cluster)
+  tally <- cpp_tally(
+    cases$scores[[1]],
+    cases$is_positive,
+    cases$weights,
+    cases$direction[[1]] == "lower",
+    thread_count(),
+    sizes = is_weighted(cases) && !clustered
+  )
+  compact(list(
+    tally = tally[names(tally)],
+    clusters = if (clustered) rank_clusters(cases),
+    tie_sizes = attr(tally, "tie_sizes")
+  ))
+}
+
+# For each class, in the tally's order: the rows' clusters, numbered from 1, and
+# any `weights`, of which the tally keeps only each tie's total.
+rank_clusters <- function(cases) {
+  about <- list(direction = cases$direction[[1]])
+  cluster <- dense_ranks(cases$extra$cluster)
+  keys <- list(-orient(cases$scores[[1]], about), cluster, cases$weights)
+  ranked <- do.call(order, compact(keys))
+  positive <- as.logical(cases$is_positive)[ranked]
+  by_class <- function(x) {
+    list(pos = x[ranked[positive]], neg = x[ranked[!positive]])
+  }
+  weights <- if (!is.null(cases$weights)) by_class(cases$weights)
+  c(by_class(cluster), list(weights = weights))
+}
+
+auc_of_hull <- function(hull, level, logit) {
+  check_auc_units(hull)
+  rows <- function(side) {
+    list(
+      clusters = hull$clusters[[side]],
+      weights = hull$clusters$weights[[side]],
+      tie_sizes = hull$tie_sizes[[side]]
+    )
+  }
+  cpp_auc_of_tally(
+    hull$tally,
+    rows("pos"),
+    rows("neg"),
+    counts_cases(hull),
+    level,
+    logit,
+    thread_count()
+  )
+}
+
+# Of one of the cases' scores, or of two: the second's less the first's.
+auc_of_cases <- function(cases, level, models = 1) {
+  if (any(class_counts(cases) == 0) || isTRUE(cases$is_mixed)) {
+    return(c(estimate = NA_real_, lower = NA, upper = NA))
+  }
+  scored <- function(model) {
+    list(
+      scores = cases$scores[[model]],
+      lower_is_positive = cases$direction[[model]] == "lower",
+      tally = tally_cases(cases, model = model)
+    )
+  }
+  cpp_auc_of_cases(
+    lapply(models, scored),
+    cases$is_positive,
+    cases$weights,
+    number_clusters(cases$extra$cluster),
+    counts_cases(cases),
+    level,
+    thread_count()
+  )
+}
+
+# The number of independent units that have a case of each class.
+auc_units <- function(hull) {
+  if (!is.null(hull$clusters)) {
+    return(vapply(hull$clusters[c("pos", "neg")], vctrs::vec_unique_count, 0))
+  }
+  if (is_weighted(hull)) class_sizes(hull$tally) else total_of(hull$vertices)
+}
+
+check_auc_units <- function(hull) {
+  if (is.null(hull$clusters %||% hull$tie_sizes) && !counts_cases(hull)) {
+    abort_isoroc(
+      "An interval for the AUC needs each case, and this hull has only totals.",
+      i = "If the weights count cases, build it with `frequency = TRUE`.",
+      i = "Otherwise build it from a data frame that has a row for each case."
+    )
+  }
+  if (any(auc_units(hull) < 2)) {
+    abort_degenerate(sprintf(
+      "An interval for the AUC needs two %s of each class.",
+      if (is.null(hull$clusters)) "cases" else "clusters with cases"
+    ))
+  }
+}

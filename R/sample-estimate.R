@@ -1,0 +1,81 @@
+# What some cases say about a table of zones by classes: its cells, its
+# independent units, and how much a unit that the sample missed might add to
+# each cell. See cells.h.
+
+sum_by <- function(x, group, size) cpp_sum_by(as.double(x), group, size)
+
+# Merges the rows that have the same `keys`. Each stands for some `rows` of the
+# data, with a total `weight`. `typical` is their sum of squared weights over
+# that total: 1 where weights are numbers of cases, for which it may be NULL.
+merge_rows <- function(keys, weight = NULL, typical = NULL, rows = NULL) {
+  keys <- vctrs::new_data_frame(compact(keys))
+  id <- cpp_group_codes(keys, nrow(keys)) %||% vctrs::vec_group_id(keys)
+  first <- cpp_first_rows(id)
+  size <- length(first)
+  merged <- as.list(vctrs::vec_slice(keys, first))
+  merged$rows <- sum_by(rows %||% 1, id, size)
+  merged$weight <- if (is.null(weight)) {
+    merged$rows
+  } else {
+    sum_by(weight, id, size)
+  }
+  merged$typical <- if (is.null(typical)) {
+    rep(1, size)
+  } else {
+    weighted_by(typical, weight, id, size)
+  }
+  vctrs::new_data_frame(merged)
+}
+
+# Merges again, by the `keys` that are named or given.
+merge_again <- function(merged, keys, ...) {
+  merge_rows(
+    c(merged[intersect(keys, names(merged))], list(...)),
+    merged$weight,
+    merged$typical,
+    merged$rows
+  )
+}
+
+# Weighted means. No product of two weights is formed, since it could overflow.
+weighted_by <- function(x, weight, group, size) {
+  scale <- max(x, 0)
+  sum_by(x / scale * weight, group, size) / sum_by(weight, group, size) * scale
+}
+
+# The `zone` and `class` of the cells that a sample is judged on although it has
+# no case in them.
+spare_cells <- function(zones, n_classes) cpp_spare_cells(zones, n_classes)
+
+# `merged` is from merge_rows(), with the keys `zone` and `class`, and perhaps
+# `chance` (of a label) and `cluster`. A row without a label has no class. The
+# result's `cells` have a `zone`, a `class` and their estimated `cases`; the
+# class is NA only in a zone that has no label at all.
+estimate_cells <- function(merged, spare) {
+  zones <- unique(c(merged$zone, spare$zone))
+  renumber <- function(x) {
+    replace(as.list(x), "zone", list(match(x$zone, zones)))
+  }
+  cluster <- number_clusters(merged[["cluster"]])
+  found <- cpp_estimate_cells(
+    renumber(merged),
+    merged[["chance"]],
+    cluster,
+    renumber(spare),
+    length(zones),
+    max(cluster, 0)
+  )
+  found$cells$zone <- zones[found$cells$zone]
+  found
+}
+
+# From 1, in the order in which they occur.
+number_clusters <- function(cluster) {
+  if (!is.null(cluster)) vctrs::vec_group_id(cluster)
+}
+
+# The estimate, limits and standard error of each ratio of a stack_ratios(). For
+# two of those, of their differences.
+estimate_ratios <- function(sample, stacks, level) {
+  cpp_estimates(sample$units, stacks, (1 - level) / 2, sample$clusters %||% 0)
+}
