@@ -73,9 +73,9 @@ TEST_CASE("a contrast's gradient is that of its values") {
   const std::vector<Cell> cells{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}};
   const Table table{{3, 30}, {1, 14}, {40, 0}, {2, 5}, {9, 31}, {20, 0}};
   const bool within_classes = GENERATE(false, true);
-  const Contrast contrast(cells,
-                          {{{{0, 2, 1}, {1, 0, 3}, {3, -1, 1}}, within_classes},
-                           {{{4, 1, 1}, {3, 0, 1}, {0, 0, 2}}, false}});
+  const RatioContrast contrast(
+      cells, {{{{0, 2, 1}, {1, 0, 3}, {3, -1, 1}}, within_classes},
+              {{{4, 1, 1}, {3, 0, 1}, {0, 0, 2}}, false}});
   const Table gradient = contrast.gradient(table);
   for (std::size_t j = 0; j < table.size(); ++j) {
     for (const auto part : {&Amount::rows, &Amount::labels}) {

@@ -36,9 +36,9 @@ struct Ratio {
 };
 
 // A ratio, or the first of two less the second: a Statistic for interval.h.
-class Contrast {
+class RatioContrast {
  public:
-  Contrast(std::vector<Cell> cells, std::vector<Ratio> ratios)
+  RatioContrast(std::vector<Cell> cells, std::vector<Ratio> ratios)
       : cells_(std::move(cells)), ratios_(std::move(ratios)) {}
 
   [[nodiscard]] double value(const Table& table) const {
@@ -223,7 +223,7 @@ class RatioEstimator {
       for (Term& term : ratio.terms) term.cell = cell_(term.cell);
     }
     return estimate_with_limits(
-        part, Contrast(std::move(cells), std::move(ratios)), risk, beta);
+        part, RatioContrast(std::move(cells), std::move(ratios)), risk, beta);
   }
 
  private:

@@ -1,0 +1,54 @@
+// The whole core. Each header also stands alone, and is quicker to compile so.
+#ifndef ISOROC_ISOROC_H
+#define ISOROC_ISOROC_H
+
+#include <isoroc/abstention.h>
+#include <isoroc/area.h>
+#include <isoroc/band.h>
+#include <isoroc/beta.h>
+#include <isoroc/borderline.h>
+#include <isoroc/budget.h>
+#include <isoroc/budget_guarantee.h>
+#include <isoroc/candidates.h>
+#include <isoroc/cascade.h>
+#include <isoroc/cells.h>
+#include <isoroc/claim.h>
+#include <isoroc/classes.h>
+#include <isoroc/cluster.h>
+#include <isoroc/cost_curve.h>
+#include <isoroc/cost_guarantee.h>
+#include <isoroc/coverage.h>
+#include <isoroc/curve.h>
+#include <isoroc/delong.h>
+#include <isoroc/dominance.h>
+#include <isoroc/exact.h>
+#include <isoroc/guarantee.h>
+#include <isoroc/hull.h>
+#include <isoroc/interval.h>
+#include <isoroc/lattice.h>
+#include <isoroc/membership.h>
+#include <isoroc/memory.h>
+#include <isoroc/metric.h>
+#include <isoroc/min_cost.h>
+#include <isoroc/monitor.h>
+#include <isoroc/naive_bayes.h>
+#include <isoroc/neighbours.h>
+#include <isoroc/plan.h>
+#include <isoroc/problem.h>
+#include <isoroc/radix_sort.h>
+#include <isoroc/random.h>
+#include <isoroc/ratio.h>
+#include <isoroc/reliable.h>
+#include <isoroc/reliable_hull.h>
+#include <isoroc/requirement.h>
+#include <isoroc/resample.h>
+#include <isoroc/rule.h>
+#include <isoroc/search.h>
+#include <isoroc/staircase.h>
+#include <isoroc/tally.h>
+#include <isoroc/tally_builder.h>
+#include <isoroc/unseen.h>
+#include <isoroc/walk.h>
+#include <isoroc/workers.h>
+
+#endif
