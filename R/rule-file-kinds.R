@@ -1,86 +1,25 @@
-# Between any rule, or a set of them, and the object in its file.
+# A rule of any kind, or a set with its key, as an object in a file.
 
-file_version <- 2
-
-# For each `kind` in a file: the rule's class, the schema of its fields, and the
-# functions from a rule to those fields and back. `read` checks what it gets,
-# and says what is wrong with stop().
+# A kind of rule joins by defining `file_kind_NAME()`, where NAME is its `kind`
+# in a file. That gives the rule's `class`, the `schema` of its fields, and the
+# functions that `write` those fields and `read` them back. `read` checks that
+# they fit together, and says with stop() what does not.
 file_kinds <- function() {
-  list(
-    two_class = list(
-      class = "isoroc_rule",
-      schema = rule_schema(),
-      write = rule_to_fields,
-      read = rule_from_fields
-    ),
-    chow = list(
-      class = "isoroc_multiclass_rule",
-      schema = chow_schema(),
-      write = chow_to_fields,
-      read = chow_from_fields
-    ),
-    selective = list(
-      class = "isoroc_selective_rule",
-      schema = selective_schema(),
-      write = selective_to_fields,
-      read = selective_from_fields
-    ),
-    cascade = list(
-      class = "isoroc_cascade_rule",
-      schema = cascade_schema(),
-      write = cascade_to_fields,
-      read = cascade_from_fields
-    )
-  )
+  makers <- sort(grep("^file_kind_", names(topenv()), value = TRUE))
+  kinds <- lapply(mget(makers, topenv()), function(make) make())
+  rlang::set_names(kinds, sub("file_kind_", "", makers))
 }
 
-# A rule that version 1 can hold is written in it, for the readers of that.
-encode_file <- function(rule) {
-  fields <- if (inherits(rule, "isoroc_rule")) rule_to_fields(upgrade(rule))
-  header <- list(format = "isoroc-rule", version = file_version)
-  if (!is.null(fields) && holds(rule_schema(1), fields)) {
-    header$version <- 1
-    return(c(header, encode_field(fields, rule_schema(1))))
-  }
-  c(header, if (is_set(rule)) encode_set(rule) else encode_rule(upgrade(rule)))
+encode_rule <- function(rule, kinds) {
+  name <- Find(function(name) inherits(rule, kinds[[name]]$class), names(kinds))
+  kind <- kinds[[name]]
+  c(list(kind = name), encode_field(kind$write(rule), kind$schema))
 }
 
-decode_file <- function(json) {
-  if (!is.list(json) || !identical(json[["format"]], "isoroc-rule")) {
-    stop("It is not a rule file.")
-  }
-  version <- decode_field(json[["version"]], "number", "version")
-  if (version > file_version) {
-    stop(sprintf("It has version %s, and needs a newer isoroc.", version))
-  }
-  if (!version %in% seq_len(file_version)) {
-    stop("Its `version` is not one that ever existed.")
-  }
-  header <- list(format = "text", version = "number")
-  if (version == 1) {
-    rule_from_fields(decode_field(json, c(header, rule_schema(1)), NULL))
-  } else if (identical(json[["kind"]], "set")) {
-    decode_set(decode_field(json, c(header, set_schema()), NULL))
-  } else {
-    decode_rule(json, header)
-  }
-}
-
-encode_rule <- function(rule) {
-  kinds <- Filter(function(kind) inherits(rule, kind$class), file_kinds())
-  kind <- kinds[[1]]
-  c(list(kind = names(kinds)), encode_field(kind$write(rule), kind$schema))
-}
-
-decode_rule <- function(json, header = NULL, path = NULL) {
+decode_rule <- function(json, kinds, path = NULL) {
   name <- if (is.list(json)) json[["kind"]]
-  check_choice(
-    name,
-    paste(c(path, "kind"), collapse = "."),
-    names(file_kinds())
-  )
-  kind <- file_kinds()[[name]]
-  kind$read(decode_field(json, c(header, kind = "text", kind$schema), path))
+  kind <- kinds[[decode_field(name, one_of(names(kinds)), c(path, "kind"))]]
+  kind$read(decode_field(json, c(kind = "text", kind$schema), path))
 }
 
 key_type <- function(is, write, read) as.list(environment())
@@ -102,7 +41,6 @@ key_types <- list(
 
 set_schema <- function() {
   list(
-    kind = "text",
     key = array_of(list(
       name = "text",
       group = "flag",
@@ -116,7 +54,7 @@ set_schema <- function() {
   )
 }
 
-encode_set <- function(set) {
+encode_set <- function(set, kinds) {
   key <- Map(key_of(set), names(key_of(set)), f = function(x, name) {
     type <- Find(function(type) key_types[[type]]$is(x), names(key_types)) %||%
       abort_must(name, "text, a factor, a number, a date or a time", x)
@@ -133,19 +71,18 @@ encode_set <- function(set) {
   list(
     kind = "set",
     key = encode_field(key, set_schema()$key),
-    members = lapply(members_of(set), encode_rule)
+    members = lapply(members_of(set), encode_rule, kinds)
   )
 }
 
-decode_set <- function(fields) {
+decode_set <- function(json, kinds) {
+  fields <- decode_field(json, c(kind = "text", set_schema()), NULL)
   members <- lapply(seq_along(fields$members), function(i) {
-    decode_rule(fields$members[[i]], path = c("members", i))
+    decode_rule(fields$members[[i]], kinds, c("members", i))
   })
   columns <- lapply(fields$key, decode_key)
   names(columns) <- vapply(fields$key, `[[`, "", "name")
-  if (
-    length(columns) == 0 || any(lengths(columns) != max(length(members), 1))
-  ) {
+  if (!identical(unique(lengths(columns)), max(length(members), 1L))) {
     stop("`key` must have a column, and each a value for every member.")
   }
   key <- new_table(!!!columns)
@@ -165,10 +102,7 @@ decode_key <- function(column) {
     values <- factor(values, column$levels, ordered = isTRUE(column$ordered))
   }
   if (!identical(is.na(values), is.na(given))) {
-    stop(sprintf(
-      "The key `%s` has a value that is not of its type.",
-      column$name
-    ))
+    stop("The key `", column$name, "` has a value that is not of its type.")
   }
   if (column$type == "time") .POSIXct(values, column$time_zone) else values
 }

@@ -3,7 +3,8 @@
 #' The file holds what it takes to apply, print and assess a rule or a set of
 #' rules, in any language, and no row of your data. It holds no curve, so the
 #' plot of a rule that is read back has only its thresholds and targets, and its
-#' printout shows the thresholds in full; `saveRDS()` keeps all.
+#' printout shows the thresholds in full, with the same caveats; `saveRDS()`
+#' keeps all.
 #'
 #' A write that fails leaves an existing file as it was. If many design cases
 #' sit exactly on a threshold, a message says so: see [round_rule()].
@@ -22,9 +23,15 @@
 #' types and ranges. `read_rule()` also checks that the values fit together, as
 #' that the thresholds are in order.
 #'
-#' Version 1 holds one two-class rule, and is written whenever it can hold all
-#' of the rule. Version 2 has a `kind` too, which names one of the sections
-#' below, and the keys marked (2).
+#' The `version` is 3, and `kind` names one of the sections below. Files of
+#' older versions open too, but do not fit the JSON Schema. They have the same
+#' keys in the same places, less these, which are read as `null`:
+#'
+#' * Version 2 has no `stacked`.
+#' * Version 1 also has no `n_clusters` or `columns.cluster`, and its `goal` has
+#'   no `further_targets`, `criterion`, `step`, `least_abstention`, `joint`,
+#'   `picked_from` or `picked_risk`. It has no `kind`, and holds one rule of the
+#'   kind `"two_class"`.
 #'
 #' @section Kind `"two_class"`:
 #' | Key | Value |
@@ -34,7 +41,7 @@
 #' | `scale` | for Chow's rule, what the scores are |
 #' | `classes` | `pos`, `neg`: the label, then other spellings |
 #' | `class_order` | the two labels, as the truth's factor had them |
-#' | `columns` | the names of `truth`, `score`, `weights` and (2) `cluster` |
+#' | `columns` | the names of `truth`, `score`, `weights` and `cluster` |
 #' | `zones` | `pos`, `neg`: each `threshold`, `sure` and `chance` |
 #' | `conditions` | `prevalence`, `cost_fp`, `cost_fn`, `skew` |
 #' | `goal` | `method`, and what was asked: see below |
@@ -42,7 +49,8 @@
 #' | `count_error` | the share of cases that a binned hull may have miscounted |
 #' | `sampling` | `"cases"`, `"frequency"`, `"weights"` or `"unknown"` |
 #' | `n_dropped` | the design rows that had a missing value |
-#' | `n_clusters` (2) | the clusters in the design data |
+#' | `n_clusters` | the clusters in the design data |
+#' | `stacked` | the column that showed that design cases were repeated |
 #'
 #' Thresholds are in the score's own units; for an ordinal score they are
 #' positions in `levels`, from 1. For `"higher"`, answer positive if the score
@@ -60,7 +68,7 @@
 #' is still tried for the negative one.
 #'
 #' `goal.method` is `"reliable"`, `"manual"`, `"min_cost"`, `"chow"`,
-#' `"bounded"` or (2) `"cutoff"`. With it come `targets`, (2) `further_targets`,
+#' `"bounded"` or `"cutoff"`. With it come `targets`, `further_targets`,
 #' `extra_costs` or `limit`; the guarantee's `confidence`, and why it is
 #' `approximate`, if it is; and the further figures that the printout quotes.
 #' None of `goal` is needed to apply the rule.
@@ -98,7 +106,7 @@
 #' | `step` | what the thresholds are multiples of |
 #' | `classes` | arrays by label: the `threshold`, and figures to print |
 #' | `certificate` | the guarantee's `confidence`, and figures to print |
-#' | `sampling`, `n_dropped`, `n_clusters` | as for two classes |
+#' | `sampling`, `n_dropped`, `n_clusters`, `stacked` | as for two classes |
 #'
 #' The inputs are a `prediction` and a `score`, or `probabilities`, one for each
 #' label. With those, the prediction is the first label with the largest, and
@@ -198,46 +206,12 @@ check_path <- function(path) {
 }
 
 on_file <- function(verb, path, code) {
-  failure <- tryCatch(
-    {
-      value <- code
-      NULL
-    },
-    error = identity,
-    warning = identity
-  )
-  if (!is.null(failure)) {
+  value <- tryCatch(code, error = identity, warning = identity)
+  if (inherits(value, "condition")) {
     abort_isoroc(
       sprintf("Cannot %s the rule file %s.", verb, quoted(path)),
-      x = conditionMessage(failure)
+      x = conditionMessage(value)
     )
   }
   value
-}
-
-# Windows' editors save UTF-8 with a mark, or UTF-16.
-parse_bytes <- function(bytes) {
-  marks <- list(
-    `UTF-8` = c(0xef, 0xbb, 0xbf),
-    `UTF-16LE` = c(0xff, 0xfe),
-    `UTF-16BE` = c(0xfe, 0xff)
-  )
-  found <- Filter(
-    function(mark) identical(bytes[seq_along(mark)], as.raw(mark)),
-    marks
-  )
-  if (length(found) > 0) {
-    bytes <- bytes[-seq_along(found[[1]])]
-  }
-  text <- iconv(list(bytes), c(names(found), "UTF-8")[[1]], "UTF-8")
-  if (is.na(text)) {
-    stop("It is not UTF-8 text.")
-  }
-  # The parser recurses. Brackets in strings must not hide its depth.
-  bare <- charToRaw(gsub('"(?:[^"\\\\]++|\\\\.)*+"', "", text, perl = TRUE))
-  depth <- cumsum((bare %in% charToRaw("[{")) - (bare %in% charToRaw("]}")))
-  if (any(depth > 50)) {
-    stop("It is nested too deeply.")
-  }
-  jsonlite::parse_json(text)
 }

@@ -24,7 +24,8 @@ or a set.
 The file holds what it takes to apply, print and assess a rule or a set of
 rules, in any language, and no row of your data. It holds no curve, so the
 plot of a rule that is read back has only its thresholds and targets, and its
-printout shows the thresholds in full; \code{saveRDS()} keeps all.
+printout shows the thresholds in full, with the same caveats; \code{saveRDS()}
+keeps all.
 }
 \details{
 A write that fails leaves an existing file as it was. If many design cases
@@ -45,9 +46,16 @@ string \code{"Inf"} or \code{"-Inf"}. Every key is there, and what does not appl
 types and ranges. \code{read_rule()} also checks that the values fit together, as
 that the thresholds are in order.
 
-Version 1 holds one two-class rule, and is written whenever it can hold all
-of the rule. Version 2 has a \code{kind} too, which names one of the sections
-below, and the keys marked (2).
+The \code{version} is 3, and \code{kind} names one of the sections below. Files of
+older versions open too, but do not fit the JSON Schema. They have the same
+keys in the same places, less these, which are read as \code{null}:
+\itemize{
+\item Version 2 has no \code{stacked}.
+\item Version 1 also has no \code{n_clusters} or \code{columns.cluster}, and its \code{goal} has
+no \code{further_targets}, \code{criterion}, \code{step}, \code{least_abstention}, \code{joint},
+\code{picked_from} or \code{picked_risk}. It has no \code{kind}, and holds one rule of the
+kind \code{"two_class"}.
+}
 }
 
 \section{Kind \code{"two_class"}}{
@@ -58,7 +66,7 @@ below, and the keys marked (2).
    \code{scale} \tab for Chow's rule, what the scores are \cr
    \code{classes} \tab \code{pos}, \code{neg}: the label, then other spellings \cr
    \code{class_order} \tab the two labels, as the truth's factor had them \cr
-   \code{columns} \tab the names of \code{truth}, \code{score}, \code{weights} and (2) \code{cluster} \cr
+   \code{columns} \tab the names of \code{truth}, \code{score}, \code{weights} and \code{cluster} \cr
    \code{zones} \tab \code{pos}, \code{neg}: each \code{threshold}, \code{sure} and \code{chance} \cr
    \code{conditions} \tab \code{prevalence}, \code{cost_fp}, \code{cost_fn}, \code{skew} \cr
    \code{goal} \tab \code{method}, and what was asked: see below \cr
@@ -66,7 +74,8 @@ below, and the keys marked (2).
    \code{count_error} \tab the share of cases that a binned hull may have miscounted \cr
    \code{sampling} \tab \code{"cases"}, \code{"frequency"}, \code{"weights"} or \code{"unknown"} \cr
    \code{n_dropped} \tab the design rows that had a missing value \cr
-   \code{n_clusters} (2) \tab the clusters in the design data \cr
+   \code{n_clusters} \tab the clusters in the design data \cr
+   \code{stacked} \tab the column that showed that design cases were repeated \cr
 }
 
 
@@ -86,7 +95,7 @@ only if \code{u >= 1 - chance}. A case that misses the positive zone in this way
 is still tried for the negative one.
 
 \code{goal.method} is \code{"reliable"}, \code{"manual"}, \code{"min_cost"}, \code{"chow"},
-\code{"bounded"} or (2) \code{"cutoff"}. With it come \code{targets}, (2) \code{further_targets},
+\code{"bounded"} or \code{"cutoff"}. With it come \code{targets}, \code{further_targets},
 \code{extra_costs} or \code{limit}; the guarantee's \code{confidence}, and why it is
 \code{approximate}, if it is; and the further figures that the printout quotes.
 None of \code{goal} is needed to apply the rule.
@@ -127,7 +136,7 @@ the stages that a case reaches need a score.
    \code{step} \tab what the thresholds are multiples of \cr
    \code{classes} \tab arrays by label: the \code{threshold}, and figures to print \cr
    \code{certificate} \tab the guarantee's \code{confidence}, and figures to print \cr
-   \code{sampling}, \code{n_dropped}, \code{n_clusters} \tab as for two classes \cr
+   \code{sampling}, \code{n_dropped}, \code{n_clusters}, \code{stacked} \tab as for two classes \cr
 }
 
 

@@ -12,27 +12,28 @@ json_schema <- function() {
     )
   }
   convert <- function(field) {
-    keys <- attr(field, "keys")
+    choices <- attr(field, "choices")
+    text <- if (is.null(choices)) {
+      list(type = "string")
+    } else {
+      list(enum = I(choices))
+    }
     number <- refer(c(attr(field, "range"), "number")[[1]])
-    schema <- if (!is.null(keys)) {
-      object(lapply(keys, convert), if (!attr(field, "absent")) names(keys))
-    } else if (!is.null(attr(field, "item"))) {
+    schema <- if (!is.null(attr(field, "item"))) {
       list(type = "array", items = convert(attr(field, "item")))
     } else if (is.list(field)) {
-      object(lapply(field, convert))
-    } else if (!is.null(attr(field, "choices"))) {
-      list(enum = I(attr(field, "choices")))
+      object(lapply(field, convert), isoroc$keys_of(NULL, field))
     } else {
       switch(
         field,
-        text = list(type = "string"),
+        text = text,
         flag = list(type = "boolean"),
         number = number,
         numbers = list(type = "array", items = nullable(number)),
         values = list(type = "array"),
         texts = list(
           type = "array",
-          items = list(type = "string"),
+          items = text,
           minItems = 1,
           uniqueItems = TRUE
         )
@@ -40,9 +41,7 @@ json_schema <- function() {
     }
     if (is.null(attr(field, "optional"))) schema else nullable(schema)
   }
-  header <- function(version) {
-    list(format = list(const = "isoroc-rule"), version = list(const = version))
-  }
+  header <- lapply(isoroc$file_header, function(value) list(const = value))
 
   kinds <- lapply(isoroc$file_kinds(), `[[`, "schema")
   members <- list(
@@ -52,21 +51,19 @@ json_schema <- function() {
   )
   kinds$set <- isoroc$set_schema()
   definitions <- Map(kinds, names(kinds), f = function(fields, kind) {
-    properties <- lapply(fields, convert)
-    properties$kind <- list(const = kind)
+    properties <- c(list(kind = list(const = kind)), lapply(fields, convert))
     if (kind == "set") {
       properties$members <- members
     }
     # A member of a set has no header.
-    object(c(header(2), properties), names(properties))
+    object(c(header, properties), names(properties))
   })
-  first <- object(c(header(1), lapply(isoroc$rule_schema(1), convert)))
   list(
     `$schema` = "https://json-schema.org/draft/2020-12/schema",
     title = "An isoroc rule file",
     description = "The help page of write_rule() says what each key means.",
     required = I(c("format", "version")),
-    oneOf = lapply(c("version_1", names(kinds)), refer),
+    oneOf = lapply(names(kinds), refer),
     `$defs` = c(
       list(
         number = list(
@@ -74,7 +71,6 @@ json_schema <- function() {
         )
       ),
       lapply(isoroc$number_ranges, function(x) c(list(type = "number"), x)),
-      list(version_1 = first),
       definitions
     )
   )

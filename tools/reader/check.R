@@ -117,8 +117,8 @@ cascade <- function(score, ..., data = two) {
 by_site <- dplyr::group_by(two, site)
 
 rules <- list(
-  version_1 = rule_reliable(hull("fine"), 0.95, 0.95),
-  version_2 = rule_reliable(hull("fine", cluster = "patient"), 0.95, 0.95),
+  reliable = rule_reliable(hull("fine"), 0.95, 0.95),
+  clustered = rule_reliable(hull("fine", cluster = "patient"), 0.95, 0.95),
   cutoff = rule_cutoff(hull("fine"), "youden"),
   lower = rule_reliable(lower, 0.9, 0.9),
   one_sided = rule_reliable(hull("fine"), neg = 0.95),
@@ -304,10 +304,15 @@ write_both(
 # Files as they were released --------------------------------------------------
 
 fixtures <- "tests/testthat/fixtures"
-released <- Sys.glob(file.path(fixtures, c("0.1.0/*.json", "rule-v1.json")))
+two_class <- c("reliable*", "manual*", "max_*", "min_*", "chow*", "cutoff*")
+released <- Sys.glob(file.path(
+  fixtures,
+  c("rule-v1.json", paste0("*/", two_class, ".json"))
+))
 stopifnot(length(released) > 0)
 for (path in released) {
-  name <- paste0("released_", tools::file_path_sans_ext(basename(path)))
+  stem <- tools::file_path_sans_ext(basename(path))
+  name <- paste("released", basename(dirname(path)), stem, sep = "_")
   file.copy(path, rule_path(name))
   file <- jsonlite::read_json(path, simplifyVector = TRUE)
   bounds <- as.double(unlist(lapply(file$zones, `[`, c("threshold", "sure"))))
@@ -316,10 +321,12 @@ for (path in released) {
   } else {
     ordered(c(file$levels, NA), file$levels)
   }
-  if (identical(file$scale, "probability")) {
-    scores <- pmin(pmax(scores, 0), 1)
+  if (!is.null(file$scale)) {
+    scores <- pmin(pmax(scores, 0), if (file$scale == "probability") 1 else Inf)
   }
   rows <- data.frame(scores)
   names(rows) <- c(file$columns$score, "score")[[1]]
-  write_cases(name, read_rule(path), rows, scores)
+  rule <- read_rule(path)
+  write_cases(name, rule, rows, scores)
+  write_both(sub("released", "rewritten", name), rule, rows, scores)
 }

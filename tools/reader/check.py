@@ -17,22 +17,26 @@ REMOVED = object()
 
 # A good file, the path to one of its values, and what spoils it.
 DAMAGE: list[tuple[str, list[str | int], Any]] = [
-    ("version_1", ["format"], "other"),
-    ("version_1", ["version"], 3),
-    ("version_1", ["zones"], REMOVED),
-    ("version_1", ["direction"], "up"),
-    ("version_1", ["zones", "pos", "threshold"], "1.5"),
+    ("reliable", ["format"], "other"),
+    ("reliable", ["version"], 2),
+    ("reliable", ["version"], 4),
+    ("reliable", ["stacked"], REMOVED),
+    ("reliable", ["zones"], REMOVED),
+    ("reliable", ["direction"], "up"),
+    ("reliable", ["zones", "pos", "threshold"], "1.5"),
     ("randomised", ["zones", "neg", "chance"], "half"),
     ("randomised", ["zones", "neg", "chance"], 1.5),
     ("randomised", ["zones", "neg", "chance"], None),
-    ("version_1", ["counts", "tp"], -1),
-    ("version_1", ["conditions", "cost_fp"], "Inf"),
-    ("version_1", ["goal", "confidence"], 95),
+    ("reliable", ["counts", "tp"], -1),
+    ("reliable", ["conditions", "cost_fp"], "Inf"),
+    ("reliable", ["goal", "confidence"], 95),
     ("cascade", ["stages", 0, "abstention_alone"], 2),
     ("precision", ["classes", "right", 0], -1),
-    ("version_2", ["kind"], "cascade"),
+    ("clustered", ["kind"], "cascade"),
     ("cascade", ["stages", 0, "thresholds"], REMOVED),
     ("precision", ["classes", "threshold", 0], True),
+    ("precision", ["classes", "status", 0], "fine"),
+    ("accuracy", ["certificate", "approximate"], ["roughly"]),
     ("chow", ["costs", 0], 1),
     ("key_date", ["key", 0, "type"], "week"),
     ("key_text", ["members", 0, "zones", "neg"], REMOVED),
@@ -78,7 +82,9 @@ def main(folder: Path) -> int:
     failures: list[str] = []
     rows = 0
     for path in files:
-        if not validator.is_valid(load(path)):
+        # The schema is that of the newest version.
+        is_old = path.name.startswith("released_")
+        if not is_old and not validator.is_valid(load(path)):
             failures.append(f"{path.name} does not fit the schema")
         cases = load(folder / "cases" / path.name)
         rows += len(cases["u"])

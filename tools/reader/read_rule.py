@@ -37,8 +37,8 @@ Decision = str | NoAnswer | None
 
 def read_rule(path: str | Path) -> Json:
     rule: Json = json.loads(Path(path).read_text(encoding="utf-8-sig"))
-    if rule["format"] != "isoroc-rule" or rule["version"] not in (1, 2):
-        raise ValueError(f"{path} is not a rule file of version 1 or 2")
+    if rule["format"] != "isoroc-rule" or rule["version"] not in (1, 2, 3):
+        raise ValueError(f"{path} is not a rule file of version 1 to 3")
     return {"kind": "two_class", **rule} if rule["version"] == 1 else rule
 
 

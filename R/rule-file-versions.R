@@ -1,0 +1,37 @@
+# The header of a rule file. Only the newest version is written, and only it has
+# a schema: an older file is migrated to it as parsed JSON.
+
+file_header <- list(format = "isoroc-rule", version = 3)
+
+encode_file <- function(rule) {
+  encode <- if (is_set(rule)) encode_set else encode_rule
+  c(file_header, encode(upgrade(rule), file_kinds()))
+}
+
+decode_file <- function(json) {
+  if (!is.list(json) || !identical(json[["format"]], file_header$format)) {
+    stop("It is not a rule file.")
+  }
+  version <- decode_field(json[["version"]], "number", "version")
+  if (version > file_header$version) {
+    stop(sprintf("It has version %s, and needs a newer isoroc.", version))
+  }
+  if (!version %in% seq_len(file_header$version)) {
+    stop("Its `version` is not one that ever existed.")
+  }
+  json <- json[-match(names(file_header), names(json))]
+  migrations <- list(from_file_1, from_file_2)
+  for (migrate in migrations[seq_along(migrations) >= version]) {
+    json <- migrate(json)
+  }
+  decode <- if (identical(json[["kind"]], "set")) decode_set else decode_rule
+  decode(json, file_kinds())
+}
+
+# A key that version 3 adds gets its default here, by add_keys().
+from_file_2 <- function(json) {
+  if (is.list(json) && is.list(json[["members"]])) {
+    json$members <- lapply(json$members, from_file_2)
+  }
+  add_sample_keys(json, after = 2)
+}
