@@ -69,20 +69,20 @@ autoplot.isoroc_confusion <- function(object, ...) {
 }
 
 #' @export
-document.isoroc_confusion <- function(x, ...) {
+facts_of.isoroc_confusion <- function(x, ...) {
   check_no_dots(...)
   summary <- glance(x)
-  new_document(
-    heading("Confusion matrix"),
+  new_facts(
+    "Confusion matrix",
     table_block(list(
       Truth = c("positive", "negative"),
       `Called positive` = format_count(x$counts[c("tp", "fp")]),
       `Called negative` = format_count(x$counts[c("fn", "tn")])
     )),
-    paragraph(sprintf(
+    sprintf(
       "True positive rate %s, false positive rate %s.",
       format_percent(summary$tpr),
       format_percent(summary$fpr)
-    ))
+    )
   )
 }

@@ -64,7 +64,6 @@ as_curve_set <- function(x) {
 }
 
 mean_of_curves <- function(curves, method, samples) {
-  field <- function(name) unique(vapply(curves, `[[`, "", name))
   parts <- lapply(curves, `[[`, "pieces")
   about <- curves[[1]]$about
   about$classes <- common_classes(lapply(curves, `[[`, "about"))
@@ -73,16 +72,12 @@ mean_of_curves <- function(curves, method, samples) {
   }
   hull <- NULL
   if (method == "roc") {
-    if (
-      !identical(c(field("selection"), field("basis")), c("best", "design"))
-    ) {
+    if (!all(vapply(curves, is_in_sample, NA))) {
       abort_isoroc(
         "`method = \"roc\"` averages hulls, so it takes lower envelopes only."
       )
     }
-    hulls <- lapply(curves, function(curve) {
-      rates_of(as_roc_hull(curve)$vertices)
-    })
+    hulls <- lapply(curves, function(x) rates_of(as_roc_hull(x)$vertices))
     mean <- cpp_vertical_mean(hulls)
     hull <- hull_of_rates(mean$fp, mean$tp, about$classes)
     pieces <- envelope_pieces(hull, NULL)
@@ -93,7 +88,9 @@ mean_of_curves <- function(curves, method, samples) {
   prevalences <- lapply(curves, `[[`, "prevalence")
   folds <- unique(lapply(curves, `[[`, "folds"))
   # A mixture is described by its most optimistic part.
-  worst <- function(name, order) intersect(order, field(name))[[1]]
+  worst <- function(name, order) {
+    intersect(order, vapply(curves, `[[`, "", name))[[1]]
+  }
   new_cost_curve(
     pieces,
     list(selection = worst("selection", c("best", "calibrated", "fixed"))),

@@ -1,42 +1,31 @@
 # The arguments of cost_band() and cost_difference().
 
-# Like case_spec(), it reads its caller's arguments.
-band_options <- function(frame = parent.frame()) {
-  level <- as_share(frame$level, "level")
-  risk <- frame$risk
-  check_count(
-    frame$times,
-    "times",
-    min = min(ceiling(2 / (1 - level) - 1e-6), 1e6),
-    max = 1e6
-  )
-  check_choice(frame$band, "band", c("simultaneous", "pointwise"))
-  if (!is.null(risk) && !eval(quote(missing(pc)), frame)) {
+band_options <- function(level, times, band, pc, risk, prevalence, no_pc) {
+  level <- as_share(level, "level")
+  fewest <- min(ceiling(2 / (1 - level) - 1e-6), 1e6)
+  check_count(times, "times", min = fewest, max = 1e6)
+  check_choice(band, "band", c("simultaneous", "pointwise"))
+  if (!is.null(risk) && !no_pc) {
     abort_isoroc("Give `pc` or `risk`, not both.")
   }
   list(
     level = level,
-    times = frame$times,
-    band = frame$band,
-    pc = if (is.null(risk)) sort(unique(as_pc(frame$pc))),
+    times = times,
+    band = band,
+    pc = if (is.null(risk)) sort(unique(as_pc(pc))),
     risk = if (!is.null(risk)) rev(sort(unique(as_risk(risk, "risk")))),
-    stated_prevalence = as_prevalence(frame$prevalence)
+    stated_prevalence = as_prevalence(prevalence)
   )
 }
 
 check_replicates <- function(options, models = 1, comparisons = 1) {
-  size <- options$times * length(c(options$pc, options$risk))
-  if (size > 1.1e8) {
-    abort_isoroc("`times * length(pc)` is above the limit of 110,000,000.")
-  }
-  if (size * models > 2.2e8) {
-    abort_isoroc(
-      sprintf(
-        "For %d models, `times * length(pc)` is above the limit of %s.",
-        models,
-        format_count(floor(2.2e8 / models))
-      )
-    )
+  limit <- floor(2.2e8 / max(models, 2))
+  if (options$times * length(c(options$pc, options$risk)) > limit) {
+    abort_isoroc(sprintf(
+      "%s`times * length(pc)` is above the limit of %s.",
+      if (models > 2) sprintf("For %d models, ", models) else "",
+      format_count(limit)
+    ))
   }
   tail <- (1 - options$level) / comparisons
   needed <- if (options$band == "simultaneous") 10 else 2
@@ -45,11 +34,7 @@ check_replicates <- function(options, models = 1, comparisons = 1) {
       sprintf(
         "With %s%s, a %s band is too narrow for its level.",
         count_of(options$times, "replicate"),
-        if (comparisons > 1) {
-          sprintf(" for %d comparisons", comparisons)
-        } else {
-          ""
-        },
+        if (comparisons > 1) paste(" for", comparisons, "comparisons") else "",
         options$band
       ),
       i = sprintf(
@@ -62,20 +47,14 @@ check_replicates <- function(options, models = 1, comparisons = 1) {
 }
 
 check_only_counts <- function(spec, design, selection, repeats) {
-  changed <- function(x, default) if (!identical(x, default)) x
-  check_unused(
-    c(
-      spec$columns,
-      spec["positive"],
-      list(
-        design = design,
-        direction = if (any(spec$direction != "higher")) spec$direction,
-        selection = changed(selection, "best"),
-        repeats = changed(repeats, 1)
-      )
-    ),
-    "a data frame"
+  given <- list(
+    positive = spec$positive,
+    design = design,
+    direction = if (any(spec$direction != "higher")) TRUE,
+    selection = if (!identical(selection, "best")) TRUE,
+    repeats = if (!identical(repeats, 1)) TRUE
   )
+  check_unused(c(spec$columns, given), "a data frame")
 }
 
 # Its neighbours in the package take a hull or a curve first.
@@ -87,16 +66,6 @@ band_data <- function(data) {
     )
   }
   as_data(data)
-}
-
-select_predictions <- function(spec, data) {
-  if (is_unset(spec$columns$score)) {
-    return(select_columns(data, spec$columns$prediction, "prediction"))
-  }
-  if (!is_unset(spec$columns$prediction)) {
-    abort_isoroc("Give `score` or `prediction`, not both: they are the same.")
-  }
-  select_columns(data, spec$columns$score, "score")
 }
 
 # A table of the columns to compare, `first` and `second`, each pair once.
@@ -145,7 +114,10 @@ read_subjects <- function(spec, data, columns, design, selection, repeats) {
   } else {
     spec <- with_folds(spec, data, repeats)
   }
-  spec$columns$cluster <- recall_cluster(spec$columns$cluster, design, data)
+  if (!is.null(design)) {
+    abouts <- lapply(read_design(design, names(data)), `[[`, "about")
+    spec <- recall_sampling(spec, data, abouts)
+  }
   read <- read_predictions(spec, data, columns, design)
   warn_if_stacked(read$cases)
   scored <- vapply(read$models, `[[`, "", "subject") != "labels"
@@ -159,35 +131,12 @@ read_subjects <- function(spec, data, columns, design, selection, repeats) {
   for (column in columns[scored]) {
     read$models[[column]]$subject <- c(names(chosen_by), "model")[[1]]
   }
-  list(models = read$models, deal = fold_dealer(read$cases, spec[["folds"]]))
-}
-
-# Models on the same rows get the same random folds.
-fold_dealer <- function(cases, folds) {
-  shared <- once_per_sample(function(cases) split_cases(cases, folds))
-  function(rows) {
-    cases <- complete_cases(cases, rows)
-    check_both_classes(cases)
-    if (is.null(folds$count)) {
-      return(list(
-        cases = cases,
-        splits = if (!is.null(folds)) split_cases(cases, folds)
-      ))
-    }
-    if (is.null(cases$extra$cluster)) {
-      cases <- one_row_each(cases)
-    }
-    list(cases = cases, splits = shared(cases))
+  cases <- with_sample_columns(read$cases, spec, data)
+  split <- fold_splitter(spec[["folds"]])
+  deal <- function(rows) {
+    usable <- complete_cases(cases, rows)
+    check_both_classes(usable)
+    split(usable)
   }
-}
-
-# Unless `cluster` is given, it is that of the design hulls.
-recall_cluster <- function(selection, design, data) {
-  hulls <- read_design(design, names(data))
-  known <- unlist(lapply(hulls, function(hull) hull$about$columns$cluster))
-  if (rlang::quo_is_missing(selection) && length(known) > 0) {
-    rlang::quo(!!known[[1]])
-  } else {
-    selection
-  }
+  list(models = read$models, deal = deal)
 }

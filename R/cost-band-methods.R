@@ -1,5 +1,9 @@
 #' Tables of a band
 #'
+#' A band comes from the bootstrap, so its coverage is approximate. A
+#' simultaneous one is for all its points at once. [probability_cost()] explains
+#' PC(+), and [net_benefit()] the risk threshold.
+#'
 #' @param x A result of [cost_band()] or [cost_difference()].
 #' @param what Which table: see below.
 #' @param prevalence A prevalence at which to read PC(+) back as ratios

@@ -61,8 +61,7 @@
 #'   place, `cost_band()` takes a [confusion()] and `cost_difference()` a
 #'   [paired_confusion()].
 #' @param truth The column of true labels.
-#' @param prediction,score Columns of predicted labels or of scores, under
-#'   either name. Several give a set.
+#' @param score Columns of scores or of predicted labels. Several give a set.
 #' @param first,second Columns of predicted labels or of scores, 50 at most.
 #' @param design A hull, or a set or list of hulls, whose thresholds to freeze.
 #'   Each column of scores gets the hull that has its name in the list, or was
@@ -110,7 +109,7 @@
 cost_band <- function(
   data,
   truth,
-  prediction,
+  score,
   positive = NULL,
   direction = "higher",
   weights = NULL,
@@ -121,7 +120,6 @@ cost_band <- function(
   times = 10000,
   band = "simultaneous",
   pc = seq(0, 1, 0.01),
-  score,
   folds = NULL,
   repeats = 1,
   cluster,
@@ -135,7 +133,6 @@ cost_band <- function(
   spec <- case_spec(
     rlang::enquos(
       truth = truth,
-      prediction = prediction,
       score = score,
       weights = weights,
       folds = folds,
@@ -146,24 +143,17 @@ cost_band <- function(
     frequency,
     direction
   )
-  options <- band_options()
+  options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   check_replicates(options)
   if (inherits(data, "isoroc_confusion")) {
     check_only_counts(spec, design, selection, repeats)
     return(band_of_counts(tidy(data), "prediction", options))
   }
   data <- band_data(data)
-  columns <- select_predictions(spec, data)
+  columns <- select_columns(data, spec$columns$score, "score")
   read <- read_subjects(spec, data, columns, design, selection, repeats)
   map_models(columns, data_groups(data), function(column, rows) {
-    dealt <- read$deal(rows)
-    resample_bands(
-      dealt$cases,
-      read$models[column],
-      options,
-      NULL,
-      dealt$splits
-    )[[1]]
+    resample_bands(read$deal(rows), read$models[column], options)[[1]]
   })
 }
 
@@ -208,7 +198,7 @@ cost_difference <- function(
     frequency,
     direction
   )
-  options <- band_options()
+  options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   if (inherits(data, "isoroc_paired")) {
     check_only_counts(spec, design, selection, repeats)
     check_replicates(options)
@@ -228,13 +218,7 @@ cost_difference <- function(
   groups <- data_groups(data)
   build_set(groups$key, names(groups$key), function(i) {
     dealt <- read$deal(groups$rows[[i]])
-    bands <- resample_bands(
-      dealt$cases,
-      read$models,
-      options,
-      pairs,
-      dealt$splits
-    )
+    bands <- resample_bands(dealt, read$models, options, pairs)
     if (nrow(pairs) == 1) bands[[1]] else new_set(bands, pairs)
   })
 }
@@ -243,10 +227,10 @@ band_of_counts <- function(table, columns, options) {
   if (any(table$n != floor(table$n))) {
     abort_isoroc("To be resampled, the counts must be whole numbers of cases.")
   }
-  spec <- case_spec()
-  spec$columns <- rlang::quos(truth = "truth", weights = "n")
-  spec[c("positive", "frequency")] <- list("positive", TRUE)
+  columns_of_counts <- rlang::quos(truth = "truth", weights = "n")
+  spec <- case_spec(columns_of_counts, "positive", frequency = TRUE)
   read <- read_predictions(spec, table, columns)
   pairs <- if (length(columns) == 2) list(first = "first", second = "second")
-  resample_bands(complete_cases(read$cases), read$models, options, pairs)[[1]]
+  dealt <- list(cases = complete_cases(read$cases))
+  resample_bands(dealt, read$models, options, pairs)[[1]]
 }

@@ -81,9 +81,8 @@ cost_curve <- function(
     as_hull_arg(x, "x")
   }
   plan <- read_plan(selection, threshold, calibrated_at, !missing(threshold))
-  if (
-    all(vapply(inputs, inherits, NA, "isoroc_confusion")) && missing(selection)
-  ) {
+  of_labels <- all(vapply(inputs, inherits, NA, "isoroc_confusion"))
+  if (of_labels && missing(selection)) {
     plan <- c(read_plan("fixed", 1, NULL, TRUE), of_labels = TRUE)
   }
   spec <- case_spec(
@@ -95,14 +94,8 @@ cost_curve <- function(
     return(map_set(hulls, function(hull) {
       map_selections(plan, function(plan) {
         pieces <- select_pieces(hull, plan)
-        new_cost_curve(
-          pieces,
-          plan,
-          "design",
-          hull$about,
-          hull,
-          risks_at = risks_at(plan, hull)
-        )
+        at <- risks_at(plan, hull)
+        new_cost_curve(pieces, plan, "design", hull$about, hull, risks_at = at)
       })
     }))
   }
@@ -121,12 +114,11 @@ cost_curve <- function(
     tallies <- tallies_for(hull, cases)
     check_two_classes(class_sizes(tallies[[1]]), hull$about, cases$n_dropped)
     map_selections(plan, function(plan) {
-      pieces <- select_pieces(hull, plan, tallies)
       new_cost_curve(
-        pieces,
+        select_pieces(hull, plan, tallies),
         plan,
         "new",
-        replace(hull$about, "sample", cases["sample"]),
+        measured_on(hull$about, cases),
         n_dropped = cases$n_dropped,
         total = tally_total(tallies[[1]]),
         risks_at = risks_at(plan, hull)
@@ -220,12 +212,10 @@ new_cost_curve <- function(
   about,
   hull = NULL,
   n_dropped = hull$n_dropped %||% 0,
-  parts = NULL,
   total = total_of_hull(hull),
   prevalence = share_of_positives(total),
-  folds = NULL,
-  risks_at = NULL,
-  trivial_ends = plan$selection != "fixed"
+  trivial_ends = plan$selection != "fixed",
+  ...
 ) {
   new_result(
     "cost_curve",
@@ -236,12 +226,10 @@ new_cost_curve <- function(
     about = about,
     hull = hull,
     n_dropped = n_dropped,
-    parts = parts,
     total = total,
-    folds = folds,
     prevalence = prevalence,
-    risks_at = risks_at,
-    trivial_ends = trivial_ends
+    trivial_ends = trivial_ends,
+    ...
   )
 }
 
@@ -271,11 +259,8 @@ read_plan <- function(selection, threshold, calibrated_at, threshold_given) {
   if (threshold_given && !"fixed" %in% selection) {
     check_unused(list(threshold = TRUE), "`selection = \"fixed\"`")
   }
-  if (!"calibrated" %in% selection) {
-    check_unused(
-      list(calibrated_at = calibrated_at),
-      "`selection = \"calibrated\"`"
-    )
+  if (!is.null(calibrated_at) && !"calibrated" %in% selection) {
+    check_unused(list(calibrated_at = TRUE), "`selection = \"calibrated\"`")
   }
   list(
     selection = selection,

@@ -1,5 +1,10 @@
 #' Tables of a cost curve
 #'
+#' PC(+) combines the prevalence with the costs of the two errors; with equal
+#' costs it is the prevalence. In its *operating range*, a curve beats giving
+#' every case the same answer. Print with a `prevalence` to read PC(+) as the
+#' cost of a miss over that of a false alarm.
+#'
 #' @param x,curve A cost curve. `expected_cost()` also takes a hull, for its
 #'   lower envelope, or a [confusion()].
 #' @param what Which table: see below.
@@ -180,10 +185,8 @@ read_curves <- function(curve, at, name, value_of) {
   if (!is_set(curve)) {
     return(value_of(curve))
   }
-  with_key(
-    key_of(curve),
-    lapply(members_of(curve), function(one) {
-      new_table(!!!at, !!!rlang::set_names(list(value_of(one)), name))
-    })
-  )
+  table_of <- function(one) {
+    new_table(!!!at, !!!rlang::set_names(list(value_of(one)), name))
+  }
+  with_key(key_of(curve), lapply(members_of(curve), table_of))
 }

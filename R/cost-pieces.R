@@ -110,10 +110,8 @@ pool_folds <- function(cases, splits, plan) {
     )
   })
   totals <- vapply(folds, `[[`, c(0, 0), "total")
-  mean_pieces(
-    lapply(folds, `[[`, "pieces"),
-    list(tp = totals[1, ], fp = totals[2, ])
-  )
+  weights <- list(tp = totals[1, ], fp = totals[2, ])
+  mean_pieces(lapply(folds, `[[`, "pieces"), weights)
 }
 
 # A mean has no single threshold.

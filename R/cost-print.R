@@ -5,112 +5,101 @@ format.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
 }
 
 #' @export
-document.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
+facts_of.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
   check_no_dots(...)
   summary <- glance(x)
-  new_document(
-    heading(
-      if (!is.null(x$parts)) {
-        sprintf("Average of %s", count_of(length(x$parts), "cost curve"))
-      } else {
-        "Cost curve"
-      },
+  area <- format_cost(summary$area)
+  range <- format_operating_range(summary, prevalence)
+  gaps <- 1 - summary$pc_share / (summary$pc_max - summary$pc_min)
+  gaps <- if (isTRUE(gaps > 1e-9)) format_percent(gaps)
+  n_parts <- length(x[["parts"]])
+  kind <- paste("Average of", count_of(n_parts, "cost curve"))
+  new_facts(
+    paste0(
+      if (n_parts > 0) kind else "Cost curve",
       if (!is.null(x$about$columns$score)) paste(" of", score_name(x$about)),
       if (!is.null(x[["total"]])) {
         sprintf(" (%s)", describe_size(x$total, x$about))
       }
     ),
     format_choices(x, prevalence),
-    paragraph(
-      sprintf(
-        "Its area, the mean cost over all PC(+), is %s.",
-        format_cost(summary$area)
+    c(
+      sprintf("Its area, the mean cost over all PC(+), is %s.", area),
+      if (is.na(summary$pc_min)) {
+        "It has no operating range."
+      } else {
+        sprintf(
+          "Its operating range is a PC(+) of %s.",
+          paste(range, collapse = ", or a cost ratio of ")
+        )
+      },
+      sprintf("It has gaps, which take up %s of that range.", gaps),
+      cost_curve_method(),
+      method(
+        "In its operating range, a curve beats giving every",
+        say("{case} the same {answer}.")
       ),
-      describe_operating_range(summary, prevalence),
+      describe_cost_data(x),
+      if (n_parts > 0) method("The costs of", n_parts, "curves were averaged."),
+      describe_choice(subject_of_curve(x), x[["folds"]]),
+      if (is_in_sample(x)) {
+        advice("Use `new_data` or `cost_curve_cv()` for a fair curve.")
+      },
       pc_note(prevalence)
     ),
-    paragraph(curve_basis_note(x), describe_dropped(x$n_dropped))
+    plural = "cost curves",
+    cells = c(
+      Area = area,
+      `Operating range` = paste0(range[[1]], if (!is.null(gaps)) ", with gaps"),
+      range[-1]
+    ),
+    compare = function(curves, ...) {
+      new_document(
+        describe_cost_set(curves, key_of(curves)[["model"]]),
+        format_lowest(curves, prevalence)
+      )
+    }
   )
 }
 
 format_operating_range <- function(summary, prevalence) {
-  ends <- replace(c(summary$pc_min, summary$pc_max), is.na(summary$pc_min), 0)
-  format_ranges(new_table(pc_from = ends[[1]], pc_to = ends[[2]]), prevalence)
-}
-
-gap_share <- function(summary) {
-  1 - summary$pc_share / (summary$pc_max - summary$pc_min)
-}
-
-describe_operating_range <- function(summary, prevalence) {
-  trivial <- say("giving every {case} the same {answer}")
   if (is.na(summary$pc_min)) {
-    return(sprintf("It never beats %s: it has no operating range.", trivial))
+    return(lapply(format_places(0, prevalence), function(place) "none"))
   }
-  range <- format_operating_range(summary, prevalence)
-  c(
-    sprintf(
-      "Its operating range, where it beats %s, is a PC(+) of %s.",
-      trivial,
-      paste(range, collapse = ", or a cost ratio of ")
-    ),
-    if (gap_share(summary) > 1e-9) {
-      sprintf(
-        "It has gaps, which take up %s of that range.",
-        format_percent(gap_share(summary))
-      )
-    }
-  )
+  format_ranges(summary$pc_min, summary$pc_max, prevalence)
 }
 
 # The table of what is used where: the models if there are several, else the
 # thresholds if there are few, else the costs at some points.
 format_choices <- function(curve, prevalence) {
   ranges <- range_table(curve$pieces)
+  rates <- function(lines) {
+    list(FPR = format_percent(lines$fpr), FNR = format_percent(lines$fnr))
+  }
+  plain <- isTRUE(curve$of_labels) || all(is.na(ranges$threshold))
   if (!is.null(ranges[["model"]])) {
     trivial <- ranges$fpr + ranges$fnr == 1 & ranges$fpr %in% 0:1
-    runs <- runs_of(ifelse(
-      trivial,
-      "(trivial)",
-      bare_label(reader_names(ranges$model))
-    ))
+    models <- bare_label(reader_names(ranges$model))
+    runs <- runs_of(replace(models, trivial, "(trivial)"))
     choice <- list(`Best model` = runs$value)
-    ranges <- new_table(
-      pc_from = ranges$pc_from[runs$first],
-      pc_to = ranges$pc_to[runs$last]
-    )
-  } else if (
-    nrow(ranges) > 12 || all(is.na(ranges$threshold)) || isTRUE(curve$of_labels)
-  ) {
-    return(format_some_costs(curve, prevalence))
+    ranges <- c(ranges[runs$first, "pc_from"], ranges[runs$last, "pc_to"])
+  } else if (nrow(ranges) <= 12 && !plain) {
+    choice <- c(list(`Positive if` = describe_thresholds(curve)), rates(ranges))
   } else {
-    choice <- list(
-      `Positive if` = describe_thresholds(curve),
-      FPR = format_percent(ranges$fpr),
-      FNR = format_percent(ranges$fnr)
-    )
+    pc <- c(0.1, 0.3, 0.5, 0.7, 0.9)
+    where <- format_places(pc, prevalence)
+    costs <- list(Cost = format_cost(cost_at(curve, pc)))
+    return(table_block(
+      c(where, costs, rates(lines_in_use(curve, pc))),
+      left = length(where),
+      caption = "The cost, and the false positive and false negative rates."
+    ))
   }
-  where <- format_ranges(ranges, prevalence)
+  where <- format_ranges(ranges$pc_from, ranges$pc_to, prevalence)
   table_block(
     c(where, choice),
     left = length(where) + 1,
     caption = "What is used at each PC(+)."
-  )
-}
-
-format_some_costs <- function(curve, prevalence) {
-  pc <- c(0.1, 0.3, 0.5, 0.7, 0.9)
-  lines <- lines_in_use(curve, pc)
-  where <- format_places(pc, prevalence)
-  table_block(
-    rlang::list2(
-      !!!where,
-      Cost = format_cost(cost_at(curve, pc)),
-      FPR = format_percent(lines$fpr),
-      FNR = format_percent(lines$fnr)
-    ),
-    left = length(where),
-    caption = "The cost, and the false positive and false negative rates."
   )
 }
 
@@ -136,42 +125,6 @@ describe_thresholds <- function(curve) {
   replace(text, is.na(thresholds), "never")
 }
 
-curve_basis_note <- function(curve) {
-  c(
-    describe_choice(subject_of_curve(curve), curve[["folds"]]),
-    if (is_in_sample(curve)) {
-      advice("Use `new_data` or `cost_curve_cv()` for a fair curve.")
-    }
-  )
-}
-
-#' @export
-synopsis.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
-  summary <- glance(x)
-  range <- format_operating_range(summary, prevalence)
-  names(range)[[1]] <- "Operating range"
-  if (isTRUE(gap_share(summary) > 1e-9)) {
-    range[[1]] <- paste0(range[[1]], ", with gaps")
-  }
-  list(
-    title = "cost curves",
-    row = c(
-      Area = format_cost(summary$area),
-      if (is.na(summary$pc_min)) lapply(range, function(...) "none") else range
-    ),
-    compare = format_lowest,
-    notes = c(
-      curve_basis_note(x),
-      dropped_note(x$n_dropped),
-      say(c(
-        "The area is the mean cost over all PC(+). In its operating range, a",
-        "curve beats giving every {case} the same {answer}."
-      )),
-      pc_note(prevalence)
-    )
-  )
-}
-
 # Which curve is lowest where, for curves of the same cases.
 format_lowest <- function(curves, prevalence = NULL) {
   if (length(groups_of(curves)) > 0 || length(curves) > 50) {
@@ -185,9 +138,9 @@ format_lowest <- function(curves, prevalence = NULL) {
     ))
   }
   names <- c(bare_label(reader_labels(key_of(curves))), "(a tie)")
-  ranges <- new_table(pc_from = lowest$from, pc_to = c(lowest$from[-1], 1))
+  where <- format_ranges(lowest$from, c(lowest$from[-1], 1), prevalence)
   table_block(
-    c(format_ranges(ranges, prevalence), list(Lowest = names[lowest$source])),
+    c(where, list(Lowest = names[lowest$source])),
     left = 3,
     caption = "The lowest curve at each PC(+), whether significantly or not."
   )

@@ -57,16 +57,13 @@ cost_surface <- function(
     }
   }
   map_rules(hull, conditions, function(hull, conditions) {
-    prevalence <- resolve_conditions(
-      conditions,
-      total_of(hull$vertices)
-    )$prevalence
+    total <- total_of(hull$vertices)
+    prevalence <- resolve_conditions(conditions, total)$prevalence
     surface_of <- function(hull) {
       check_one_score(hull)
-      share <- c(prevalence, 1 - prevalence) / unname(total_of(hull$vertices))
       cpp_cost_surface(
         hull$vertices,
-        share,
+        c(prevalence, 1 - prevalence) / unname(total_of(hull$vertices)),
         grid$cost_fp,
         grid$cost_abstain,
         thread_count(),
@@ -78,10 +75,7 @@ cost_surface <- function(
     if (!is.null(baseline)) {
       joint_about(list(hull, baseline), same_cases = FALSE)
       surface <- Map(`-`, surface, surface_of(baseline))
-      names <- c(
-        names,
-        setdiff(c(score_name(baseline$about), "the baseline"), names)[[1]]
-      )
+      names <- union(names, c(score_name(baseline$about), "the baseline"))[1:2]
     }
     new_result(
       "cost_surface",
@@ -96,60 +90,48 @@ cost_surface <- function(
 #' @export
 tidy.isoroc_cost_surface <- function(x, ...) {
   check_no_dots(...)
-  x <- upgrade(x)
-  x$table
+  upgrade(x)$table
 }
 
 #' @rdname cost_surface
 #' @export
 glance.isoroc_cost_surface <- function(x, ...) {
   check_no_dots(...)
-  x <- upgrade(x)
-  new_table(volume = x$volume)
+  new_table(volume = upgrade(x)$volume)
 }
 
-surface_note <- paste(
-  "A false negative costs 1, and a false positive and an abstention each from",
-  "0 to 1. The best rule for each pair is in-sample, and so optimistic."
-)
-
 #' @export
-document.isoroc_cost_surface <- function(x, ...) {
+facts_of.isoroc_cost_surface <- function(x, ...) {
   check_no_dots(...)
-  new_document(
-    heading(paste(
-      "Abstention cost surface of",
+  volume <- format_cost(x$volume)
+  baseline <- x$names[-1]
+  plural <- say("{abstention} cost surfaces")
+  new_facts(
+    say(
+      "{Abstention} cost surface of %s",
       paste(x$names, collapse = " minus ")
-    )),
-    paragraph(
-      surface_note,
-      say(
-        "The volume, or the mean %s of {a case} over all these costs, is %.4f.",
-        if (length(x$names) == 2) "difference in the cost" else "cost",
-        x$volume
-      ),
-      if (length(x$names) == 2) {
-        sprintf(
-          "The cheaper is %s on %s of the grid, and %s on %s.",
-          x$names[[1]],
-          format_percent(mean(x$table$cost < -1e-12)),
-          x$names[[2]],
-          format_percent(mean(x$table$cost > 1e-12))
-        )
-      }
-    )
-  )
-}
-
-#' @export
-synopsis.isoroc_cost_surface <- function(x, ...) {
-  list(
-    title = paste(
-      c("abstention cost surfaces", x$names[-1]),
-      collapse = ", minus that of "
     ),
-    row = c(Volume = sprintf("%.4f", x$volume)),
-    notes = surface_note
+    sentences = c(
+      say(
+        "The volume, or mean %s of {a case} over all costs, is %s.",
+        if (length(baseline) > 0) "difference in the cost" else "cost",
+        volume
+      ),
+      sprintf(
+        "The cheaper is %s on %s of the grid, and %s on %s.",
+        x$names[[1]],
+        format_percent(mean(x$table$cost < -1e-12)),
+        baseline,
+        format_percent(mean(x$table$cost > 1e-12))
+      ),
+      setting(
+        "A false negative costs 1, and a false positive and",
+        say("{an abstention} each from 0 to 1.")
+      ),
+      describe_choice("model")
+    ),
+    plural = paste(c(plural, baseline), collapse = ", minus that of "),
+    cells = c(Volume = volume)
   )
 }
 
@@ -159,7 +141,7 @@ autoplot.isoroc_cost_surface <- function(object, type = "cost", ...) {
   check_no_dots(...)
   check_choice(type, "type", c("cost", "abstention"))
   grid <- plot_data(object, tidy)
-  name <- c(cost = "Cost", abstention = "Abstention")[[type]]
+  name <- c(cost = "Cost", abstention = word("Abstention"))[[type]]
   baseline <- first_member(object)$names[-1]
   ggplot2::ggplot(
     grid,
@@ -181,7 +163,7 @@ autoplot.isoroc_cost_surface <- function(object, type = "cost", ...) {
     facet_by(grid, ".member") +
     ggplot2::labs(
       x = "Cost of a false positive",
-      y = "Cost of an abstention",
+      y = say("Cost of {an abstention}"),
       fill = name,
       subtitle = if (length(baseline) > 0) {
         model <- if (is_set(object)) "Each model" else object$names[[1]]

@@ -55,12 +55,8 @@ scores_below <- function(hull, thresholds) {
 thresholds_at <- function(hull, pc) {
   envelope <- cpp_envelope(hull$vertices)
   vertex <- envelope$source[findInterval(pc, envelope$from)]
-  trivial_at_ends(carried_thresholds(hull)[vertex], pc, hull$about)
-}
-
-# At PC(+) = 0 a miss is free, and at 1 a false alarm is: no cases are needed to
-# see that a trivial classifier costs nothing there.
-trivial_at_ends <- function(thresholds, pc, about) {
-  thresholds[pc == 0] <- NA
-  replace(thresholds, pc == 1, lowest_score(about))
+  # At PC(+) = 0 a miss is free, and at 1 a false alarm is: no cases are needed
+  # to see that a trivial classifier costs nothing there.
+  vertex[pc == 0] <- NA
+  replace(carried_thresholds(hull)[vertex], pc == 1, lowest_score(hull$about))
 }

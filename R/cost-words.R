@@ -1,4 +1,4 @@
-# The words that the printouts, paragraphs and plots of cost curves share.
+# The words that the facts and plots of cost curves share.
 
 # Who chose a curve's thresholds, as ?cost_band names it; or "fixed".
 subject_of_curve <- function(curve) {
@@ -12,73 +12,67 @@ subject_of_curve <- function(curve) {
 describe_choice <- function(subject, folds = NULL) {
   switch(
     subject,
-    labels = "The predicted labels were used as given.",
-    fixed = "One fixed rule was used throughout.",
-    calibrated = paste(
-      "The scores were taken as true probabilities, so no threshold was",
-      "fitted."
+    labels = setting("The predicted labels were used as given."),
+    fixed = setting("One fixed rule was used throughout."),
+    calibrated = setting("The scores were taken as true probabilities."),
+    frozen = setting(
+      "Thresholds were chosen on the",
+      say("{design data}, and measured on other {cases}.")
     ),
-    frozen = say(c(
-      "Thresholds were chosen on the {design data}, and measured on other",
-      "{cases}."
+    `cross-validated` = setting(paste0(
+      "Thresholds were chosen by ",
+      sprintf("%d-fold ", folds[["count"]]),
+      "cross-validation",
+      sprintf(", repeated %d times", setdiff(folds[["repeats"]], 1)),
+      "."
     )),
-    `cross-validated` = sprintf(
-      paste(
-        "Thresholds were chosen by %scross-validation%s: each fold was",
-        "measured at the thresholds that the others chose."
-      ),
-      if (is.null(folds)) "" else sprintf("%d-fold ", folds[["count"]]),
-      if (isTRUE(folds[["repeats"]] > 1)) {
-        sprintf(", repeated %d times", folds[["repeats"]])
-      } else {
-        ""
-      }
-    ),
-    model = say(c(
-      "In-sample estimates such as these are optimistic: the same {cases}",
-      "chose the thresholds and measured them."
-    ))
+    model = caveat(
+      "In-sample estimates such as these are optimistic: the same",
+      say("{cases} chose the thresholds and measured them.")
+    )
   )
 }
 
-# How a band's thresholds were chosen, and what it is meant to hold.
-describe_subjects <- function(band) {
-  unlist(lapply(unique(unname(band$subjects)), function(subject) {
-    c(
-      describe_choice(subject, band[["folds"]]),
-      switch(
-        subject,
-        frozen = "The band is for those frozen rules.",
-        `cross-validated` = say(c(
-          "The band is for new {cases}, at the thresholds that all the folds",
-          "together would choose; no model was refitted."
-        )),
-        model = paste(
-          "The band is for the best thresholds in the population, which no",
-          "sample is sure to find."
-        )
-      )
-    )
-  }))
+cost_curve_method <- function() {
+  method(
+    "Cost curves gave the expected cost, as a share of the greatest possible",
+    "cost, against the probability cost PC(+), which combines the prevalence",
+    "with the costs of the two errors.",
+    cite = "Drummond and Holte, 2006"
+  )
 }
 
-pc_note <- function(prevalence = NULL) {
+describe_cost_data <- function(x) {
   c(
-    paste(
-      "PC(+) combines the prevalence with the costs of the two errors; with",
-      "equal costs it is the prevalence."
-    ),
-    if (is.null(prevalence)) {
-      advice("Print with a `prevalence` to read it as a ratio of costs.")
-    } else {
-      sprintf(
-        paste(
-          "The cost ratio is the cost of a miss over that of a false alarm, at",
-          "a prevalence of %s."
-        ),
-        format_preset(prevalence)
-      )
-    }
+    method(sprintf(
+      "Of the data (%s), %s were %s.",
+      if (!is.null(x[["total"]])) describe_size(x$total, x$about),
+      format_percent(share_of_positives(x[["total"]])),
+      quoted(class_names(x$about)[["pos"]])
+    )),
+    sample_sentences(x)
+  )
+}
+
+# What the methods say of a whole set of curves or bands.
+describe_cost_set <- function(x, models) {
+  models <- bare_label(reader_names(unique(as.character(models))))
+  groups <- enumerate(bare_label(reader_names(groups_of(x))))
+  paragraph(
+    if (length(models) > 1) {
+      method(sprintf("The classifiers were %s.", enumerate(models, max = 50)))
+    },
+    if (nzchar(groups)) method("Each group of", groups, "was analysed apart.")
+  )
+}
+
+pc_note <- function(prevalence) {
+  if (is.null(prevalence)) {
+    return(advice("Print with a `prevalence` to read PC(+) as a cost ratio."))
+  }
+  setting(
+    "The cost ratio is that of a miss to a false alarm, at a prevalence of",
+    paste0(format_preset(prevalence), ".")
   )
 }
 
@@ -98,30 +92,25 @@ prevalence_note <- function(bands, prevalence = NULL) {
   )
 }
 
-# The columns of a printed table that say where each row lies.
-format_places <- function(pc, prevalence) {
+# The columns of a printed table that say where each row lies: at `pc`, or from
+# there `to` another.
+format_places <- function(pc, prevalence, to = pc, show = format_number) {
+  ratios <- with_cost_ratios(list(pc_from = pc, pc_to = to), prevalence)
   compact(list(
-    `PC(+)` = format_number(pc),
+    `PC(+)` = format_span(pc, to, show),
     `Cost ratio` = if (!is.null(prevalence)) {
-      format_number(cost_ratio(pc, prevalence))
+      format_span(ratios$ratio_from, ratios$ratio_to, format_number)
     }
   ))
 }
 
-# Likewise for ranges, `pc_from` to `pc_to`.
-format_ranges <- function(ranges, prevalence = NULL) {
-  ranges <- with_cost_ratios(ranges, prevalence)
-  compact(list(
-    `PC(+)` = format_span(ranges$pc_from, ranges$pc_to, format_cost, 3),
-    `Cost ratio` = if (!is.null(prevalence)) {
-      format_span(ranges$ratio_from, ranges$ratio_to, format_number)
-    }
-  ))
+format_ranges <- function(from, to, prevalence) {
+  format_places(from, prevalence, to, function(pc) format_cost(pc, 3))
 }
 
-format_span <- function(from, to, show, ...) {
-  from <- show(from, ...)
-  to <- show(to, ...)
+format_span <- function(from, to, show) {
+  from <- show(from)
+  to <- show(to)
   paste0(from, ifelse(from == to, "", paste(" to", to)), recycle0 = TRUE)
 }
 

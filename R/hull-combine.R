@@ -25,24 +25,16 @@ combine_hulls <- function(x, ...) {
   if (length(inputs) == 0) {
     check_given(x)
   }
-  args <- ifelse(nzchar(rlang::names2(inputs)), rlang::names2(inputs), "...")
-  inputs <- Map(as_hull_arg, inputs, args)
+  names <- rlang::names2(inputs)
+  inputs <- Map(as_hull_arg, inputs, ifelse(nzchar(names), names, "..."))
   groups <- groups_of(inputs[[1]])
   if (!all(vapply(inputs, function(x) identical(groups_of(x), groups), NA))) {
     abort_isoroc("The sets must all be grouped by the same columns.")
   }
-  models <- stack_tables(Map(
-    list_models,
-    inputs,
-    rlang::names2(inputs),
-    seq_along(inputs)
-  ))
+  models <- stack_tables(Map(list_models, inputs, names, seq_along(inputs)))
   # Groups of one model are the things to combine.
-  if (
-    length(unique(models$name)) == 1 &&
-      length(inputs) == 1 &&
-      length(groups) > 0
-  ) {
+  one_model <- length(inputs) == 1 && length(unique(models$name)) == 1
+  if (one_model && length(groups) > 0) {
     models$name <- key_labels(models$key)
     groups <- character()
   }
@@ -63,12 +55,9 @@ list_models <- function(x, arg, position) {
     name <- names(hull$members) %||%
       paste(parts[nzchar(parts)], collapse = ": ")
     if (identical(name, "")) {
-      named <- !is.null(hull$about$columns$truth)
-      name <- if (named) {
-        hull$about$columns$score
-      } else {
-        paste0("model_", position)
-      }
+      columns <- hull$about$columns
+      name <- if (!is.null(columns$truth)) columns$score
+      name <- name %||% paste0("model_", position)
     }
     new_table(
       name = name,
@@ -82,18 +71,11 @@ joint_hull <- function(models) {
   totals <- unique(lapply(models, function(x) total_of(x$vertices)))
   same_cases <- length(totals) == 1
   about <- joint_about(models, same_cases)
-  points <- stack_tables(Map(
-    models,
-    seq_along(models),
-    f = function(x, member) {
-      counts <- if (same_cases) {
-        x$vertices[c("tp", "fp")]
-      } else {
-        rates_of(x$vertices)
-      }
-      new_table(threshold = x$vertices$threshold, !!!counts, member = member)
-    }
-  ))
+  points <- stack_tables(lapply(seq_along(models), function(member) {
+    own <- models[[member]]$vertices
+    counts <- if (same_cases) own[c("tp", "fp")] else rates_of(own)
+    new_table(threshold = own$threshold, !!!counts, member = member)
+  }))
   table <- stack_tables(Map(models, names(models), f = function(x, name) {
     new_table(vertex_table(x)[1:5], model = name)
   }))

@@ -112,15 +112,9 @@ as_roc_hull.prediction <- function(x, ...) {
 as_roc_hull.isoroc_confusion <- function(x, ...) {
   check_no_dots(...)
   counts <- unname(x$counts[c("tp", "fn", "fp", "tn")])
-  hull_of_counts(
-    scores = c(1, 0),
-    pos = counts[1:2],
-    neg = counts[3:4],
-    new_about(
-      columns = list(score = "prediction"),
-      sample = sample_of(upgrade(x))
-    )
-  )
+  columns <- list(score = "prediction")
+  about <- new_about(columns = columns, sample = sample_of(upgrade(x)))
+  hull_of_counts(c(1, 0), pos = counts[1:2], neg = counts[3:4], about)
 }
 
 #' @rdname as_roc_hull
@@ -189,11 +183,8 @@ hull_of_points <- function(points, total, about) {
       n_dropped = 0
     ))
   }
-  scores <- if (about$scored) {
-    points$threshold[-1]
-  } else {
-    -seq_len(nrow(points) - 1)
-  }
+  ranks <- -as.double(seq_len(nrow(points) - 1))
+  scores <- if (about$scored) as.double(points$threshold[-1]) else ranks
   if (anyNA(scores) || is.unsorted(-scores, strictly = TRUE)) {
     abort_isoroc(
       paste(
@@ -208,12 +199,7 @@ hull_of_points <- function(points, total, about) {
       i = "If the points are separate classifiers, drop the column."
     )
   }
-  hull <- hull_of_counts(
-    as.double(scores),
-    diff(points$tp),
-    diff(points$fp),
-    about
-  )
+  hull <- hull_of_counts(scores, diff(points$tp), diff(points$fp), about)
   # A step's cases lie anywhere below the threshold before it.
   above <- c(Inf, scores[-length(scores)])
   below <- if (is.null(about$levels)) cpp_next_below(above) else above - 1

@@ -90,52 +90,52 @@ glance.isoroc_hull <- function(x, ...) {
 }
 
 #' @export
-document.isoroc_hull <- function(x, ...) {
+facts_of.isoroc_hull <- function(x, ...) {
   check_no_dots(...)
   about <- x$about
   labels <- quoted(class_names(about))
-  total <- total_of(x$vertices)
+  total <- user_counts(total_of(x$vertices), about)
   auc <- auc_of(x)
-  area <- sprintf(
-    "The hull has %s and an area of %s.",
-    count_of(length(x$vertices$tp), "vertex", "vertices"),
-    format_auc(area_of(x))
-  )
-  new_document(
-    heading(
-      if (is.null(x$members)) {
-        paste("ROC hull of", if (about$scored) score_name(about) else "points")
-      } else {
-        paste(
-          "Joint ROC hull of",
-          enumerate(bare_label(reader_names(names(x$members))))
-        )
-      }
-    ),
-    paragraph(
+  area <- format_auc(area_of(x))
+  vertices <- count_of(length(x$vertices$tp), "vertex", "vertices")
+  models <- enumerate(bare_label(reader_names(names(x$members))))
+  new_facts(
+    if (is.null(x$members)) {
+      paste("ROC hull of", if (about$scored) score_name(about) else "points")
+    } else {
+      paste("Joint ROC hull of", models)
+    },
+    sentences = c(
       if (has_counts(about)) {
-        sprintf(
-          "%s %s and %s %s (%s).",
-          format_count(total[[1]]),
-          labels[[1]],
-          format_count(total[[2]]),
-          labels[[2]],
-          describe_size(total, about)
-        )
+        sizes <- enumerate(paste(format_count(total), labels))
+        sprintf("%s (%s).", sizes, describe_size(total, about))
       },
-      describe_clusters(about),
       if (about$scored && is.null(x$members)) {
         sprintf("A %s score points to %s.", about$direction, labels[[1]])
       },
       if (!is.na(auc)) sprintf("The AUC is %s.", format_auc(auc)),
-      if (has_both_classes(x)) area else "One class has no ROC curve.",
-      describe_contributors(x)
-    ),
-    paragraph(
-      describe_dropped(x$n_dropped),
+      if (has_both_classes(x)) {
+        sprintf("The hull has %s and an area of %s.", vertices, area)
+      } else {
+        "One class has no ROC curve."
+      },
+      describe_contributors(x),
+      # A hull has no methods of its own.
+      shown(sample_sentences(x), "printout"),
       describe_bins(x),
-      describe_stacked(about),
-      describe_reversal(auc, about)
+      if (isTRUE(auc < 0.5 - 1e-9) && about$scored) {
+        caveat(c(
+          "An AUC below 0.5 is worse than chance.",
+          direction_hint(about)
+        ))
+      }
+    ),
+    plural = sprintf("ROC hulls, with %s as the positive class", labels[[1]]),
+    cells = c(
+      rlang::set_names(format_count(total), c("Positives", "Negatives")),
+      AUC = format_auc(auc),
+      `Hull area` = area,
+      Clusters = format_count(count_clusters(x))
     )
   )
 }
@@ -151,64 +151,24 @@ describe_bins <- function(hull) {
   if (is.null(hull$error_bound)) {
     return(NULL)
   }
-  c(
-    sprintf(
-      "The scores were counted in bins; %s.",
-      if (hull$error_bound == 0) {
-        "the hull is exact"
-      } else {
-        sprintf(
-          "the exact hull is within %s of this one",
-          format_number(hull$error_bound, 2)
-        )
-      }
-    ),
+  within <- format_number(hull$error_bound, 2)
+  caveat(c(
+    "The scores were counted in bins.",
+    if (hull$error_bound == 0) {
+      "The hull is exact."
+    } else {
+      sprintf("The exact hull is within %s of this one.", within)
+    },
     if (!is.null(hull$abstention_bound)) {
-      sprintf(
-        paste(
-          "The bins add at most %s of the cases to a rule's abstentions, with",
-          "the exceptions in ?tidy.isoroc_hull."
+      say(
+        c(
+          "The bins add at most %s of the {cases} to a rule's {abstention},",
+          "with the exceptions in ?tidy.isoroc_hull."
         ),
         format_preset(ceiling(hull$abstention_bound * 1e6) / 1e6)
       )
     }
-  )
-}
-
-describe_reversal <- function(auc, about) {
-  if (isTRUE(auc < 0.5 - 1e-9) && about$scored) {
-    c("An AUC below 0.5 is worse than chance.", direction_hint(about))
-  }
-}
-
-#' @export
-synopsis.isoroc_hull <- function(x, ...) {
-  summary <- glance(x)
-  row <- c(
-    rlang::set_names(
-      format_count(c(summary$n_pos, summary$n_neg)),
-      c("Positives", "Negatives")
-    ),
-    AUC = format_auc(summary$auc),
-    `Hull area` = format_auc(summary$auc_hull)
-  )
-  list(
-    title = sprintf(
-      "ROC hulls, with %s as the positive class",
-      quoted(class_names(x$about)[["pos"]])
-    ),
-    row = c(
-      row,
-      Clusters = if (is_clustered(x)) {
-        format_count(count_clusters(x))
-      },
-      Dropped = format_count(x$n_dropped)
-    ),
-    notes = c(
-      describe_stacked(x$about),
-      describe_reversal(summary$auc, x$about)
-    )
-  )
+  ))
 }
 
 describe_contributors <- function(hull) {

@@ -49,27 +49,16 @@ plot_abstention <- function(curves, background = NULL) {
 #' @export
 autoplot.isoroc_dominance <- function(object, ...) {
   check_no_dots(...)
-  ranges <- plot_data(object, tidy)
-  plot_abstention(
-    map_set(object, function(x) x$curve),
-    list(
-      ggplot2::geom_rect(
-        ggplot2::aes(xmin = .data$from, xmax = .data$to, fill = .data$relation),
-        ranges,
-        ymin = -Inf,
-        ymax = Inf,
-        alpha = 0.15,
-        inherit.aes = FALSE
-      ),
-      named_scale(
-        "fill",
-        c(
-          above = okabe_ito[["sky"]],
-          equal = "grey60",
-          below = okabe_ito[["vermilion"]]
-        ),
-        "Against the hull"
-      )
-    )
+  colours <- c(okabe_ito[["sky"]], "grey60", okabe_ito[["vermilion"]])
+  names(colours) <- c("above", "equal", "below")
+  stripes <- ggplot2::geom_rect(
+    ggplot2::aes(xmin = .data$from, xmax = .data$to, fill = .data$relation),
+    plot_data(object, tidy),
+    ymin = -Inf,
+    ymax = Inf,
+    alpha = 0.15,
+    inherit.aes = FALSE
   )
+  plot_abstention(map_set(object, function(x) x$curve), stripes) +
+    named_scale("fill", colours, "Against the hull")
 }

@@ -16,6 +16,7 @@ autoplot.isoroc_assessment <- function(object, ...) {
   empty <- !frame$.facet %in% rows$.facet[defined]
   frame$estimate[empty] <- c(0, 1)
   beside <- is_set(object)
+  interval <- paste(format_preset(first_member(object)$level), "interval")
   ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$.row)) +
     ggplot2::geom_blank(data = frame) +
     ggplot2::geom_errorbar(
@@ -54,13 +55,7 @@ autoplot.isoroc_assessment <- function(object, ...) {
     ) +
     row_axis() +
     verdict_scales() +
-    ggplot2::labs(
-      x = sprintf(
-        "Delivered, with its %s interval",
-        format_preset(first_member(object)$level)
-      ),
-      y = NULL
-    ) +
+    ggplot2::labs(x = paste("Delivered, with its", interval), y = NULL) +
     plot_caption(
       if (nrow(targets) > 0) "Vertical lines are the targets.",
       if ("Inconclusive" %in% rows$.verdict) {

@@ -10,37 +10,20 @@ autoplot.isoroc_cascade_rule <- function(object, ...) {
     new_table(
       stage = rep(stage_titles(rule), 4),
       .fate = factor(rep(fates, each = nrow(ending)), fates),
-      .share = c(ending[, 1:2], passed, ending[, 3])
+      .length = c(ending[, 1:2], passed, ending[, 3])
     )
   })
   # A label needs a wider bar where panels stand side by side.
-  fits <- bars$.share >= 0.08 * ceiling(sqrt(nlevels(bars$.member)))
-  bars$.label <- ifelse(fits, format_percent(bars$.share), "")
-  stacked <- function(...) ggplot2::position_stack(reverse = TRUE, ...)
+  fits <- bars$.length >= 0.08 * ceiling(sqrt(nlevels(bars$.member)))
+  bars$.label <- ifelse(fits, format_percent(bars$.length), "")
   colours <- c(side_colours, "grey85", "grey55")
-  ggplot2::ggplot(
-    bars,
-    ggplot2::aes(.data$.share, .data$stage, group = .data$.fate)
-  ) +
-    ggplot2::geom_col(
-      ggplot2::aes(fill = .data$.fate),
-      position = stacked(),
-      width = 0.7,
-      alpha = 0.8,
-      orientation = "y"
-    ) +
+  fate_bars(bars, "stage", colours, word("Answer"), width = 0.7, alpha = 0.8) +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$.label),
-      position = stacked(vjust = 0.5),
+      ggplot2::aes(label = .data$.label, group = .data$.fate),
+      position = ggplot2::position_stack(vjust = 0.5, reverse = TRUE),
       size = 3
     ) +
-    named_scale("fill", rlang::set_names(colours, fates), word("Answer")) +
     ggplot2::scale_x_continuous(labels = format_preset) +
-    ggplot2::scale_y_discrete(
-      limits = rev(unique(bars$stage)),
-      labels = row_labels
-    ) +
-    facet_by(bars, ".member") +
     ggplot2::labs(x = say("Share of all the {cases}"), y = "Stage") +
     plot_caption(say("On the {design data}."))
 }

@@ -8,6 +8,7 @@ autoplot.isoroc_comparison <- function(object, ...) {
   defined <- rows[!is.na(rows$estimate), ]
   open <- is.na(defined$lower) | is.na(defined$upper)
   defined[open, c("lower", "upper")] <- defined$estimate[open]
+  interval <- interval_heading(first_member(object)$level)
   ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$.row)) +
     ggplot2::geom_blank(ggplot2::aes(x = 0)) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey45", linewidth = 0.4) +
@@ -23,10 +24,7 @@ autoplot.isoroc_comparison <- function(object, ...) {
     facet_by(rows, ".pair") +
     ggplot2::scale_x_continuous(labels = function(x) format_number(100 * x)) +
     ggplot2::labs(
-      x = sprintf(
-        "Difference in percentage points, with its %s",
-        interval_heading(first_member(object)$level)
-      ),
+      x = paste("Difference in percentage points, with its", interval),
       y = NULL
     ) +
     plot_caption(if (any(open)) "A point without a line may have no interval.")

@@ -84,16 +84,12 @@ band_layers <- function(rows, x) {
 # Each difference has a panel, named after its group and, in a family, its pair.
 in_own_panels <- function(data, bands) {
   key <- key_of(bands)
-  labels <- Map(
-    function(group, band) {
-      parts <- c(if (comparisons_of(band) > 1) band_subject(band), group)
-      paste(parts[nzchar(parts)], collapse = ", ")
-    },
-    reader_labels(key[groups_of(bands)]),
-    members_of(bands)
-  )
-  labels <- in_order(unlist(labels, use.names = FALSE))
-  data$.panel <- labels[match(data$.member, reader_labels(key))]
+  labels <- reader_labels(key[groups_of(bands)])
+  if (comparisons_of(first_member(bands)) > 1) {
+    pairs <- vapply(members_of(bands), band_subject, "")
+    labels <- ifelse(nzchar(labels), paste0(pairs, ", ", labels), pairs)
+  }
+  data$.panel <- in_order(labels)[match(data$.member, reader_labels(key))]
   data
 }
 
@@ -101,15 +97,12 @@ in_own_panels <- function(data, bands) {
 # and where that is significant. A model has the colour of its curve.
 difference_layers <- function(bands, rows, x, axes, shown) {
   benefit <- axes == "net_benefit"
-  models <- unique(unlist(lapply(members_of(bands), band_models)))
   edges <- if (benefit) c(-Inf, Inf) else c(Inf, -Inf)
-  sides <- in_own_panels(
-    plot_data(bands, function(band) {
-      new_table(.model = band_models(band), .edge = edges)
-    }),
-    bands
-  )
-  sides$.series <- factor(sides$.model, models)
+  sides <- plot_data(bands, function(band) {
+    new_table(.model = band_models(band), .y = edges)
+  })
+  sides <- in_own_panels(sides, bands)
+  sides$.series <- in_order(sides$.model)
   width <- max(panel_width(nlevels(sides$.panel)) - 2, 10)
   sides$.label <- paste("Favours", shorten(sides$.model, width))
   inside <- rows[rows[[x]] >= shown[[1]] & rows[[x]] <= shown[[2]], ]
@@ -121,12 +114,7 @@ difference_layers <- function(bands, rows, x, axes, shown) {
     series_layer(
       ggplot2::geom_segment,
       significance_bars(sides, rows, x, diff(shown) / 100),
-      ggplot2::aes(
-        .data$.from,
-        .data$.edge,
-        xend = .data$.to,
-        yend = .data$.edge
-      ),
+      ggplot2::aes(.data$.from, .data$.y, xend = .data$.to, yend = .data$.y),
       linewidth = 4,
       show.legend = FALSE
     ),
@@ -135,9 +123,9 @@ difference_layers <- function(bands, rows, x, axes, shown) {
       sides,
       ggplot2::aes(
         !!mean(shown),
-        .data$.edge,
+        .data$.y,
         label = .data$.label,
-        vjust = ifelse(.data$.edge > 0, 2, -1.2)
+        vjust = ifelse(.data$.y > 0, 2, -1.2)
       ),
       size = 3,
       show.legend = FALSE
@@ -158,7 +146,7 @@ significance_bars <- function(sides, rows, x, shortest) {
   stack_tables(lapply(seq_len(nrow(sides)), function(i) {
     side <- sides[i, ]
     own <- rows[rows$.member == side$.member, ]
-    runs <- runs_of(beyond_zero(own) == sign(side$.edge))
+    runs <- runs_of(beyond_zero(own) == sign(side$.y))
     runs <- runs[runs$value, ]
     # A run of one point must be seen too.
     margin <- (runs$first == runs$last) * max(shortest, 1e-4) / 2

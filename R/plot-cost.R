@@ -40,7 +40,7 @@ autoplot.isoroc_cost_curve <- function(
   check_flag(lines, "lines")
   check_axes(axes, prevalence)
   curves <- members_of(object)
-  optimistic <- if (any(vapply(curves, is_in_sample, NA))) {
+  optimistic <- if (any_member(object, is_in_sample)) {
     "Envelopes are in-sample, and so optimistic."
   }
   if (axes == "net_benefit") {
@@ -94,25 +94,15 @@ geom_conditions <- function(prevalence, cost_fp = 1, cost_fn = 1, ...) {
     rev(corners(cost_fp, "cost_fp")),
     corners(cost_fn, "cost_fn")
   )
-  style <- function(...) utils::modifyList(list(...), fixed)
   fixed <- fixed_aesthetics(...)
+  colour <- fixed$colour %||% okabe_ito[["orange"]]
   if (pc[[1]] == pc[[2]]) {
-    return(rlang::exec(
-      ggplot2::geom_vline,
-      xintercept = pc[[1]],
-      !!!style(colour = okabe_ito[["orange"]])
-    ))
+    fixed$colour <- colour
+    return(rlang::exec(ggplot2::geom_vline, xintercept = pc[[1]], !!!fixed))
   }
-  rlang::exec(
-    ggplot2::annotate,
-    "rect",
-    xmin = pc[[1]],
-    xmax = pc[[2]],
-    ymin = -Inf,
-    ymax = Inf,
-    fill = fixed$colour %||% okabe_ito[["orange"]],
-    !!!style(alpha = 0.2)
-  )
+  fixed$alpha <- fixed$alpha %||% 0.2
+  place <- list(xmin = pc[[1]], xmax = pc[[2]], ymin = -Inf, ymax = Inf)
+  rlang::exec(ggplot2::annotate, "rect", !!!place, fill = colour, !!!fixed)
 }
 
 # A curve with a piece for every score is drawn from a grid.
@@ -131,12 +121,8 @@ drawn_parts <- function(average) {
 }
 
 series_path <- function(data, x, y) {
-  series_layer(
-    ggplot2::geom_path,
-    data,
-    ggplot2::aes(.data[[x]], .data[[y]]),
-    linewidth = 0.7
-  )
+  place <- ggplot2::aes(.data[[x]], .data[[y]])
+  series_layer(ggplot2::geom_path, data, place, linewidth = 0.7)
 }
 
 cost_axes <- list(
@@ -148,29 +134,20 @@ cost_axes <- list(
 check_axes <- function(axes, prevalence) {
   check_choice(axes, "axes", names(cost_axes))
   if (!is.null(as_prevalence(prevalence)) && axes == "error") {
-    check_unused(
-      list(prevalence = prevalence),
-      "the axes of cost or net benefit"
-    )
+    check_unused(list(prevalence = TRUE), "the axes of cost or net benefit")
   }
 }
 
 cost_canvas <- function(data, axes, prevalence = NULL) {
   benefit <- axes == "net_benefit"
+  narrow <- !benefit && nlevels(data$.panel) > 1
+  ratios <- !benefit && !is.null(prevalence)
   ggplot2::ggplot(data) +
     ggplot2::scale_x_continuous(
-      breaks = if (!benefit && nlevels(data$.panel) > 1) {
-        0:2 / 2
-      } else {
-        x_breaks(data, ".panel")
-      },
+      breaks = if (narrow) 0:2 / 2 else x_breaks(data, ".panel"),
       labels = if (benefit) format_preset else format_number,
       guide = sparse_axis(),
-      sec.axis = if (benefit || is.null(prevalence)) {
-        ggplot2::waiver()
-      } else {
-        ratio_axis(prevalence)
-      }
+      sec.axis = if (ratios) ratio_axis(prevalence) else ggplot2::waiver()
     ) +
     ggplot2::guides(y = sparse_axis()) +
     ggplot2::labs(!!!cost_axes[[axes]])
@@ -193,19 +170,7 @@ trivial_note <- "Dotted: the trivial classifiers."
 # The diagonals, and a view that is as high as the curves need.
 trivial_layers <- function(highest) {
   list(
-    ggplot2::annotate(
-      "segment",
-      x = 0,
-      xend = 1,
-      y = 0:1,
-      yend = 1:0,
-      colour = "grey45",
-      linetype = "13",
-      linewidth = 0.4
-    ),
-    ggplot2::coord_cartesian(
-      xlim = c(0, 1),
-      ylim = c(0, min(max(1.15 * highest, 0.01), 1))
-    )
+    diagonals(0:1, colour = "grey45", linetype = "13", linewidth = 0.4),
+    ggplot2::coord_cartesian(c(0, 1), c(0, min(max(1.15 * highest, 0.01), 1)))
   )
 }

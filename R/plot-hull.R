@@ -21,32 +21,22 @@ autoplot.isoroc_hull <- function(object, type = "roc", ...) {
   check_no_dots(...)
   check_choice(type, "type", c("roc", "pr"))
   object <- as_hull_arg(object, "object")
-  with_conditions <- function(table_of) {
-    plot_data(object, function(hull) {
-      if (type == "pr" && !has_counts(hull)) {
-        abort_isoroc(
-          "`type = \"pr\"` needs a prevalence, and this hull has only rates."
-        )
-      }
-      resolved <- resolve_conditions(new_conditions(), total_of(hull$vertices))
-      new_table(table_of(hull), condition_columns(resolved, hull$about))
-    })
-  }
-  vertices <- with_conditions(vertex_table)
-  curves <- with_conditions(function(hull) {
-    new_table(
-      curve_table(hull, resolution = 0.001),
-      .joined = !is.null(hull$tally)
+  if (type == "pr" && any_member(object, Negate(has_counts))) {
+    abort_isoroc(
+      "`type = \"pr\"` needs a prevalence, and this hull has only rates."
     )
-  })
-  layers <- if (is.null(first_member(object)$members)) {
-    hull_layers(vertices, curves, type)
-  } else {
-    joint_layers(vertices, curves, type)
   }
-  vertices <- points_for(type, vertices)
-  top <- if (type == "roc") 1 else top_for(vertices$.precision)
-  roc_canvas(vertices, type, top) + layers
+  own <- new_conditions()
+  resolve <- function(hull) resolve_conditions(own, total_of(hull$vertices))
+  vertices <- roc_data(object, resolve, vertex_table)
+  curves <- roc_data(object, resolve, function(hull) {
+    new_table(curve_table(hull, 0.001), .joined = !is.null(hull$tally))
+  })
+  is_joint <- !is.null(first_member(object)$members)
+  layers <- if (is_joint) joint_layers else hull_layers
+  points <- points_for(type, vertices)
+  top <- top_for(type, points$.precision)
+  roc_canvas(points, type, top) + layers(vertices, curves, type)
 }
 
 hull_layers <- function(vertices, curves, type) {
@@ -77,14 +67,10 @@ joint_layers <- function(vertices, curves, type) {
   curves$.series <- in_order(curves$model)
   inner <- vertices[vertices$tpr > 0 & vertices$fpr < 1, ]
   inner$.series <- factor(inner$model, levels(curves$.series))
+  lines <- lines_for(type, curves, ".series")
   by_line <- ggplot2::aes(group = .data$.line)
   list(
-    series_layer(
-      ggplot2::geom_path,
-      lines_for(type, curves, ".series"),
-      by_line,
-      linewidth = 0.5
-    ),
+    series_layer(ggplot2::geom_path, lines, by_line, linewidth = 0.5),
     ggplot2::geom_path(by_line, lines_for(type, vertices), linewidth = 0.6),
     series_layer(ggplot2::geom_point, points_for(type, inner), size = 2),
     series_scale(curves),

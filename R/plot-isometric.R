@@ -45,47 +45,44 @@ geom_isometric <- function(
   check_choice(x_axis, "x_axis", c("fpr", "specificity"))
   fixed <- fixed_aesthetics(...)
 
-  segments <- function(plot_data) {
-    samples <- plotted_samples(plot_data)
-    lines <- with_key(
-      samples,
-      lapply(seq_len(nrow(samples)), function(i) {
-        sample <- samples[i, ]
-        own <- if (!stated) list(skew = skew %||% sample$.skew)
-        total <- c(sample$.prevalence, 1 - sample$.prevalence)
-        isometric_table(
-          lapply(targets, freeze_target, sample$.cases),
-          resolve_conditions(utils::modifyList(conditions, as.list(own)), total)
-        )
-      })
-    )
-    if (x_axis == "specificity") {
-      lines[c("x", "xend")] <- 1 - lines[c("x", "xend")]
-    }
-    lines
-  }
   # A layer for each side, so that their styles stay out of the plot's scales.
   layer <- function(side) {
-    defaults <- list(
-      colour = side_colours[[side]],
-      linetype = side_linetypes[[side]]
-    )
+    own <- targets[target_sides(targets) == side]
+    segments <- function(plot_data) {
+      lines <- sample_isometrics(plot_data, own, conditions, stated, skew)
+      if (x_axis == "specificity") {
+        lines[c("x", "xend")] <- 1 - lines[c("x", "xend")]
+      }
+      lines
+    }
+    style <- list(colour = side_colours[[side]], linetype = side_dashes[[side]])
     rlang::exec(
       ggplot2::geom_segment,
       ggplot2::aes(.data$x, .data$y, xend = .data$xend, yend = .data$yend),
-      data = function(plot_data) {
-        lines <- segments(plot_data)
-        lines[lines$side == side, ]
-      },
+      data = segments,
       inherit.aes = FALSE,
-      !!!utils::modifyList(defaults, fixed)
+      !!!utils::modifyList(style, fixed)
     )
   }
   layers <- lapply(unique(target_sides(targets)), layer)
   if (length(layers) == 1) layers[[1]] else layers
 }
 
-side_linetypes <- c(pos = "42", neg = "4212")
+side_dashes <- c(pos = "42", neg = "4212")
+
+# Unless conditions were `stated`, each sample in the plot has its own.
+sample_isometrics <- function(plot_data, targets, conditions, stated, skew) {
+  samples <- plotted_samples(plot_data)
+  lines <- lapply(vctrs::vec_chop(samples), function(sample) {
+    if (!stated) {
+      conditions$skew <- skew %||% sample$.skew
+    }
+    total <- c(sample$.prevalence, 1 - sample$.prevalence)
+    frozen <- lapply(targets, freeze_target, sample$.cases)
+    isometric_table(frozen, resolve_conditions(conditions, total))
+  })
+  with_key(samples, lines)
+}
 
 fixed_aesthetics <- function(
   colour = NULL,
@@ -131,15 +128,8 @@ isometric_table <- function(targets, resolved) {
       errors <- ends$fp / total[[2]]
       x <- if (side == "pos") errors else 1 - rev(hits)
       y <- if (side == "pos") hits else 1 - rev(errors)
-      row <- new_table(
-        side = side,
-        value = value,
-        x = x[1],
-        y = y[1],
-        xend = x[2],
-        yend = y[2]
-      )
-      row[length(x) > 0, ]
+      ends <- new_table(x = x[1], y = y[1], xend = x[2], yend = y[2])
+      new_table(side = side, value = value, ends)[length(x) > 0, ]
     }))
   }))
 }

@@ -37,11 +37,8 @@ panel_width <- function(panels) {
 wrap_strips <- function(width = NULL, lines = NULL) {
   ggplot2::as_labeller(function(labels) {
     panels <- length(unique(labels))
-    wrap_labels(
-      labels,
-      width %||% panel_width(panels),
-      lines %||% if (panels > 3) 2 else 3
-    )
+    lines <- lines %||% if (panels > 3) 2 else 3
+    wrap_labels(labels, width %||% panel_width(panels), lines)
   })
 }
 
@@ -119,10 +116,8 @@ panel_axis <- function(values, panels, labels, beside = TRUE) {
       inner_breaks(limits)
     } else {
       # A tick at the very edge would be cut off.
-      Filter(
-        function(x) abs(x - mean(limits)) < 0.48 * diff(limits),
-        pretty(limits)
-      )
+      ticks <- pretty(limits)
+      ticks[abs(ticks - mean(limits)) < 0.48 * diff(limits)]
     }
   }
   long <- beside && any(nchar(labels(unlist(lapply(ranges, breaks)))) > 5)
@@ -137,3 +132,5 @@ panel_axis <- function(values, panels, labels, beside = TRUE) {
 axis_labels <- function(metrics) {
   if (all(is_share(metrics))) format_preset else format_number
 }
+
+class_axis_labels <- function(classes) row_labels(reader_names(classes))

@@ -7,25 +7,18 @@ autoplot.isoroc_monitor <- function(object, ...) {
   rows$.facet <- in_order(rows$label)
   rows$.series <- rows$.member
   times <- sort(unique(rows$time), method = "radix")
-  is_discrete <- is.factor(times) || is.character(times)
-  if (is_discrete) {
+  if (is.factor(times) || is.character(times)) {
     rows$time <- factor(rows$time, times)
   }
   defined <- rows[is.finite(rows$estimate), ]
-  series <- defined[c(".member", ".facet")]
-  raised <- rows[rows$alarm, ]
-  raised <- raised[!duplicated(raised[c(".member", ".facet")]), ]
-  goals <- rows[!duplicated(rows[c(".member", ".facet")]), ]
+  joined <- vctrs::vec_duplicate_detect(defined[c(".member", ".facet")])
+  size <- if (length(times) > 60) 0.3 else 1
+  raised <- first_rows(rows[rows$alarm, ], ".facet")
+  goals <- first_rows(rows[rows$kind == "target" | !is_set(object), ], ".facet")
   columns <- ceiling(nlevels(rows$.facet) / 6)
   ggplot2::ggplot(rows, ggplot2::aes(.data$time, .data$estimate)) +
     ggplot2::geom_blank(ggplot2::aes(y = .data$goal)) +
-    ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$goal),
-      goals[goals$kind == "target" | !is_set(object), ],
-      linetype = "42",
-      colour = "grey35",
-      linewidth = 0.4
-    ) +
+    dashed_lines(goals, "y", "goal", colour = "grey35") +
     series_layer(
       ggplot2::geom_vline,
       raised,
@@ -34,15 +27,8 @@ autoplot.isoroc_monitor <- function(object, ...) {
       alpha = 0.5,
       show.legend = FALSE
     ) +
-    series_layer(
-      ggplot2::geom_line,
-      defined[vctrs::vec_duplicate_detect(series), ]
-    ) +
-    series_layer(
-      ggplot2::geom_point,
-      defined,
-      size = if (length(times) > 60) 0.3 else 1
-    ) +
+    series_layer(ggplot2::geom_line, defined[joined, ]) +
+    series_layer(ggplot2::geom_point, defined, size = size) +
     series_scale(rows) +
     ggplot2::facet_wrap(
       ".facet",
@@ -76,10 +62,7 @@ monitor_points <- function(monitor) {
   history <- tidy(monitor)
   shown <- watched_rows(monitor, most = 6)
   history$label <- shown$label[match(history$metric, shown$metric)]
-  history$goal <- ifelse(
-    history$kind == "target",
-    history$target,
-    history$reference
-  )
+  is_target <- history$kind == "target"
+  history$goal <- ifelse(is_target, history$target, history$reference)
   history[!is.na(history$label), ]
 }

@@ -13,12 +13,7 @@ plot_prices <- function(rules) {
     new_table(.probability = stats::na.omit(thresholds_of(zones))[TRUE])
   })
   ggplot2::ggplot(lines, ggplot2::aes(.data$.probability, .data$.cost)) +
-    ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$.probability),
-      thresholds,
-      linetype = "42",
-      linewidth = 0.4
-    ) +
+    dashed_lines(thresholds, "x", ".probability") +
     ggplot2::geom_path(ggplot2::aes(colour = .data$.answer), linewidth = 0.8) +
     answer_scale("colour", about) +
     facet_by(lines, ".member") +

@@ -55,6 +55,7 @@ autoplot.isoroc_bootstrap <- function(object, ...) {
       !!!lapply(rows, `*`, scale)
     )
   })
+  interval <- interval_heading(first_member(object)$level)
   resample_canvas(points) +
     resample_dots(points, alpha = 0.15, size = 0.8) +
     ggplot2::geom_pointrange(
@@ -67,10 +68,7 @@ autoplot.isoroc_bootstrap <- function(object, ...) {
     ) +
     plot_caption(
       "A dot for each resample.",
-      sprintf(
-        "Black: the estimate, with its %s.",
-        interval_heading(first_member(object)$level)
-      )
+      sprintf("Black: the estimate, with its %s.", interval)
     )
 }
 

@@ -1,12 +1,17 @@
 # ROC space, and the same points as precision against recall (`type` "pr").
 
-# geom_isometric() and the precisions read the conditions from a plot's data.
-condition_columns <- function(resolved, about) {
-  new_table(
-    .prevalence = resolved$prevalence,
-    .skew = resolved$skew,
-    .cases = user_counts(sum(resolved$total), about)
-  )
+# As plot_data(), with the conditions that `resolve` gives each member.
+# geom_isometric() and the precisions read those from a plot's data.
+roc_data <- function(x, resolve, table_of) {
+  plot_data(x, function(member) {
+    resolved <- resolve(member)
+    new_table(
+      table_of(member),
+      .prevalence = resolved$prevalence,
+      .skew = resolved$skew,
+      .cases = user_counts(sum(resolved$total), member)
+    )
+  })
 }
 
 line_table <- function(element, rates) {
@@ -27,15 +32,7 @@ line_between <- function(line, from, to) {
 roc_canvas <- function(data, type = "roc", top = 1) {
   plot <- if (type == "roc") {
     ggplot2::ggplot(data, ggplot2::aes(.data$fpr, .data$tpr)) +
-      ggplot2::annotate(
-        "segment",
-        x = 0,
-        y = 0,
-        xend = 1,
-        yend = 1,
-        colour = "grey70",
-        linewidth = 0.3
-      ) +
+      diagonals(0, colour = "grey70", linewidth = 0.3) +
       ggplot2::labs(x = "False positive rate", y = "True positive rate")
   } else {
     ggplot2::ggplot(data, ggplot2::aes(.data$.recall, .data$.precision)) +
@@ -58,7 +55,7 @@ roc_canvas <- function(data, type = "roc", top = 1) {
 }
 
 # Rare positives have low precisions, which an axis up to 1 would flatten.
-top_for <- function(...) min(1.1 * max(...), 1)
+top_for <- function(type, ...) if (type == "pr") min(1.1 * max(...), 1) else 1
 
 canvas_note <- function(type) {
   if (type == "pr") "Grey line: the prevalence."

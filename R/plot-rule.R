@@ -78,12 +78,9 @@ is_chow <- function(rule) rule$goal$method == "chow"
 
 rule_subtitle <- function(rule, drawn) {
   if (is_set(rule)) {
-    left_out <- enumerate(key_labels(key_of(rule))[!drawn], max = 4)
-    return(
-      if (!all(drawn)) {
-        wrap_labels(paste("Left out, with only one class:", left_out), 55)
-      }
-    )
+    left_out <- enumerate(reader_labels(key_of(rule))[!drawn], max = 4)
+    text <- paste("Left out, with only one class:", left_out)
+    return(if (!all(drawn)) wrap_labels(text, 55))
   }
   plain <- rule$certificate$uncertified
   if (never_abstains(rule$zones) && !isTRUE(plain$abstention > 0)) {
@@ -103,23 +100,15 @@ rule_subtitle <- function(rule, drawn) {
 }
 
 plot_rule_curve <- function(rules, type, show) {
-  with_conditions <- function(table_of) {
-    plot_data(rules, function(rule) {
-      resolved <- rule_conditions(rule)
-      new_table(table_of(rule), condition_columns(resolved, rule$about))
-    })
-  }
+  with_conditions <- function(table) roc_data(rules, rule_conditions, table)
   lines <- lines_for(type, with_conditions(zone_lines), ".element")
   points <- points_for(type, with_conditions(threshold_points))
   by_answer <- ggplot2::aes(colour = .data$.answer)
   extras <- with_conditions(function(rule) extra_lines(rule, show))
   extras <- lines_for(type, extras, ".element")
   # A target's line is in view, but need not be so all the way up.
-  top <- if (type == "roc") {
-    1
-  } else {
-    top_for(lines$.precision, tapply(extras$.precision, extras$.line, min))
-  }
+  lowest <- if (type == "pr") tapply(extras$.precision, extras$.line, min)
+  top <- top_for(type, lines$.precision, lowest)
   roc_canvas(lines, type, top) +
     extra_line_layers(extras) +
     ggplot2::geom_path(
@@ -128,32 +117,25 @@ plot_rule_curve <- function(rules, type, show) {
       show.legend = c(colour = TRUE, linetype = FALSE, shape = FALSE)
     ) +
     ggplot2::geom_point(by_answer, points, size = 2.8, show.legend = FALSE) +
-    (if ("guarantee" %in% show) {
-      uncertified_layers(points_for(type, with_conditions(uncertified_points)))
-    }) +
+    (if ("guarantee" %in% show) uncertified_layers(rules, type)) +
     (if (nlevels(lines$.member) <= most_labelled) {
       point_labels(points, type, top)
     }) +
-    answer_scale(
-      "colour",
-      first_member(rules)$about,
-      order = 1
-    ) +
+    answer_scale("colour", first_member(rules)$about, order = 1) +
     facet_by(lines, ".member") +
     plot_caption(say("{Design data}."), curve_notes(rules), canvas_note(type))
 }
 
 curve_notes <- function(rules) {
-  any_rule <- function(test) any(vapply(members_of(rules), test, NA))
   title <- shared_score_title(rules)
   c(
     if (!is.null(title) && !is.null(first_member(rules)$about$columns$score)) {
       sprintf("Thresholds are of %s.", title)
     },
-    if (any_rule(function(rule) is.null(rule$sketch))) {
+    if (any_member(rules, function(rule) is.null(rule$sketch))) {
       "A rule file holds only these points of the curve."
     },
-    if (any_rule(function(rule) is_randomised(rule$zones))) {
+    if (any_member(rules, function(rule) is_randomised(rule$zones))) {
       "A randomised rule lies on the hull."
     }
   )
@@ -201,11 +183,8 @@ point_labels <- function(points, type, top) {
   place <- in_pair(ifelse(below, -y, y), function(v) order(v) - 1)
   offset <- 0.2 + 1.1 * close * place
   points$.vjust <- ifelse(below, 1 + offset, -offset)
-  turn <- if (nlevels(points$.member) > 1) {
-    0.5
-  } else {
-    c(roc = 0.7, pr = 0.3)[[type]]
-  }
+  alone <- nlevels(points$.member) == 1
+  turn <- if (alone) c(roc = 0.7, pr = 0.3)[[type]] else 0.5
   points$.hjust <- ifelse(x < turn, -0.1, 1.1)
   threshold_label_layer(points)
 }
@@ -258,13 +237,13 @@ extra_line_layers <- function(lines) {
   )
 }
 
-uncertified_points <- function(rule) {
-  counts <- rule$certificate$uncertified$counts
-  points <- end_points(counts %||% rule$counts)
-  points[!is.null(counts) & !rowSums(points) %in% c(0, 2), ]
-}
-
-uncertified_layers <- function(points) {
+uncertified_layers <- function(rules, type) {
+  points <- roc_data(rules, rule_conditions, function(rule) {
+    counts <- rule$certificate$uncertified$counts
+    points <- end_points(counts %||% rule$counts)
+    points[!is.null(counts) & !rowSums(points) %in% c(0, 2), ]
+  })
+  points <- points_for(type, points)
   name <- "Without the guarantee"
   if (nrow(points) > 0) {
     list(

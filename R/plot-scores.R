@@ -5,9 +5,7 @@ plot_rule_scores <- function(rules) {
   lapply(abouts, check_scored)
   about <- abouts[[1]]
   shares <- plot_data(rules, score_shares)
-  lines <- plot_data(rules, function(rule) {
-    threshold_lines(rule, kept_scores(rule))
-  })
+  lines <- plot_data(rules, function(x) threshold_lines(x, kept_scores(x)))
   levels <- unique(lapply(abouts, `[[`, "levels"))
   ordinal <- all(lengths(levels) > 0)
   axis <- if (any(shares$.by_value)) {
@@ -20,6 +18,8 @@ plot_rule_scores <- function(rules) {
     # One panel for both classes lets each rule have its own axes.
     shares$.share <- shares$.share * c(1, -1)[shares$.class]
   }
+  strips <- wrap_strips(18, 4)
+  truths <- shorten(levels(shares$.truth)[1:2], 42)
   ggplot2::ggplot(shares) +
     geom_zone_bars(
       ggplot2::aes(
@@ -34,14 +34,7 @@ plot_rule_scores <- function(rules) {
       colour = "white",
       linewidth = 0.15
     ) +
-    ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$.score),
-      vctrs::vec_unique(lines[
-        !names(lines) %in% c(".label", ".answer", ".is_upper")
-      ]),
-      linetype = "42",
-      linewidth = 0.4
-    ) +
+    dashed_lines(first_rows(lines, ".score"), "x", ".score") +
     (if (nlevels(shares$.member) <= most_labelled) labels) +
     (if (is_set(rules)) {
       list(
@@ -49,11 +42,7 @@ plot_rule_scores <- function(rules) {
         facet_by(shares, ".member", scales = "free")
       )
     } else {
-      ggplot2::facet_grid(
-        .truth ~ .,
-        scales = "free",
-        labeller = wrap_strips(18, 4)
-      )
+      ggplot2::facet_grid(.truth ~ ., scales = "free", labeller = strips)
     }) +
     answer_scale("fill", about) +
     answer_scale("colour", about) +
@@ -76,12 +65,7 @@ plot_rule_scores <- function(rules) {
       y = "Share of the class"
     ) +
     plot_caption(
-      if (is_set(rules)) {
-        sprintf(
-          c("Up: %s.", "Down: %s."),
-          shorten(levels(shares$.truth)[1:2], 42)
-        )
-      },
+      if (is_set(rules)) sprintf(c("Up: %s.", "Down: %s."), truths),
       say("{Design data}."),
       if (!ordinal) "End bars hold any outliers.",
       if (is_randomised(first_member(rules)$zones)) {

@@ -21,7 +21,7 @@ plot_class_bars <- function(rules) {
     new_table(
       class = rep(table$class, 3),
       .fate = factor(rep(fates, each = nrow(table)), fates),
-      .cases = c(
+      .length = c(
         table$n_right,
         table$n_answered - table$n_right,
         table$n_predicted - table$n_answered
@@ -31,30 +31,14 @@ plot_class_bars <- function(rules) {
   notes <- plot_data(rules, tidy)
   notes <- notes[!notes$status %in% c("answered", "always right"), ]
   colours <- c(okabe_ito[c("blue", "vermilion")], "grey80")
-  weighted <- is_weighted(first_member(rules))
-  ggplot2::ggplot(bars, ggplot2::aes(y = .data$class)) +
-    ggplot2::geom_col(
-      ggplot2::aes(.data$.cases, fill = .data$.fate),
-      position = ggplot2::position_stack(reverse = TRUE),
-      width = 0.8,
-      orientation = "y"
-    ) +
+  fate_bars(bars, "class", colours, NULL, class_axis_labels, width = 0.8) +
     ggplot2::geom_text(
       ggplot2::aes(0, label = paste0(" ", .data$status)),
       notes,
       hjust = 0,
       size = 2.8
     ) +
-    named_scale("fill", rlang::set_names(colours, fates)) +
-    ggplot2::scale_y_discrete(
-      limits = rev(unique(bars$class)),
-      labels = function(x) row_labels(reader_names(x))
-    ) +
-    facet_by(bars, ".member") +
-    ggplot2::labs(
-      x = if (weighted) "Weight" else word("Cases"),
-      y = "Predicted class"
-    )
+    ggplot2::labs(x = size_heading(first_member(rules)), y = "Predicted class")
 }
 
 plot_class_points <- function(rules) {
@@ -87,12 +71,13 @@ plot_class_points <- function(rules) {
 autoplot.isoroc_risk_coverage <- function(object, ...) {
   check_no_dots(...)
   lines <- plot_data(object, function(curve) thin_coverage(tidy(curve)))
+  shapes <- c(`Certified rule` = 16, Rule = 1)
   marks <- plot_data(object, function(curve) {
     summary <- glance(curve)
     new_table(
       coverage = summary$rule_coverage,
       risk = summary$rule_risk,
-      .certified = !is.na(summary$confidence),
+      .kind = names(shapes)[1 + is.na(summary$confidence)],
       .allowed = 1 - (curve$rule$accuracy %||% NA_real_)
     )
   })
@@ -101,22 +86,12 @@ autoplot.isoroc_risk_coverage <- function(object, ...) {
   # One error among the first few cases would flatten the rest of the curve.
   settled <- lines$risk[lines$coverage >= 0.02]
   highest <- max(settled, marks$risk, targets$.allowed, 0.01)
-  kinds <- c("Certified rule", "Rule")
-  marks$.kind <- kinds[2 - marks$.certified]
+  # A constant score has a curve of one point.
+  ends <- lines[!duplicated(lines$.member, fromLast = TRUE), ]
   ggplot2::ggplot(lines, ggplot2::aes(.data$coverage, .data$risk)) +
-    ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$.allowed),
-      targets,
-      linetype = "42",
-      linewidth = 0.4
-    ) +
+    dashed_lines(targets, "y", ".allowed") +
     series_layer(ggplot2::geom_path, lines, linewidth = 0.7) +
-    # A constant score has a curve of one point.
-    series_layer(
-      ggplot2::geom_point,
-      lines[!duplicated(lines$.member, fromLast = TRUE), ],
-      size = 0.8
-    ) +
+    series_layer(ggplot2::geom_point, ends, size = 0.8) +
     series_layer(
       ggplot2::geom_point,
       marks,
@@ -124,7 +99,7 @@ autoplot.isoroc_risk_coverage <- function(object, ...) {
       size = 3,
       stroke = 1
     ) +
-    named_scale("shape", rlang::set_names(c(16, 1), kinds)) +
+    named_scale("shape", shapes) +
     series_scale(lines) +
     ggplot2::scale_x_continuous(labels = format_preset, limits = c(0, 1)) +
     ggplot2::scale_y_continuous(labels = format_preset) +

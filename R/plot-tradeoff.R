@@ -4,12 +4,8 @@ autoplot.isoroc_tradeoff <- function(object, ...) {
   check_no_dots(...)
   first <- first_member(object)
   points <- plot_data(object, tidy)
-  plot <- if (first$is_map) {
-    plot_tradeoff_map(points, first)
-  } else {
-    plot_tradeoff_curve(points, first)
-  }
-  plot +
+  plot <- if (first$is_map) plot_tradeoff_map else plot_tradeoff_curve
+  plot(points, first) +
     plot_caption(
       fixed_targets_note(first),
       say("{Design data}. Targets out of reach are left out.")
@@ -31,14 +27,17 @@ fixed_targets_note <- function(x) {
 plot_tradeoff_curve <- function(points, first) {
   varying <- varying_sides(first)
   points$.target <- points[[paste0("target_", varying[[1]])]]
-  alike <- length(varying) == 2 && are_alike(first$targets)
+  title <- target_heading(first, varying[[1]])
+  if (length(varying) == 2 && are_alike(first$targets)) {
+    title <- paste("both classes:", tradeoff_metric(first, "pos"))
+  } else if (length(varying) == 2) {
+    title <- paste(title, "(the other varies too)")
+  }
   points <- points[points$attained, ]
   points <- points[order(points$.target), ]
   # As in the paper, a curve starts at the best that needs no abstention.
-  free <- points$abstention == 0
-  points <- points[
-    !free | !duplicated(points[c(".member", "abstention")], fromLast = TRUE),
-  ]
+  last <- !duplicated(points[c(".member", "abstention")], fromLast = TRUE)
+  points <- points[points$abstention > 0 | last, ]
   joined <- vctrs::vec_duplicate_detect(points$.member)
   ggplot2::ggplot(points, ggplot2::aes(.data$abstention, .data$.target)) +
     series_layer(ggplot2::geom_path, points[joined, ], linewidth = 0.7) +
@@ -53,31 +52,14 @@ plot_tradeoff_curve <- function(points, first) {
     ggplot2::scale_y_continuous(
       labels = axis_labels(first$targets[[varying[[1]]]]$metric)
     ) +
-    ggplot2::labs(
-      x = word("Abstention"),
-      y = axis_title(
-        "Target for",
-        if (alike) {
-          paste("both classes:", tradeoff_metric(first, "pos"))
-        } else {
-          paste0(
-            target_heading(first, varying[[1]]),
-            if (length(varying) == 2) " (the other varies too)"
-          )
-        }
-      )
-    )
+    ggplot2::labs(x = word("Abstention"), y = axis_title("Target for", title))
 }
 
 plot_tradeoff_map <- function(points, first) {
   points$abstention[!points$attained] <- NA
   place <- function(side) {
     values <- sort(unique(first$targets[[side]]$value))
-    edges <- c(
-      values[[1]],
-      (values[-1] + values[-length(values)]) / 2,
-      values[[length(values)]]
-    )
+    edges <- (c(values[[1]], values) + c(values, max(values))) / 2
     cell <- match(points[[paste0("target_", side)]], values)
     list(edges[cell], edges[cell + 1])
   }

@@ -20,6 +20,7 @@ plot_zones <- function(rules) {
   labels$.hjust <- ifelse(labels$.is_upper, -0.1, 1.1)
   labels$.vjust <- rep(0.5, nrow(labels))
   ordinal <- !is.null(about$levels) && !is.null(title)
+  scales <- if (is.null(title)) "free_x" else "fixed"
   ggplot2::ggplot(zones) +
     ggplot2::geom_rect(ggplot2::aes(
       xmin = .data$.from,
@@ -40,11 +41,6 @@ plot_zones <- function(rules) {
       ggplot2::scale_x_continuous(expand = ggplot2::expansion(1))
     }) +
     ggplot2::scale_y_continuous(breaks = NULL, limits = c(-1, 2)) +
-    facet_by(
-      zones,
-      ".member",
-      ncol = 1,
-      scales = if (is.null(title)) "free_x" else "fixed"
-    ) +
+    facet_by(zones, ".member", ncol = 1, scales = scales) +
     ggplot2::labs(x = axis_title(title %||% "Score"), y = NULL)
 }

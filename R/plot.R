@@ -40,7 +40,10 @@ plot_data <- function(x, table_of) {
   data
 }
 
-first_rows <- function(data) data[!duplicated(data$.member), ]
+# The first row of each member, and of each value of any columns `by`.
+first_rows <- function(data, by = NULL) {
+  data[!duplicated(data[c(".member", by)]), ]
+}
 
 facet_by <- function(data, column, ...) {
   if (any(data[[column]] != "")) {
@@ -106,23 +109,18 @@ answer_scale <- function(aesthetic, about, ...) {
   named_scale(aesthetic, colours, word("Answer"), ...)
 }
 
-verdict_styles <- list(
-  verdict = c("Met", "Inconclusive", "Missed", "No target"),
-  colour = c(okabe_ito[c("blue", "orange", "vermilion")], "grey30"),
-  shape = c(16, 1, 17, 15)
-)
+verdict_shapes <- c(Met = 16, Inconclusive = 1, Missed = 17, `No target` = 15)
 
 # From the column `verdict` of an assessment.
 verdict_of <- function(verdict) {
-  known <- verdict_styles$verdict
+  known <- names(verdict_shapes)
   factor(known[match(verdict, tolower(known), length(known))], known)
 }
 
 verdict_scales <- function() {
-  lapply(c("colour", "shape"), function(aesthetic) {
-    values <- verdict_styles[[aesthetic]]
-    named_scale(aesthetic, rlang::set_names(values, verdict_styles$verdict))
-  })
+  colours <- c(okabe_ito[c("blue", "orange", "vermilion")], "grey30")
+  names(colours) <- names(verdict_shapes)
+  list(named_scale("colour", colours), named_scale("shape", verdict_shapes))
 }
 
 # In place of an estimate, at the left of its row.
@@ -141,3 +139,35 @@ target_title <- function(target, conditions, about) {
   text <- mark_weighted(describe_target(target), target$metric, conditions)
   metric_title(text, target$metric, target$side, about)
 }
+
+# Dashed lines across a panel, where `column` is on the `axis`, "x" or "y".
+dashed_lines <- function(data, axis, column, ...) {
+  geom <- if (axis == "x") ggplot2::geom_vline else ggplot2::geom_hline
+  place <- rlang::exprs(!!paste0(axis, "intercept") := .data[[column]])
+  geom(ggplot2::aes(!!!place), data, linetype = "42", linewidth = 0.4, ...)
+}
+
+# Lines from the left edge of the unit square, at `y`, to the opposite corner.
+diagonals <- function(y, ...) {
+  ggplot2::annotate("segment", x = 0, xend = 1, y = y, yend = 1 - y, ...)
+}
+
+# A bar for each `row`, whose length `.length` is split by `.fate`.
+fate_bars <- function(bars, row, colours, title, labels = row_labels, ...) {
+  names(colours) <- levels(bars$.fate)
+  ggplot2::ggplot(bars, ggplot2::aes(.data$.length, .data[[row]])) +
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$.fate),
+      position = ggplot2::position_stack(reverse = TRUE),
+      orientation = "y",
+      ...
+    ) +
+    named_scale("fill", colours, title) +
+    ggplot2::scale_y_discrete(
+      limits = rev(unique(bars[[row]])),
+      labels = labels
+    ) +
+    facet_by(bars, ".member")
+}
+
+any_member <- function(x, test) any(vapply(members_of(x), test, NA))

@@ -60,7 +60,7 @@ as_roc_hull.isoroc_classifier <- function(x, ...) as_roc_hull(x$hull, ...)
 document.isoroc_classifier <- function(x, ...) {
   new_document(
     if (inherits(x$model, "isoroc_scorer")) {
-      document(x$model)
+      printout_of(x$model)
     } else {
       heading(sprintf("A model of class <%s>.", class(x$model)[[1]]))
     },

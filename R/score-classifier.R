@@ -87,7 +87,7 @@ fit_classifier <- function(
   if (!is.null(holdout) && !missing(folds)) {
     check_unused(list(folds = job$folds$count), "`holdout = NULL`")
   }
-  classifier <- warn_once(train_classifier(job, job$data, job$cases, job$folds))
+  classifier <- warn_once(train_classifier(job, TRUE, job$cases, job$folds))
   classifier$training <- fingerprint(job$data)
   classifier
 }
@@ -138,20 +138,15 @@ cross_validate_classifier <- function(
       rank <- vctrs::vec_rank(own, ties = "dense")
       training$extra$folds <- rank %% inner_folds
     }
-    classifier <- train_classifier(
-      job,
-      job$data[-rows, , drop = FALSE],
-      training,
-      list(count = inner_folds, repeats = 1)
-    )
+    inner <- list(count = inner_folds, repeats = 1)
+    classifier <- train_classifier(job, -rows, training, inner)
     held_out <- slice_cases(job$cases, rows)
     held_out$scores <- list(
       model_scores(classifier, job$data[rows, , drop = FALSE])
     )
     list(rule = classifier$rule, tally = tally_cases(held_out))
   }
-  splits <- split_cases(job$cases, job$folds)
-  run_splits(splits, job$cases, run_fold)
+  run_splits(split_cases(job$cases, job$folds), job$cases, run_fold)
 }
 
 # The user's `fit` with its further arguments, as a function of two.
@@ -217,7 +212,9 @@ with_steps <- function(job, procedure, fit, predict) {
   c(job, procedure = procedure, predict = predict)
 }
 
-train_classifier <- function(job, data, cases, folds) {
+# `cases` are those in the rows of the job that are `kept`.
+train_classifier <- function(job, kept, cases, folds) {
+  data <- job$data[kept, , drop = FALSE]
   classifier <- new_result(
     "classifier",
     predict = job$predict,
@@ -250,11 +247,8 @@ train_classifier <- function(job, data, cases, folds) {
 }
 
 model_scores <- function(classifier, data, complete = TRUE) {
-  scores <- read_new_score(
-    classifier$predict(classifier$model, data),
-    "predict()",
-    NULL
-  )
+  scores <- classifier$predict(classifier$model, data)
+  scores <- read_new_score(scores, "predict()", NULL)
   if (length(scores) != nrow(data) || (complete && anyNA(scores))) {
     abort_isoroc(
       "`predict` must give a score for every row.",

@@ -2,10 +2,10 @@
 
 # The `terms` of the predictors, the `features` as a named list of columns, and
 # the `cases`' classes.
-read_training <- function(spec, formula, data) {
+read_training <- function(formula, data, positive, na_rm) {
   check_formula(formula, sides = 2)
   data <- as_data(data)
-  cases <- labelled_rows(spec, formula, data)
+  cases <- labelled_rows(case_spec(list(), positive, na_rm), formula, data)
   if (cases$n_dropped > 0) {
     data <- data[cases$scores$row, , drop = FALSE]
   }
@@ -23,21 +23,20 @@ labelled_rows <- function(spec, formula, data) {
   cases <- complete_cases(read_cases(spec, given))
   check_both_classes(cases)
   cases$columns <- list(truth = names(given$truth), score = ".score")
-  cases$columns$cluster <- attr(given$extra, "columns")$cluster
+  columns <- attr(given$extra, "columns")
+  cases$columns$cluster <- columns$cluster
   cases
 }
 
 training_features <- function(terms, data) {
   features <- read_features(terms, data)
-  was_text <- names(features) %in% names(Filter(is.character, as.list(data)))
+  texts <- names(Filter(is.character, as.list(data)))
   for (i in which(vapply(features, is.character, NA))) {
-    doubt <- doubt_category(features[[i]], was_text[[i]])
+    name <- names(features)[[i]]
+    doubt <- doubt_category(features[[i]], name %in% texts)
     if (!is.null(doubt)) {
       warn_isoroc(
-        sprintf(
-          "The feature `%s` is taken as a category.",
-          names(features)[[i]]
-        ),
+        sprintf("The feature `%s` is taken as a category.", name),
         doubt,
         class = "isoroc_category"
       )
@@ -89,13 +88,8 @@ truth_column <- function(formula, data) {
   for (name in all.vars(formula[[2]])[1]) {
     check_column(data, name, "formula")
   }
-  rlang::list2(
-    !!rlang::as_label(formula[[2]]) := in_formula(eval(
-      formula[[2]],
-      data,
-      environment(formula)
-    ))
-  )
+  labels <- in_formula(eval(formula[[2]], data, environment(formula)))
+  rlang::set_names(list(labels), rlang::as_label(formula[[2]]))
 }
 
 # Only the variables that are used, so that new data need no others.
@@ -121,10 +115,8 @@ predictor_terms <- function(formula, data) {
   }
   terms <- stats::terms(lean_formula(features, data))
   # The model frame's terms remember the bases of poly() and the like.
-  terms <- attr(
-    in_formula(stats::model.frame(terms, data, na.action = NULL)),
-    "terms"
-  )
+  frame <- in_formula(stats::model.frame(terms, data, na.action = NULL))
+  terms <- attr(frame, "terms")
   columns <- intersect(all.vars(terms), names(data))
   runs <- runs[names(runs) %in% columns]
   structure(terms, columns = union(columns, unlist(runs)), runs = runs)
@@ -152,10 +144,8 @@ unnamed_runs <- function(formula, data) {
 lean_formula <- function(formula, data) {
   home <- environment(formula)
   lean <- new.env(parent = topenv(home))
-  for (name in setdiff(
-    all.names(formula),
-    intersect(all.vars(formula), names(data))
-  )) {
+  columns <- intersect(all.vars(formula), names(data))
+  for (name in setdiff(all.names(formula), columns)) {
     value <- get0(name, home)
     if (!identical(value, get0(name, lean))) {
       assign(name, value, lean)
@@ -172,34 +162,28 @@ read_features <- function(terms, data) {
   }
   frame <- in_formula(stats::model.frame(terms, data, na.action = NULL))
   if (NROW(frame[[1]]) != nrow(data)) {
+    name <- names(frame)[[1]]
     abort_isoroc(
-      sprintf(
-        "The feature `%s` does not have a value a row.",
-        names(frame)[[1]]
-      ),
+      sprintf("The feature `%s` does not have a value a row.", name),
       i = "Put the features in the data frame."
     )
   }
-  runs <- attr(terms, "runs")
-  frame <- do.call(
-    c,
-    lapply(seq_along(frame), function(i) {
-      run <- runs[[names(frame)[[i]]]]
-      if (is.null(run)) .subset(frame, i) else .subset(data, run)
-    })
-  )
-  do.call(
-    c,
-    unname(Map(frame, names(frame), f = function(x, name) {
-      columns <- if (NCOL(x) > 1) {
-        lapply(seq_len(ncol(x)), function(i) x[, i])
-      } else {
-        list(x)
-      }
-      names <- if (NCOL(x) > 1) paste0(name, seq_along(columns)) else name
-      rlang::set_names(Map(read_feature, columns, names), names)
-    }))
-  )
+  features <- lapply(seq_along(frame), function(i) {
+    name <- names(frame)[[i]]
+    run <- attr(terms, "runs")[[name]]
+    if (is.null(run)) .subset(frame, i) else .subset(data, run)
+  })
+  features <- do.call(c, features)
+  do.call(c, unname(Map(split_feature, features, names(features))))
+}
+
+split_feature <- function(x, name) {
+  columns <- list(x)
+  if (NCOL(x) > 1) {
+    columns <- lapply(seq_len(ncol(x)), function(i) x[, i])
+    name <- paste0(name, seq_along(columns))
+  }
+  rlang::set_names(Map(read_feature, columns, name), name)
 }
 
 read_feature <- function(x, name) {
@@ -281,37 +265,26 @@ apply_scaling <- function(features, scaling) {
       )
     )
   }
-  columns <- Map(
-    features,
-    names(features),
-    scaling,
-    f = function(x, name, learnt) {
-      x <- conform_feature(x, name, learnt$levels)
-      if (!is.null(learnt$levels)) {
-        x <- outer(x, seq_along(learnt$levels), `==`)
-      }
-      factor <- ifelse(learnt$scale > 0, 1 / learnt$scale, 0)
-      x <- if (is.matrix(x)) {
-        t((t(x) - learnt$centre) * factor)
-      } else {
-        (x - learnt$centre) * factor
-      }
-      if (anyNA(x)) {
-        x[is.na(x)] <- 0
-      }
-      x
-    }
-  )
+  columns <- Map(scale_feature, features, names(features), scaling)
   matrix <- do.call(cbind, unname(columns))
   colnames(matrix) <- scaled_names(scaling)
   matrix
 }
 
+scale_feature <- function(x, name, learnt) {
+  x <- conform_feature(x, name, learnt$levels)
+  factor <- ifelse(learnt$scale > 0, 1 / learnt$scale, 0)
+  x <- if (is.null(learnt$levels)) {
+    (x - learnt$centre) * factor
+  } else {
+    t((outer(seq_along(learnt$levels), x, `==`) - learnt$centre) * factor)
+  }
+  if (anyNA(x)) replace(x, is.na(x), 0) else x
+}
+
 scaled_names <- function(scaling) {
-  unlist(
-    Map(scaling, names(scaling), f = function(learnt, name) {
-      if (is.null(learnt$levels)) name else paste0(name, "_", learnt$levels)
-    }),
-    use.names = FALSE
-  )
+  names <- Map(scaling, names(scaling), f = function(learnt, name) {
+    if (is.null(learnt$levels)) name else paste0(name, "_", learnt$levels)
+  })
+  unlist(names, use.names = FALSE)
 }

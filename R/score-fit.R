@@ -72,11 +72,8 @@ fit_knn <- function(
   if (!is.null(folds)) {
     check_count(folds, "folds", min = 2)
   }
-  scorer <- start_scorer(
-    "knn",
-    read_training(case_spec(list(), positive, na_rm), formula, data),
-    lda
-  )
+  training <- read_training(formula, data, positive, na_rm)
+  scorer <- start_scorer("knn", training, lda)
   labels <- scorer$is_positive
   k <- sort(unique(pmin(k, max(min(sum(labels), sum(!labels)) - 1, 1))))
   by_folds <- function(fold) {
@@ -109,7 +106,7 @@ fit_nb <- function(
   check_no_dots(...)
   check_count(bins, "bins", min = 2, max = 10000)
   check_flag(lda, "lda")
-  training <- read_training(case_spec(list(), positive, na_rm), formula, data)
+  training <- read_training(formula, data, positive, na_rm)
   scorer <- start_scorer("nb", training, lda, scaled = lda)
   features <- if (lda) list(discriminant = scorer$x[, 1]) else training$features
   scorer$evidence <- Map(features, names(features), f = function(x, name) {
@@ -136,11 +133,8 @@ fit_nb <- function(
 #' @export
 fit_lda <- function(formula, data, positive = NULL, na_rm = FALSE, ...) {
   check_no_dots(...)
-  scorer <- start_scorer(
-    "lda",
-    read_training(case_spec(list(), positive, na_rm), formula, data),
-    TRUE
-  )
+  training <- read_training(formula, data, positive, na_rm)
+  scorer <- start_scorer("lda", training, lda = TRUE)
   scorer$fitted <- scorer$x[, 1]
   scorer$x <- NULL
   scorer$table <- new_table(
@@ -158,11 +152,8 @@ fit_standardizer <- function(formula, data, ...) {
   data <- as_data(data)
   check_some_rows(nrow(data), 0)
   terms <- predictor_terms(formula, data)
-  scorer <- start_scorer(
-    "standardizer",
-    list(terms = terms, features = training_features(terms, data)),
-    FALSE
-  )
+  training <- list(terms = terms, features = training_features(terms, data))
+  scorer <- start_scorer("standardizer", training, lda = FALSE)
   field <- function(name) unlist(lapply(scorer$scaling, `[[`, name))
   scorer$table <- new_table(
     feature = colnames(scorer$x),
@@ -242,14 +233,10 @@ bin_codes <- function(x, name, learnt) {
 }
 
 log_odds <- function(scorer, features) {
-  terms <- Map(
-    features,
-    names(features),
-    scorer$evidence,
-    f = function(x, name, learnt) {
-      evidence <- learnt$log_odds[bin_codes(x, name, learnt)]
-      replace(evidence, is.na(evidence), 0)
-    }
-  )
+  weigh <- function(x, name, learnt) {
+    evidence <- learnt$log_odds[bin_codes(x, name, learnt)]
+    replace(evidence, is.na(evidence), 0)
+  }
+  terms <- Map(weigh, features, names(features), scorer$evidence)
   Reduce(`+`, terms, stats::qlogis(mean(scorer$is_positive)))
 }

@@ -43,8 +43,7 @@ training_scores <- function(scorer, x) {
 #' @export
 tidy.isoroc_scorer <- function(x, ...) {
   check_no_dots(...)
-  x <- upgrade(x)
-  x$table
+  upgrade(x)$table
 }
 
 #' @rdname fit_knn
@@ -62,11 +61,12 @@ glance.isoroc_scorer <- function(x, ...) {
 }
 
 #' @export
-document.isoroc_scorer <- function(x, ...) {
+facts_of.isoroc_scorer <- function(x, ...) {
   check_no_dots(...)
-  new_document(paragraph(
+  projected <- !is.null(x$direction) && x$method != "lda"
+  new_facts(
     sprintf(
-      "%s of %s%s, fitted on %s.",
+      "%s of %s%s, fitted on %s",
       switch(
         x$method,
         knn = sprintf("Nearest-neighbour scorer (k = %d)", x$k),
@@ -74,19 +74,18 @@ document.isoroc_scorer <- function(x, ...) {
         lda = "Linear discriminant",
         standardizer = "Standardiser"
       ),
-      if (!is.null(x$direction) && x$method != "lda") {
-        "the discriminant of "
-      } else {
-        ""
-      },
+      if (projected) "the discriminant of " else "",
       count_of(x$n_features, "feature"),
       count_of(NROW(x$fitted), "row")
     ),
-    if (!is.null(x$classes)) {
-      sprintf("A higher score points to %s.", quoted(x$classes$pos[[1]]))
-    },
-    describe_dropped(x$n_dropped)
-  ))
+    sentences = c(
+      sprintf(
+        "A higher score points to %s.",
+        quoted(reader_names(x$classes$pos[1]))
+      ),
+      describe_dropped(x$n_dropped)
+    )
+  )
 }
 
 #' @rdname fit_knn
@@ -94,21 +93,18 @@ document.isoroc_scorer <- function(x, ...) {
 autoplot.isoroc_scorer <- function(object, ...) {
   check_no_dots(...)
   scores <- upgrade(object)$fitted
-  points <- if (is.matrix(scores)) {
-    new_table(
-      group = in_order(colnames(scores)[col(scores)]),
-      value = c(scores)
-    )
+  if (is.matrix(scores)) {
+    group <- in_order(colnames(scores)[col(scores)])
+    title <- "Standardised value"
   } else {
-    new_table(
-      group = class_labels(object$classes)[2 - object$is_positive],
-      value = scores
-    )
+    group <- reader_names(class_labels(object$classes))[2 - object$is_positive]
+    title <- "Score"
   }
-  ratio <- object$method == "knn"
-  if (ratio) {
-    points$value <- log10(points$value)
+  if (object$method == "knn") {
+    scores <- log10(scores)
+    title <- "Score, log10"
   }
+  points <- new_table(group = group, value = c(scores))
   shown <- is.finite(points$value)
   ggplot2::ggplot(points[shown, ], ggplot2::aes(.data$value, .data$group)) +
     ggplot2::geom_boxplot(
@@ -118,13 +114,7 @@ autoplot.isoroc_scorer <- function(object, ...) {
     ) +
     row_axis() +
     ggplot2::labs(
-      x = if (ratio) {
-        "Score, log10"
-      } else if (is.matrix(scores)) {
-        "Standardised value"
-      } else {
-        "Score"
-      },
+      x = title,
       y = NULL,
       caption = paste(
         "Training rows.",

@@ -123,8 +123,9 @@ share_answered_vec <- function(
   measure_or_na(cases, na_rm, function() {
     rule <- if (nlevels(truth) == 2) {
       check_unused(list(precision = precision), "more than two classes")
+      hull <- metric_hull(cases)
       rule_reliable(
-        metric_hull(cases),
+        hull,
         pos,
         neg,
         accuracy = accuracy,
@@ -139,7 +140,7 @@ share_answered_vec <- function(
         precision,
         accuracy,
         confidence,
-        weights = !!cases$weights,
+        weights = !!cases$weights_column,
         na_rm = TRUE
       )
     }
@@ -200,22 +201,16 @@ cost_curve_area_vec <- function(
   })
 }
 
-summarise_metric <- function(name, measure, data, truth, ...) {
+summarise_metric <- function(name, measure, data, ...) {
   check_installed("yardstick", sprintf("for `%s()`", name))
   data <- as_data(data)
-  table <- yardstick::prob_metric_summarizer(
-    name,
-    measure,
-    data,
-    {{ truth }},
-    ...
-  )
+  table <- yardstick::prob_metric_summarizer(name, measure, data, ...)
   table$.estimator[table$.estimator != "binary"] <- "multiclass"
   table
 }
 
-# The vectors as `data`, with the names of its `scores` and `weights`, and the
-# `positive` label.
+# The vectors as `data`, with the names of its `scores` and `weights_column`,
+# and the `positive` label.
 metric_cases <- function(truth, estimate, event_level, case_weights) {
   check_given(truth)
   check_given(estimate)
@@ -247,7 +242,7 @@ metric_cases <- function(truth, estimate, event_level, case_weights) {
   list(
     data = vctrs::new_data_frame(columns),
     scores = scores,
-    weights = if (!is.null(case_weights)) "case_weights",
+    weights_column = if (!is.null(case_weights)) "case_weights",
     positive = levels(truth)[[match(event_level, c("first", "second"))]]
   )
 }
@@ -258,7 +253,7 @@ metric_hull <- function(cases) {
     "truth",
     "estimate",
     cases$positive,
-    weights = !!cases$weights,
+    weights = !!cases$weights_column,
     na_rm = TRUE
   )
 }

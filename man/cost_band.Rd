@@ -8,7 +8,7 @@
 cost_band(
   data,
   truth,
-  prediction,
+  score,
   positive = NULL,
   direction = "higher",
   weights = NULL,
@@ -19,7 +19,6 @@ cost_band(
   times = 10000,
   band = "simultaneous",
   pc = seq(0, 1, 0.01),
-  score,
   folds = NULL,
   repeats = 1,
   cluster,
@@ -60,8 +59,7 @@ place, \code{cost_band()} takes a \code{\link[=confusion]{confusion()}} and \cod
 
 \item{truth}{The column of true labels.}
 
-\item{prediction, score}{Columns of predicted labels or of scores, under
-either name. Several give a set.}
+\item{score}{Columns of scores or of predicted labels. Several give a set.}
 
 \item{positive}{The label of the positive class. Only logical and 0/1 truth
 can do without it. For a haven column, the label or its value.}

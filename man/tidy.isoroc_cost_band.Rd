@@ -42,7 +42,9 @@ that was given \code{risk} adds \code{threshold_from} and \code{threshold_to}.
 the number of bands that share the level.
 }
 \description{
-Tables of a band
+A band comes from the bootstrap, so its coverage is approximate. A
+simultaneous one is for all its points at once. \code{\link[=probability_cost]{probability_cost()}} explains
+PC(+), and \code{\link[=net_benefit]{net_benefit()}} the risk threshold.
 }
 \examples{
 difference <- cost_difference(MASS::Pima.te, type, bmi, glu, "Yes")

@@ -57,7 +57,10 @@ may have gaps, and then \code{pc_share} is less than its width.
 it gives a tibble of the key, \code{pc} and \code{cost}.
 }
 \description{
-Tables of a cost curve
+PC(+) combines the prevalence with the costs of the two errors; with equal
+costs it is the prevalence. In its \emph{operating range}, a curve beats giving
+every case the same answer. Print with a \code{prevalence} to read PC(+) as the
+cost of a miss over that of a false alarm.
 }
 \examples{
 curve <- cost_curve(roc_hull(MASS::Pima.te, type, glu, positive = "Yes"))

@@ -3,15 +3,15 @@
 # The most classes that an axis can name.
 most_named <- 40
 
-# A `value` for each `truth` and `decision`, of any number of classes.
-plot_cells <- function(cells, name) {
+# table_of(member) has a `value` for each `truth` and `decision`.
+plot_cells <- function(x, table_of, name) {
+  cells <- plot_data(x, table_of)
   cells$truth <- in_order(cells$truth)
   cells$decision <- factor(cells$decision, rev(unique(cells$decision)))
   n <- nlevels(cells$truth)
   columns <- n * ceiling(sqrt(nlevels(cells$.member)))
   digits <- max(nchar(format_count(unique(cells$value))))
   crowded <- columns * max(nchar(levels(cells$truth))) > 45
-  labels <- function(x) row_labels(reader_names(x))
   # With very many classes, only some are named.
   some <- function(x) x[seq(1, length(x), by = ceiling(length(x) / most_named))]
   ggplot2::ggplot(cells, ggplot2::aes(.data$truth, .data$decision)) +
@@ -32,10 +32,10 @@ plot_cells <- function(cells, name) {
     ) +
     ggplot2::scale_x_discrete(
       breaks = some,
-      labels = labels,
+      labels = class_axis_labels,
       guide = ggplot2::guide_axis(angle = if (crowded) 90)
     ) +
-    ggplot2::scale_y_discrete(breaks = some, labels = labels) +
+    ggplot2::scale_y_discrete(breaks = some, labels = class_axis_labels) +
     facet_by(cells, ".member") +
     ggplot2::labs(x = "Truth", y = word("Answer"), fill = name)
 }
@@ -49,10 +49,7 @@ named_cells <- function(values, rule) {
 #' @export
 autoplot.isoroc_multiclass_rule <- function(object, ...) {
   check_no_dots(...)
-  plot_cells(
-    plot_data(object, function(x) named_cells(x$costs, x)),
-    "Cost"
-  )
+  plot_cells(object, function(x) named_cells(x$costs, x), "Cost")
 }
 
 #' @export
@@ -65,15 +62,9 @@ autoplot.isoroc_multiclass_assessment <- function(object, ...) {
   } else if (targets > 0 || !is.null(members[[1]]$rule[["conditions"]])) {
     autoplot.isoroc_assessment(object)
   } else {
-    plot_assessed_cells(object)
+    counts_of <- function(x) named_cells(cell_counts(x), x$rule)
+    plot_cells(object, counts_of, size_heading(members[[1]]))
   }
-}
-
-plot_assessed_cells <- function(assessed) {
-  plot_cells(
-    plot_data(assessed, function(x) named_cells(cell_counts(x), x$rule)),
-    size_heading(first_member(assessed))
-  )
 }
 
 # A point for each class that has a target, and was given.
@@ -88,12 +79,7 @@ plot_class_verdicts <- function(assessed) {
   shown <- classes[!is.na(classes$target + classes$estimate), ]
   shown$.verdict <- verdict_of(shown$verdict)
   ggplot2::ggplot(shown, ggplot2::aes(.data$.given, .data$estimate)) +
-    ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$target),
-      shown[!duplicated(shown[c(".member", "target")]), ],
-      linetype = "42",
-      linewidth = 0.4
-    ) +
+    dashed_lines(first_rows(shown, "target"), "y", "target") +
     ggplot2::geom_point(
       ggplot2::aes(colour = .data$.verdict, shape = .data$.verdict),
       alpha = 0.7
