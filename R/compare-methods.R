@@ -44,34 +44,6 @@ format_points <- function(x) {
 
 excludes_zero <- function(rows) (rows$lower > 0 | rows$upper < 0) %in% TRUE
 
-#' @export
-document.isoroc_comparison <- function(x, ...) {
-  check_no_dots(...)
-  rows <- shown_differences(x)
-  pairs <- vctrs::vec_split(rows, rows[c("first", "second")])$val
-  new_document(
-    heading(sprintf(
-      "Comparison of %d rules (%s)",
-      length(x$names),
-      describe_sample(x$sample)
-    )),
-    lapply(utils::head(pairs, 6), pair_block, x$level),
-    paragraph(
-      "A difference is the second rule's figure minus the first's,",
-      paste0(difference_unit(rows), "."),
-      comparison_notes(x, rows),
-      if (length(pairs) > 6 || nrow(rows) < nrow(x$differences)) {
-        advice("tidy() has all rows.")
-      },
-      describe_dropped(x$n_dropped)
-    )
-  )
-}
-
-difference_unit <- function(rows) {
-  paste0("in percentage points", if ("auc" %in% rows$metric) " but for the AUC")
-}
-
 # One value for each of `rows`, of which only an AUC is no share.
 format_compared <- function(x, rows, as_share, as_auc) {
   ifelse(rows$metric == "auc" & !is.na(x), sprintf(as_auc, x), as_share(x))
@@ -100,83 +72,93 @@ pair_block <- function(rows, level) {
   )
 }
 
-comparison_notes <- function(comparison, rows) {
-  rule <- comparison$rule
-  prevalence <- rule[["conditions"]]$prevalence
-  c(
-    if (any(excludes_zero(rows))) {
-      sprintf(
-        "A * marks a %s that excludes 0.",
-        interval_heading(comparison$level)
-      )
-    },
-    if (comparison$one_score && any(excludes_zero(rows))) {
-      say(c(
-        "On one score the thresholds often fix the sign of a difference, so",
-        "one {case} between them can exclude 0, and its size says more."
-      ))
-    },
-    if (!is.null(prevalence)) {
-      sprintf(
-        "Shares and predictive values are for a prevalence of %s.",
-        format_prevalence(prevalence)
-      )
-    },
-    if (!is.null(comparison$sample$labelled)) {
-      paste(
-        "Counts by class are estimated from the labels of each pair of zones,",
-        "and are unknown where it has none."
-      )
-    },
-    unused_prevalence_note(comparison$sample),
-    "The intervals are paired, and approximate.",
-    if (comparison$on_design_data) flattery_note()
-  )
+difference_unit <- function(rows) {
+  paste0("in percentage points", if ("auc" %in% rows$metric) " but for the AUC")
 }
 
 #' @export
-synopsis.isoroc_comparison <- function(x, ...) {
+facts_of.isoroc_comparison <- function(x, ...) {
+  check_no_dots(...)
   rows <- shown_differences(x)
+  pairs <- vctrs::vec_split(rows, rows[c("first", "second")])$val
   lead <- c("sensitivity", "specificity", "accuracy", "abstention")
-  rows <- rows[rows$pair == rows$pair[[1]] & rows$metric %in% lead, ]
+  lead <- pairs[[1]][pairs[[1]]$metric %in% lead, ]
   cells <- paste(
-    format_points(rows$estimate),
-    ifelse(excludes_zero(rows), "*", " ")
+    format_points(lead$estimate),
+    ifelse(excludes_zero(lead), "*", " ")
   )
-  list(
-    title = "comparisons",
-    row = c(size_cell(x$sample), rlang::set_names(cells, rows$label)),
-    notes = c(
+  star <- sprintf("A * marks a %s that excludes 0.", interval_heading(x$level))
+  new_facts(
+    sprintf(
+      "Comparison of %d rules (%s)",
+      length(x$names),
+      describe_sample(x$sample)
+    ),
+    lapply(utils::head(pairs, 6), pair_block, x$level),
+    c(
+      sprintf(
+        "Differences are the second rule's minus the first's, %s.",
+        difference_unit(rows)
+      ),
+      star[any(excludes_zero(rows))],
+      comparison_caveats(x, rows),
+      comparison_methods(x),
+      if (length(pairs) > 6 || nrow(rows) < nrow(x$differences)) {
+        advice("tidy() has all rows.")
+      }
+    ),
+    plural = "comparisons",
+    cells = c(size_cell(x$sample), rlang::set_names(cells, lead$label)),
+    legend = c(
       sprintf("Differences are %s, in percentage points.", rows$pair[[1]]),
-      comparison_notes(x, rows),
-      advice("tidy() has every pair, with the intervals."),
-      dropped_note(x$n_dropped)
+      star
     )
   )
 }
 
-#' @export
-method_sentences.isoroc_comparison <- function(x, ...) {
-  x <- first_member(whole_of(x))
+comparison_caveats <- function(x, rows) {
+  prevalence <- x$rule[["conditions"]]$prevalence
   c(
-    say(
-      "The rules %s were applied to the same {cases}.",
-      enumerate(quoted(reader_names(x$names)), max = Inf)
+    if (!is.null(prevalence)) {
+      setting(sprintf(
+        "Shares and predictive values are for a prevalence of %s.",
+        format_prevalence(prevalence)
+      ))
+    },
+    caveat("The intervals are approximate."),
+    if (x$one_score && any(excludes_zero(rows))) {
+      caveat(
+        "On one score, thresholds often fix a difference's sign: read its size."
+      )
+    },
+    if (is_audit(x)) {
+      caveat("Counts by class are estimated from each pair of zones' labels.")
+    },
+    caveat(unused_prevalence_note(x$sample)),
+    if (x$on_design_data) caveat(flattery_note()),
+    describe_dropped(x$n_dropped)
+  )
+}
+
+comparison_methods <- function(x) {
+  rules <- enumerate(quoted(reader_names(x$names)), max = Inf)
+  c(
+    method(say("The rules %s were applied to the same {cases}.", rules)),
+    method(
+      sprintf("Paired differences had %ss,", interval_heading(x$level)),
+      "with no allowance for multiplicity, from linearised variances and",
+      "effective counts.",
+      cite = "Korn and Graubard, 1998"
     ),
-    paste(
-      sprintf(
-        "Paired differences had approximate %ss,",
-        interval_heading(x$level)
-      ),
-      "from linearised variances and effective counts",
-      "(Korn and Graubard, 1998), with no allowance for multiplicity."
-    ),
-    if (!is.null(x$sample$labelled)) {
-      "The labels' weights were scaled to the total of each pair of zones."
+    if (is_audit(x)) {
+      method("The labels' weights were scaled to each pair of zones' total.")
     },
     if ("auc" %in% x$differences$metric) {
-      "AUCs were compared as paired curves (DeLong et al., 1988)."
+      method(
+        "AUCs were compared as paired curves.",
+        cite = "DeLong et al., 1988"
+      )
     },
-    if (!is.null(x$sample$clusters)) "The clusters were the independent units."
+    if (is_clustered(x)) method("The clusters were the independent units.")
   )
 }

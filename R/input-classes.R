@@ -5,11 +5,7 @@ most_labels <- 1e5
 
 # A column of labels, as a factor in their own order.
 read_label_column <- function(x, name) {
-  x <- unwrap(x, name)
-  plain <- typeof(x) %in% c("logical", "integer", "double", "character")
-  if (!plain || (is.object(x) && !is.factor(x))) {
-    abort_must(name, "class labels: a factor, text, logicals or numbers", x)
-  }
+  x <- unwrap_labels(x, name)
   if (is.factor(x)) {
     text <- as_text(levels(x), name)
     codes <- as.integer(x)
@@ -73,36 +69,21 @@ map_predictions <- function(spec, data, make) {
       i = if (length(labels) == 1) list_labels(labels)
     )
   }
-  weights <- select_optional(data, spec$columns$weights, "weights")
+  given <- given_columns(spec, data, select_cases(spec, data, character()))
+  given$score <- models$scores
+  missing <- lapply(Filter(anyNA, models$predicted), is.na)
+  cases <- read_cases(spec, given, list(any_classes = TRUE, missing = missing))
   truth <- recode(truth, labels)
-  extra <- read_extras(spec, data)
-  cluster <- attr(extra, "columns")$cluster
-  slots <- paste0("predicted_", seq_along(models$predicted))
-  extra[slots] <- models$predicted
-  attr(extra, "columns")[slots] <- names(models$predicted)
-  cases <- read_cases(
-    spec,
-    list(
-      truth = rlang::set_names(list(truth > 0), column),
-      score = models$scores,
-      weights = .subset(data, weights),
-      extra = extra,
-      origin = origin_column(data)
-    )
-  )
   scores <- names(models$scores)
   map_models(scores, data_groups(data), function(score, rows) {
     model <- match(score, scores)
-    predicted <- models$predicted[[min(model, length(slots))]]
     own <- with_models(cases, score)
-    right <- predicted == truth
-    own$is_positive <- as.raw(right & !is.na(right))
+    own$extra$predicted <- rep_len(models$predicted, model)[[model]]
+    own$is_positive <- as.raw((own$extra$predicted == truth) %in% TRUE)
+    own$truth <- NULL
     own$classes <- list(pos = "right", neg = "wrong")
-    own$extra <- compact(list(predicted = predicted, cluster = extra$cluster))
-    own$columns <- compact(c(
-      list(truth = column, weights = weights, cluster = cluster),
-      models$columns[[model]]
-    ))
+    own$columns$score <- NULL
+    own$columns <- compact(c(own$columns, models$columns[[model]]))
     own <- complete_cases(own, rows)
     check_some_rows(length(own$is_positive), own$n_dropped)
     about <- about_cases(own)

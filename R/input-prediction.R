@@ -41,11 +41,9 @@ read_predictions <- function(spec, data, columns, design = NULL) {
       list(subject = "frozen", direction = hull$about$direction, hull = hull)
     }
   })
-  given <- lapply(selected, function(names) .subset(data, names))
+  given <- given_columns(spec, data, selected)
   given$score <- replace(labels, scored, given$score[scored])
-  given$extra <- read_extras(spec, data)
   known <- list(classes = classes, abouts = lapply(hulls, `[[`, "about"))
-  given$origin <- origin_column(data)
   cases <- read_cases(spec, given, known)
   check_weights_declared(cases)
   list(cases = cases, models = models)
@@ -131,7 +129,7 @@ match_design <- function(hulls, columns, all_columns) {
   }
   names <- replace(names(hulls), vctrs::vec_duplicate_detect(names(hulls)), NA)
   found <- match(columns, names)
-  spare <- setdiff(seq_along(hulls), found)
+  unmatched <- setdiff(seq_along(hulls), found)
   if (
     length(columns) == 0 || anyNA(found) && length(hulls) != length(columns)
   ) {
@@ -141,16 +139,16 @@ match_design <- function(hulls, columns, all_columns) {
       count_of(length(columns), "column")
     ))
   }
-  if (anyNA(found) && any(names[spare] %in% all_columns)) {
+  if (anyNA(found) && any(names[unmatched] %in% all_columns)) {
     abort_isoroc(
       sprintf(
         "`design` has no hull for %s, but one for %s.",
         enumerate(backtick(columns[is.na(found)])),
-        enumerate(backtick(intersect(names[spare], all_columns)))
+        enumerate(backtick(intersect(names[unmatched], all_columns)))
       ),
       i = "If they are on one scale, give a list of hulls, named by column."
     )
   }
-  found[is.na(found)] <- spare[seq_len(sum(is.na(found)))]
+  found[is.na(found)] <- unmatched[seq_len(sum(is.na(found)))]
   rlang::set_names(hulls[found], columns)
 }

@@ -7,11 +7,7 @@
 # `positive`, or known `classes`. `rows` may say how many rows each element
 # stands for.
 read_truth <- function(x, name, positive = NULL, classes = NULL, rows = NULL) {
-  x <- unwrap(x, name)
-  plain <- typeof(x) %in% c("logical", "integer", "double", "character")
-  if (!plain || (is.object(x) && !is.factor(x))) {
-    abort_must(name, "class labels: a factor, text, logicals or numbers", x)
-  }
+  x <- unwrap_labels(x, name)
   # More than enough for two labels in every encoding, and a missing value.
   limit <- 12L
   threads <- thread_count()
@@ -35,6 +31,15 @@ read_truth <- function(x, name, positive = NULL, classes = NULL, rows = NULL) {
       as.logical(cpp_flag_like(x, first[is.na(labels)], threads))
     }
   )
+}
+
+unwrap_labels <- function(x, name) {
+  x <- unwrap(x, name)
+  plain <- typeof(x) %in% c("logical", "integer", "double", "character")
+  if (!plain || (is.object(x) && !is.factor(x))) {
+    abort_must(name, "class labels: a factor, text, logicals or numbers", x)
+  }
+  x
 }
 
 label_text <- function(x, rows, name) {
@@ -159,21 +164,22 @@ match_classes <- function(spellings, classes, name) {
       found <- vapply(classes, function(class) any(label %in% class), NA)
     }
     if (sum(found) != 1) {
-      abort_isoroc(
-        sprintf("`%s` has the unknown label %s.", name, quoted(label[[1]])),
-        i = sprintf(
-          "The classes are %s.",
-          enumerate(quoted(own))
-        ),
-        i = if (lacks_labels(classes)) {
-          "The rule has no labels of yours: make it with `labels`."
-        } else {
-          suggest(label[[1]], own, quoted)
-        }
-      )
+      abort_unknown_label(name, label[[1]], own, lacks_labels(classes))
     }
     names(own)[found]
   })
+}
+
+abort_unknown_label <- function(name, label, known, unnamed = FALSE) {
+  abort_isoroc(
+    sprintf("`%s` has the unknown label %s.", name, quoted(label)),
+    i = sprintf("The classes are %s.", enumerate(quoted(known))),
+    i = if (unnamed) {
+      "The rule has no labels of yours: make it with `labels`."
+    } else {
+      suggest(label, known, quoted)
+    }
+  )
 }
 
 # The classes of a rule that was given no labels, which also match logical and

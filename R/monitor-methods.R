@@ -37,16 +37,10 @@ watched_rows <- function(monitor, most = 12) {
   )]
   rows$label <- ifelse(is_share, paste0(rows$zone, ": share"), ratios$label)
   rows$share <- is_share | ratios$share
-  rows$at_most <- ratios$at_most
-  rows$within_classes <- ratios$within_classes
+  rows[c("at_most", "within_classes")] <- ratios[c("at_most", "within_classes")]
   ranked <- order(!rows$alarm, -rows$evidence)
   rank <- stats::ave(ranked, rows$kind[ranked], FUN = seq_along)
   rows[sort(ranked[rank <= most]), ]
-}
-
-first_to_fail <- function(monitor) {
-  ratios <- describe_ratios(monitor$rule)
-  ratios$label[match(glance(monitor)$metric, ratios$metric)]
 }
 
 #' @rdname monitor
@@ -56,68 +50,89 @@ format.isoroc_monitor <- function(x, drop = NULL, ...) {
 }
 
 #' @export
-document.isoroc_monitor <- function(x, drop = NULL, ...) {
+facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
   check_no_dots(...)
-  x <- upgrade(x)
   drop <- if (!is.null(drop)) as_positive(drop, "drop")
   rows <- watched_rows(x)
   targets <- rows[rows$kind == "target", ]
-  shares <- rows[rows$kind == "share", ]
   left_out <- length(unique(x$history$metric)) - nrow(rows)
-  new_document(
-    heading(sprintf(
+  state <- glance(x)
+  failing <- metric_labels(x$rule, state$metric)
+  new_facts(
+    sprintf(
       "Monitor of %s (%s, %s, %s)",
       rule_name(x$rule),
       count_of(x$n_periods, "period"),
       count_cases(x$n),
       count_of(x$n_labelled, "label")
-    )),
-    paragraph(describe_state(x)),
-    if (nrow(targets) > 0) targets_block(x, targets),
-    shares_block(x, shares),
-    paragraph(next_steps(x)),
-    audit_block(x, targets, drop),
-    paragraph(
-      describe_risk(x, "The chance"),
-      monitor_notes(x),
-      if (left_out > 0) {
-        c(
-          sprintf("%s not shown.", count_of(left_out, "row is", "rows are")),
-          advice("tidy() has them all.")
-        )
-      },
-      describe_dropped(x$n_dropped)
+    ),
+    new_document(
+      if (nrow(targets) > 0) targets_block(x, targets),
+      shares_block(x, rows[rows$kind == "share", ])
+    ),
+    new_document(
+      paragraph(describe_state(state, failing, nrow(targets) > 0)),
+      audit_block(x, targets, drop),
+      paragraph(
+        monitor_sentences(x),
+        if (left_out > 0) advice("tidy() has all rows."),
+        describe_dropped(x$n_dropped)
+      )
+    ),
+    plural = "monitors",
+    cells = c(
+      rlang::set_names(format_count(x$n), word("Cases")),
+      Labels = format_count(x$n_labelled),
+      `Shares moved` = format_when(state$moved),
+      Alarm = format_when(state$alarm),
+      `First to fail` = if (is.na(failing)) "-" else failing
+    ),
+    legend = c(
+      setting("The chance of a false alarm is for all members together."),
+      advice("Print a member, as in x[[1]], for its figures and what to do.")
     )
   )
 }
 
-describe_state <- function(monitor) {
-  summary <- glance(monitor)
-  c(
-    if (!is.na(summary$alarm)) {
-      sprintf(
-        "ALARM: the target for %s was shown to fail in period %s.",
-        first_to_fail(monitor),
-        format_time(summary$alarm)
-      )
-    } else if (length(monitor$targets) == 0) {
-      "The rule has no target, so only the shares are watched."
-    } else {
-      "No target has been shown to fail."
-    },
-    if (!is.na(summary$moved)) {
-      sprintf(
-        "The shares were shown to have moved in period %s.",
-        format_time(summary$moved)
-      )
-    } else {
-      "No share has been shown to move."
-    }
-  )
+metric_labels <- function(rule, ids) {
+  ratios <- describe_ratios(rule)
+  ratios$label[match(ids, ratios$metric)]
 }
 
-describe_since <- function(rows) {
-  ifelse(rows$alarm, format_time(rows$since), "-")
+format_when <- function(time) {
+  replace(rep("-", length(time)), !is.na(time), format_time(time[!is.na(time)]))
+}
+
+# `state` is the monitor's glance(), and `failing` its metric's label.
+describe_state <- function(state, failing, has_targets) {
+  moved <- say(
+    "The shares of the {cases} were shown to have moved in period %s.",
+    format_time(state$moved[!is.na(state$moved)])
+  )
+  if (!is.na(state$alarm)) {
+    return(c(
+      sprintf(
+        "ALARM: the target for %s was shown to fail in period %s.",
+        failing,
+        format_time(state$alarm)
+      ),
+      moved,
+      "Stop relying on it. Look for the cause, design the rule again on recent",
+      "labels, and start a new monitor."
+    ))
+  }
+  c(
+    if (has_targets) {
+      "No target has been shown to fail, which is no proof that they hold."
+    } else {
+      "The rule has no target, so only the shares are watched."
+    },
+    if (is.na(state$moved)) {
+      "No share has been shown to move."
+    } else {
+      c(moved, say("Look for the cause, and label more {cases}."))
+    }
+  )
 }
 
 targets_of <- function(monitor, rows) {
@@ -133,7 +148,7 @@ targets_block <- function(monitor, rows) {
       Target = describe_goals(rows),
       `All periods` = format_ratio(overall, rows),
       `Last period` = format_ratio(rows$estimate, rows),
-      Alarm = describe_since(rows)
+      Alarm = format_when(rows$since)
     ),
     left = 2,
     caption = "The targets over time."
@@ -141,106 +156,46 @@ targets_block <- function(monitor, rows) {
 }
 
 shares_block <- function(monitor, rows) {
-  answer <- word("Answer")
   reference <- if (monitor$from_design) word("Design data") else "First period"
   table_block(
     rlang::list2(
-      !!answer := rows$zone,
+      !!word("Answer") := rows$zone,
       !!reference := format_percent(rows$reference),
       `Last period` = format_percent(rows$estimate),
-      Moved = describe_since(rows)
+      Moved = format_when(rows$since)
     ),
     caption = say("Each zone's share of the {cases}.")
   )
 }
 
-next_steps <- function(monitor) {
-  summary <- glance(monitor)
-  if (!is.na(summary$alarm)) {
-    paste(
-      "Next: stop relying on the failing target. Look for a change in the",
-      "data or the score, design the rule again on recent labels, and start a",
-      "new monitor."
-    )
-  } else if (!is.na(summary$moved)) {
-    say(c(
-      "Next: the {cases} or their scores have changed, though the rule may",
-      "still be right. Look for the cause, and label more {cases} until it is",
-      "clear."
-    ))
-  } else {
-    paste(
-      "Next: carry on, and add each period as it ends. No alarm is no proof",
-      "that the targets hold."
-    )
-  }
-}
-
-describe_risk <- function(monitor, start) {
-  sprintf(
-    "%s of any false alarm is at most %s, however long the rule is watched.",
-    start,
-    format_preset(1 - monitor$confidence)
-  )
-}
-
-monitor_notes <- function(monitor) {
-  rule <- monitor$rule
-  skipped <- Filter(function(target) target$skipped > 0, monitor$targets)
-  ratios <- describe_ratios(rule)
-  ids <- vapply(skipped, `[[`, "", "metric")
+monitor_sentences <- function(monitor) {
+  targets <- monitor$targets
+  skipped <- Filter(function(target) target$skipped > 0, targets)
+  needs_labels <- any(vapply(targets, `[[`, NA, "needs_labels"))
   c(
-    if (
-      monitor$n_labelled == 0 &&
-        any(vapply(monitor$targets, `[[`, NA, "needs_labels"))
-    ) {
-      "There are no labels yet, so no target that needs them can be checked."
+    setting(sprintf(
+      "The chance of any false alarm, ever, is at most %s.",
+      format_preset(1 - monitor$confidence)
+    )),
+    if (needs_labels && monitor$n_labelled == 0) {
+      caveat("With no labels yet, no target that needs them can be checked.")
     },
     if (length(skipped) > 0) {
+      labels <- metric_labels(monitor$rule, vapply(skipped, `[[`, "", "metric"))
       c(
-        sprintf(
-          "Some periods' labels could say nothing about %s.",
-          enumerate(ratios$label[match(ids, ratios$metric)])
-        ),
+        caveat(sprintf(
+          "Some periods' labels say nothing about %s.",
+          enumerate(labels)
+        )),
         advice("See ?monitor.")
       )
     },
     if (!is.null(monitor[["stated_prevalence"]])) {
-      sprintf(
+      caveat(sprintf(
         "Targets are watched at the data's own prevalence, not the stated %s.",
         format_prevalence(monitor$stated_prevalence)
-      )
+      ))
     },
-    if (!is.null(rule[["about"]]) && is_weighted(rule)) {
-      say("Each {case} counts once, although the {design data} were weighted.")
-    },
-    if (!is.null(rule[["about"]]$columns$cluster)) {
-      "Rows are taken as independent: clusters make false alarms likelier."
-    }
-  )
-}
-
-#' @export
-synopsis.isoroc_monitor <- function(x, drop = NULL, ...) {
-  summary <- glance(x)
-  when <- function(time) if (is.na(time)) "-" else format_time(time)
-  failing <- first_to_fail(x)
-  list(
-    title = "monitors",
-    row = c(
-      rlang::set_names(format_count(x$n), word("Cases")),
-      Labels = format_count(x$n_labelled),
-      `Shares moved` = when(summary$moved),
-      Alarm = when(summary$alarm),
-      `First to fail` = if (is.na(failing)) "-" else failing
-    ),
-    notes = c(
-      describe_risk(x, "For all members together, the chance"),
-      monitor_notes(x),
-      advice(
-        "Print a member, as in x[[1]], for its figures and what to do next."
-      ),
-      dropped_note(x$n_dropped)
-    )
+    ignored_sampling(monitor$rule[["about"]])
   )
 }

@@ -107,14 +107,7 @@ class_numbers <- function(cases, rule) {
   found <- match_labels(levels(truth), labels, rule[["about"]]$classes)
   unknown <- intersect(levels(truth)[is.na(found)], used_levels(truth))
   if (length(unknown) > 0) {
-    abort_isoroc(
-      sprintf(
-        "`%s` has the unknown label %s.",
-        cases$columns$truth,
-        quoted(unknown[[1]])
-      ),
-      i = sprintf("The classes are %s.", enumerate(quoted(labels)))
-    )
+    abort_unknown_label(cases$columns$truth, unknown[[1]], labels)
   }
   found[truth]
 }
@@ -126,21 +119,19 @@ scored_cases <- function(rules, cases) {
     return(NULL)
   }
   abouts <- unname(lapply(rules, `[[`, "about"))
-  class <- class_numbers(cases, rules[[1]])
-  cases$is_positive <- as.raw(class %in% 1L)
-  cases$classes <- cases$classes %||% abouts[[1]]$classes
   cases$scores <- cases$inputs
   cases$columns$score <- names(cases$inputs)
   cases$direction <- vapply(abouts, `[[`, "", "direction")
   cases$levels <- lapply(abouts, `[[`, "levels")
   names(cases$levels) <- names(cases$inputs)
-  cases[c("inputs", "truth", "unlabelled")] <- NULL
-  if (anyNA(class)) {
-    cases$n_dropped <- cases$n_dropped + sum(is.na(class))
-    cases <- slice_cases(cases, which(!is.na(class)))
-    cases$sample$clusters <- count_units(cases$extra$cluster)
+  cases$inputs <- NULL
+  if (is.null(cases[["unlabelled"]])) {
+    return(cases)
   }
-  cases
+  n_dropped <- cases$n_dropped + sum(cases$unlabelled)
+  cases <- slice_cases(cases, which(!cases$unlabelled))
+  cases$sample$clusters <- count_units(cases$extra$cluster)
+  replace(cases, "n_dropped", n_dropped)
 }
 
 # From what several rules read of the same rows.

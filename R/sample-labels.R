@@ -1,17 +1,18 @@
 # Data in which only some cases have a label.
 
-# For each zone that has rows, its `rows`, those `labelled`, and the number that
-# their chances lead one to expect, with its variance.
-labels_by_zone <- function(count) {
+# Matrices of zones by periods: the `rows`, those `labelled`, those that `never`
+# had a chance, and the labels that are `expected`, with their `variance`. Each
+# merged row is in one `slot` of them, and total() adds up a value of each.
+labels_by_zone <- function(count, period = 1L) {
   merged <- count$merged
-  zones <- sort(unique(merged$zone))
+  size <- length(list_zones(count$rules[[1]]))
+  slot <- merged$zone + size * (period - 1L)
   rows <- if (is_weighted(count)) merged$rows else merged$weight
-  total <- function(x) {
-    sum_by(x * rows, match(merged$zone, zones), length(zones))
-  }
+  total <- function(x) matrix(sum_by(x * rows, slot, size * max(period)), size)
   chance <- merged[["chance"]] %||% 1
   list(
-    zone = zones,
+    slot = slot,
+    total = total,
     rows = total(1),
     labelled = total(!is.na(merged$class)),
     never = total(chance == 0),
@@ -22,66 +23,58 @@ labels_by_zone <- function(count) {
 
 zone_titles <- function(rule, zones) quoted(zone_labels(rule)[zones])
 
-check_zero_chances <- function(merged) {
+# The chances must fit the labels that were `found`. Returns where they are far
+# off. With the `times` of periods, a zone may hold rows that had no chance.
+check_chances <- function(count, found, times = NULL) {
+  merged <- count$merged
   if (any(merged$chance == 0 & !is.na(merged$class))) {
     abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
   }
-}
-
-# The chances must fit the labels that are there.
-check_chances <- function(count) {
-  check_zero_chances(count$merged)
-  found <- labels_by_zone(count)
-  rule <- count$rules[[1]]
+  first_zone <- function(at) zone_titles(count$rules[[1]], row(at)[at][[1]])
   partly <- found$never > 0 & found$labelled > 0
-  if (any(partly)) {
+  if (is.null(times) && any(partly)) {
     abort_isoroc(
       sprintf(
         "`labelled_prob` is 0 for only some rows of the zone %s.",
-        zone_titles(rule, found$zone[partly][[1]])
+        first_zone(partly)
       ),
       i = "The other rows' labels cannot speak for them. Filter them out."
     )
   }
-  odd <- which(is_unexpected(found$labelled, found$expected, found$variance))
-  if (length(odd) > 0) {
-    i <- odd[[1]]
-    warn_of_unexpected(
-      rule,
-      found$zone[[i]],
-      found$labelled[[i]],
-      found$expected[[i]]
+  off <- abs(found$labelled - found$expected)
+  odd <- found$labelled > 0 & off > 5 * sqrt(found$variance) + 3
+  if (any(odd)) {
+    time <- times[col(odd)[odd][[1]]]
+    warn_isoroc(
+      sprintf(
+        "%s zone %s has %s, where `labelled_prob` implies about %s.",
+        if (is.null(time)) {
+          "The"
+        } else {
+          sprintf("In period %s, the", format_time(time))
+        },
+        first_zone(odd),
+        count_of(round(found$labelled[odd][[1]]), "label"),
+        format_count(round(found$expected[odd][[1]]))
+      ),
+      i = paste(
+        "The chances were scaled to fit, which is right only if labels are",
+        "missing at random within the zone."
+      ),
+      class = "isoroc_labels_unexpected"
     )
   }
-}
-
-is_unexpected <- function(labelled, expected, variance) {
-  labelled > 0 & abs(labelled - expected) > 5 * sqrt(variance) + 3
-}
-
-warn_of_unexpected <- function(rule, zone, labelled, expected, start = "The") {
-  warn_isoroc(
-    sprintf(
-      "%s zone %s has %s, where `labelled_prob` implies about %s.",
-      start,
-      zone_titles(rule, zone),
-      count_of(round(labelled), "label"),
-      format_count(round(expected))
-    ),
-    i = paste(
-      "The chances were scaled to fit, which is right only if labels are",
-      "missing at random within the zone."
-    ),
-    class = "isoroc_labels_unexpected"
-  )
+  odd
 }
 
 # Pearson's test, at a level that labels missing by accident rarely reach.
 warn_of_uneven_labels <- function(count) {
   found <- labels_by_zone(count)
-  overall <- sum(found$labelled) / sum(found$rows)
-  shares <- found$labelled / found$rows
-  spread <- sum(found$rows * (shares - overall)^2) / (overall * (1 - overall))
+  zones <- which(found$rows > 0)
+  rows <- found$rows[zones]
+  shares <- found$labelled[zones] / rows
+  overall <- sum(found$labelled) / sum(rows)
+  spread <- sum(rows * (shares - overall)^2) / (overall * (1 - overall))
   gap <- max(shares, 0) - min(shares, 1)
   if (isTRUE(gap > 0.05 && spread > stats::qchisq(0.999, length(shares) - 1))) {
     ends <- c(which.min(shares), which.max(shares))
@@ -91,7 +84,7 @@ warn_of_uneven_labels <- function(count) {
         enumerate(paste(
           format_percent(shares[ends]),
           "in",
-          zone_titles(count$rules[[1]], found$zone[ends])
+          zone_titles(count$rules[[1]], zones[ends])
         ))
       ),
       x = "The labelled rows alone then give biased figures.",
@@ -132,7 +125,7 @@ settle_count <- function(count) {
   merged <- count$merged
   if (is_audit_count(count)) {
     count$cases <- NULL
-    check_chances(count)
+    check_chances(count, labels_by_zone(count))
     count$merged <- pool_unlabelled(merged)
   } else if (anyNA(merged$class)) {
     warn_of_uneven_labels(count)
@@ -142,4 +135,8 @@ settle_count <- function(count) {
     check_some_rows(nrow(count$merged), count$n_dropped)
   }
   count
+}
+
+format_time <- function(time) {
+  if (is.numeric(time)) format_exact(as.double(time)) else visible(time)
 }

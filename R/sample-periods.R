@@ -12,52 +12,34 @@ periods_of <- function(count) sort(unique(count$merged$time), method = "radix")
 read_periods <- function(count, na_rm) {
   merged <- count$merged
   times <- periods_of(count)
-  n_zones <- length(list_zones(count$rules[[1]]))
-  check_periods(times, min(10000, 1e6 %/% n_zones))
+  check_periods(times, min(10000, 1e6 %/% length(list_zones(count$rules[[1]]))))
   period <- match(merged$time, times)
-  slot <- merged$zone + n_zones * (period - 1L)
-  total <- function(x) {
-    matrix(sum_by(x * merged$weight, slot, n_zones * length(times)), n_zones)
+  found <- labels_by_zone(count, period)
+  slot <- found$slot
+  stands_for <- rep(1, nrow(merged))
+  if (is_audit_count(count)) {
+    odd <- check_chances(count, found, times)
+    scale <- ifelse(odd, found$expected / found$labelled, 1)[slot]
+    stands_for <- ifelse(merged$chance > 0, 1 / merged$chance, 0) * scale
+  } else {
+    check_whole_periods(count, period, found, na_rm)
   }
   has_label <- !is.na(merged$class)
-  chance <- merged[["chance"]] %||% rep(1, nrow(merged))
-  cases <- total(1)
-  labelled <- total(has_label)
-  expected <- total(chance)
-  stands_for <- ifelse(chance > 0, 1 / chance, 0)
-  if (is.null(merged[["chance"]])) {
-    check_whole_periods(count, period, colSums(labelled), colSums(cases), na_rm)
-  } else {
-    check_zero_chances(merged)
-    odd <- is_unexpected(labelled, expected, total(chance * (1 - chance)))
-    if (any(odd)) {
-      first <- which(odd)[[1]]
-      warn_of_unexpected(
-        count$rules[[1]],
-        row(odd)[[first]],
-        labelled[[first]],
-        expected[[first]],
-        sprintf("In period %s, the", format_time(times[col(odd)[[first]]]))
-      )
-      stands_for <- stands_for * ifelse(odd, expected / labelled, 1)[slot]
-    }
-  }
-  rising <- order(stands_for)
-  heaviest <- replace(cases * NA, slot[rising], stands_for[rising])
+  to_zone <- found$rows / found$total(stands_for * has_label)
   labels <- new_table(
     merged[c("zone", "class", "weight")],
     period = period,
     stands_for = stands_for,
-    cases = merged$weight *
-      stands_for *
-      (cases / total(stands_for * has_label))[slot]
+    cases = merged$weight * stands_for * to_zone[slot]
   )
+  rising <- order(stands_for)
+  heaviest <- replace(found$rows * NA, slot[rising], stands_for[rising])
   list(
     times = times,
-    cases = cases,
+    cases = found$rows,
     heaviest = carry_forward(heaviest),
-    unlabelled = cases > 0 & labelled == 0,
-    unseen = total(chance == 0) > 0 | (labelled == 0 & expected > 10),
+    unlabelled = found$rows > 0 & found$labelled == 0,
+    unseen = found$never > 0 | (found$labelled == 0 & found$expected > 10),
     labels = labels[has_label, ]
   )
 }
@@ -85,7 +67,9 @@ check_periods <- function(times, most) {
 }
 
 # Without their chances, a period's labels must be all there or all to come.
-check_whole_periods <- function(count, period, labelled, cases, na_rm) {
+check_whole_periods <- function(count, period, found, na_rm) {
+  labelled <- colSums(found$labelled)
+  cases <- colSums(found$rows)
   partly <- labelled > 0 & labelled < cases * (1 - 1e-12)
   if (any(partly) && !na_rm) {
     first <- which(partly)[[1]]
@@ -104,6 +88,14 @@ check_whole_periods <- function(count, period, labelled, cases, na_rm) {
   warn_of_uneven_labels(count)
 }
 
-format_time <- function(time) {
-  if (is.numeric(time)) format_exact(as.double(time)) else visible(time)
+# What a monitor ignores of how a rule's design data were drawn.
+ignored_sampling <- function(about) {
+  caveat(c(
+    if (identical(sample_of(about)$sampling, "weights")) {
+      say("Each {case} counts once, although the {design data} were weighted.")
+    },
+    if (!is.null(about$columns$cluster)) {
+      "Rows are taken as independent: clusters make false alarms likelier."
+    }
+  ))
 }

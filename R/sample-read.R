@@ -2,8 +2,8 @@
 # that takes labelled data reads it through here.
 
 # `given` has `truth` and `weights`, lists of one named column (or none, for
-# weights); `score`, of one or more; and perhaps `extra` and `origin`, from
-# read_extras() and origin_column(). `known` may have the `classes` of an
+# weights); `score`, of one or more; and perhaps what else
+# given_columns() adds. `known` may have the `classes` of an
 # earlier result, the `abouts` of its scores by name, and flags for the rows in
 # which other columns are `missing`. With `any_classes` the cases have a factor
 # `truth` in place of `is_positive`. `merged` is for rows that each stand for
@@ -58,6 +58,7 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     unlabelled = if (stay) labels$missing,
     scores = values,
     levels = levels,
+    columns = given$columns,
     extra = given$extra,
     origin = if (is.null(given$extra$cluster)) given$origin,
     weights = weights$column[[1]] %||% merged$rows,
@@ -76,13 +77,18 @@ keeps_unlabelled <- function(spec, missing) {
   isTRUE(spec$unlabelled) || takes_audit && all(missing %||% FALSE)
 }
 
-# The cases in the `columns` of `data`, which are as select_cases() gives them.
-read_columns <- function(spec, data, columns, ...) {
+# What read_cases() is given of the `columns` of `data`, which are as
+# select_cases() names them.
+given_columns <- function(spec, data, columns) {
   given <- lapply(columns, function(names) .subset(data, names))
   given$extra <- read_extras(spec, data)
   given$origin <- origin_column(data)
   columns$cluster <- attr(given$extra, "columns")$cluster
-  cases <- c(read_cases(spec, given, ...), list(columns = columns))
+  c(given, list(columns = columns))
+}
+
+read_columns <- function(spec, data, columns, ...) {
+  cases <- read_cases(spec, given_columns(spec, data, columns), ...)
   cases$extra$row <- if (isTRUE(spec$numbered)) seq_len(nrow(data))
   cases
 }
