@@ -132,7 +132,10 @@ comparison_caveats <- function(x, rows) {
       )
     },
     if (is_audit(x)) {
-      caveat("Counts by class are estimated from each pair of zones' labels.")
+      caveat(
+        "Counts by class are estimated from each pair of zones' labels, and are",
+        "unknown where it has none."
+      )
     },
     caveat(unused_prevalence_note(x$sample)),
     if (x$on_design_data) caveat(flattery_note()),

@@ -34,7 +34,11 @@ lazy_hulls <- function(spec, data) {
 # Each group's usable `rows`, their `weight`, and how many of them are `pos`.
 group_sizes <- function(by_group) {
   sizes <- vapply(by_group, FUN.VALUE = double(3), function(own) {
-    c(sum(own$rows), sum(own$weights), sum(own$rows[own$is_positive == 1]))
+    c(
+      sum(own$rows),
+      sum(case_weights(own)),
+      sum(own$rows[own$is_positive == 1])
+    )
   })
   new_table(rows = sizes[1, ], weight = sizes[2, ], pos = sizes[3, ])
 }
@@ -120,8 +124,7 @@ hull_of_counted <- function(counted, cases, one_class) {
 }
 
 hull_of_bins <- function(bins, cases, one_class) {
-  positive <- as.logical(cases$is_positive)
-  expected <- c(sum(cases$weights[positive]), sum(cases$weights[!positive]))
+  expected <- class_weights(cases)
   if (any(abs(c(sum(bins$pos), sum(bins$neg)) - expected) > 1e-9 * expected)) {
     abort_changed()
   }

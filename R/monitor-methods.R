@@ -67,11 +67,12 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
       count_of(x$n_labelled, "label")
     ),
     new_document(
+      # An alarm must not be overlooked below the tables.
+      paragraph(describe_state(state, failing, nrow(targets) > 0)),
       if (nrow(targets) > 0) targets_block(x, targets),
       shares_block(x, rows[rows$kind == "share", ])
     ),
     new_document(
-      paragraph(describe_state(state, failing, nrow(targets) > 0)),
       audit_block(x, targets, drop),
       paragraph(
         monitor_sentences(x),
@@ -184,7 +185,7 @@ monitor_sentences <- function(monitor) {
       labels <- metric_labels(monitor$rule, vapply(skipped, `[[`, "", "metric"))
       c(
         caveat(sprintf(
-          "Some periods' labels say nothing about %s.",
+          "Some periods' labels could say nothing about %s.",
           enumerate(labels)
         )),
         advice("See ?monitor.")

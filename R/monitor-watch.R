@@ -1,8 +1,9 @@
 # The evidence against each target and each zone's share. See monitor.h.
-# `periods` is from read_periods().
+# `periods` is from read_periods(), and an `allowance` is a permitted chance of
+# a false alarm.
 
-history_rows <- function(metric, kind, evidence, risk, ...) {
-  evidence <- exp(evidence + log(risk))
+history_rows <- function(metric, kind, evidence, allowance, ...) {
+  evidence <- exp(evidence + log(allowance))
   new_table(
     time = seq_along(evidence),
     metric = metric,
@@ -14,10 +15,10 @@ history_rows <- function(metric, kind, evidence, risk, ...) {
 }
 
 # For each target: its `history`, and what the printout needs.
-watch_targets <- function(rule, periods, risk) {
+watch_targets <- function(rule, periods, allowance) {
   zones <- unname(which(list_zones(rule)))
-  spare <- spare_cells(zones, length(answer_labels(rule)))
-  by_label <- ratio_terms(rule, spare, periods$labels)
+  imagined <- spare_cells(zones, length(answer_labels(rule)))
+  by_label <- ratio_terms(rule, imagined, periods$labels)
   # A target that is known although no class is, as a budget is, uses all rows.
   filled <- which(periods$cases > 0, arr.ind = TRUE)
   rows <- new_table(
@@ -47,7 +48,7 @@ watch_targets <- function(rule, periods, risk) {
       counted$terms[[i]],
       counted$rows_of,
       if (needs_labels) periods else all_seen,
-      risk / length(watched)
+      allowance / length(watched)
     )
     c(target, needs_labels = needs_labels)
   })
@@ -55,9 +56,9 @@ watch_targets <- function(rule, periods, risk) {
 
 # The rule's `ratios`; for each a table of its `terms`, with their cells'
 # `zone`, `class` and `cases`; and for each cell, the `rows` that are in it.
-ratio_terms <- function(rule, spare, rows) {
+ratio_terms <- function(rule, imagined, rows) {
   own <- rows[c("zone", "class")]
-  cells <- vctrs::vec_unique(vctrs::vec_rbind(new_table(!!!spare), own))
+  cells <- vctrs::vec_unique(vctrs::vec_rbind(new_table(!!!imagined), own))
   cell <- vctrs::vec_match(own, cells)
   cells$cases <- sum_by(rows$cases, cell, nrow(cells))
   stack <- stack_ratios(list_ratios(rule, cells), cells)
@@ -82,7 +83,7 @@ excess_of <- function(terms, ratio, value = ratio$target) {
   if (ratio$at_most) excess else -excess
 }
 
-watch_target <- function(ratio, terms, rows_of, periods, risk) {
+watch_target <- function(ratio, terms, rows_of, periods, allowance) {
   n_periods <- length(periods$times)
   labels <- periods$labels
   rows <- vctrs::vec_slice(labels, as.integer(unlist(rows_of[terms$cell])))
@@ -124,7 +125,7 @@ watch_target <- function(ratio, terms, rows_of, periods, risk) {
       ratio$metric,
       "target",
       evidence,
-      risk,
+      allowance,
       n = by_period(rows$weight),
       estimate = replace(defined(top / bottom), unknown, NA),
       target = ratio$target,
@@ -134,7 +135,7 @@ watch_target <- function(ratio, terms, rows_of, periods, risk) {
     overall = defined(sum(top[!unknown]) / sum(bottom[!unknown])),
     skipped = sum(skipped & tabulate(labels$period, n_periods) > 0),
     terms = terms[c("zone", "class", "top", "bottom", "cases")],
-    risk = risk,
+    risk = allowance,
     last = last_audit(terms, periods)
   )
 }
@@ -180,12 +181,12 @@ share_ids <- function(rule) {
   )
 }
 
-# Half of the risk goes to limits for the reference shares, and half to showing
+# Half of the allowance goes to limits for the reference shares, and half to showing
 # that a share is beyond them. `design` has each zone's design cases, or is
 # NULL.
-watch_shares <- function(rule, periods, design, risk) {
+watch_shares <- function(rule, periods, design, allowance) {
   zones <- unname(which(list_zones(rule)))
-  risk <- risk / (4 * length(zones))
+  allowance <- allowance / (4 * length(zones))
   reference <- design %||% periods$cases[, 1]
   sizes <- colSums(periods$cases)
   period <- seq_along(sizes)
@@ -193,7 +194,7 @@ watch_shares <- function(rule, periods, design, risk) {
   # Against a share of at most the upper limit of `seen`.
   above <- function(cases, seen) {
     limit <- stats::qbeta(
-      risk,
+      allowance,
       seen + 1,
       max(sum(reference) - seen, 0),
       lower.tail = FALSE
@@ -212,17 +213,15 @@ watch_shares <- function(rule, periods, design, risk) {
       above(cases, reference[[zone]]),
       above(sizes - cases, sum(reference[-zone]))
     )
-    list(
-      history = history_rows(
-        id,
-        "share",
-        evidence,
-        risk,
-        n = sizes,
-        estimate = cases / sizes,
-        target = NA_real_,
-        reference = reference[[zone]] / sum(reference)
-      )
+    history_rows(
+      id,
+      "share",
+      evidence,
+      allowance,
+      n = sizes,
+      estimate = cases / sizes,
+      target = NA_real_,
+      reference = reference[[zone]] / sum(reference)
     )
   })
 }

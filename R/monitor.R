@@ -142,16 +142,22 @@ monitor <- function(
   confidence <- as_share(confidence, "confidence")
   counts <- map_audit(spec, given$rule, given$data, count_of_cases)
   segments <- members_of(counts)
-  risks <- (1 - confidence) *
+  allowances <- (1 - confidence) *
     if (is_set(counts)) segment_shares(segments) else 1
   as_designed <- all(groups_of(counts) %in% groups_of(given$rule))
   build_set(key_of(counts), groups_of(counts), function(i) {
     periods <- read_periods(segments[[i]], na_rm)
-    new_monitor(segments[[i]], periods, risks[[i]], as_designed, confidence)
+    new_monitor(
+      segments[[i]],
+      periods,
+      allowances[[i]],
+      as_designed,
+      confidence
+    )
   })
 }
 
-# A segment's part of the risk cannot depend on those that come after it.
+# A segment's allowance cannot depend on those that come after it.
 segment_shares <- function(counts) {
   starts <- lapply(counts, function(count) periods_of(count)[1])
   starts <- vctrs::vec_c(!!!starts)
@@ -159,7 +165,7 @@ segment_shares <- function(counts) {
   ifelse(wave == 1, 0.8, 0.2 / (wave * (wave - 1))) / tabulate(wave)[wave]
 }
 
-new_monitor <- function(count, periods, risk, as_designed, confidence) {
+new_monitor <- function(count, periods, allowance, as_designed, confidence) {
   rule <- count$rules[[1]]
   design <- if (as_designed) design_zones(rule)
   stated <- rule[["conditions"]]$prevalence
@@ -167,9 +173,9 @@ new_monitor <- function(count, periods, risk, as_designed, confidence) {
   if (!is.null(rule[["conditions"]])) {
     rule$conditions <- at_prevalence(rule, NULL)
   }
-  targets <- watch_targets(rule, periods, risk)
-  shares <- watch_shares(rule, periods, design, risk)
-  history <- vctrs::vec_rbind(!!!lapply(c(targets, shares), `[[`, "history"))
+  targets <- watch_targets(rule, periods, allowance)
+  shares <- watch_shares(rule, periods, design, allowance)
+  history <- vctrs::vec_rbind(!!!lapply(targets, `[[`, "history"), !!!shares)
   history <- history[order(history$time), ]
   history$time <- periods$times[history$time]
   new_result(

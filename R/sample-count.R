@@ -195,7 +195,7 @@ counted_sample <- function(count) {
     list(
       rows = round(sum(merged$rows)),
       weight = if (is_weighted(count)) weight else round(weight),
-      labelled = if (is_audit_count(count)) {
+      labelled = if (is_audit(count)) {
         round(sum(merged$rows[!is.na(merged$class)]))
       },
       expected = count$expected
@@ -203,7 +203,10 @@ counted_sample <- function(count) {
   )
 }
 
-is_audit_count <- function(count) !is.null(count$merged[["chance"]])
+# Of a count, or of a result that was made from one.
+is_audit <- function(x) {
+  !is.null(x[["merged"]][["chance"]] %||% sample_of(x)[["labelled"]])
+}
 
 # The `rule` and `data` that a verb works on: for a classifier, its rule and the
 # data with its scores.

@@ -123,7 +123,7 @@ settle_labels <- function(counts) {
 
 settle_count <- function(count) {
   merged <- count$merged
-  if (is_audit_count(count)) {
+  if (is_audit(count)) {
     count$cases <- NULL
     check_chances(count, labels_by_zone(count))
     count$merged <- pool_unlabelled(merged)

@@ -17,7 +17,7 @@ read_periods <- function(count, na_rm) {
   found <- labels_by_zone(count, period)
   slot <- found$slot
   stands_for <- rep(1, nrow(merged))
-  if (is_audit_count(count)) {
+  if (is_audit(count)) {
     odd <- check_chances(count, found, times)
     scale <- ifelse(odd, found$expected / found$labelled, 1)[slot]
     stands_for <- ifelse(merged$chance > 0, 1 / merged$chance, 0) * scale

@@ -38,11 +38,11 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
   check_lengths(c(rlang::set_names(classes, truth), numbers, extra))
   missing <- c(
     if (!is.null(no_label)) rlang::set_names(list(no_label), truth),
-    known$missing,
     lapply(
       numbers[vapply(numbers, cpp_any_missing, NA, thread_count())],
       is.na
     ),
+    known$missing,
     lapply(extra[vapply(extra, anyNA, NA)], is.na)
   )
   if (length(missing) > 0 && !spec$na_rm) {
