@@ -101,8 +101,8 @@ facts_of.isoroc_comparison <- function(x, ...) {
         difference_unit(rows)
       ),
       star[any(excludes_zero(rows))],
-      comparison_caveats(x, rows),
       comparison_methods(x),
+      comparison_caveats(x, rows),
       if (length(pairs) > 6 || nrow(rows) < nrow(x$differences)) {
         advice("tidy() has all rows.")
       }
@@ -128,7 +128,7 @@ comparison_caveats <- function(x, rows) {
     caveat("The intervals are approximate."),
     if (x$one_score && any(excludes_zero(rows))) {
       caveat(
-        "On one score, thresholds often fix a difference's sign: read its size."
+        "On one score a difference's sign is often fixed, so its size says more."
       )
     },
     if (is_audit(x)) {

@@ -58,6 +58,10 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
   left_out <- length(unique(x$history$metric)) - nrow(rows)
   state <- glance(x)
   failing <- metric_labels(x$rule, state$metric)
+  limit <- sprintf(
+    "chance of any false alarm is at most %s.",
+    format_preset(1 - x$confidence)
+  )
   new_facts(
     sprintf(
       "Monitor of %s (%s, %s, %s)",
@@ -75,7 +79,8 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
     new_document(
       audit_block(x, targets, drop),
       paragraph(
-        monitor_sentences(x),
+        paste("The", limit),
+        monitor_caveats(x),
         if (left_out > 0) advice("tidy() has all rows."),
         describe_dropped(x$n_dropped)
       )
@@ -89,7 +94,7 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
       `First to fail` = if (is.na(failing)) "-" else failing
     ),
     legend = c(
-      setting("The chance of a false alarm is for all members together."),
+      paste("For all members together, the", limit),
       advice("Print a member, as in x[[1]], for its figures and what to do.")
     )
   )
@@ -118,8 +123,8 @@ describe_state <- function(state, failing, has_targets) {
         format_time(state$alarm)
       ),
       moved,
-      "Stop relying on it. Look for the cause, design the rule again on recent",
-      "labels, and start a new monitor."
+      "Stop relying on that target, and look for the cause.",
+      "Design the rule again on recent labels, and start a new monitor."
     ))
   }
   c(
@@ -169,15 +174,11 @@ shares_block <- function(monitor, rows) {
   )
 }
 
-monitor_sentences <- function(monitor) {
+monitor_caveats <- function(monitor) {
   targets <- monitor$targets
   skipped <- Filter(function(target) target$skipped > 0, targets)
   needs_labels <- any(vapply(targets, `[[`, NA, "needs_labels"))
   c(
-    setting(sprintf(
-      "The chance of any false alarm, ever, is at most %s.",
-      format_preset(1 - monitor$confidence)
-    )),
     if (needs_labels && monitor$n_labelled == 0) {
       caveat("With no labels yet, no target that needs them can be checked.")
     },
