@@ -153,14 +153,6 @@ cpp_metric <- function(name, parameter, total, weight) {
     .Call(`_isoroc_cpp_metric`, name, parameter, total, weight)
 }
 
-cpp_metric_value <- function(metric, points) {
-    .Call(`_isoroc_cpp_metric_value`, metric, points)
-}
-
-cpp_target_met <- function(half_plane, point) {
-    .Call(`_isoroc_cpp_target_met`, half_plane, point)
-}
-
 cpp_isometric <- function(half_plane, total) {
     .Call(`_isoroc_cpp_isometric`, half_plane, total)
 }
@@ -201,8 +193,8 @@ cpp_gaps <- function(tally, thresholds, at_most) {
     .Call(`_isoroc_cpp_gaps`, tally, thresholds, at_most)
 }
 
-cpp_decide <- function(scores, zones, lower_is_positive, uniforms, levels) {
-    .Call(`_isoroc_cpp_decide`, scores, zones, lower_is_positive, uniforms, levels)
+cpp_walk <- function(branches, inputs, lots, levels) {
+    .Call(`_isoroc_cpp_walk`, branches, inputs, lots, levels)
 }
 
 cpp_answered_hull <- function(tally, vertices, zones) {

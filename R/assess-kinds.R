@@ -1,118 +1,6 @@
 # What assess(), monitor() and compare_rules() report of selective rules and of
 # cascades.
 
-#' @export
-list_ratios.isoroc_selective_rule <- function(rule, cells) {
-  answers <- !is.na(rule$classes$threshold)
-  class_ratios(
-    rule,
-    cells,
-    replace(rule$classes$target, !answers, NA),
-    if (any(answers)) rule$accuracy %||% NA_real_ else NA_real_
-  )
-}
-
-#' @export
-list_zones.isoroc_selective_rule <- function(rule) {
-  replace(list_zones.default(rule), which(is.na(rule$classes$threshold)), FALSE)
-}
-
-#' @export
-with_answers_of.isoroc_selective_rule <- function(rule, other) {
-  if (identical(rule$about$labels, other$about$labels)) {
-    silent <- is.na(rule$classes$threshold)
-    rule$classes$threshold[silent] <- other$classes$threshold[silent]
-  }
-  rule
-}
-
-#' @export
-with_answers_of.isoroc_cascade_rule <- function(rule, other) {
-  rule$stages <- Map(rule$stages, other$stages, f = function(stage, others) {
-    stage["passes"] <- list(stage$passes %||% others$passes)
-    with_answers_of(stage, others)
-  })
-  rule
-}
-
-#' @export
-rule_name.isoroc_selective_rule <- function(rule) "a selective rule"
-
-#' @export
-rule_name.isoroc_cascade_rule <- function(rule) "a cascade"
-
-# A zone for each stage, and within that for each answer.
-#' @export
-list_zones.isoroc_cascade_rule <- function(rule) {
-  passed <- vapply(rule$stages, function(stage) !is.null(stage$passes), NA)
-  reached <- cumsum(c(FALSE, !utils::head(passed, -1))) == 0
-  possible <- vapply(rule$stages, FUN.VALUE = logical(3), function(stage) {
-    ends <- is.null(stage$passes) || !is.null(passing_bounds(stage))
-    c(
-      sides %in% answered_sides(stage$zones),
-      ends && !never_abstains(stage$zones)
-    )
-  })
-  names <- outer(
-    names(list_zones.default(rule)),
-    names(rule$stages),
-    paste,
-    sep = " at "
-  )
-  rlang::set_names(c(possible) & rep(reached, each = 3), names)
-}
-
-#' @export
-place.isoroc_cascade_rule <- function(rule, inputs) {
-  route <- route_cases(rule, inputs)
-  list(list(zone = cascade_zone(route$stage, route$answer), chance = 1))
-}
-
-#' @export
-list_ratios.isoroc_cascade_rule <- function(rule, cells) {
-  by_answer <- cells
-  by_answer$zone <- cascade_answer(cells$zone)
-  zones <- cascade_zones(rule)
-  mix <- class_mix(rule$conditions)
-  # `top` and `bottom` have a number for each zone, `classes` for each class.
-  at_mix <- function(make, metric, top, bottom = 1, classes = 1, ...) {
-    values <- function(x, each) {
-      cell_values(outer(rep_len(x, nrow(zones)), each), cells)
-    }
-    make(
-      metric,
-      values(top, classes * mix$each),
-      values(bottom, mix$each),
-      within_classes = mix$within_classes,
-      ...
-    )
-  }
-  ends <- range(zones$stage[list_zones(rule)])
-  reaching <- lapply(seq_along(rule$stages)[-1], function(i) {
-    at_mix(
-      ratio,
-      paste0("reached_", i),
-      zones$stage >= i,
-      label = paste("reaches", score_name(rule$stages[[i]]$about)),
-      # Otherwise the rule itself makes it all cases, or none.
-      headline = ends[[1]] < i && i <= ends[[2]]
-    )
-  })
-  prices <- rule$prices
-  cost <- if (!is.null(prices$stages)) {
-    paid <- cumsum(prices$stages)[zones$stage] +
-      (zones$answer == "abstain") * (prices$abstention %||% 0)
-    list(at_mix(price_ratio, "cost", paid, headline = TRUE))
-  }
-  titles <- bare_label(zone_labels(rule))
-  risks <- lapply(seq_len(nrow(zones)), function(i) {
-    own <- seq_len(nrow(zones)) == i
-    label <- paste0(titles[[i]], ": risk")
-    at_mix(ratio, zones$risk[[i]], own, own, c(1, 0), label = label)
-  })
-  c(list_ratios(pathway_of(rule), by_answer), reaching, cost, risks)
-}
-
 pathway_counts <- function(assessment) {
   counts <- cell_counts(assessment)
   named_counts(rowsum(counts, cascade_answer(seq_len(nrow(counts)))))
@@ -148,15 +36,8 @@ cascade_zones <- function(rule) {
 }
 
 #' @export
-zone_labels.isoroc_cascade_rule <- function(rule) {
-  zones <- cascade_zones(rule)
-  stages <- reader_names(names(rule$stages))
-  paste(zone_names(rule$about)[zones$answer], "at", stages[zones$stage])
-}
-
-#' @export
 rows_to_show.isoroc_cascade_rule <- function(rule, rows, most) {
-  answers <- sides %in% answered_sides(pathway_of(rule)$zones)
+  answers <- answers_given(rule)[1:2]
   rates <- c("specificity", "sensitivity", "ppv", "npv")[answers]
   # Without costs, a precision is a predictive value.
   twins <- c(precision_pos = "ppv", precision_neg = "npv")
@@ -201,17 +82,4 @@ cells_block.isoroc_cascade_rule <- function(rule, assessment) {
     ),
     caption = "The zones, by the stage at which they end."
   )
-}
-
-#' @export
-design_zones.isoroc_selective_rule <- function(rule) {
-  classes <- rule$classes
-  if (is_own_reference(rule)) {
-    c(classes$answered, sum(classes$predicted - classes$answered))
-  }
-}
-
-#' @export
-design_zones.isoroc_cascade_rule <- function(rule) {
-  if (is_own_reference(rule)) c(t(rowSums(rule$flow, dims = 2)))
 }

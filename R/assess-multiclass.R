@@ -1,20 +1,6 @@
 # The assessment of any rule that is not a two-class one.
 
 #' @export
-list_ratios.isoroc_multiclass_rule <- function(rule, cells) {
-  paid <- cell_values(rule$costs, cells)
-  answered <- cells$zone <= ncol(rule$costs)
-  is_error <- answered & cells$zone != cells$class
-  c(
-    class_ratios(rule, cells),
-    list(
-      price_ratio("cost", paid, 1, headline = TRUE),
-      price_ratio("cost_classified", ifelse(is_error, paid, 0), answered)
-    )
-  )
-}
-
-#' @export
 tidy.isoroc_multiclass_assessment <- function(x, ...) {
   tidy.isoroc_assessment(x, ...)
 }
@@ -55,15 +41,6 @@ cell_counts <- function(assessment) {
   counts[cells$zone[!known], ] <- NA
   counts
 }
-
-# What a heading calls a rule.
-rule_name <- function(rule) UseMethod("rule_name")
-
-#' @export
-rule_name.default <- function(rule) "a rule"
-
-#' @export
-rule_name.isoroc_multiclass_rule <- function(rule) "Chow's rule"
 
 #' @export
 document.isoroc_multiclass_assessment <- function(x, ...) {

@@ -36,7 +36,7 @@ counted_cases <- function(spec, x, data) {
 
 # A rule that stands for several, with the targets and conditions of them all.
 shared_part <- function(rules) {
-  rule <- Reduce(with_answers_of, rules)
+  rule <- rules[[1]]
   if (is.null(rule[["conditions"]])) {
     return(rule)
   }
@@ -51,19 +51,6 @@ shared_part <- function(rules) {
     if (differ(function(x) x$goal[[field]])) {
       rule$goal[[field]] <- NULL
     }
-  }
-  rule
-}
-
-# The rule, with a threshold of the `other` for each answer that it never gives.
-with_answers_of <- function(rule, other) UseMethod("with_answers_of")
-
-#' @export
-with_answers_of.default <- function(rule, other) {
-  if (!is.null(rule[["zones"]])) {
-    silent <- setdiff(sides, answered_sides(rule$zones))
-    given <- intersect(silent, answered_sides(other$zones))
-    rule$zones[given] <- other$zones[given]
   }
   rule
 }

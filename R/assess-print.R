@@ -4,7 +4,10 @@
 # words, and its numbers as text.
 metric_texts <- function(assessment, keep = function(rows) TRUE) {
   assessment <- upgrade(assessment)
-  ratios <- describe_ratios(assessment$rule)
+  ratios <- describe_ratios(
+    assessment$rule,
+    answers_given(assessment$rule, assessment$sample$possible)
+  )
   rows <- new_table(
     assessment$metrics,
     ratios[c("label", "at_most", "share", "headline")]

@@ -35,7 +35,13 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   is_counted <- !is_weighted(count) && !count$expected
   assessment$own_prevalence <- count[["own_prevalence"]]
   assessment$rule <- rule
-  assessment$metrics <- metric_rows(rule, sample, level, is_counted)
+  assessment$metrics <- metric_rows(
+    rule,
+    sample,
+    level,
+    is_counted,
+    answers_given(rule, possible)
+  )
   # The targets are for the stated prevalence, and these figures are not.
   if (!is.null(assessment$sample$unused_prevalence)) {
     assessment$metrics$met[] <- NA
@@ -53,8 +59,8 @@ two_class_counts <- function(cells) {
   named_counts(counts)
 }
 
-metric_rows <- function(rule, sample, level, is_counted) {
-  stack <- stack_ratios(list_ratios(rule, sample$cells), sample$cells)
+metric_rows <- function(rule, sample, level, is_counted, answered) {
+  stack <- stack_ratios(list_ratios(rule, sample$cells, answered), sample$cells)
   found <- estimate_ratios(sample, list(stack), level)
   terms <- vctrs::new_data_frame(stack$terms)
   size <- length(stack$metric)
@@ -93,8 +99,7 @@ metric_rows <- function(rule, sample, level, is_counted) {
 
 with_verdicts <- function(rows, ratios) {
   meets <- function(value) {
-    excess <- ifelse(ratios$at_most, -1, 1) * (value - rows$target)
-    ifelse(ratios$judged, excess >= -1e-12 * pmax(rows$target, 1), NA)
+    ifelse(ratios$judged, meets_target(value, rows$target, ratios$at_most), NA)
   }
   rows$met <- meets(rows$estimate)
   ends <- meets(rows$lower) + meets(rows$upper)

@@ -84,7 +84,7 @@ term_texts <- function(x, digits = NULL) {
     paste(lower, ifelse(is.finite(terms$upper), paste("to", upper), "or more")),
     ifelse(is.finite(terms$upper), paste(upper, "or less"), "no limits")
   )
-  thresholds <- describe_ranges(x$rule, digits, mark = "")$text[c(1, 3)]
+  thresholds <- zone_ranges(x$rule, digits, 1:2)
   rows <- new_table(
     term = terms$term,
     label = term_labels(x),

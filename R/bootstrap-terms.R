@@ -13,18 +13,7 @@ run_terms <- function(runs, on, rule) {
     threshold_neg = runs$threshold.neg,
     auc = runs$auc
   )
-  terms[rates] <- NA_real_
-  totals <- new_table(
-    pos = counts$tp + counts$fn + counts$up,
-    neg = counts$fp + counts$tn + counts$un
-  )
-  for (rows in vctrs::vec_group_loc(totals)$loc) {
-    if (!is.na(totals$pos[[rows[[1]]]])) {
-      alike <- lapply(counts, `[`, rows)
-      resolved <- rule_conditions(rule, vapply(alike, `[[`, 0, 1))
-      terms[rows, rates] <- performance(alike, resolved)[rates]
-    }
-  }
+  terms[rates] <- measure_counts(counts, rule$conditions, ids = rates)[rates]
   terms[c(
     "threshold_pos",
     "threshold_neg",

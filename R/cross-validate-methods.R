@@ -42,7 +42,7 @@ glance.isoroc_cross_validation <- function(x, ...) {
     shown_targets(x$rule),
     delivered,
     counts,
-    rule_conditions(x$rule, counts)
+    x$rule$conditions
   )
   spread <- function(values) stats::sd(values[is.finite(values)])
   new_table(

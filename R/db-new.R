@@ -72,7 +72,7 @@ sql_between_edges <- function(uses, number, sql) {
 merge_by_zones <- function(spec, x, data, table, columns) {
   sql <- sql_pieces(table, spec$columns$score)
   models <- split_models(x)
-  zone_of <- function(rule) place_sql(rule, sql)
+  zone_of <- function(rule) sql_branches(rule, sql, "zone")
   cells <- rep(list(list(zone_of)), length(models))
   merged <- merge_new_cases(spec, x, data, table, columns, sql, cells)
   refused <- Reduce(`|`, lapply(merged$cells, `%in%`, 0))

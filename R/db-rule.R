@@ -87,7 +87,7 @@ sql_zones <- function(rules, table, score) {
   abouts <- lapply(members_of(rules), `[[`, "about")
   check_one_model(abouts, !is_unset(score))
   sql <- sql_pieces(table, score)
-  lapply(each_model(rules), sql_by_group, sql, function(x) zone_sql(x, sql))
+  lapply(each_model(rules), sql_by_group, sql, function(x) sql_answers(x, sql))
 }
 
 each_model <- function(x) {

@@ -1,15 +1,5 @@
-# How a kind of rule states its decision in SQL. as_sql(), augment() on a table
-# and the counting of a table follow from that.
-
-# The twin of decide(): a sql_first() of the pieces in `sql`. Its element `also`
-# may name further columns for augment(), each a sql_first() with `labels`.
-zone_sql <- function(rule, sql) UseMethod("zone_sql")
-
-# The twin of place(), for a rule that is assessed in more zones than answers.
-place_sql <- function(rule, sql) UseMethod("place_sql")
-
-#' @export
-place_sql.default <- function(rule, sql) zone_sql(rule, sql)
+# A rule's decision in SQL. as_sql(), augment() on a table and the counting of a
+# table follow from that.
 
 # The `zone` of the first condition that holds, or of the first value that `of`
 # equals. A zone is the number of one of decide()'s levels; NA for a missing
@@ -148,24 +138,11 @@ sql_by_group <- function(x, sql, first) {
   by_group
 }
 
-#' @export
-zone_sql.isoroc_rule <- function(rule, sql) {
-  about <- rule$about
-  check_scored(about)
-  labels <- answer_labels(rule)
-  if (identical(about$scale, "probability") && sql$has_classes(labels)) {
-    column <- sql$columns(column_spellings(labels))[[1]]
-    return(sql_probabilities(sql, labels, NULL, function(numbers) {
-      sql_two_class(rule, column, sql)
-    }))
-  }
-  sql_two_class(rule, sql$columns(about$columns$score), sql)
-}
-
-# Where the rule abstains, the zone is `otherwise`.
-sql_two_class <- function(rule, column, sql, otherwise = 3) {
-  about <- rule$about
-  if (is_randomised(rule$zones)) {
+# The twin of walk_branches(): a sql_first() of the pieces in `sql`, with each
+# row's `ending`.
+sql_branches <- function(rule, sql, ending = "answer") {
+  branches <- with_ends(live_branches(rule), rule, ending)
+  if (any(is_by_lot(branches))) {
     abort_isoroc(
       "A randomised rule has no SQL: it decides some cases at random.",
       i = paste(
@@ -174,43 +151,27 @@ sql_two_class <- function(rule, column, sql, otherwise = 3) {
       )
     )
   }
-  if (!is.null(about$levels)) {
-    zones <- decide(rule, as.double(seq_along(about$levels)), LETTERS[1:3])
-    return(sql_first(
-      vapply(c(about$levels, NA), sql$equals, "", column = column),
-      c(list(1, 2, otherwise)[zones], NA),
-      otherwise = 0
-    ))
+  inputs <- sql_inputs(rule, sql)
+  nodes <- vctrs::vec_split(branches, branches$node)
+  nodes <- nodes$val[match(seq_len(max(branches$node)), nodes$key)]
+  write_node <- function(node) {
+    own <- nodes[[node]]
+    then <- Map(own$end, own$goto, f = function(end, goto) {
+      if (is.na(goto)) end else write_node(goto)
+    })
+    inputs$nodes[[own$input[[1]]]](own, then)
   }
-  number <- sql$number(column)
-  thresholds <- orient(thresholds_of(rule$zones), about)
-  signs <- if (about$direction == "higher") c(">=", "<=") else c("<=", ">=")
-  answers <- which(!is.na(thresholds))
-  off_scale <- if (!is.null(about$scale)) {
-    sql$compare(number, c("<", ">"), scale_range(about))
-  }
-  sql_first(
-    c(
-      sql$missing(column),
-      off_scale,
-      sql$compare(number, signs[answers], thresholds[answers])
-    ),
-    c(NA, rep(0, length(off_scale)), answers),
-    otherwise
-  )
+  (inputs$guard %||% identity)(write_node(1))
 }
 
-# The checks of read_probabilities(), and then first() of each class's number.
-sql_probabilities <- function(sql, labels, recalled, first) {
-  columns <- sql$columns(c(list(recalled), column_spellings(labels)))
-  numbers <- vapply(columns, sql$number, "", USE.NAMES = FALSE)
-  total <- sprintf("ABS(%s - 1)", sql_chain(numbers, " + "))
-  off <- sql$compare(total, ">", rounding_tolerance(labels))
-  refused <- c(paste(numbers, "< 0"), off)
-  any_of <- function(tests) sql_chain(tests, " OR ")
-  sql_first(
-    c(any_of(vapply(columns, sql$missing, "")), any_of(refused)),
-    c(NA, 0),
-    first(numbers)
-  )
+# The decision. Its element `also` may name further columns for augment(), each
+# a sql_first() with `labels`.
+sql_answers <- function(rule, sql) {
+  first <- sql_branches(rule, sql)
+  stages <- names(rule[["stages"]])
+  if (!is.null(stages)) {
+    stage <- sql_branches(rule, sql, "stage")
+    first$also <- list(.stage = c(stage, list(labels = stages)))
+  }
+  first
 }

@@ -38,3 +38,15 @@ describe_stacked <- function(about) {
     sample_of(about)$stacked
   )
 }
+
+cascade_answer <- function(zone) (zone - 1L) %% 3L + 1L
+
+is_two_class <- function(rule) has_one_score(rule)
+
+pathway_of <- function(rule) {
+  at <- ifelse(answers_given(rule)[1:2], 1:0, NA_real_)
+  pathway <- new_result("rule", zones = fixed_zones(at[[1]], at[[2]]))
+  shared <- c("goal", "conditions", "about", "counts", "n_dropped")
+  pathway[shared] <- unclass(rule)[shared]
+  pathway
+}

@@ -54,11 +54,8 @@ shortest_split <- function(at, below, above, upper = TRUE, digits = NULL) {
   # With no score on one side, any number there would do, however far off.
   low <- ifelse(is.finite(below), below, at - abs(at) / 1000)
   high <- ifelse(is.finite(above), above, at + abs(at) / 1000)
-  if (upper) {
-    low <- -cpp_next_below(-low)
-  } else {
-    high <- cpp_next_below(high)
-  }
+  low[upper] <- -cpp_next_below(-low[upper])
+  high[!upper] <- cpp_next_below(high[!upper])
   long <- which(is.finite(at))
   long <- long[as.double(sprintf("%.*g", digits %||% 4, at[long])) != at[long]]
   at[long] <- shortest_within(at[long], low[long], high[long], digits %||% 1)

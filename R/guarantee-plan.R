@@ -90,7 +90,7 @@ certifiable <- function(
     member_conditions(prevalence, cost_fp, cost_fn, skew),
     confidence,
     step,
-    count_sharers(joint, hull, confidence)
+    count_joint(joint, hull, confidence)
   )
   plan_table(hull, request, FALSE, function(name, problem) {
     value <- best_certified(name, problem)
@@ -132,7 +132,7 @@ cases_needed <- function(
     member_conditions(prevalence, cost_fp, cost_fn, skew),
     confidence,
     step,
-    count_sharers(joint, hull, confidence)
+    count_joint(joint, hull, confidence)
   )
   if (!is.null(max_abstention)) {
     request$max_abstention <- as_numbers(
@@ -159,14 +159,14 @@ cases_needed <- function(
   })
 }
 
-plan_request <- function(targets, conditions, confidence, step, sharers) {
+plan_request <- function(targets, conditions, confidence, step, n_joint) {
   goal <- new_goal("reliable", targets = targets)
   new_request(
     goal,
     conditions,
     confidence %||% NA,
     step = step,
-    sharers = sharers
+    n_joint = n_joint
   )
 }
 

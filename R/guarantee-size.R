@@ -76,7 +76,7 @@ is_enough <- function(problem, side) {
         zone_hits(problem, side) >= sizeable_hits(problem, side)
     )
   }
-  planned <- solved_performance(problem)
+  planned <- solved_measures(problem)
   answered <- c(
     pos = sum(planned$counts[c("tp", "fp")]),
     neg = sum(planned$counts[c("tn", "fn")])

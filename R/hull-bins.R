@@ -33,18 +33,19 @@ share_in_split_bins <- function(zones, hull) {
   }
   unsure <- above(bins$low[split]) - above(c(NA, bins$low)[split])
   share <- min(unsure / sum(total_of(hull$vertices)), 1)
-  warn_isoroc(describe_count_error(share), class = "isoroc_approximate")
+  warn_isoroc(
+    as_bullets(describe_count_error(share)),
+    class = "isoroc_approximate"
+  )
   share
 }
 
 describe_count_error <- function(share) {
   if (!is.null(share)) {
     c(
-      "The design counts are approximate: a threshold is inside a bin.",
-      i = sprintf(
-        "They may be off by %s of the cases. assess() counts exactly.",
-        format_percent(share)
-      )
+      caveat("The design counts are approximate: a threshold is inside a bin."),
+      sprintf("They may be off by %s of the cases.", format_percent(share)),
+      advice("assess() counts exactly.")
     )
   }
 }

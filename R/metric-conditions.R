@@ -88,24 +88,25 @@ resolve_conditions <- function(conditions, total) {
 }
 
 has_equal_costs <- function(conditions) {
-  is.null(conditions$skew) && conditions$cost_fp == conditions$cost_fn
-}
-
-without_costs <- function(resolved) {
-  resolved$weight <- resolved$share
-  resolved
+  is.null(conditions$skew) && identical(conditions$cost_fp, conditions$cost_fn)
 }
 
 format_prevalence <- function(x) paste0(format_number(100 * x, 4), "%")
 
 describe_conditions <- function(conditions, about, with_shares = TRUE) {
-  c(
-    if (!is.null(conditions$prevalence) && with_shares) {
+  setting(c(
+    if (!is.null(conditions$prevalence)) {
       sprintf(
-        "Shares and predictive values are for a prevalence of %s (%s); %s",
+        if (with_shares) {
+          paste(
+            "Shares and predictive values are for a prevalence of %s (%s);",
+            "counts are the sample's."
+          )
+        } else {
+          "A prevalence of %s (%s) is assumed."
+        },
         format_prevalence(conditions$prevalence),
-        quoted(class_names(about)[["pos"]]),
-        "counts are the sample's."
+        quoted(class_names(about)[["pos"]])
       )
     },
     if (!is.null(conditions$skew)) {
@@ -117,10 +118,20 @@ describe_conditions <- function(conditions, about, with_shares = TRUE) {
         format_number(conditions$cost_fn, 4)
       )
     }
-  )
+  ))
 }
 
 # Whether the prevalence is that of the population that the cases came from.
 is_as_sampled <- function(conditions) {
   is.null(conditions$prevalence) && is.null(conditions$skew)
+}
+
+describe_weighting <- function(rule) {
+  metrics <- unlist(lapply(rule[["goal"]]$targets, `[[`, "metric"))
+  if (any(is_cost_weighted(metrics, rule[["conditions"]]))) {
+    caveat(say(c(
+      "The targets are skew-sensitive: each {case} counts by the cost of",
+      "getting it wrong, but not in the predictive values."
+    )))
+  }
 }

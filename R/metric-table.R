@@ -8,6 +8,7 @@
 # * `one_rate`: it is the error rate of one class, and so names its own side.
 # * `parameters`: the fields of a target that go with it. The core takes the
 #   first that is there, and a label shows the last.
+# * `at_most`: it is a limit.
 new_metric <- function(
   label,
   core = NULL,
@@ -16,8 +17,12 @@ new_metric <- function(
   weighted = FALSE,
   one_rate = FALSE,
   any_mix = one_rate,
-  parameters = NULL
+  parameters = NULL,
+  at_most = FALSE
 ) {
+  mix <- c("counted", "rates", "cost", "prevalence")[[
+    match(TRUE, c(one_rate, any_mix, weighted, TRUE))
+  ]]
   as.list(environment())
 }
 
@@ -51,7 +56,14 @@ metric_table <- list(
     any_mix = TRUE
   ),
   accuracy = new_metric("accuracy", on = NULL, weighted = TRUE),
-  cost = new_metric("cost", on = NULL, share = FALSE)
+  abstention = new_metric("{abstention}", on = NULL, at_most = TRUE),
+  cost_classified = new_metric(
+    "cost per {answer}",
+    on = NULL,
+    share = FALSE,
+    at_most = TRUE
+  ),
+  cost = new_metric("cost", on = NULL, share = FALSE, at_most = TRUE)
 )
 
 # The names of the metrics that have a property.
@@ -92,7 +104,7 @@ metric_label <- function(target) {
     if (target$metric == "precision") {
       word("precision")
     } else {
-      metric_of(target)$label
+      say(metric_of(target)$label)
     },
     sprintf(" (%s = %s)", names(parameter), format_number(unlist(parameter), 4))
   )

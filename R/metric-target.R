@@ -288,6 +288,8 @@ is_greatest <- function(target) {
   identical(target$side, "neg") && is_ratio(target)
 }
 
+is_at_most <- function(target) is_greatest(target) || metric_of(target)$at_most
+
 core_target <- function(target) {
   metric <- metric_of(target)
   list(
@@ -319,7 +321,7 @@ describe_target <- function(target) {
 
 describe_bound <- function(target) {
   paste(
-    if (is_greatest(target)) "at most" else "at least",
+    if (is_at_most(target)) "at most" else "at least",
     enumerate(format_value(target$value, target), "or")
   )
 }

@@ -2,7 +2,7 @@
 
 # What each side's threshold is, in the printout's own text.
 threshold_labels <- function(rule) {
-  text <- describe_ranges(rule, mark = "")$text[-2]
+  text <- zone_ranges(rule, zones = 1:2)
   replace(wrap_labels(text, lines = 1), !rule$about$scored, NA)
 }
 

@@ -54,12 +54,9 @@ hull_grid <- function(hull, step) {
   grid_around(c(hull$tally$pos, hull$tally$neg), step)
 }
 
-describe_step <- function(goal, tense = "are") {
+describe_step <- function(goal) {
   if (!is.null(goal$step)) {
-    sprintf(
-      "The thresholds %s multiples of %s.",
-      tense,
-      format_number(goal$step, 15)
-    )
+    step <- format_number(goal$step, 15)
+    setting(sprintf("The thresholds are multiples of %s.", step))
   }
 }

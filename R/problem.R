@@ -2,7 +2,7 @@
 # solves it, for rules, trade-offs and planning alike.
 
 # What a user asks, before it meets a hull. The `goal` may have `targets`, a
-# `limit` or `extra_costs`. `sharers` is the number of rules that keep to the
+# `limit` or `extra_costs`. `n_joint` is the number of rules that keep to the
 # confidence together.
 new_request <- function(
   goal,
@@ -10,7 +10,7 @@ new_request <- function(
   confidence = NULL,
   randomize = FALSE,
   step = NULL,
-  sharers = 1
+  n_joint = 1
 ) {
   check_flag(randomize, "randomize")
   goal$step <- as_step(step)
@@ -22,12 +22,12 @@ new_request <- function(
     confidence = as_confidence(confidence, randomize),
     conditions = conditions,
     randomize = randomize,
-    sharers = sharers
+    n_joint = n_joint
   )
 }
 
 # From the argument `joint`.
-count_sharers <- function(joint, hull, confidence) {
+count_joint <- function(joint, hull, confidence) {
   check_flag(joint, "joint")
   if (joint && is.null(confidence)) {
     abort_isoroc("`joint = TRUE` needs a `confidence` to share.")
@@ -85,7 +85,7 @@ core_problem <- function(problem) {
       prices_of(goal, problem$conditions)
     },
     risk = problem$risk,
-    sharers = problem$sharers,
+    sharers = problem$n_joint,
     randomize = problem$randomize,
     grid = problem$grid,
     binned = !is.null(problem$hull$bins),
@@ -112,9 +112,12 @@ solve_core <- function(core, pos = 1, neg = 1) {
   cpp_solve(core, pos, neg, thread_count())
 }
 
-solved_performance <- function(problem) {
+solved_measures <- function(problem, ids = "abstention") {
   counts <- unlist(solve_problem(problem)$counts)
-  c(list(counts = counts), performance(counts, problem$resolved))
+  c(
+    list(counts = counts),
+    measure_counts(counts, problem$conditions, ids = ids)
+  )
 }
 
 # The chance of error for each requirement.

@@ -69,13 +69,8 @@ old_methods_of <- function(x, digits) {
 
 # What holds for every member is said once, in its place.
 set_sentences <- function(rules, digits) {
-  by_part <- all(vapply(members_of(rules), is_two_class, NA))
   parts <- lapply(members_of(rules), function(rule) {
-    if (by_part) {
-      rule_sentences(rule, digits)
-    } else {
-      list(method_sentences(rule))
-    }
+    list(method_sentences(rule))
   })
   # A row for each part, and a column for each member.
   text <- do.call(
@@ -118,79 +113,10 @@ describe_software <- function() {
 }
 
 #' @export
-method_sentences.isoroc_rule <- function(x, digits = NULL, ...) {
-  unlist(rule_sentences(x, digits))
-}
-
-#' @export
 method_sentences.isoroc_classifier <- function(x, digits = NULL, ...) {
   c(
     "The score was the prediction of a fitted model.",
-    method_sentences(x$rule, digits = digits)
-  )
-}
-
-rule_sentences <- function(rule, digits) {
-  check_scored(rule$about)
-  prevalence <- rule$conditions$prevalence
-  method <- describe_goal(rule$goal, rule)$method
-  list(
-    describe_decisions(rule, digits),
-    # The bullets of a warning say what to try next.
-    method[rlang::names2(method) != "i"],
-    c(
-      if (!is.null(prevalence)) {
-        sprintf(
-          "A prevalence of %s was assumed.",
-          format_prevalence(prevalence)
-        )
-      },
-      describe_conditions(rule$conditions, rule$about, with_shares = FALSE)
-    ),
-    if (has_design(rule)) describe_design(rule),
-    c(describe_weights(rule$about), describe_dropped(rule$n_dropped))
-  )
-}
-
-describe_decisions <- function(rule, digits) {
-  answered <- answered_sides(rule$zones)
-  if (length(answered) == 0) {
-    return(say("No {case} was classified."))
-  }
-  about <- rule$about
-  ranges <- describe_ranges(rule, digits, mark = "", tense = "was")
-  range <- ranges$text[c(pos = 1, neg = 3)[answered]]
-  where <- paste("if", score_name(about), with_unit(range, about))
-  c(
-    say(
-      "{Cases} were classified %s; %s left {unclassified}.",
-      enumerate(paste(
-        "as",
-        quoted(zone_names(about)[answered]),
-        ifelse(range == "otherwise", range, where)
-      )),
-      if (never_abstains(rule$zones)) "none was" else "the others were"
-    ),
-    ranges$notes,
-    describe_step(rule$goal, "were"),
-    if (ranges$rounded) rounding_note(rule)
-  )
-}
-
-describe_design <- function(rule) {
-  say(
-    c(
-      "In the {design data} (%s%s),",
-      "%s%s of the {cases} were left {unclassified}."
-    ),
-    describe_size(count_totals(rule$counts), rule$about),
-    if (!is.null(rule$conditions$prevalence)) {
-      ", weighted to that prevalence"
-    } else {
-      ""
-    },
-    if (is.null(rule[["count_error"]])) "" else "about ",
-    format_percent(glance(rule)$abstention)
+    sentences_in(facts_of(x$rule, digits = digits), "methods")
   )
 }
 

@@ -162,7 +162,7 @@ flow_steps <- function(flow, exclusions) {
 zone_branches <- function(rule, counts, zones, with_ranges = TRUE) {
   about <- rule$about
   truths <- truth_headings(labels_of(about), about$columns$truth)
-  ranges <- zone_ranges(rule)
+  ranges <- range_texts(rule)
   lapply(zones, function(zone) {
     count <- counts_by_zone(counts)[zone, ]
     text <- replace(

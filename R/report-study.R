@@ -44,14 +44,11 @@ narrow_to <- function(rule, data, ..., score = NULL) {
   if (inherits(rule, "isoroc_classifier")) {
     rule$rule <- narrow_to(rule$rule, with_scores(rule, data, truth = FALSE))
   }
-  if (!"isoroc_rule" %in% kinds_of(rule)) {
+  if (!is_rule(rule)) {
     return(rule)
   }
   score <- rlang::enquo(score)
   map_set(rule, function(one) {
-    if (!is_two_class(one)) {
-      return(one)
-    }
     narrow_gaps(one, if (!is_lazy(data)) read_inputs(one, data, score))
   })
 }

@@ -26,8 +26,8 @@ stacked_block <- function(key, tables, left, caption, footnote = NULL) {
 }
 
 # The scores of each zone, in words.
-zone_ranges <- function(rule) {
-  text <- describe_ranges(rule, mark = "")$text
+range_texts <- function(rule) {
+  text <- zone_ranges(rule, zones = c(1, 3, 2))
   if (text[[2]] == "otherwise" && length(answered_sides(rule$zones)) == 2) {
     text[[2]] <- "in between"
   }
@@ -59,7 +59,7 @@ zone_rows <- function(assessment, with_ranges) {
   shares <- c(pos = "share_pos", abstain = "abstention", neg = "share_neg")
   new_table(
     !!word("Answer") := bare_label(zone_names(about)[zones]),
-    Threshold = if (with_ranges) zone_ranges(rule)[zones],
+    Threshold = if (with_ranges) range_texts(rule)[zones],
     !!truths[[1]] := count_text(counts[, "pos"]),
     !!truths[[2]] := count_text(counts[, "neg"]),
     Share = cells(shares[zones]),

@@ -98,50 +98,33 @@ glance.isoroc_abstention_curve <- function(x, ...) {
 }
 
 #' @export
-document.isoroc_abstention_curve <- function(x, ...) {
+facts_of.isoroc_abstention_curve <- function(x, ...) {
   check_no_dots(...)
   summary <- glance(x)
-  new_document(
-    heading("Abstention curve: the ROC hull of the answered design cases"),
-    paragraph(
+  rates <- lapply(summary[c("upr", "unr", "tpr", "fpr")], format_percent)
+  areas <- vapply(summary[c("auc_hull_original", "auc_hull")], format_auc, "")
+  new_facts(
+    say("Abstention curve: the ROC hull of the {answered} {design data}"),
+    sentences = c(
       describe_abstained(summary),
       sprintf(
-        paste(
-          "On the rest, its true positive rate is %s and its false positive",
-          "rate %s."
-        ),
-        format_percent(summary$tpr),
-        format_percent(summary$fpr)
+        "On the rest, its true positive rate is %s and its false %s %s.",
+        rates$tpr,
+        "positive rate",
+        rates$fpr
       ),
-      sprintf(
-        "The area under the hull goes from %s to %s.",
-        format_auc(summary$auc_hull_original),
-        format_auc(summary$auc_hull)
-      )
-    )
+      sprintf("The area under the hull goes from %s to %s.", areas[1], areas[2])
+    ),
+    plural = say("abstention curves, on the {design data}"),
+    cells = c(rates, `Area before` = areas[[1]], `Area after` = areas[[2]])
   )
 }
 
 describe_abstained <- function(summary) {
-  sprintf(
-    paste(
-      "The rule abstains on %s of the positives (upr) and %s of the negatives",
-      "(unr)."
-    ),
+  say(
+    "The rule {abstains on} %s of the positives (upr) and %s of the %s (unr).",
     format_percent(summary$upr),
-    format_percent(summary$unr)
-  )
-}
-
-#' @export
-synopsis.isoroc_abstention_curve <- function(x, ...) {
-  summary <- glance(x)
-  list(
-    title = "abstention curves, on the design data",
-    row = c(
-      lapply(summary[c("upr", "unr", "tpr", "fpr")], format_percent),
-      `Area before` = format_auc(summary$auc_hull_original),
-      `Area after` = format_auc(summary$auc_hull)
-    )
+    format_percent(summary$unr),
+    "negatives"
   )
 }

@@ -4,83 +4,50 @@
 describe_goal.isoroc_goal_bounded <- function(goal, rule) {
   summary <- glance(rule)
   capped <- limits_cost(goal)
-  asked <- say(
+  kind <- if (capped) "capped-cost rule" else "review-budget rule"
+  aim <- say(
     if (capped) {
-      "The cap: errors cost %s for each {answered} {case}."
-    } else {
-      "The budget: {abstain on} %s of the {cases}."
-    },
-    describe_limit(goal)
-  )
-  shortfall <- describe_shortfall(rule)
-  claims <- attained_claims(rule)
-  kept <- names(goal$limit) %in% claims
-  kind <- if (capped) "Capped-cost" else "Review-budget"
-  list(
-    title = paste(kind, "rule"),
-    plural = paste(tolower(kind), "rules"),
-    method = c(
-      say(
-        if (capped) {
-          paste(
-            "The thresholds leave the fewest {cases} {unclassified} such that",
-            "errors cost %s for each classified {case} (Pietraszek, 2007)."
-          )
-        } else {
-          paste(
-            "The thresholds minimise the cost of errors for each classified",
-            "{case}, with %s of the {cases} {unclassified} (Pietraszek, 2007)."
-          )
-        },
-        describe_limit(goal)
-      ),
-      sprintf("They were subject to %s.", describe_attained(rule)),
-      if (length(claims) > 0) describe_evidence(rule$certificate),
-      shortfall
-    ),
-    summary = asked,
-    detail = new_document(
-      format_targets(rule),
-      paragraph(
-        asked,
-        if (kept) {
-          c(
-            say(
-              "In this sample, errors cost %s for each {answered} {case}.",
-              format_number(summary$cost_classified)
-            ),
-            describe_unused(rule, summary),
-            describe_empty_zone(rule)
-          )
-        },
-        shortfall,
-        describe_weighting(rule)
-      )
-    ),
-    caveat = if (is_certified(rule) || !is.null(goal$targets)) {
-      describe_claims(rule)
-    } else if (kept) {
       c(
-        say(
-          "The limit was met on the {design data}, which is no promise for new"
-        ),
-        "data: there, one that is used in full is exceeded about half the",
-        "time.",
-        advice("For a promise, give `confidence`.")
+        "The thresholds left the fewest {cases} {unclassified} such that errors",
+        "cost %s for each classified {case}."
       )
-    }
+    } else {
+      c(
+        "The thresholds minimised the cost of errors for each classified",
+        "{case}, with %s of the {cases} {unclassified}."
+      )
+    },
+    describe_bound(list(metric = names(goal$limit), value = goal$limit))
+  )
+  list(
+    name = certified_name(rule, kind),
+    plural = paste0(kind, "s"),
+    sentences = c(
+      method(aim, cite = "Pietraszek, 2007"),
+      method(sprintf("They were subject to %s.", describe_claimed(rule))),
+      if (is.null(c(goal$least_cost, goal$least_abstention))) {
+        c(
+          if (!capped) describe_unused(rule, summary),
+          describe_empty_zone(rule)
+        )
+      }
+    )
   )
 }
 
+# A `limit` is named after the column of glance() that it bounds.
+limits_cost <- function(goal) names(goal$limit) == "cost_classified"
+
 describe_unused <- function(rule, summary) {
   goal <- rule$goal
-  if (limits_cost(goal)) {
-    return(NULL)
-  }
   allowed <- max(rule$certificate$allowed %||% goal$limit, 0)
   unused <- allowed - summary$abstention
   one_case <- min(rule_conditions(rule)$share, 0.001)
   c(
+    say(
+      "Errors cost %s for each {answered} {case}.",
+      format_number(summary$cost_classified)
+    ),
     if (is_certified(rule)) {
       sprintf(
         "The guarantee allows %s in a sample of this size.",
@@ -115,7 +82,7 @@ describe_empty_zone <- function(rule) {
     sides,
     c(answered_sides(rule$zones), target_sides(rule$goal$targets))
   )
-  vapply(empty, FUN.VALUE = "", function(side) {
+  vapply(empty, FUN.VALUE = "", USE.NAMES = FALSE, function(side) {
     label <- quoted(zone_names(rule$about)[[side]])
     if (limits_cost(rule$goal) && is_certified(rule)) {
       return(sprintf(

@@ -74,10 +74,10 @@ rule_max_abstention <- function(
     )
   }
   conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  sharers <- count_sharers(joint, hull, confidence)
+  n_joint <- count_joint(joint, hull, confidence)
   design_rules(
     hull,
-    new_request(goal, conditions, confidence, randomize, step, sharers)
+    new_request(goal, conditions, confidence, randomize, step, n_joint)
   )
 }
 
@@ -101,10 +101,10 @@ rule_max_cost <- function(
   limit <- c(cost_classified = as_positive(max, "max", zero = TRUE))
   goal <- new_goal("bounded", limit = limit)
   conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  sharers <- count_sharers(joint, hull, confidence)
+  n_joint <- count_joint(joint, hull, confidence)
   design_rules(
     hull,
-    new_request(goal, conditions, confidence, randomize, step, sharers)
+    new_request(goal, conditions, confidence, randomize, step, n_joint)
   )
 }
 
@@ -114,7 +114,7 @@ review_goal.isoroc_goal_bounded <- function(goal, problem, solution) {
   goal$ties <- tied_shares(problem$hull, zones, problem$resolved)
   if (!is.null(goal$targets)) {
     goal <- review_targets(goal, problem, zones)
-    share <- performance(solution$counts, problem$resolved)$abstention
+    share <- measure_counts(solution$counts, problem$conditions)$abstention
     allowed <- solution$budget
     if (share > max(allowed, 0) + 1e-12) goal$least_abstention <- share
   } else if (length(answered_sides(zones)) == 0) {
@@ -127,7 +127,7 @@ least_cost <- function(problem) {
   if (is.null(problem$confidence)) {
     problem$goal$limit <- c(abstention = 1)
     problem$randomize <- is.null(problem$goal$step)
-    return(solved_performance(problem)$cost_classified)
+    return(solved_measures(problem, "cost_classified")$cost_classified)
   }
   dearest <- max(problem$conditions$cost_fp, problem$conditions$cost_fn)
   cap_at <- function(step) signif(1.01 * dearest / 10^(step / 200), 3)

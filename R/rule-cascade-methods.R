@@ -17,6 +17,7 @@
 #' [compare_rules()].
 #'
 #' @param x,object A result of [rule_cascade()].
+#' @param what `"stages"`, or `"targets"` as for [any rule][tidy.isoroc_rule].
 #' @param ... Must be empty.
 #' @return `tidy()` has a row for each `stage`, named after its score.
 #' * `threshold_pos`, `threshold_neg`: as for [any rule][tidy.isoroc_rule].
@@ -28,7 +29,7 @@
 #'
 #' `glance()` has one row for the pathway: `n_stages`, the counts and rates of
 #' [any rule][tidy.isoroc_rule], the `cost` of a case at the stated prices, and
-#' the `confidence` if anything is certified.
+#' the `confidence` and `approximate` of its guarantee.
 #'
 #' `autoplot()` shows what each stage does with the cases that reach it.
 #' @inherit rule_reliable references
@@ -45,9 +46,13 @@
 #' # Who needs the second stage?
 #' augment(cascade, data.frame(glu = c(70, 130, 190)))
 #' @export
-tidy.isoroc_cascade_rule <- function(x, ...) {
+tidy.isoroc_cascade_rule <- function(x, what = "stages", ...) {
   check_no_dots(...)
   x <- upgrade(x)
+  check_choice(what, "what", c("stages", "targets"))
+  if (what == "targets") {
+    return(target_table(x))
+  }
   shares <- flow_shares(x)
   price <- x$prices$stages %||% rep(NA_real_, length(x$stages))
   thresholds <- lapply(x$stages, function(stage) {
@@ -86,43 +91,19 @@ shares_reaching <- function(rule) {
 glance.isoroc_cascade_rule <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  rates <- performance(x$counts, rule_conditions(x))
+  rates <- measure_counts(x$counts, x$conditions)
   shown <- c("abstention", "ppv", "npv", "accuracy")
-  answered <- answered_sides(pathway_of(x)$zones)
+  certificate <- certificate_columns(x)
   new_table(
     n_stages = length(x$stages),
     !!!x$counts,
     !!!rates[c(shown, "sensitivity", "specificity", "prevalence")],
     cost = sum((x$prices$stages %||% NA) * shares_reaching(x)) +
       (x$prices$abstention %||% 0) * rates$abstention,
-    confidence = c(
-      if (length(answered) > 0) proved_confidence(x$certificate),
-      NA_real_
-    )[[1]],
-    n_dropped = x$n_dropped
+    confidence = certificate$confidence,
+    n_dropped = x$n_dropped,
+    approximate = certificate$approximate
   )
-}
-
-# The pathway as a two-class rule, for whatever needs only its targets, its
-# counts and the classes that it answers. Its thresholds stand for nothing.
-pathway_of <- function(rule) {
-  edge <- function(side, at) {
-    answering <- vapply(rule$stages, function(x) answers(x$zones, side), NA)
-    if (any(answering)) at else NA_real_
-  }
-  pathway <- new_result(
-    "rule",
-    zones = fixed_zones(edge("pos", 1), edge("neg", 0))
-  )
-  shared <- c("goal", "conditions", "about", "counts", "n_dropped")
-  pathway[shared] <- unclass(rule)[shared]
-  pathway$certificate <- rule$certificate
-  pathway
-}
-
-#' @export
-answer_labels.isoroc_cascade_rule <- function(rule) {
-  unname(labels_of(rule$about))
 }
 
 # A column for each stage.
@@ -155,47 +136,70 @@ check_stage_count <- function(columns, rule) {
   }
 }
 
-# The last `stage` that each case reaches, and its `answer` there: 1 for
-# positive, 2 for negative, 3 for none, and NA if its score is missing.
-route_cases <- function(rule, scores) {
-  rows <- seq_along(scores[[1]])
-  stage <- answer <- integer(length(rows))
-  for (i in seq_along(rule$stages)) {
-    own <- rule$stages[[i]]
-    values <- orient(scores[[i]][rows], own$about)
-    found <- as.integer(cpp_decide(
-      values,
-      own$zones,
-      FALSE,
-      NULL,
-      character(3)
-    ))
-    stage[rows] <- i
-    answer[rows] <- found
-    if (is.null(own$passes)) {
-      break
+#' @export
+rule_name.isoroc_cascade_rule <- function(rule) "a cascade"
+
+#' @export
+sql_inputs.isoroc_cascade_rule <- function(rule, sql) {
+  columns <- sql$columns(names(rule$stages))
+  list(nodes = Map(sql_score_node, list(sql), columns, input_abouts(rule)))
+}
+
+# A node for each stage that a case can reach.
+#' @export
+branches_of.isoroc_cascade_rule <- function(rule) {
+  nodes <- Map(two_sided_branches, unname(rule$stages), seq_along(rule$stages))
+  last <- Position(function(node) all(is.na(node$goto)), nodes)
+  vctrs::vec_rbind(!!!nodes[seq_len(last)])
+}
+
+#' @export
+design_counts.isoroc_cascade_rule <- function(rule) {
+  c(t(rowSums(rule$flow, dims = 2)))
+}
+
+# Those of the whole pathway, and then of its stages.
+#' @export
+list_ratios.isoroc_cascade_rule <- function(rule, cells, answered) {
+  zones <- zones_of(rule)
+  stage <- zone_parts(seq_len(nrow(zones)), rule)$stage
+  mix <- class_mix(rule$conditions)
+  # `top` and `bottom` have a number for each zone, `classes` for each class.
+  at_mix <- function(make, metric, top, bottom = 1, classes = 1, ...) {
+    values <- function(x, each) {
+      cell_values(outer(rep_len(x, nrow(zones)), each), cells)
     }
-    beyond <- values <= own$passes[["low"]] | values >= own$passes[["high"]]
-    rows <- rows[which(found == 3L & (is.na(beyond) | !beyond))]
+    make(
+      metric,
+      values(top, classes * mix$each),
+      values(bottom, mix$each),
+      within_classes = mix$within_classes,
+      ...
+    )
   }
-  list(stage = stage, answer = answer)
+  ends <- range(stage[zones$possible])
+  reaching <- lapply(seq_along(rule$stages)[-1], function(i) {
+    # Otherwise the rule itself makes it all cases, or none.
+    varies <- ends[[1]] < i && i <= ends[[2]]
+    at_mix(
+      ratio,
+      paste0("reached_", i),
+      stage >= i,
+      label = paste("reaches", score_name(rule$stages[[i]]$about)),
+      rank = if (varies) 6 else NA_real_,
+      headline = varies
+    )
+  })
+  prices <- rule$prices
+  cost <- if (!is.null(prices$stages)) {
+    silence <- (zones$answer == 3) * (prices$abstention %||% 0)
+    paid <- cumsum(prices$stages)[stage] + silence
+    list(at_mix(price_ratio, "cost", paid, headline = TRUE))
+  }
+  risks <- lapply(seq_len(nrow(zones)), function(i) {
+    own <- seq_len(nrow(zones)) == i
+    label <- paste0(bare_label(zones$label[[i]]), ": risk")
+    at_mix(ratio, paste0("risk_", zones$id[[i]]), own, own, 1:0, label = label)
+  })
+  c(NextMethod(), reaching, cost, risks)
 }
-
-cascade_zone <- function(stage, answer) answer + 3L * (stage - 1L)
-
-cascade_answer <- function(zone) (zone - 1L) %% 3L + 1L
-
-#' @export
-decide.isoroc_cascade_rule <- function(rule, inputs, levels) {
-  structure(route_cases(rule, inputs)$answer, levels = levels, class = "factor")
-}
-
-#' @export
-further_columns.isoroc_cascade_rule <- function(rule, inputs) {
-  stage <- route_cases(rule, inputs)$stage
-  list(.stage = structure(stage, levels = names(rule$stages), class = "factor"))
-}
-
-# Its thresholds are clear of the scores from the start.
-#' @export
-rounded.isoroc_cascade_rule <- function(rule) rule

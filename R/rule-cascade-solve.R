@@ -45,7 +45,7 @@ find_gates <- function(parts, problem, prices, steps) {
   fields <- list(
     stages = stages,
     is_positive = cases$is_positive[falling],
-    weights = cases$weights[falling],
+    weights = case_weights(cases)[falling],
     resolved = resolved,
     pos = planes("pos"),
     neg = planes("neg"),

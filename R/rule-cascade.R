@@ -120,7 +120,7 @@ rule_cascade <- function(
     }
     new_result("sample", cases = own)
   })
-  request$sharers <- count_sharers(joint, samples, confidence)
+  request$n_joint <- count_joint(joint, samples, confidence)
   map_set(samples, prevalence = prevalence, f = function(sample, prevalence) {
     request$conditions <- new_conditions(prevalence)
     warn_once(design_cascade(sample$cases, request, prices, steps))
@@ -244,30 +244,19 @@ design_cascade <- function(cases, request, prices, steps) {
     conditions = request$conditions,
     prices = prices,
     about = about,
-    alone = vapply(problems, function(x) solved_performance(x)$abstention, 0),
+    alone = vapply(problems, function(x) solved_measures(x)$abstention, 0),
     n_dropped = cases$n_dropped
   )
   rule$flow <- count_by_stage(rule, cases)
   rule$counts <- named_counts(colSums(rule$flow))
-  rule$certificate <- new_certificate(
-    request$confidence,
-    approximate = approximations_of(problems[[1]]$hull),
-    joint = if (request$sharers > 1) request$sharers
-  )
-  if (length(rule$goal$reach) > 0) {
-    warn_isoroc(
-      describe_shortfall(pathway_of(rule)),
-      class = "isoroc_unattainable",
-      fields = list(reach = rule$goal$reach)
-    )
-  }
+  rule <- certify(rule, request)
+  warn_of_shortfall(rule)
   rule
 }
 
 count_by_stage <- function(rule, cases) {
-  route <- route_cases(rule, cases$scores)
-  size <- c(length(rule$stages), 3L, 2L)
-  class <- 2L - as.integer(cases$is_positive)
-  cell <- route$stage + size[[1]] * (route$answer - 1L + 3L * (class - 1L))
-  array(sum_in(cell, prod(size), cases$weights), size)
+  zone <- place(rule, vctrs::new_data_frame(cases$scores))[[1]]$zone
+  size <- c(3L, length(rule$stages), 2L)
+  cell <- zone + 3L * size[[2]] * (1L - as.integer(cases$is_positive))
+  aperm(array(weigh_by(cases, cell, prod(size)), size), c(2, 1, 3))
 }

@@ -176,27 +176,15 @@ chow_about <- function(hull, scale, labels) {
 #' @export
 describe_goal.isoroc_goal_chow <- function(goal, rule) {
   list(
-    title = "Chow's rule",
+    name = "Chow's rule",
     plural = "Chow's rules",
-    method = c(
-      paste(
-        "The thresholds minimise the expected cost if the scores are",
-        "calibrated (Chow, 1970)."
-      ),
-      describe_prices(goal)
-    ),
-    summary = describe_prices(goal),
-    detail = paragraph(
-      describe_prices(goal),
-      describe_cost(rule),
-      if (!goal$pays) describe_no_pay(goal, rule$conditions)
-    ),
-    caveat = sprintf(
-      paste(
-        "The thresholds follow from the costs. They are the cheapest only if",
-        "each score is the true %s."
-      ),
-      scale_names[[rule$about$scale]]
+    sentences = c(
+      method("The thresholds followed from the costs.", cite = "Chow, 1970"),
+      describe_priced(goal, rule),
+      caveat(sprintf(
+        "The rule is the cheapest only if each score is the true %s.",
+        scale_names[[rule$about$scale]]
+      ))
     )
   )
 }

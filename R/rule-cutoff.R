@@ -55,10 +55,10 @@ rule_cutoff <- function(
     )
   }
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  sharers <- count_sharers(joint, hull, confidence)
+  n_joint <- count_joint(joint, hull, confidence)
   design_rules(
     hull,
-    new_request(goal, conditions, confidence, FALSE, step, sharers)
+    new_request(goal, conditions, confidence, FALSE, step, n_joint)
   )
 }
 
@@ -111,39 +111,29 @@ describe_goal.isoroc_goal_cutoff <- function(goal, rule) {
   aim <- switch(
     goal$criterion,
     cost = "the least expected cost",
-    youden = "the greatest Youden index (Youden, 1950)",
+    youden = "the greatest Youden index",
     target = sprintf(
       "the greatest %s subject to %s",
       if (goal$targets[[1]]$side == "pos") "sensitivity" else "specificity",
       describe_target(goal$targets[[1]])
     )
   )
-  certified <- is_certified(rule) && length(goal$reach) == 0
   list(
-    title = if (certified) "Certified cut-off" else "Cut-off",
+    name = certified_name(rule, "cut-off"),
     plural = "cut-offs",
-    method = c(
-      sprintf("The threshold was chosen for %s.", aim),
-      if (length(attained_claims(rule)) > 0) {
-        describe_evidence(rule$certificate)
-      },
-      describe_shortfall(rule)
-    ),
-    summary = sprintf("Chosen for %s.", aim),
-    detail = new_document(
-      paragraph(
-        sprintf("Chosen for %s.", aim),
-        if (has_both_counts(rule)) {
-          sprintf(
-            "The sensitivity is %s and the specificity %s.",
-            format_percent(rates$sensitivity),
-            format_percent(rates$specificity)
-          )
-        },
-        if (goal$criterion == "cost") describe_cost(rule)
+    sentences = c(
+      setting(
+        sprintf("The threshold was chosen for %s.", aim),
+        cite = if (goal$criterion == "youden") "Youden, 1950"
       ),
-      target_details(rule)
-    ),
-    caveat = describe_claims(rule) %||% design_caveat
+      if (has_both_counts(rule)) {
+        sprintf(
+          "The sensitivity is %s and the specificity %s.",
+          format_percent(rates$sensitivity),
+          format_percent(rates$specificity)
+        )
+      },
+      if (goal$criterion == "cost") describe_cost(rule)
+    )
   )
 }

@@ -18,21 +18,16 @@ design_rule <- function(problem, solution = solve_core(core)) {
   zones <- solution$zones <- lapply(solution$zones, unlist)
   goal <- review_goal(problem$goal, problem, solution)
   rule <- new_rule(problem$hull, zones, problem$conditions, goal)
-  rule$certificate <- new_certificate(
-    problem$confidence,
-    approximate = approximations_of(problem$hull),
-    uncertified = solved_performance(without_guarantee(problem))[
+  rule <- certify(
+    rule,
+    problem,
+    uncertified = solved_measures(without_guarantee(problem))[
       c("counts", "abstention")
     ],
-    allowed = if (!is.na(solution$budget)) solution$budget,
-    joint = if (problem$sharers > 1) problem$sharers
+    allowed = if (!is.na(solution$budget)) solution$budget
   )
   if (length(reach_of(goal)) > 0) {
-    warn_isoroc(
-      describe_shortfall(rule),
-      class = "isoroc_unattainable",
-      fields = list(reach = reach_of(goal))
-    )
+    warn_of_shortfall(rule)
   }
   rule$goal$hints <- NULL
   rule
@@ -80,12 +75,4 @@ best_within_reach <- function(name, problem) {
   metric <- half_plane(target, problem$resolved)$metric
   best <- cpp_best_value(core_problem(problem), metric, target$side == "neg")
   core_value(best, target)
-}
-
-# The targets and the limit that the rule delivers, by their metrics.
-attained_claims <- function(rule) {
-  goal <- rule$goal
-  targets <- goal$targets[!names(goal$targets) %in% names(goal$reach)]
-  kept <- is.null(goal$least_cost) && is.null(goal$least_abstention)
-  c(vapply(targets, `[[`, "", "metric"), if (kept) names(goal$limit))
 }

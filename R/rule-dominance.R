@@ -98,32 +98,27 @@ glance.isoroc_dominance <- function(x, ...) {
 }
 
 #' @export
-document.isoroc_dominance <- function(x, ...) {
+facts_of.isoroc_dominance <- function(x, ...) {
   check_no_dots(...)
+  summary <- glance(x)
   theorems <- x$theorems
+  applying <- theorems$theorem[theorems$applies]
   barred <- theorems$theorem[theorems$condition & !theorems$applies]
-  new_document(
-    heading(
-      "The abstention curve against the original hull, on the design data"
-    ),
+  ends <- lapply(x$ranges[c("from", "to")], format_percent)
+  yes_no <- function(flag) if (flag) "yes" else "no"
+  new_facts(
+    say("The abstention curve against the original hull, on the {design data}"),
     table_block(
-      left = 2,
       list(
-        `False positive rate` = paste(
-          format_percent(x$ranges$from),
-          "to",
-          format_percent(x$ranges$to)
-        ),
+        `False positive rate` = paste(ends$from, "to", ends$to),
         `Abstention curve` = x$ranges$relation
-      )
+      ),
+      left = 2
     ),
-    paragraph(
-      describe_abstained(glance(x)),
-      if (any(theorems$applies)) {
-        sprintf(
-          "What applies: %s.",
-          enumerate(theorems$theorem[theorems$applies])
-        )
+    c(
+      describe_abstained(summary),
+      if (length(applying) > 0) {
+        sprintf("What applies: %s.", enumerate(applying))
       } else {
         "None of the paper's theorems applies."
       },
@@ -133,17 +128,9 @@ document.isoroc_dominance <- function(x, ...) {
           enumerate(barred)
         )
       }
-    )
-  )
-}
-
-#' @export
-synopsis.isoroc_dominance <- function(x, ...) {
-  summary <- glance(x)
-  yes_no <- function(flag) if (flag) "yes" else "no"
-  list(
-    title = "abstention curves against their hulls, on the design data",
-    row = c(
+    ),
+    say("abstention curves against their hulls, on the {design data}"),
+    c(
       lapply(summary[c("upr", "unr")], format_percent),
       Dominates = yes_no(summary$dominates),
       `On the covered part` = yes_no(summary$dominates_covered)

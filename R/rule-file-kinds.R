@@ -89,7 +89,7 @@ decode_set <- function(json, kinds) {
   if (anyDuplicated(names(key)) > 0 || vctrs::vec_duplicate_any(key)) {
     stop("`key` must tell its columns, and the members, apart.")
   }
-  if (!can_share_set(unique(unlist(lapply(members, kinds_of))))) {
+  if (!can_share_set(members)) {
     stop("`members` must be rules that `c()` can join.")
   }
   new_set(members, key, names(key)[vapply(fields$key, `[[`, NA, "group")])

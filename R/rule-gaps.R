@@ -39,30 +39,28 @@ gaps_at <- function(hull, thresholds, at_most = FALSE) {
   do.call(cbind, gaps)
 }
 
-# The rule with gaps that hold none of these further scores, which are as the
-# user has them. NULL stands for scores that are not known.
-narrow_gaps <- function(rule, scores) {
-  if (is.null(rule$gaps) || is.null(scores)) {
-    rule$gaps <- NULL
-    return(rule)
+# The rule with gaps that hold none of these further scores, which are from
+# read_inputs(). NULL stands for scores that are not known.
+narrow_gaps <- function(rule, inputs) {
+  branches <- branches_of(rule)
+  if (is.null(inputs)) {
+    branches[c("below", "above", "drift")] <- list(NA_real_, NA_real_, 0)
+    return(with_branches(rule, branches))
   }
-  scores <- orient(scores, rule$about)
-  edges <- zone_edges(rule$zones)
-  for (edge in names(edges)[!is.na(edges)]) {
-    at <- edges[[edge]]
-    low <- if (is_upper_edge(edge, rule$zones)) scores < at else scores <= at
-    gap <- rule$gaps[edge, ]
-    rule$gaps[edge, c("below", "above")] <- c(
-      max(gap[["below"]], scores[low], -Inf, na.rm = TRUE),
-      min(gap[["above"]], scores[!low], Inf, na.rm = TRUE)
+  has_gap <- !is.na(branches$below) | !is.na(branches$above)
+  for (rows in split(which(has_gap), branches$input[has_gap])) {
+    own <- branches[rows, ]
+    scores <- sort(inputs[[own$input[[1]]]] * if (own$turned[[1]]) -1 else 1)
+    lower <- ifelse(
+      own$upper,
+      findInterval(own$threshold, scores, left.open = TRUE),
+      findInterval(own$threshold, scores)
     )
+    scores <- c(NA, scores)
+    branches$below[rows] <- pmax(own$below, scores[lower + 1], na.rm = TRUE)
+    branches$above[rows] <- pmin(own$above, scores[lower + 2], na.rm = TRUE)
   }
-  rule
-}
-
-# Whether a score that equals the edge goes with the higher ones.
-is_upper_edge <- function(edge, zones) {
-  startsWith(edge, "pos") || never_abstains(zones)
+  with_branches(rule, branches)
 }
 
 #' Short thresholds, well inside their gaps
@@ -81,7 +79,7 @@ is_upper_edge <- function(edge, zones) {
 #' For thresholds on a given grid, design the rule with `step` instead. Such a
 #' rule stays as it is, and so does a manual one without a hull.
 #'
-#' @param rule A two-class rule that was made from a hull, or a
+#' @param rule A rule that was made from a hull or from data, or a
 #'   [set][isoroc_set] of them. A rule file does not hold the gaps, so round
 #'   before you write one.
 #' @param ... Must be empty.
@@ -97,26 +95,18 @@ is_upper_edge <- function(edge, zones) {
 round_rule <- function(rule, ...) {
   check_no_dots(...)
   check_any_rule(rule)
-  map_set(rule, function(rule) rounded(rule))
+  map_set(rule, rounded)
 }
 
-rounded <- function(rule) UseMethod("rounded")
-
-#' @export
-rounded.default <- function(rule) {
-  abort_isoroc(
-    "This kind of rule has no thresholds from design scores to round."
-  )
-}
-
-#' @export
-rounded.isoroc_rule <- function(rule) {
-  check_scored(rule$about)
-  is_typed <- rule$goal$method == "manual" && !has_design(rule)
-  if (!is.null(rule$about$levels) || !is.null(rule$goal$step) || is_typed) {
-    return(rule)
+rounded <- function(rule) {
+  branches <- branches_of(rule)
+  if (is.null(rule[["about"]])) {
+    abort_isoroc("This rule has no thresholds from design scores to round.")
   }
-  if (is.null(rule$gaps) || !is.null(rule[["count_error"]])) {
+  check_scored(rule$about)
+  movable <- branches$movable & !is.na(branches$threshold)
+  own <- branches[movable, ]
+  if (any(is.na(own$below) & is.na(own$above), rule[["count_error"]] > 0)) {
     abort_isoroc(
       "This needs the design scores beside the thresholds: the rule has none.",
       i = paste(
@@ -125,23 +115,22 @@ rounded.isoroc_rule <- function(rule) {
       )
     )
   }
-  edges <- zone_edges(rule$zones)
-  moved <- well_inside(edges, rule$gaps[, "below"], rule$gaps[, "above"])
-  rule$zones$pos[1:2] <- moved[1:2]
-  rule$zones$neg[1:2] <- moved[3:4]
-  rule$gaps[which(moved != edges), "tied"] <- 0
-  rule
+  moved <- well_inside(own$threshold, own$below, own$above)
+  branches$threshold[movable] <- moved
+  branches$tied[movable][moved != own$threshold] <- 0
+  if (any(movable)) with_branches(rule, branches) else rule
 }
 
 # Hand-offs call this: elsewhere a score may arrive with other last digits.
 note_ties <- function(rules) {
   shares <- vapply(members_of(rules), FUN.VALUE = 0, function(rule) {
-    if (!inherits(rule, "isoroc_rule") || is.null(rule$gaps)) {
-      return(0)
+    branches <- live_branches(rule)
+    at <- branches$threshold
+    tied <- branches$tied[which(at != round(at) & !duplicated(at))]
+    if (any(tied > 0)) {
+      tied <- tied[tied >= max(0.02, 5 / sum(design_counts(rule)))]
     }
-    edges <- zone_edges(rule$zones)
-    tied <- rule$gaps[which(edges != round(edges) & !duplicated(edges)), "tied"]
-    sum(tied[tied >= max(0.02, 5 / sum(rule$counts))])
+    sum(tied)
   })
   if (any(shares > 0)) {
     rlang::inform(

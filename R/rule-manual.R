@@ -205,10 +205,8 @@ next_score <- function(score, towards, about) {
 #' @export
 describe_goal.isoroc_goal_manual <- function(goal, rule) {
   list(
-    title = "Manual rule",
+    name = "Manual rule",
     plural = "manual rules",
-    method = "The thresholds were specified by the analyst.",
-    detail = target_details(rule),
-    caveat = if (has_design(rule)) design_caveat
+    sentences = method("The thresholds were specified by the analyst.")
   )
 }

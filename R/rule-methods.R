@@ -55,11 +55,10 @@ tidy.isoroc_rule <- function(x, what = "zones", ...) {
   if (what == "targets") {
     return(target_table(x))
   }
-  resolved <- rule_conditions(x)
   by_zone <- function(f, empty) {
     value <- function(side) {
       target <- x$goal$targets[[side]]
-      if (is.null(target)) empty else f(target, x$counts, resolved)
+      if (is.null(target)) empty else f(target, x$counts, x$conditions)
     }
     c(value("pos"), empty, value("neg"))
   }
@@ -67,7 +66,7 @@ tidy.isoroc_rule <- function(x, what = "zones", ...) {
     c(x$zones$pos[[field]], NA, x$zones$neg[[field]])
   }
   thresholds <- thresholds_of(x$zones)
-  table <- zone_table(x$counts, resolved, x$about)
+  table <- design_table(x)
   new_table(
     table[1:2],
     threshold = user_scores(c(thresholds[[1]], NA, thresholds[[2]]), x$about),
@@ -81,36 +80,18 @@ tidy.isoroc_rule <- function(x, what = "zones", ...) {
   )
 }
 
-target_table <- function(rule) {
-  targets <- rule$goal$targets
-  field <- function(name, type) vapply(targets, `[[`, type, name)
-  measured <- function(f, type) {
-    vapply(targets, f, type, rule$counts, rule_conditions(rule))
-  }
-  missed <- names(targets) %in% names(rule$goal$reach)
-  new_table(
-    side = field("side", ""),
-    metric = field("metric", ""),
-    target = field("value", 0),
-    delivered = measured(delivered, 0),
-    delivered_classified = measured(delivered_classified, 0),
-    met = measured(is_met, NA) & !missed,
-    certified = is_certified(rule) & !missed
-  )
-}
-
-zone_table <- function(counts, resolved, about) {
-  pos <- counts[c("tp", "up", "fn")]
-  neg <- counts[c("fp", "un", "tn")]
-  share <- resolved$share[[1]] * pos + resolved$share[[2]] * neg
-  rates <- performance(counts, resolved)
+# The zones in score order, with their design cases.
+design_table <- function(rule) {
+  counts <- rule$counts
+  ids <- c("share_pos", "abstention", "share_neg", "ppv", "npv")
+  rates <- unlist(measure_counts(counts, rule$conditions, ids = ids))
   new_table(
     zone = c("positive", "abstain", "negative"),
-    decision = decision_labels(about),
-    share = replace(share, is.nan(share), NA),
-    n_pos = user_counts(pos, about),
-    n_neg = user_counts(neg, about),
-    predictive_value = c(rates$ppv, NA, rates$npv)
+    decision = decision_labels(rule$about),
+    share = rates[1:3],
+    n_pos = user_counts(counts[c("tp", "up", "fn")], rule),
+    n_neg = user_counts(counts[c("fp", "un", "tn")], rule),
+    predictive_value = c(rates[["ppv"]], NA, rates[["npv"]])
   )
 }
 
@@ -126,7 +107,8 @@ glance.isoroc_rule <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
   thresholds <- user_scores(thresholds_of(x$zones), x$about)
-  rates <- performance(x$counts, rule_conditions(x), x$goal$extra_costs)
+  rates <- measure_counts(x$counts, x$conditions, x$goal$extra_costs)
+  certificate <- certificate_columns(x)
   before_case <- seq_len(match("cost_classified", names(rates)))
   new_table(
     threshold_pos = thresholds[1],
@@ -134,13 +116,9 @@ glance.isoroc_rule <- function(x, ...) {
     !!!user_counts(x$counts, x$about),
     !!!rates[before_case],
     case = x$goal$case %||% NA_integer_,
-    confidence = if (is_certified(x) && length(attained_claims(x)) > 0) {
-      proved_confidence(x$certificate)
-    } else {
-      NA_real_
-    },
+    confidence = certificate$confidence,
     !!!rates[-before_case],
-    approximate = is_approximate(x$certificate)
+    approximate = certificate$approximate
   )
 }
 
@@ -148,173 +126,4 @@ glance.isoroc_rule <- function(x, ...) {
 #' @export
 format.isoroc_rule <- function(x, digits = NULL, ...) {
   format.isoroc_result(x, digits, ...)
-}
-
-#' @export
-document.isoroc_rule <- function(x, digits = NULL, ...) {
-  check_no_dots(...)
-  check_count(digits %||% 1, "digits", max = 22)
-  about <- x$about
-  goal <- describe_goal(x$goal, x)
-  ranges <- describe_ranges(x, digits)
-  zones <- format_zones(zone_table(x$counts, rule_conditions(x), about), about)
-  if (!has_design(x)) {
-    zones <- zones[1]
-  }
-  if (about$scored) {
-    zones <- append(zones, rlang::list2(!!score_title(about) := ranges$text), 1)
-  }
-  new_document(
-    heading(
-      goal$title,
-      if (has_design(x)) {
-        say(
-          " ({design data}: %s)",
-          describe_size(count_totals(x$counts), about)
-        )
-      }
-    ),
-    table_block(zones, left = 1 + about$scored),
-    paragraph(sprintf("* %s", ranges$notes), own_lines = TRUE),
-    paragraph(
-      if (has_design(x)) {
-        append(
-          describe_outcome(x$counts, rule_conditions(x), about),
-          if (x$goal$method != "cutoff") describe_price(x$certificate),
-          1
-        )
-      },
-      describe_conditions(x$conditions, about, has_design(x)),
-      describe_dropped(x$n_dropped),
-      describe_count_error(x[["count_error"]]),
-      if (is_randomised(x$zones)) "Counts are expected counts.",
-      describe_step(x$goal),
-      if (ranges$rounded) rounding_note(x)
-    ),
-    goal$detail,
-    paragraph(goal$caveat, own_lines = is_certified(x))
-  )
-}
-
-format_zones <- function(table, about) {
-  counts <- lapply(table[c("n_pos", "n_neg")], format_count)
-  names(counts) <- truth_headings(labels_of(about), about$columns$truth)
-  predictive <- replace(format_percent(table$predictive_value), 2, "")
-  c(
-    rlang::list2(
-      !!word("Answer") := bare_label(unname(zone_names(about))),
-      Share = format_percent(table$share)
-    ),
-    if (has_counts(about)) counts,
-    list(`Predictive value` = predictive)
-  )
-}
-
-describe_outcome <- function(counts, resolved, about) {
-  rates <- performance(counts, resolved)
-  positive <- quoted(class_names(about)[["pos"]])
-  c(
-    if (!is.na(rates$abstention)) {
-      share <- if (rates$abstention > 0) format_percent(rates$abstention)
-      say("It {abstains on} %s of the {cases}.", share %||% "none")
-    },
-    if (!has_counts(about)) {
-      say(
-        "It {rules out} %s of the %s {cases}.",
-        format_percent(1 - rates$sensitivity),
-        positive
-      )
-    } else if (is_weighted(about) && !is.na(rates$sensitivity)) {
-      say(
-        "By weight, it wrongly {rules out} %s of the %s {cases}.",
-        format_percent(1 - rates$sensitivity),
-        positive
-      )
-    } else if (!is.na(rates$sensitivity)) {
-      say(
-        "It wrongly {rules out} %s of the %s %s {cases} (%s).",
-        format_count(counts[["fn"]]),
-        format_count(resolved$total[[1]]),
-        positive,
-        format_percent(1 - rates$sensitivity)
-      )
-    }
-  )
-}
-
-#' @export
-synopsis.isoroc_rule <- function(x, digits = NULL, ...) {
-  goal <- describe_goal(x$goal, x)
-  ranges <- describe_ranges(x, digits)
-  summary <- glance(x)
-  labels <- bare_label(zone_names(x$about)[sides])
-  targets <- x$goal$targets
-  certified <- is_certified(x)
-  list(
-    title = goal$plural,
-    score = score_name(x$about),
-    row = c(
-      rlang::set_names(ranges$text[-2], paste(labels, "if")),
-      rlang::set_names(format_percent(summary$abstention), word("Abstains")),
-      PPV = format_percent(summary$ppv),
-      NPV = format_percent(summary$npv),
-      Cost = if (!is.null(x$goal$extra_costs)) format_number(summary$cost),
-      `Cost an answer` = if (!is.null(x$goal$limit)) {
-        format_number(summary$cost_classified)
-      },
-      Certified = if (certified) certified_part(x)
-    ),
-    notes = c(
-      sprintf(
-        "Target%s: %s.",
-        for_zones(targets, x$about),
-        vapply(targets, describe_target, "")
-      ),
-      describe_conditions(x$conditions, x$about),
-      goal$summary,
-      describe_step(x$goal),
-      describe_weighting(x),
-      dropped_note(x$n_dropped),
-      describe_count_error(x[["count_error"]])[1],
-      if (is_randomised(x$zones)) {
-        c(say("Some {cases} are decided by lot."), advice("See tidy()."))
-      },
-      if (!is.null(x$goal$least_abstention)) {
-        "Where the targets need more than the budget, they come first."
-      },
-      if (length(c(x$goal$reach, x$goal$least_cost)) > 0) {
-        "A target out of reach is never answered."
-      },
-      if (ranges$rounded) rounding_note(x),
-      if (certified && length(attained_claims(x)) > 0) {
-        c(
-          describe_promise(
-            "what is certified holds",
-            x$certificate,
-            in_set = TRUE
-          ),
-          describe_mix(x, in_set = TRUE)
-        )
-      } else {
-        goal$caveat
-      }
-    )
-  )
-}
-
-# What of a rule is certified, in a word.
-certified_part <- function(rule) {
-  goal <- rule$goal
-  if (length(attained_claims(rule)) == 0) {
-    "nothing"
-  } else if (length(reach_of(goal)) == 0) {
-    "in full"
-  } else if (is.null(goal$limit)) {
-    paste(
-      bare_label(zone_names(rule$about)[answered_sides(rule$zones)]),
-      "only"
-    )
-  } else {
-    "in part"
-  }
 }

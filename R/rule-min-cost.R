@@ -91,9 +91,9 @@ describe_no_pay <- function(goal, conditions) {
   )
 }
 
-describe_prices <- function(goal) {
+describe_priced <- function(goal, rule) {
   extra <- lapply(goal$extra_costs * c(-1, -1, 1, 1) + 0, format_number, 4)
-  c(
+  prices <- c(
     if (extra$up == extra$un) {
       say("{An abstention} costs %s.", extra$up)
     } else {
@@ -111,6 +111,11 @@ describe_prices <- function(goal) {
       )
     }
   )
+  c(
+    setting(prices),
+    describe_cost(rule),
+    if (!goal$pays) describe_no_pay(goal, rule$conditions)
+  )
 }
 
 describe_cost <- function(rule) {
@@ -125,25 +130,17 @@ describe_cost <- function(rule) {
 #' @export
 describe_goal.isoroc_goal_min_cost <- function(goal, rule) {
   list(
-    title = "Least-cost rule",
+    name = "Least-cost rule",
     plural = "least-cost rules",
-    method = c(
-      say(c(
-        "The thresholds minimise the expected cost on the {design data}",
-        "(Tortorella, 2005)."
-      )),
-      describe_prices(goal)
-    ),
-    summary = describe_prices(goal),
-    detail = paragraph(
-      describe_prices(goal),
-      describe_cost(rule),
-      if (!goal$pays) {
-        describe_no_pay(goal, rule$conditions)
-      } else if (glance(rule)$abstention == 0) {
+    sentences = c(
+      method(
+        say("The thresholds minimised the expected cost on the {design data}."),
+        cite = "Tortorella, 2005"
+      ),
+      describe_priced(goal, rule),
+      if (goal$pays && glance(rule)$abstention == 0) {
         "No part of these scores is so mixed that abstaining on it pays."
       }
-    ),
-    caveat = design_caveat
+    )
   )
 }

@@ -7,13 +7,15 @@
 #' @param new_data A matrix or data frame with a column of probabilities for
 #'   each class. A matrix without column names has them in the order of the
 #'   labels.
+#' @param what `"costs"`, or `"targets"`, of which this rule has none.
 #' @inheritParams predict.isoroc_rule
 #' @return `predict()` gives a factor of the labels and `abstain_label`, with
 #'   `NA` for a row that has a missing value; `augment()` adds it as
 #'   `.decision`.
 #'
 #'   For the rule, `tidy()` has each `decision`, `truth` and `cost`, and
-#'   `glance()` has `n_classes`. For an assessment, `tidy()` has each `metric`
+#'   `glance()` has `n_classes`, and the `confidence` and `approximate` of any
+#'   rule. For an assessment, `tidy()` has each `metric`
 #'   with `estimate`, `lower` and `upper`, and `glance()` has `n`, `abstention`,
 #'   `accuracy`, `cost`, `cost_classified` and `n_dropped`. `autoplot()` draws
 #'   the table of costs, or of counts.
@@ -24,10 +26,11 @@
 #' rule <- rule_chow(cost_abstain = 0.1, labels = levels(iris$Species))
 #' assess(rule, scored, truth = Species)
 #' @export
-tidy.isoroc_multiclass_rule <- function(x, ...) {
+tidy.isoroc_multiclass_rule <- function(x, what = "costs", ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  cell_table(x$costs, "cost")
+  check_choice(what, "what", c("costs", "targets"))
+  if (what == "targets") target_table(x) else cell_table(x$costs, "cost")
 }
 
 new_multiclass_rule <- function(costs, cost_abstain, scale, prevalence, hull) {
@@ -77,117 +80,90 @@ augment.isoroc_multiclass_rule <- function(
 }
 
 #' @export
+rule_name.isoroc_multiclass_rule <- function(rule) "Chow's rule"
+
+#' @export
 answer_labels.isoroc_multiclass_rule <- function(rule) colnames(rule$costs)
 
 #' @export
 read_inputs.isoroc_multiclass_rule <- function(rule, new_data, score) {
   check_unused(list(score = score), "two-class rules")
-  read_probabilities(new_data, answer_labels(rule), "new_data")
+  table <- read_probabilities(new_data, answer_labels(rule), "new_data")
+  vctrs::new_data_frame(list(probabilities = table), n = nrow(table))
+}
+
+# The answer of least expected cost.
+#' @export
+derive_inputs.isoroc_multiclass_rule <- function(rule, inputs) {
+  list(cpp_cheapest_decisions(c(t(rule$costs)), inputs$probabilities))
 }
 
 #' @export
-decide.isoroc_multiclass_rule <- function(rule, inputs, levels) {
-  codes <- cpp_cheapest_decisions(c(t(rule$costs)), inputs)
-  structure(codes, levels = levels, class = "factor")
+sql_inputs.isoroc_multiclass_rule <- function(rule, sql) {
+  gains <- chow_gains(rule$costs)
+  columns <- sql$columns(column_spellings(answer_labels(rule)))
+  numbers <- vapply(columns, sql$number, "", USE.NAMES = FALSE)
+  sums <- apply(gains, 1, function(row) {
+    kept <- row != 0
+    terms <- paste(sql$literal(row[kept]), "*", numbers[kept], recycle0 = TRUE)
+    sql_chain(c(if (!any(kept)) "0", terms), " + ")
+  })
+  list(
+    nodes = list(sql_greatest_node(sql, sums)),
+    guard = sql_probability_guard(sql, columns)
+  )
+}
+
+# Chow's decision is the row whose sum, weighed by the probabilities, is the
+# greatest. A row's terms have one sign, and each row is worse by a hair than
+# the one before, so that rounding cannot break a tie. If an error's cost
+# depends on the true class alone, an answer's row has just one term.
+chow_gains <- function(costs, most = 200) {
+  classes <- ncol(costs)
+  excess <- sweep(costs, 2, apply(costs, 2, min))
+  errors <- apply(excess[-(classes + 1), ], 2, max)
+  saved <- sweep(-excess, 2, errors, `+`)
+  hair <- 1e-13 * (seq_len(classes + 1) - 1)
+  is_plain <- all(saved[-(classes + 1), ] == diag(errors)) &&
+    all(excess[classes + 1, ] > 0)
+  if (is_plain) {
+    return(saved * (1 - hair))
+  }
+  if (classes > most) {
+    abort_isoroc(
+      sprintf(
+        "The SQL would hold %s costs: the limit is %d classes.",
+        format_count(length(costs)),
+        most
+      ),
+      i = "There is none if an error's cost depends on the true class alone."
+    )
+  }
+  -excess * (1 + hair)
+}
+
+#' @export
+branches_of.isoroc_multiclass_rule <- function(rule) {
+  new_branches(1L, seq_len(nrow(rule$costs)), by_class = TRUE)
+}
+
+#' @export
+list_ratios.isoroc_multiclass_rule <- function(rule, cells, answered) {
+  paid <- cell_values(rule$costs, cells)
+  given <- cells$zone <= ncol(rule$costs)
+  is_error <- given & cells$zone != cells$class
+  c(
+    class_ratios(rule, cells),
+    list(
+      price_ratio("cost", paid, 1, headline = TRUE),
+      price_ratio("cost_classified", ifelse(is_error, paid, 0), given)
+    )
+  )
 }
 
 #' @export
 glance.isoroc_multiclass_rule <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  new_table(n_classes = ncol(x$costs))
-}
-
-format_cells <- function(cells, show, zones = reader_names(rownames(cells))) {
-  columns <- lapply(seq_len(ncol(cells)), function(i) show(cells[, i]))
-  names(columns) <- paste("Truly", bare_label(reader_names(colnames(cells))))
-  answers <- list(bare_label(zones))
-  table_block(c(rlang::set_names(answers, word("Answer")), columns))
-}
-
-#' @export
-document.isoroc_multiclass_rule <- function(x, ...) {
-  check_no_dots(...)
-  classes <- ncol(x$costs)
-  fits <- classes <= 8
-  new_document(
-    heading(sprintf(
-      "Chow's rule for %s%s",
-      count_of(classes, "class", "classes"),
-      if (fits) ", with these costs" else ""
-    )),
-    if (fits) {
-      format_cells(x$costs, format_number, zone_labels(x))
-    } else {
-      paragraph(
-        sprintf(
-          "The classes are %s.",
-          enumerate(quoted(reader_names(answer_labels(x))))
-        ),
-        describe_class_costs(x, "costs"),
-        advice("tidy() has every cost.")
-      )
-    },
-    paragraph(chow_caveat())
-  )
-}
-
-chow_caveat <- function() {
-  c(
-    say("Each {case} gets the {answer} of least expected cost. That is the"),
-    "cheapest only if the probabilities are the true ones."
-  )
-}
-
-# Each kind of cost as a number, or a range.
-cost_ranges <- function(rule) {
-  costs <- rule$costs
-  classes <- ncol(costs)
-  right <- cbind(seq_len(classes), seq_len(classes))
-  ranges <- list(
-    error = range(replace(costs, right, NA)[-(classes + 1), ], na.rm = TRUE),
-    right = range(costs[right]),
-    abstention = range(costs[classes + 1, ])
-  )
-  vapply(ranges, FUN.VALUE = "", function(range) {
-    paste(format_number(unique(range), 7), collapse = " to ")
-  })
-}
-
-describe_class_costs <- function(rule, verb) {
-  costs <- cost_ranges(rule)
-  say(
-    "An error %s %s, a right {answer} %s and {an abstention} %s.",
-    verb,
-    costs[["error"]],
-    costs[["right"]],
-    costs[["abstention"]]
-  )
-}
-
-#' @export
-synopsis.isoroc_multiclass_rule <- function(x, ...) {
-  costs <- cost_ranges(x)
-  names(costs) <- paste(c("Error", "Right", word("Abstention")), "cost")
-  list(
-    title = "Chow's rules",
-    row = c(Classes = format_count(ncol(x$costs)), costs),
-    notes = paste(chow_caveat(), collapse = " ")
-  )
-}
-
-#' @export
-method_sentences.isoroc_multiclass_rule <- function(x, ...) {
-  c(
-    say(
-      c(
-        "Each {case} was given the one of %s classes that had the least",
-        "expected cost under the model's probabilities, or was left",
-        "{unclassified} if that cost less (Chow, 1970)."
-      ),
-      format_count(ncol(x$costs))
-    ),
-    describe_class_costs(x, "cost"),
-    "This minimises the expected cost if the probabilities are calibrated."
-  )
+  new_table(n_classes = ncol(x$costs), !!!certificate_columns(x))
 }

@@ -137,10 +137,11 @@ decide_rows <- function(
     levels <- decision_levels(answer_labels(first), abstain_label)
     inputs <- read_inputs(first, new_data, score)
     columns_of <- function(rule, inputs) {
-      c(
-        list(.decision = decide(rule, inputs, levels)),
-        if (further) further_columns(rule, inputs)
-      )
+      stages <- if (further) names(rule[["stages"]])
+      compact(list(
+        .decision = decide(rule, inputs, levels),
+        .stage = if (!is.null(stages)) decide(rule, inputs, stages, "stage")
+      ))
     }
     if (is.null(rows[[1]])) {
       return(columns_of(first, inputs))

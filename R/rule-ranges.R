@@ -1,133 +1,117 @@
-# A rule's zones in words.
+# Thresholds as text, for every kind of rule and every place that shows them.
 
-rounding_note <- function(rule) {
-  if (!has_design(rule)) {
-    return(c("Thresholds are rounded.", advice("glance() has them in full.")))
-  }
-  c(
-    say(
-      c(
-        "Thresholds are rounded, and still split the {design data} as the",
-        "rule does."
-      )
-    ),
-    advice("glance() has them in full; round_rule() makes short ones its own.")
+# The oriented thresholds, as short as they can truly be shown.
+shown_thresholds <- function(branches, digits = NULL) {
+  at <- branches$threshold
+  # One that is no design score has no known gap, or round_rule() put it there.
+  chosen <- which(
+    branches$drift == Inf & (at == branches$below | at == branches$above)
   )
-}
-
-# The oriented edges of zone_edges(), as short as they can truly be shown.
-shown_edges <- function(rule, digits = NULL) {
-  edges <- zone_edges(rule$zones)
-  goal <- rule$goal
-  if (goal$method == "manual" || !is.null(goal$step)) {
-    return(edges)
-  }
-  vapply(names(edges), FUN.VALUE = 0, function(edge) {
-    at <- edges[[edge]]
-    gap <- rule$gaps[edge, c("below", "above")]
-    if (goal$method == "chow" && !(has_design(rule) && is.null(gap))) {
-      digits <- digits %||% 4
-      # No score chose it, so it must also stay close to what the costs say.
-      near <- at + c(-1, 1) * min(abs(at - 0:1)) / 2000
-      gap <- c(
-        max(gap[1], near[1], na.rm = TRUE),
-        min(gap[2], near[2], na.rm = TRUE)
-      )
-    } else if (!at %in% gap) {
-      # Its gap is not known, or round_rule() put it there.
-      return(at)
-    }
+  near <- which(branches$drift > 0 & branches$drift < Inf)
+  shorten <- function(rows, digits) {
+    own <- vctrs::vec_slice(branches, rows)
     shortest_split(
-      at,
-      gap[[1]],
-      gap[[2]],
-      is_upper_edge(edge, rule$zones),
+      at[rows],
+      pmax(own$below, at[rows] - own$drift, na.rm = TRUE),
+      pmin(own$above, at[rows] + own$drift, na.rm = TRUE),
+      own$upper,
       digits
     )
-  })
+  }
+  at[chosen] <- shorten(chosen, digits)
+  at[near] <- shorten(near, digits %||% 4)
+  at
 }
 
-# For each edge, a test such as ">= 1.3". A strict bound is kept as the next
-# double, and shown as the short number beside that.
-format_bounds <- function(rule, digits = NULL) {
-  about <- rule$about
-  edges <- shown_edges(rule, digits)
-  if (never_abstains(rule$zones)) {
-    edges[["neg"]] <- edges[["pos"]]
-  }
-  # Which way each edge was moved if it is strict, and which way its zone lies.
-  upper <- vapply(names(edges), is_upper_edge, NA, rule$zones)
-  rising <- startsWith(names(edges), "pos")
-  strict <- FALSE
-  if (!is.null(about$levels) || !about$scored) {
-    text <- bare_label(as.character(user_scores(edges, about)))
-  } else {
-    beside <- ifelse(upper, cpp_next_below(edges), -cpp_next_below(-edges))
-    text <- format_exact(orient(edges, about))
-    other <- format_exact(orient(beside, about))
-    strict <- rule$goal$method == "manual" &
-      (nchar(other) + 3 < nchar(text)) %in% TRUE
-    text[strict] <- other[strict]
-  }
-  sign <- ifelse(rising == (about$direction == "higher"), ">", "<")
-  inclusive <- xor(upper == rising, strict)
-  rlang::set_names(
-    paste0(sign, ifelse(inclusive, "= ", " "), text),
-    names(edges)
+# For each branch a test, such as ">= 1.3", or its `opposite`. A strict bound
+# that the user typed is kept as the next double, and shown as they typed it.
+branch_tests <- function(branches, rule, digits = NULL, opposite = FALSE) {
+  at <- shown_thresholds(branches, digits)
+  abouts <- input_abouts(rule)[zone_parts(branches$zone, rule)$stage]
+  beside <- ifelse(branches$upper, cpp_next_below(at), -cpp_next_below(-at))
+  text <- as.character(Map(score_text, at, abouts))
+  other <- as.character(Map(score_text, beside, abouts))
+  is_number <- vapply(abouts, function(about) is.null(about$levels), NA)
+  typed <- branches$drift == 0 & is_number & nchar(other) + 3 < nchar(text)
+  typed <- typed %in% TRUE
+  rising <- xor(branches$sign > 0, opposite)
+  paste0(
+    ifelse(xor(rising, branches$turned), ">", "<"),
+    ifelse(xor(branches$upper == rising, typed), "= ", " "),
+    ifelse(typed, other, text),
+    recycle0 = TRUE
   )
 }
 
-# The `text` of the three zones, whether it is `rounded`, and `notes` on lots.
-# In a table a `mark` points to those. In a paper they take the past tense.
-describe_ranges <- function(rule, digits = NULL, mark = " *", tense = "is") {
-  zones <- rule$zones
-  bounds <- format_bounds(rule, digits)
-  single <- never_abstains(zones)
-  text <- c(
-    pos = bounds[["pos"]],
-    abstain = if (single) "never" else "otherwise",
-    neg = bounds[["neg"]]
-  )
-  answered <- vapply(sides, answers, NA, zones = zones)
-  by_lot <- vapply(zones, `[[`, 0, "chance") < 1
-  if (single && any(by_lot)) {
-    text[["neg"]] <- "otherwise"
-    by_lot[["neg"]] <- FALSE
-  }
-  text[sides[by_lot]] <- paste0(text[sides[by_lot]], mark)
-  text[sides[!answered]] <- "never"
-  if (!any(answered)) {
-    text[["abstain"]] <- "always"
-  }
-  list(
-    text = unname(text),
-    rounded = any(shown_edges(rule, digits) != zone_edges(zones), na.rm = TRUE),
-    notes = vapply(
-      sides[by_lot],
-      describe_lot,
-      "",
-      rule,
-      bounds,
-      tense
-    )
-  )
+# An oriented score, in full.
+score_text <- function(score, about) {
+  score <- user_scores(score, about)
+  if (is.double(score)) format_exact(score) else bare_label(as.character(score))
 }
 
-describe_lot <- function(side, rule, bounds, tense) {
-  zone <- rule$zones[[side]]
+# The scores that end in each zone, or in these `zones`. A `mark` follows a test
+# that is not enough, since a lot decides too.
+zone_ranges <- function(rule, digits = NULL, zones = NULL, mark = "") {
+  branches <- live_branches(rule)
+  branches <- branches[is.na(branches$goto), ]
+  zones <- zones %||% seq_along(list_zones(rule))
+  first <- match(zones, branches$zone)
+  text <- rep(if (nrow(branches) > 1) "otherwise" else "always", length(zones))
+  is_answer <- zone_parts(zones, rule)$answer <= length(answer_labels(rule))
+  tested <- which(branches$sign[first] != 0 & is_answer)
+  own <- branches[first[tested], ]
+  text[tested] <- paste0(
+    branch_tests(own, rule, digits),
+    ifelse(is_by_lot(own), mark, "")
+  )
+  replace(text, is.na(first), "never")
+}
+
+# Such as 'as "ill" if glu >= 144', for each answer that a stage gives.
+describe_answers <- function(rule, digits, stage = 1) {
+  about <- input_abouts(rule)[[stage]]
+  ranges <- zone_ranges(rule, digits, 3L * (stage - 1L) + 1:2)
+  where <- paste("if", score_name(about), with_unit(ranges, about))
+  answers <- paste(
+    "as",
+    quoted(answer_names(rule)[1:2]),
+    ifelse(ranges == "otherwise", ranges, where)
+  )
+  answers[ranges != "never"]
+}
+
+describe_lots <- function(rule, digits) {
+  branches <- live_branches(rule)
+  drawn <- branches[is_by_lot(branches), ]
+  sure <- branches[!is_by_lot(branches) & branches$sign != 0, ]
+  always <- sprintf(
+    ", but always if %s %s",
+    score_name(rule$about),
+    branch_tests(sure, rule, digits)
+  )
+  always <- always[match(drawn$zone, sure$zone)]
   sprintf(
-    "%s %s answered by lot, with a chance of %s%s.",
-    quoted(zone_names(rule$about)[[side]]),
-    tense,
-    format_percent(zone[["chance"]]),
-    if (is.na(zone[["sure"]]) || !rule$about$scored) {
-      ""
-    } else {
-      sprintf(
-        ", but always if %s %s",
-        score_name(rule$about),
-        bounds[[paste0(side, "_sure")]]
-      )
-    }
+    "%s is answered by lot, with a chance of %s%s.",
+    quoted(zone_labels(rule)[drawn$zone]),
+    format_percent(drawn$lot_to - drawn$lot_from),
+    replace(always, is.na(always) | !rule$about$scored, "")
+  )
+}
+
+describe_rounding <- function(rule, digits) {
+  branches <- live_branches(rule)
+  rounded <- shown_thresholds(branches, digits) != branches$threshold
+  if (!any(rounded, na.rm = TRUE)) {
+    return(NULL)
+  }
+  if (!has_design(rule)) {
+    return(c(
+      setting("Thresholds are rounded."),
+      advice("tidy() has them in full.")
+    ))
+  }
+  c(
+    setting(say("Thresholds are rounded, and split the {design data} alike.")),
+    advice("tidy() has them in full; round_rule() makes short ones its own.")
   )
 }

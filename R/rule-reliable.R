@@ -118,10 +118,10 @@ rule_reliable <- function(
   hull <- as_hull_arg(hull, one_class = TRUE)
   goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  sharers <- count_sharers(joint, hull, confidence)
+  n_joint <- count_joint(joint, hull, confidence)
   design_rules(
     hull,
-    new_request(goal, conditions, confidence, randomize, step, sharers)
+    new_request(goal, conditions, confidence, randomize, step, n_joint)
   )
 }
 
@@ -133,4 +133,22 @@ review_goal.isoroc_goal_reliable <- function(goal, problem, solution) {
     goal$case <- if (case > 0) case
   }
   goal
+}
+
+#' @export
+describe_goal.isoroc_goal_reliable <- function(goal, rule) {
+  list(
+    name = certified_name(rule, "rule", "reliable rule"),
+    plural = "reliable rules",
+    sentences = method(
+      say(
+        c(
+          "The thresholds left the fewest {cases} {unclassified} subject to %s,",
+          "by the ROC isometrics approach."
+        ),
+        describe_claimed(rule)
+      ),
+      cite = "Vanderlooy et al., 2009"
+    )
+  )
 }

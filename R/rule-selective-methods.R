@@ -3,6 +3,8 @@
 #' All figures are on the design data.
 #'
 #' @param x,object A result of [rule_selective()].
+#' @param what `"classes"`, or `"targets"` as for [any rule][tidy.isoroc_rule],
+#'   with the `class` that each is for.
 #' @param n The most classes to print. The largest are shown.
 #' @inheritParams tidy.isoroc_rule
 #' @param ... Must be empty.
@@ -24,7 +26,7 @@
 #'
 #' `glance()` has one row: the cases `n`, `n_classes`, `n_classes_answered`, the
 #' `abstention`, the `accuracy` of the answers, the `confidence` if anything is
-#' certified, and `n_dropped`.
+#' certified, `n_dropped`, and whether the guarantee is `approximate`.
 #'
 #' `autoplot()` shows what becomes of each class's predictions. With more than
 #' 40 classes each is a point: its size against the share answered.
@@ -36,9 +38,13 @@
 #' tidy(rule)
 #' autoplot(rule)
 #' @export
-tidy.isoroc_selective_rule <- function(x, ...) {
+tidy.isoroc_selective_rule <- function(x, what = "classes", ...) {
   check_no_dots(...)
   x <- upgrade(x)
+  check_choice(what, "what", c("classes", "targets"))
+  if (what == "targets") {
+    return(target_table(x))
+  }
   classes <- x$classes
   new_table(
     class = x$about$labels,
@@ -65,85 +71,15 @@ glance.isoroc_selective_rule <- function(x, ...) {
   x <- upgrade(x)
   classes <- x$classes
   n <- sum(classes$predicted)
+  certificate <- certificate_columns(x)
   new_table(
     n = n,
     n_classes = nrow(classes),
     n_classes_answered = sum(!is.na(classes$threshold)),
     abstention = sum(classes$predicted - classes$answered) / n,
     accuracy = share_of(sum(classes$right), sum(classes$answered)),
-    confidence = c(
-      if (answers_any(x)) proved_confidence(x$certificate),
-      NA_real_
-    )[[1]],
-    n_dropped = x$n_dropped
+    confidence = certificate$confidence,
+    n_dropped = x$n_dropped,
+    approximate = certificate$approximate
   )
-}
-
-#' @export
-answer_labels.isoroc_selective_rule <- function(rule) rule$about$labels
-
-# Each case's predicted `class`, where one past the last is any unknown label,
-# and its `score`.
-#' @export
-read_inputs.isoroc_selective_rule <- function(rule, new_data, score) {
-  about <- rule$about
-  columns <- about$columns
-  if (!is.null(columns$probabilities)) {
-    check_unused(list(score = score), "a rule that was designed from one")
-    top <- read_likeliest(
-      new_data,
-      about$labels,
-      "new_data",
-      columns$probabilities
-    )
-    return(vctrs::new_data_frame(top))
-  }
-  check_data(new_data, "new_data")
-  check_column(new_data, columns$prediction, "prediction")
-  predicted <- read_label_column(
-    new_data[[columns$prediction]],
-    columns$prediction
-  )
-  found <- match_labels(levels(predicted), about$labels)
-  unknown <- intersect(levels(predicted)[is.na(found)], used_levels(predicted))
-  warn_of_new_labels(unknown, columns)
-  vctrs::new_data_frame(list(
-    class = replace(found, is.na(found), length(about$labels) + 1L)[predicted],
-    score = column_scores(new_data, score, about)
-  ))
-}
-
-warn_of_new_labels <- function(labels, columns) {
-  if (length(labels) > 0) {
-    warn_isoroc(
-      sprintf(
-        "`%s` has %s that the rule does not know: %s.",
-        columns$prediction,
-        if (length(labels) == 1) "a label" else "labels",
-        enumerate(quoted(labels))
-      ),
-      i = "Such cases get no answer.",
-      class = "isoroc_new_labels"
-    )
-  }
-}
-
-#' @export
-decide.isoroc_selective_rule <- function(rule, inputs, levels) {
-  codes <- inputs$class
-  sure <- orient(inputs$score, rule$about) >= rule$classes$threshold[codes]
-  codes[!sure | is.na(sure)] <- length(levels)
-  codes[is.na(inputs$class) | is.na(inputs$score)] <- NA
-  structure(codes, levels = levels, class = "factor")
-}
-
-#' @export
-rounded.isoroc_selective_rule <- function(rule) {
-  if (is.null(rule$about$levels) && is.null(rule$step)) {
-    classes <- rule$classes
-    rule$classes$threshold <- unlist(
-      Map(well_inside, classes$threshold, classes$below, classes$above)
-    )
-  }
-  rule
 }

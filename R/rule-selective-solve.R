@@ -1,10 +1,6 @@
 # A selective rule's thresholds. Each is that of a one-sided two-class rule: the
 # cases are those predicted as one class, and the positives are the right ones.
 
-# Advice on a target that was not certified takes dozens of further solutions,
-# so only the largest few such classes get it.
-most_advised <- 3
-
 # `sharers` is the number of classes that share the rule's risk.
 precision_problem <- function(hull, value, request, sharers) {
   new_problem(
@@ -14,7 +10,7 @@ precision_problem <- function(hull, value, request, sharers) {
       new_conditions(),
       request$confidence,
       step = request$step,
-      sharers = sharers * request$sharers
+      n_joint = sharers * request$n_joint
     )
   )
 }
@@ -23,11 +19,8 @@ precision_problem <- function(hull, value, request, sharers) {
 # abstention if they were `uncertified`.
 find_thresholds <- function(cases, rows, targets, request) {
   confidence <- request$confidence
-  sizes <- if (is.null(cases$weights)) {
-    as.double(lengths(rows))
-  } else {
-    vapply(rows, function(own) sum(cases$weights[own]), 0)
-  }
+  weights <- case_weights(cases)
+  sizes <- vapply(rows, function(own) sum(weights[own]), 0)
   wanted <- !is.na(targets) & sizes > 0
   sharing <- if (is.null(confidence)) {
     wanted
@@ -38,7 +31,7 @@ find_thresholds <- function(cases, rows, targets, request) {
     hull <- quiet_hull(slice_cases(cases, rows[[i]]), one_class = TRUE)
     precision_problem(hull, targets[[i]], request, max(sum(sharing), 1))
   }
-  found <- matrix(NA_real_, 4, length(rows))
+  found <- matrix(NA_real_, 5, length(rows))
   found[, wanted] <- as.double(unlist(
     map_progress(which(wanted), "Finding thresholds", function(i) {
       solve_precision(problem_of(i), sharing[[i]])
@@ -49,6 +42,7 @@ find_thresholds <- function(cases, rows, targets, request) {
     threshold = found[1, ],
     below = found[2, ],
     above = found[3, ],
+    tied = found[4, ] * sizes / sum(sizes),
     status = "answered",
     reach = NA_real_,
     needed = NA_real_
@@ -71,12 +65,12 @@ find_thresholds <- function(cases, rows, targets, request) {
   }
   list(
     table = table,
-    uncertified = 1 - sum(found[4, ], na.rm = TRUE) / sum(sizes)
+    uncertified = 1 - sum(found[5, ], na.rm = TRUE) / sum(sizes)
   )
 }
 
-# The threshold, the scores on its two sides, and the cases that would be
-# answered without a guarantee.
+# The threshold, its gap, and the cases that would be answered without a
+# guarantee.
 solve_precision <- function(problem, has_risk) {
   plain <- solve_problem(without_guarantee(problem))
   threshold <- if (!has_risk) {
@@ -86,7 +80,7 @@ solve_precision <- function(problem, has_risk) {
   } else {
     solve_problem(problem)$zones$pos$threshold
   }
-  gap <- gaps_at(problem$hull, threshold)[1, c("below", "above")]
+  gap <- gaps_at(problem$hull, threshold)[1, c("below", "above", "tied")]
   c(threshold, gap, plain$counts$tp + plain$counts$fp)
 }
 
@@ -115,7 +109,7 @@ worth_risk <- function(sizes, targets, request) {
 
 # For each target, the cases with which one more class could join the `sharers`.
 fewest_cases <- function(targets, request, sharers) {
-  risk <- (1 - request$confidence) / request$sharers / (sharers + 1)
+  risk <- (1 - request$confidence) / request$n_joint / (sharers + 1)
   distinct <- unique(targets)
   fewest <- vapply(distinct, FUN.VALUE = 0, function(target) {
     if (target == 1) {

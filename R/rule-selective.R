@@ -103,7 +103,7 @@ rule_selective <- function(
   samples <- map_predictions(spec, data, function(cases, about) {
     new_result("sample", cases = cases, about = about)
   })
-  request$sharers <- count_sharers(joint, samples, confidence)
+  request$n_joint <- count_joint(joint, samples, confidence)
   map_set(samples, function(sample) {
     design_selective(sample$cases, sample$about, request)
   })
@@ -131,7 +131,7 @@ selective_request <- function(precision, accuracy, confidence, step = NULL) {
     accuracy = accuracy,
     confidence = as_confidence(confidence),
     step = as_step(step),
-    sharers = 1
+    n_joint = 1
   )
 }
 
@@ -170,8 +170,9 @@ class_targets <- function(precision, labels) {
 # * `accuracy`: the target for all answers, or NULL.
 # * `step`: what the thresholds are multiples of, or NULL.
 # * `classes`: for each predicted class, its `target`; its oriented `threshold`,
-#   and the design scores next `below` and `above` that; the cases `predicted`
-#   as it, of those the `answered`, and of those the `right`; its `status`; and,
+#   and the design scores next `below` and `above` that, with the share of
+#   all cases `tied` with it; the cases `predicted` as it,
+#   of those the `answered`, and of those the `right`; its `status`; and,
 #   for some that fall short, the best target within `reach` and the cases
 #   `needed`.
 design_selective <- function(cases, about, request) {
@@ -211,37 +212,22 @@ design_selective <- function(cases, about, request) {
     about = about,
     n_dropped = cases$n_dropped
   )
-  rule$certificate <- new_certificate(
-    request$confidence,
-    approximate = approximations_of(about),
-    uncertified = list(abstention = found$uncertified),
-    joint = if (request$sharers > 1) request$sharers
+  rule <- certify(
+    rule,
+    request,
+    uncertified = list(abstention = found$uncertified)
   )
   if (!answers_any(rule)) {
-    warn_isoroc(
-      "The rule answers nothing.",
-      rlang::set_names(describe_statuses(rule), "i"),
-      class = "isoroc_unattainable"
-    )
+    warn_of_shortfall(rule)
   }
   rule
 }
-
-answers_any <- function(rule) !all(is.na(rule$classes$threshold))
 
 count_classes_answered <- function(cases, thresholds, about) {
   class <- cases$extra$predicted
   answered <- orient(cases$scores[[1]], about) >= thresholds[class]
   right <- answered & as.logical(cases$is_positive)
-  lapply(list(seq_along(class), which(answered), which(right)), function(rows) {
-    sum_in(class[rows], length(thresholds), cases$weights[rows])
+  lapply(list(TRUE, answered, right), function(counted) {
+    weigh_by(cases, replace(class, !counted %in% TRUE, NA), length(thresholds))
   })
-}
-
-# The weight in each of the groups from 1 to `size`.
-sum_in <- function(group, size, weights = NULL) {
-  if (is.null(weights)) {
-    return(as.double(tabulate(group, size)))
-  }
-  as.vector(rowsum(c(double(size), weights), c(seq_len(size), group)))
 }

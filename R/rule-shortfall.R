@@ -1,142 +1,167 @@
-# What a rule was asked for and does not attain, in words.
+# What a rule was asked for and does not attain, in words: a caveat for each
+# answer that it lacks, and what would help.
+
+# Advice on a target that was not certified takes dozens of further solutions,
+# so of many classes only the largest few get it.
+most_advised <- 3
+
+warn_of_shortfall <- function(rule) {
+  text <- describe_shortfall(rule)
+  if (length(text) > 0) {
+    warn_isoroc(
+      as_bullets(text),
+      class = "isoroc_unattainable",
+      fields = list(reach = reach_of(rule[["goal"]]))
+    )
+  }
+}
 
 describe_shortfall <- function(rule) {
-  goal <- rule$goal
+  claims <- claims_of(rule)
+  claims <- claims[is_missed(claims), ]
+  claims <- claims[order(-claims$size), ]
+  of_status <- function(status) claims[claims$status %in% status, ]
+  failed <- of_status(c("out of reach", "not certified"))
+  overrun <- failed[failed$name == "abstention", ]
+  failed <- failed[failed$name != "abstention", ]
+  by_answer <- vctrs::vec_split(failed, failed$answer)$val
+  advised <- seq_along(by_answer) <= most_advised
   c(
-    if (!is.null(goal$least_cost)) {
-      describe_infeasible(goal, is_certified(rule))
-    },
-    describe_missed_targets(rule),
-    describe_overrun(goal, rule$certificate)
-  )
-}
-
-# A `limit` is named after the column of glance() that it bounds.
-limits_cost <- function(goal) names(goal$limit) == "cost_classified"
-
-describe_limit <- function(goal) {
-  if (is.null(goal$limit)) {
-    return("")
-  }
-  show <- if (limits_cost(goal)) {
-    function(x) format_number(x, 10)
-  } else {
-    format_preset
-  }
-  paste("at most", show(goal$limit))
-}
-
-describe_infeasible <- function(goal, certified) {
-  c(
-    sprintf(
-      "A cost of %s an answer cannot be %s: the rule always abstains.",
-      describe_limit(goal),
-      if (certified) "certified" else "met"
+    unlist(lapply(by_answer[advised], describe_missed, rule)),
+    list_classes(
+      "Likewise for",
+      vctrs::vec_rbind(!!!by_answer[!advised]),
+      rule
     ),
-    i = sprintf(
-      if (!certified) {
-        "The best value within reach is %s."
+    describe_too_rare(of_status("too rare"), rule),
+    list_classes(
+      "Never predicted:",
+      of_status("never predicted"),
+      rule
+    ),
+    if (nrow(overrun) > 0) describe_overrun(overrun, rule$certificate)
+  )
+}
+
+list_classes <- function(start, claims, rule) {
+  if (nrow(claims) > 0) {
+    names <- enumerate(quoted(answer_names(rule)[claims$answer]))
+    caveat(start, paste0(names, "."))
+  }
+}
+
+describe_too_rare <- function(claims, rule) {
+  if (nrow(claims) == 0) {
+    return(NULL)
+  }
+  by_class <- !anyNA(claims$answer)
+  needed <- min(claims$needed)
+  c(
+    if (by_class) {
+      list_classes("Too rare to certify:", claims, rule)
+    } else {
+      caveat(say(
+        "The {cases} are too few to certify: the rule always abstains."
+      ))
+    },
+    if (is.finite(needed) && by_class) {
+      paste(
+        sprintf("A class needs at least %s predictions,", format_count(needed)),
+        "even if all are right: label more, merge classes, or lower the target."
+      )
+    } else if (is.finite(needed)) {
+      sprintf("The target takes at least %s.", count_cases(needed))
+    },
+    if (any(claims$needed == Inf)) "No sample can certify 100%."
+  )
+}
+
+describe_overrun <- function(claim, certificate) {
+  c(
+    caveat(sprintf(
+      "The budget of %s cannot be kept together with the targets.",
+      format_preset(claim$value)
+    )),
+    say(
+      "The rule {abstains on} %s of the {cases}, the least that they allow%s.",
+      format_percent(claim$reach, claim$value),
+      if (is.null(certificate)) {
+        ""
       } else {
-        "These data would certify a cap of %s."
-      },
-      format_reach(goal$least_cost, bare_metric("cost"))
+        sprintf(
+          "; a guarantee for the budget needs %s or less",
+          format_percent(max(certificate$allowed, 0))
+        )
+      }
     )
   )
 }
 
-describe_overrun <- function(goal, certificate) {
-  if (!is.null(goal$least_abstention)) {
-    c(
-      sprintf(
-        "The budget of %s cannot be kept together with the targets.",
-        format_preset(goal$limit)
-      ),
-      i = say(
-        c(
-          "The rule {abstains on} %s of the {cases},",
-          "the least that they allow%s."
-        ),
-        format_percent(goal$least_abstention, goal$limit),
-        if (is.null(certificate)) {
-          ""
-        } else {
-          sprintf(
-            "; a guarantee for the budget needs %s or less",
-            format_percent(max(certificate$allowed, 0))
-          )
-        }
-      )
-    )
-  }
-}
-
-describe_missed_targets <- function(rule) {
-  missed <- rule$goal$targets[names(rule$goal$reach)]
-  unlist(lapply(unique(target_sides(missed)), function(side) {
-    targets <- targets_on(missed, side)
-    several <- length(targets) > 1
-    label <- quoted(zone_names(rule$about)[[side]])
-    c(
-      sprintf(
-        "The %s for %s, %s, cannot be %s%s: the rule never answers %s.",
-        if (several) "targets" else "target",
-        label,
-        enumerate(vapply(targets, FUN.VALUE = "", function(target) {
-          mark_weighted(describe_target(target), target$metric, rule$conditions)
-        })),
-        if (is_certified(rule)) "certified" else "met",
-        if (several) " together" else "",
-        label
-      ),
-      describe_options(targets, rule)
-    )
-  }))
-}
-
-# What would help each target of a side, while the others stay as they are.
-describe_options <- function(targets, rule) {
-  options <- Map(targets, names(targets), f = function(target, name) {
-    reach <- rule$goal$reach[[name]]
-    if (is.na(reach) && !has_both_counts(rule)) {
-      c(i = say("That needs {cases} of the other class, and there are none."))
-    } else if (is_certified(rule)) {
-      describe_uncertified(rule, name)
-    } else {
-      c(i = describe_reach(rule, target, reach))
-    }
+# For the `claims` about one answer.
+describe_missed <- function(claims, rule) {
+  targets <- claimed_targets(claims, rule)
+  several <- length(targets) > 1
+  answer <- claims$answer[[1]]
+  label <- quoted(answer_names(rule)[answer])
+  asked <- vapply(targets, FUN.VALUE = "", function(target) {
+    mark_weighted(describe_target(target), target$metric, rule[["conditions"]])
   })
-  if (length(targets) == 1) {
-    return(options[[1]])
-  }
+  options <- lapply(seq_along(targets), function(i) {
+    describe_options(claims[i, ], targets[[i]], rule)
+  })
   # The cases needed are those of the whole side.
   shared <- Reduce(intersect, lapply(options, `[`, -1))
-  own <- sprintf(
-    "For the %s, with the rest kept: %s",
-    vapply(targets, metric_label, ""),
-    vapply(options, function(x) paste(setdiff(x, shared), collapse = " "), "")
+  own <- vapply(options, FUN.VALUE = "", function(text) {
+    paste(setdiff(text, shared), collapse = " ")
+  })
+  metrics <- vapply(targets, metric_label, "")
+  c(
+    caveat(sprintf(
+      "The %s%s, %s, cannot be %s%s: the rule %s.",
+      if (several) "targets" else "target",
+      if (is.na(answer)) "" else paste(" for", label),
+      enumerate(asked),
+      if (is_certified(rule)) "certified" else "met",
+      if (several) " together" else "",
+      if (is.na(answer)) "always abstains" else paste("never answers", label)
+    )),
+    if (several) sprintf("For the %s, with the rest kept: %s", metrics, own),
+    if (several) shared else options[[1]]
   )
-  rlang::set_names(c(own, shared), "i")
 }
 
-describe_reach <- function(rule, target, reach) {
-  if (is.na(reach)) {
-    return("No value is within reach.")
+# What would help a target, while the others stay as they are.
+describe_options <- function(claim, target, rule) {
+  reach <- claim$reach
+  of_side <- !is.na(claim$side)
+  if (of_side && is.na(reach) && !has_both_counts(rule)) {
+    return(say("That needs {cases} of the other class, and there are none."))
   }
-  sprintf(
-    if (is_reached(reach, target)) {
-      "The other target leaves no room. Alone, %s is within reach."
-    } else if (answers(rule$zones, other_side(target$side))) {
-      "The best value within reach, beside the other target, is %s."
-    } else {
-      "The best value within reach is %s."
-    },
-    format_reach(reach, target)
-  )
+  crowded <- of_side && is_reached(reach, target)
+  if (is_certified(rule) && crowded) {
+    "It can be certified alone, but the other target leaves no room."
+  } else if (is_certified(rule)) {
+    describe_uncertified(claim, target, rule)
+  } else if (is.na(reach)) {
+    "No value is within reach."
+  } else {
+    beside <- of_side && answers_given(rule)[[3 - claim$answer]]
+    sprintf(
+      if (crowded) {
+        "The other target leaves no room. Alone, %s is within reach."
+      } else if (beside) {
+        "The best value within reach, beside the other target, is %s."
+      } else {
+        "The best value within reach is %s."
+      },
+      format_reach(reach, target)
+    )
+  }
 }
 
 # Rounded towards the easy side, so that it can be given as the next target.
 format_reach <- function(value, target = bare_metric("precision")) {
-  sign <- if (is_greatest(target) || target$metric == "cost") -1 else 1
+  sign <- if (is_at_most(target)) -1 else 1
   if (is.finite(value) && value > 0) {
     unit <- 10^(ceiling(log10(value)) - 4)
     value <- sign * floor(sign * value / unit + 1e-9) * unit
@@ -144,43 +169,39 @@ format_reach <- function(value, target = bare_metric("precision")) {
   format_value(value, target)
 }
 
-describe_uncertified <- function(rule, name) {
-  target <- rule$goal$targets[[name]]
-  reach <- rule$goal$reach[[name]]
-  hints <- rule$goal$hints[[name]]
-  if (is_reached(reach, target)) {
-    return(c(
-      i = "It can be certified alone, but the other target leaves no room."
-    ))
-  }
+describe_uncertified <- function(claim, target, rule) {
+  hints <- rule[["goal"]]$hints[[claim$name]]
   c(
-    i = if (is.na(reach)) {
+    if (is.na(claim$reach)) {
       "These data certify no value of it."
     } else {
       sprintf(
         "These data would certify a target of %s.",
-        format_value(reach, target)
+        format_reach(claim$reach, target)
       )
     },
-    i = if (!is.null(hints$stricter)) {
+    if (!is.null(hints$stricter)) {
       sprintf(
         "Since counts are whole, the stricter target of %s happens to pass.",
         format_value(hints$stricter, target)
       )
     },
-    i = describe_needed(rule, target, rule$goal$needed[[name]]),
-    i = describe_size_range(hints$n, hints$n_low, hints$n_high)
+    if (!metric_of(target)$at_most) describe_needed(claim, target),
+    describe_size_range(hints$n, hints$n_low, hints$n_high)
   )
 }
 
-describe_needed <- function(rule, target, needed) {
-  if (is.finite(needed)) {
+describe_needed <- function(claim, target) {
+  if (is.finite(claim$needed)) {
+    by_class <- is.na(claim$side) && !is.na(claim$answer)
+    noun <- if (by_class) "predictions of it" else say("labelled {cases}")
     sprintf(
-      "The stated target would take about %s: a rough estimate from these %s.",
-      count_of(needed, say("labelled {case}"), say("labelled {cases}")),
-      format_count(sum(rule$counts))
+      "The stated target would take about %s %s: a rough estimate from these %s.",
+      format_count(claim$needed),
+      noun,
+      format_count(claim$size)
     )
-  } else if (is.na(needed)) {
+  } else if (is.na(claim$needed)) {
     say("They cannot tell if more {cases} would certify the stated target.")
   } else if (is_perfection(target)) {
     "More data will not help: no sample can certify 100%."

@@ -1,35 +1,79 @@
-# What a kind of rule implements, and the two-class rule's methods. Its class
-# ends in "_rule". Prediction and assessment follow, for sets too.
+# What a kind of rule implements, beside tidy(), glance(), autoplot(),
+# facts_of() and its file. Its class ends in "_rule". Every verb follows, for
+# sets too. The default methods serve a rule that has a positive class.
+
+# What a heading calls it, such as "a cascade".
+rule_name <- function(rule) UseMethod("rule_name")
 
 # The labels of the classes that it can answer.
 answer_labels <- function(rule) UseMethod("answer_labels")
 
-# What it decides on: a vector, or a matrix with a row for each case. `score` is
-# the quosure of the user's columns.
+#' @export
+answer_labels.default <- function(rule) unname(labels_of(rule$about))
+
+# A data frame with a column for each input that it decides on. `score` is the
+# quosure of the user's choice of columns.
 read_inputs <- function(rule, new_data, score) UseMethod("read_inputs")
 
-# A factor with these `levels`: the answer_labels(), and then no answer.
-decide <- function(rule, inputs, levels) UseMethod("decide")
-
-# What augment() adds beside the decision: a named list of factors.
-further_columns <- function(rule, inputs) UseMethod("further_columns")
+# What its nodes look at, if that takes more of the rule than its columns and
+# labels: rules that share those share one reading.
+derive_inputs <- function(rule, inputs) UseMethod("derive_inputs")
 
 #' @export
-further_columns.default <- function(rule, inputs) NULL
+derive_inputs.default <- function(rule, inputs) inputs
+
+# Both for a database: see db-inputs.R.
+sql_inputs <- function(rule, sql) UseMethod("sql_inputs")
+
+# How it decides: see rule-branches.R.
+branches_of <- function(rule) UseMethod("branches_of")
+
+# The rule with the thresholds and gaps of these branches. Only a kind whose
+# thresholds are `movable` needs it.
+with_branches <- function(rule, branches) UseMethod("with_branches")
+
+#' @export
+with_branches.default <- function(rule, branches) rule
+
+# The design cases in each of its zones.
+design_counts <- function(rule) UseMethod("design_counts")
+
+# What it was asked to deliver, and what it does on the design data: see
+# rule-claims.R.
+claims_of <- function(rule) UseMethod("claims_of")
+
+delivered_by <- function(rule) UseMethod("delivered_by")
+
+# What is reported of it: see measure.R.
+list_ratios <- function(rule, cells, answered = answers_given(rule)) {
+  UseMethod("list_ratios")
+}
+
+# Of a set, these two say whether all its members have one. With a positive
+# class come `conditions`, a `goal` and the 2 x 3 table of `counts`.
+has_positive_class <- function(rule) all_have(rule, "conditions")
+
+# With one score come `zones`, a ROC curve and an AUC.
+has_one_score <- function(rule) all_have(rule, "zones")
+
+all_have <- function(x, field) {
+  members <- if (is_set(x)) unclass(x) else list(x)
+  !any(vapply(members, function(one) is.null(.subset2(one, field)), NA))
+}
+
+# A rule from costs alone has none.
+has_design <- function(rule) {
+  !is.null(rule[["about"]]) && !anyNA(rule[["counts"]])
+}
+
+# An `about` for each score that the rule reads.
+input_abouts <- function(rule) {
+  unname(lapply(rule[["stages"]] %||% list(rule), `[[`, "about"))
+}
 
 check_any_rule <- function(rule, arg = "rule") {
   check_given(rule, arg)
-  if (!endsWith(class(first_member(rule))[[1]], "_rule")) check_rule(rule, arg)
-}
-
-#' @export
-answer_labels.isoroc_rule <- function(rule) unname(labels_of(rule$about))
-
-#' @export
-decide.isoroc_rule <- function(rule, inputs, levels) {
-  uniforms <- if (is_randomised(rule$zones)) stats::runif(length(inputs))
-  lower <- rule$about$direction == "lower"
-  cpp_decide(inputs, rule$zones, lower, uniforms, levels)
+  if (!is_rule(rule)) check_rule(rule, arg)
 }
 
 decision_levels <- function(labels, abstain_label) {
@@ -44,20 +88,6 @@ decision_levels <- function(labels, abstain_label) {
     )
   }
   c(labels, abstain_label)
-}
-
-#' @export
-read_inputs.isoroc_rule <- function(rule, new_data, score) {
-  about <- rule$about
-  check_scored(about)
-  if (identical(about$scale, "probability") && rlang::quo_is_null(score)) {
-    if (!is.null(class_columns(new_data, labels_of(about)))) {
-      return(read_probabilities(new_data, labels_of(about), "new_data")[, 1])
-    }
-  }
-  scores <- column_scores(new_data, score, about)
-  check_scale(scores, about)
-  scores
 }
 
 column_scores <- function(new_data, score, about) {

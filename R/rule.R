@@ -36,11 +36,6 @@ new_rule <- function(hull, zones, conditions, goal, from_cuts = TRUE) {
 
 sketch_resolution <- 1 / 250
 
-# A goal's part of the printout: a list of `title` and its `plural`, blocks of
-# `detail`, the `method` in sentences for a paper, a `summary` of what was asked
-# for, for sets, and a `caveat` that says what is not promised.
-describe_goal <- function(goal, rule) UseMethod("describe_goal")
-
 count_outcome <- function(tally, zones) {
   unlist(cpp_outcome(tally, zones, breaks = double()))
 }
@@ -79,9 +74,6 @@ threshold_columns <- function(zones) {
 
 thresholds_of <- function(zones) unlist(threshold_columns(zones))
 
-# A rule from costs alone has none.
-has_design <- function(rule) !anyNA(rule$counts)
-
 has_both_counts <- function(rule) all(count_totals(rule$counts) > 0)
 
 rule_conditions <- function(rule, counts = rule$counts) {
@@ -106,16 +98,6 @@ map_rules <- function(hull, conditions, design, ...) {
 check_rule <- function(rule, arg = "rule") {
   check_result(rule, arg, "rule", "`rule_reliable()` or another `rule_*()`")
 }
-
-# A rule's counts on some cases, and their rates.
-count_row <- function(rule, counts) {
-  new_table(
-    !!!counts,
-    !!!performance(counts, rule_conditions(rule, counts), rule$goal$extra_costs)
-  )
-}
-
-design_caveat <- "These design figures are no promise for new data."
 
 # A rule that no data played a part in.
 bare_rule <- function(zones, goal, conditions, about) {
@@ -152,4 +134,17 @@ table_cells <- c("tp", "fn", "up", "fp", "tn", "un")
 # Such a table, as a rule's `counts`.
 named_counts <- function(table) {
   rlang::set_names(c(table), table_cells)[c("tp", "fp", "tn", "fn", "up", "un")]
+}
+
+# A rule's counts on some cases, and their rates.
+count_row <- function(rule, counts) {
+  rates <- measure_counts(counts, rule$conditions, rule$goal$extra_costs)
+  new_table(!!!counts, !!!rates)
+}
+
+count_totals <- function(counts) {
+  c(
+    pos = sum(counts[c("tp", "fn", "up")]),
+    neg = sum(counts[c("fp", "tn", "un")])
+  )
 }

@@ -119,7 +119,7 @@ scored_cases <- function(rules, cases) {
     return(NULL)
   }
   abouts <- unname(lapply(rules, `[[`, "about"))
-  cases$scores <- cases$inputs
+  cases$scores <- lapply(cases$inputs, `[[`, 1)
   cases$columns$score <- names(cases$inputs)
   cases$direction <- vapply(abouts, `[[`, "", "direction")
   cases$levels <- lapply(abouts, `[[`, "levels")

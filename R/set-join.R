@@ -39,7 +39,7 @@ c.isoroc_result <- function(...) {
 # they agree.
 lend_names <- function(parts) {
   members <- do.call(c, unname(lapply(parts, members_of)))
-  abouts <- lapply(Filter(is_two_class, members), `[[`, "about")
+  abouts <- lapply(Filter(has_one_score, members), `[[`, "about")
   score <- unique(unlist(lapply(abouts, function(x) x$columns$score)))
   scales <- unique(lapply(abouts, `[`, c("direction", "levels")))
   agree <- length(score) == 1 && length(scales) == 1
@@ -48,7 +48,7 @@ lend_names <- function(parts) {
     compact(lapply(members, function(x) x[["about"]]$classes))
   )
   lapply(parts, function(part) {
-    if (is_two_class(part)) {
+    if (has_one_score(part)) {
       map_set(part, function(rule) {
         borrow_names(rule, if (agree) score, classes)
       })
@@ -80,14 +80,11 @@ borrow_names <- function(rule, score, classes) {
 
 has_twins <- function(set) vctrs::vec_duplicate_any(key_of(set))
 
-# Rules that give the same sort of answers, and so can share a set.
-like_kinds <- list(
-  c("isoroc_rule", "isoroc_cascade_rule"),
-  c("isoroc_selective_rule", "isoroc_multiclass_rule")
-)
-
-can_share_set <- function(kinds) {
-  length(kinds) == 1 || any(vapply(like_kinds, setequal, NA, kinds))
+# Results of one kind can, and so can rules that give the same sort of answers.
+can_share_set <- function(members) {
+  agree <- function(f) length(unique(lapply(members, f))) == 1
+  agree(kinds_of) ||
+    all(vapply(members, is_rule, NA)) && agree(has_positive_class)
 }
 
 can_be_member <- function(x) {
@@ -96,7 +93,8 @@ can_be_member <- function(x) {
 
 check_one_kind <- function(parts) {
   kinds <- unique(unlist(lapply(parts, kinds_of)))
-  if (!can_share_set(kinds) || !can_be_member(parts[[1]])) {
+  members <- do.call(c, unname(lapply(parts, members_of)))
+  if (!can_share_set(members) || !can_be_member(parts[[1]])) {
     abort_isoroc(
       "`c()` joins results of one kind, such as hulls or rules.",
       x = sprintf("It was given %s.", enumerate(sprintf("<%s>", kinds))),
@@ -125,8 +123,7 @@ as_models <- function(parts) {
     key <- key_of(part)
     key <- new_table(model = model, key[names(key) != "model"])
     # A rule applies to any group, but other results are of their own cases.
-    is_rule <- endsWith(class(first_member(part))[[1]], "_rule")
-    if (is.null(every) || length(groups_of(part)) > 0 || !is_rule) {
+    if (is.null(every) || length(groups_of(part)) > 0 || !is_rule(part)) {
       return(new_set(members_of(part), key, groups_of(part)))
     }
     own <- rep(seq_len(nrow(key)), each = nrow(every))

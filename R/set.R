@@ -149,7 +149,7 @@ glance.isoroc_set <- function(x, ...) {
 #' @export
 autoplot.isoroc_set <- function(object, ...) {
   kinds <- kinds_of(object)
-  if (length(kinds) > 1 && all(endsWith(kinds, "_rule"))) {
+  if (length(kinds) > 1 && is_rule(object)) {
     abort_isoroc(
       "Rules of different kinds have no common plot.",
       i = "Plot `x[[i]]`, or the result of `assess()` or `compare_rules()`."

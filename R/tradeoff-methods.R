@@ -52,87 +52,62 @@ tradeoff_note <- function(x) {
 }
 
 #' @export
-document.isoroc_tradeoff <- function(x, ...) {
+facts_of.isoroc_tradeoff <- function(x, ...) {
   check_no_dots(...)
+  about <- x$hull$about
+  attained <- sum(x$table$attained)
+  point <- if (attained > 0) strictest_point(x, 1) else NA_integer_
+  fixed <- x$targets[!names(x$targets) %in% sides]
+  new_facts(
+    say(
+      "Trade-off between targets and {abstention} for %s (%s)",
+      score_name(about),
+      describe_size(total_of(x$hull$vertices), about)
+    ),
+    if (attained > 0) points_block(x),
+    c(
+      sprintf(
+        "Of %s, %s attained.",
+        count_of(nrow(x$table), "point"),
+        count_of(attained, "is", "are")
+      ),
+      advice("tidy() has them all, and pick_rule() gives the rule for one."),
+      setting(sprintf(
+        "Every point also has %s%s.",
+        vapply(fixed, describe_target, ""),
+        for_zones(fixed, about)
+      )),
+      describe_step(x),
+      describe_conditions(x$conditions, about),
+      shown(sample_sentences(x$hull), "printout"),
+      tradeoff_note(x)
+    ),
+    say("trade-offs between targets and {abstention}"),
+    rlang::list2(
+      Attained = sprintf("%d of %d", attained, nrow(x$table)),
+      `Strictest point` = if (is.na(point)) "-" else as.character(point),
+      !!word("Abstains") := format_percent(x$table$abstention[point])
+    )
+  )
+}
+
+# Up to ten of the points from which the rules abstain.
+points_block <- function(x) {
   table <- x$table[x$table$attained, ]
-  abstaining <- table[
-    seq_len(nrow(table)) >= max(which(table$abstention == 0), 1) | x$is_map,
-  ]
-  shown <- abstaining[
-    unique(round(seq(
-      1,
-      nrow(abstaining),
-      length.out = min(nrow(abstaining), 10)
-    ))),
-  ]
+  first <- if (x$is_map) 1 else max(which(table$abstention == 0), 1)
+  rows <- seq(first, nrow(table), length.out = min(nrow(table) - first + 1, 10))
+  table <- table[unique(round(rows - first + 1) + first - 1), ]
   targeted <- intersect(sides, names(x$targets))
   values <- lapply(targeted, function(side) {
-    format_metric(
-      shown[[paste0("target_", side)]],
-      list(metric = x$targets[[side]]$metric)
-    )
+    format_metric(table[[paste0("target_", side)]], x$targets[[side]]["metric"])
   })
   names(values) <- vapply(targeted, target_heading, "", x = x)
-  new_document(
-    heading(say(
-      "Trade-off between targets and {abstention} for %s (%s)",
-      score_name(x$hull$about),
-      describe_size(total_of(x$hull$vertices), x$hull$about)
-    )),
-    if (nrow(shown) > 0) {
-      table_block(
-        left = 0,
-        c(
-          list(Point = format(shown$point)),
-          values,
-          rlang::list2(!!word("Abstains") := format_percent(shown$abstention))
-        )
-      )
-    },
-    paragraph(
-      sprintf(
-        paste(
-          "Of %s, %s attained. tidy() has them all, and pick_rule() gives the",
-          "rule for one."
-        ),
-        count_of(nrow(x$table), "point"),
-        count_of(nrow(table), "is", "are")
-      ),
-      describe_fixed(x),
-      describe_conditions(x$conditions, x$hull$about),
-      tradeoff_note(x)
-    )
-  )
-}
-
-#' @export
-synopsis.isoroc_tradeoff <- function(x, ...) {
-  table <- x$table[x$table$attained, ]
-  row <- c(
-    Attained = sprintf("%d of %d", nrow(table), nrow(x$table)),
-    `Strictest point` = "-",
-    rlang::set_names("-", word("Abstains"))
-  )
-  if (nrow(table) > 0) {
-    point <- strictest_point(x, 1)
-    row[-1] <- c(point, format_percent(x$table$abstention[[point]]))
-  }
-  list(
-    title = say("trade-offs between targets and {abstention}"),
-    row = row,
-    notes = c(describe_fixed(x), tradeoff_note(x))
-  )
-}
-
-# What holds at every point, besides the targets in the table.
-describe_fixed <- function(x) {
-  fixed <- x$targets[!names(x$targets) %in% sides]
-  c(
-    sprintf(
-      "Every point also has %s%s.",
-      vapply(fixed, describe_target, ""),
-      for_zones(fixed, x$hull$about)
+  table_block(
+    rlang::list2(
+      Point = format(table$point),
+      !!!values,
+      !!word("Abstains") := format_percent(table$abstention)
     ),
-    describe_step(x)
+    left = 0
   )
 }

@@ -33,7 +33,7 @@
 pick_rule <- function(x, point = NULL, max_abstention = NULL, ...) {
   check_no_dots(...)
   check_given(x)
-  if (is_set(x) && endsWith(class(first_member(x))[[1]], "_rule")) {
+  if (is_set(x) && is_rule(x)) {
     check_unused(
       list(point = point, max_abstention = max_abstention),
       "a trade-off"
@@ -97,7 +97,7 @@ best_rule <- function(rules) {
   }
   is_priced <- vapply(rules, function(x) !is.null(x$prices$abstention), NA)
   burden <- figure(if (all(is_priced)) "cost" else "abstention")
-  missed <- vapply(rules, count_missed, 0)
+  missed <- vapply(rules, function(x) sum(is_missed(claims_of(x))), 0)
   ranks <- order(missed, round(burden, 12), figure("cost"))
   rule <- rules[[ranks[[1]]]]
   if (is_certified(rule) && length(rules) > 1) {
@@ -109,17 +109,10 @@ best_rule <- function(rules) {
       2
     )
     rule$certificate$picked_risk <- total(function(x) {
-      x$picked_risk %||% ((1 - x$confidence) / (x$joint %||% 1))
+      x$picked_risk %||% own_risk(x)
     })
   }
   rule
-}
-
-# A selective rule has its targets by class.
-count_missed <- function(rule) {
-  classes <- rule[["classes"]]
-  length(reach_of(rule$goal)) +
-    sum(!is.na(classes$target) & is.na(classes$threshold))
 }
 
 # The point whose easier target is strictest, and then whose other one is.

@@ -144,7 +144,7 @@ map_tradeoffs <- function(
     if (!rlang::is_na(one)) as_confidence(one, randomize)
   })
   goal <- new_goal("reliable", targets = targets)
-  sharers <- count_sharers(joint, hull, confidence)
+  n_joint <- count_joint(joint, hull, confidence)
   map_set(hull, function(hull) {
     build_set(
       key_for(prevalence = unname(prevalence)),
@@ -157,7 +157,7 @@ map_tradeoffs <- function(
             levels[[j]],
             randomize,
             step,
-            sharers
+            n_joint
           )
           new_tradeoff(hull, request, index)
         })
@@ -175,7 +175,7 @@ new_tradeoff <- function(hull, request, index) {
     is.null(targets[[side]]) | !is.na(thresholds[[side]])
   }
   value <- function(side) (targets[[side]]$value %||% NA_real_)[index[[side]]]
-  rates <- performance(found$counts, problem$resolved)
+  rates <- measure_counts(found$counts, problem$conditions)
   new_result(
     "tradeoff",
     table = new_table(
@@ -195,6 +195,6 @@ new_tradeoff <- function(hull, request, index) {
     confidence = request$confidence,
     randomize = request$randomize,
     step = request$goal$step,
-    sharers = request$sharers
+    sharers = request$n_joint
   )
 }

@@ -7,7 +7,7 @@
 round_rule(rule, ...)
 }
 \arguments{
-\item{rule}{A two-class rule that was made from a hull, or a
+\item{rule}{A rule that was made from a hull or from data, or a
 \link[=isoroc_set]{set} of them. A rule file does not hold the gaps, so round
 before you write one.}
 

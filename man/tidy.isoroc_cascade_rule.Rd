@@ -8,7 +8,7 @@
 \usage{
 \method{autoplot}{isoroc_cascade_rule}(object, ...)
 
-\method{tidy}{isoroc_cascade_rule}(x, ...)
+\method{tidy}{isoroc_cascade_rule}(x, what = "stages", ...)
 
 \method{glance}{isoroc_cascade_rule}(x, ...)
 }
@@ -16,6 +16,8 @@
 \item{...}{Must be empty.}
 
 \item{x, object}{A result of \code{\link[=rule_cascade]{rule_cascade()}}.}
+
+\item{what}{\code{"stages"}, or \code{"targets"} as for \link[=tidy.isoroc_rule]{any rule}.}
 }
 \value{
 \code{tidy()} has a row for each \code{stage}, named after its score.
@@ -30,7 +32,7 @@ alone, with the same targets and confidence.
 
 \code{glance()} has one row for the pathway: \code{n_stages}, the counts and rates of
 \link[=tidy.isoroc_rule]{any rule}, the \code{cost} of a case at the stated prices, and
-the \code{confidence} if anything is certified.
+the \code{confidence} and \code{approximate} of its guarantee.
 
 \code{autoplot()} shows what each stage does with the cases that reach it.
 }

@@ -6,7 +6,7 @@
 \alias{augment.isoroc_multiclass_rule}
 \title{Chow's rule for more than two classes}
 \usage{
-\method{tidy}{isoroc_multiclass_rule}(x, ...)
+\method{tidy}{isoroc_multiclass_rule}(x, what = "costs", ...)
 
 \method{predict}{isoroc_multiclass_rule}(object, new_data, abstain_label = "abstain", type = "factor", ...)
 
@@ -14,6 +14,8 @@
 }
 \arguments{
 \item{x, object}{The rule, or its assessment.}
+
+\item{what}{\code{"costs"}, or \code{"targets"}, of which this rule has none.}
 
 \item{...}{Must be empty.}
 
@@ -34,7 +36,8 @@ data's, so that yardstick's metrics take it.}
 \code{.decision}.
 
 For the rule, \code{tidy()} has each \code{decision}, \code{truth} and \code{cost}, and
-\code{glance()} has \code{n_classes}. For an assessment, \code{tidy()} has each \code{metric}
+\code{glance()} has \code{n_classes}, and the \code{confidence} and \code{approximate} of any
+rule. For an assessment, \code{tidy()} has each \code{metric}
 with \code{estimate}, \code{lower} and \code{upper}, and \code{glance()} has \code{n}, \code{abstention},
 \code{accuracy}, \code{cost}, \code{cost_classified} and \code{n_dropped}. \code{autoplot()} draws
 the table of costs, or of counts.

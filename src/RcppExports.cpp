@@ -456,28 +456,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_metric_value
-Rcpp::NumericVector cpp_metric_value(SEXP metric, const Rcpp::List& points);
-RcppExport SEXP _isoroc_cpp_metric_value(SEXP metricSEXP, SEXP pointsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type metric(metricSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_metric_value(metric, points));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_target_met
-bool cpp_target_met(SEXP half_plane, SEXP point);
-RcppExport SEXP _isoroc_cpp_target_met(SEXP half_planeSEXP, SEXP pointSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type half_plane(half_planeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_target_met(half_plane, point));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_isometric
 Rcpp::List cpp_isometric(SEXP half_plane, SEXP total);
 RcppExport SEXP _isoroc_cpp_isometric(SEXP half_planeSEXP, SEXP totalSEXP) {
@@ -599,17 +577,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_decide
-Rcpp::IntegerVector cpp_decide(SEXP scores, const Rcpp::List& zones, bool lower_is_positive, SEXP uniforms, SEXP levels);
-RcppExport SEXP _isoroc_cpp_decide(SEXP scoresSEXP, SEXP zonesSEXP, SEXP lower_is_positiveSEXP, SEXP uniformsSEXP, SEXP levelsSEXP) {
+// cpp_walk
+Rcpp::IntegerVector cpp_walk(const Rcpp::List& branches, const Rcpp::List& inputs, SEXP lots, SEXP levels);
+RcppExport SEXP _isoroc_cpp_walk(SEXP branchesSEXP, SEXP inputsSEXP, SEXP lotsSEXP, SEXP levelsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type zones(zonesSEXP);
-    Rcpp::traits::input_parameter< bool >::type lower_is_positive(lower_is_positiveSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type uniforms(uniformsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type branches(branchesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lots(lotsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_decide(scores, zones, lower_is_positive, uniforms, levels));
+    rcpp_result_gen = Rcpp::wrap(cpp_walk(branches, inputs, lots, levels));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -716,8 +693,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
     {"_isoroc_cpp_first_rows", (DL_FUNC) &_isoroc_cpp_first_rows, 1},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
-    {"_isoroc_cpp_metric_value", (DL_FUNC) &_isoroc_cpp_metric_value, 2},
-    {"_isoroc_cpp_target_met", (DL_FUNC) &_isoroc_cpp_target_met, 2},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 2},
     {"_isoroc_cpp_evidence", (DL_FUNC) &_isoroc_cpp_evidence, 5},
     {"_isoroc_cpp_cases_to_detect", (DL_FUNC) &_isoroc_cpp_cases_to_detect, 7},
@@ -728,7 +703,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_hull_case", (DL_FUNC) &_isoroc_cpp_hull_case, 1},
     {"_isoroc_cpp_outcome", (DL_FUNC) &_isoroc_cpp_outcome, 3},
     {"_isoroc_cpp_gaps", (DL_FUNC) &_isoroc_cpp_gaps, 3},
-    {"_isoroc_cpp_decide", (DL_FUNC) &_isoroc_cpp_decide, 5},
+    {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},
     {"_isoroc_cpp_answered_hull", (DL_FUNC) &_isoroc_cpp_answered_hull, 3},
     {"_isoroc_cpp_dominance", (DL_FUNC) &_isoroc_cpp_dominance, 4},
     {"_isoroc_cpp_knn", (DL_FUNC) &_isoroc_cpp_knn, 6},

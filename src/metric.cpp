@@ -18,16 +18,6 @@ std::vector<double> cpp_metric(SEXP name, double parameter, SEXP total,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_metric_value(SEXP metric, const Rcpp::List& points) {
-  return column(as_points(points), as_metric(metric));
-}
-
-// [[Rcpp::export(rng = false)]]
-bool cpp_target_met(SEXP half_plane, SEXP point) {
-  return as_target(half_plane).value()(as_point(point));
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_isometric(SEXP half_plane, SEXP total) {
   const auto ends = isometric(as_target(half_plane).value(), as_point(total));
   if (!ends) return wrap_points({});

@@ -1,9 +1,10 @@
 #include <isoroc/abstention.h>
+#include <isoroc/branches.h>
 #include <isoroc/dominance.h>
 #include <isoroc/hull.h>
 #include <isoroc/rule.h>
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -56,28 +57,49 @@ Rcpp::List cpp_gaps(const Rcpp::List& tally,
       Named("tied") = column(thresholds, tied));
 }
 
-// A factor. `uniforms` is NULL for a deterministic rule.
+// Where each case ends. `branches` is from R's walk_branches(), and `lots` is
+// NULL for a rule without chances. With `levels` the result is a factor.
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_decide(SEXP scores, const Rcpp::List& zones,
-                               bool lower_is_positive, SEXP uniforms,
-                               SEXP levels) {
-  const Rule rule = as_rule(zones);
-  const std::size_t size = size_of(scores);
-  const double* score = doubles(scores);
-  const double* uniform = doubles(uniforms);
-  const double sign = lower_is_positive ? -1 : 1;
-  const int missing = NA_INTEGER;
-  Rcpp::IntegerVector decisions = allocate<INTSXP>(size);
-  int* code = decisions.begin();
-  for (std::size_t i = 0; i < size; ++i) {
-    const Decision decision = uniform == nullptr
-                                  ? rule.decide(sign * score[i])
-                                  : rule.decide(sign * score[i], uniform[i]);
-    code[i] = std::isnan(score[i]) ? missing : static_cast<int>(decision);
+Rcpp::IntegerVector cpp_walk(const Rcpp::List& branches,
+                             const Rcpp::List& inputs, SEXP lots, SEXP levels) {
+  const std::vector<Rcpp::NumericVector> columns(inputs.begin(), inputs.end());
+  const auto integers = [&branches](const char* name) {
+    return Rcpp::as<std::vector<int>>(branches[name]);
+  };
+  const auto numbers = [&branches](const char* name) {
+    return doubles(branches[name]);
+  };
+  const auto position = [](int number) {
+    return static_cast<std::size_t>(number - 1);
+  };
+  const std::vector<int> node = integers("node");
+  const std::vector<int> input = integers("input");
+  const std::vector<int> by_class = integers("by_class");
+  const std::vector<int> next = integers("goto");
+  const std::vector<int> end = integers("end");
+  const std::vector<int> end_if_missing = integers("end_if_missing");
+  const double* low = numbers("low");
+  const double* high = numbers("high");
+  const double* lot_from = numbers("lot_from");
+  const double* lot_to = numbers("lot_to");
+  std::vector<Node> nodes(
+      position(*std::max_element(node.begin(), node.end())) + 1);
+  for (std::size_t i = 0; i < node.size(); ++i) {
+    Node& own = nodes[position(node[i])];
+    own.values = doubles(columns[position(input[i])]);
+    own.by_class = by_class[i] != 0;
+    own.end_if_missing = end_if_missing[i];
+    own.branches.push_back({low[i], high[i], lot_from[i], lot_to[i], end[i],
+                            next[i] == NA_INTEGER ? 0 : position(next[i])});
   }
-  decisions.attr("levels") = levels;
-  decisions.attr("class") = "factor";
-  return decisions;
+  const std::size_t size = size_of(columns.front());
+  Rcpp::IntegerVector ends = allocate<INTSXP>(size);
+  walk_branches(nodes, doubles(lots), size, ends.begin());
+  if (Rf_isNull(levels) == FALSE) {
+    ends.attr("levels") = levels;
+    ends.attr("class") = "factor";
+  }
+  return ends;
 }
 
 // [[Rcpp::export(rng = false)]]

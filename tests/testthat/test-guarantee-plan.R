@@ -2,7 +2,7 @@
 power_at <- function(n, request, most = 0.9999, ..., studies = 60) {
   mean(vapply(seq_len(studies), FUN.VALUE = NA, function(study) {
     problem <- new_problem(hull_of(normal_sample(n, ...)), request)
-    solved_performance(problem)$abstention <= most
+    solved_measures(problem)$abstention <= most
   }))
 }
 

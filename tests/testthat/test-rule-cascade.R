@@ -175,10 +175,9 @@ test_that("the stages decide as the one score that was certified", {
       1L,
       3L - (ranks <= cuts[[1]]) %in% TRUE
     )
-    expect_identical(
-      route_cases(list(stages = stages), scores)$answer,
-      expected
-    )
+    rule <- new_result("cascade_rule", stages = stages, about = new_about())
+    inputs <- vctrs::new_data_frame(scores)
+    expect_identical(decide(rule, inputs, NULL), expected)
   }
 })
 
@@ -212,7 +211,9 @@ test_that("the cases that choose the gates are none of those that certify", {
     )
     spec <- case_spec()
     spec$columns$cluster <- rlang::quo(!!cluster)
-    split_for_gates(complete_cases(read_columns(spec, data, columns)))
+    cases <- complete_cases(read_columns(spec, data, columns))
+    parts <- split_sample(cases, choosing_share)
+    rlang::set_names(parts, c("choosing", "certifying"))
   }
   scores <- lapply(parts_of(), function(part) part$scores$dear)
   expect_identical(sort(unlist(scores, use.names = FALSE)), sort(data$dear))

@@ -161,7 +161,7 @@ test_that("each class that is never answered says why, and what would help", {
   expect_equal(plain$reach[[4]], 0.8)
   expect_warning(
     by_label(data[data$label == "poor", ], accuracy = 0.9),
-    "target of 80%",
+    "within reach is 80%",
     class = "isoroc_unattainable"
   )
 })

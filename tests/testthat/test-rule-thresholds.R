@@ -50,7 +50,7 @@ test_that("retyped thresholds split the design cases as the rule does", {
 test_that("a printed threshold is as short as it can be", {
   shown <- function(s, ...) {
     rule <- rule_reliable(roc_hull_vec(c(0, 0, 1, 1), s), 1, 1)
-    format_bounds(rule, ...)[["pos"]]
+    zone_ranges(rule, ..., zones = 1)
   }
   expect_equal(shown(c(0.2, 0.5, 0.50001, 0.8)), ">= 0.50001")
   expect_equal(shown(c(0.2, 0.31234, 0.56789, 0.8)), ">= 0.5")
@@ -232,5 +232,5 @@ test_that("a rule from a file prints thresholds that are true", {
   text <- printed(reread(rule), digits = 1)
   expect_equal(retyped(text, data), counts_of(rule)[1:4])
   short <- round_rule(rule)
-  expect_identical(format_bounds(reread(short)), format_bounds(short))
+  expect_identical(zone_ranges(reread(short)), zone_ranges(short))
 })

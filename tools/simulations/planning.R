@@ -89,7 +89,7 @@ hull_from <- function(population, n) {
 # The steps of rule_reliable(), without its warnings.
 succeeds <- function(hull, request) {
   targets <- isoroc:::read_targets(request$pos, request$neg)
-  planned <- isoroc:::solved_performance(isoroc:::new_problem(
+  planned <- isoroc:::solved_measures(isoroc:::new_problem(
     hull,
     isoroc:::new_request(
       isoroc:::new_goal("reliable", targets = targets),

@@ -7,6 +7,7 @@
 #include <isoroc/band.h>
 #include <isoroc/beta.h>
 #include <isoroc/borderline.h>
+#include <isoroc/branches.h>
 #include <isoroc/budget.h>
 #include <isoroc/budget_guarantee.h>
 #include <isoroc/candidates.h>

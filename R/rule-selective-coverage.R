@@ -127,74 +127,56 @@ glance.isoroc_risk_coverage <- function(x, ...) {
 }
 
 #' @export
-document.isoroc_risk_coverage <- function(x, ...) {
+facts_of.isoroc_risk_coverage <- function(x, ...) {
   check_no_dots(...)
   summary <- glance(x)
-  curve <- tidy(x)
-  marks <- c(0.25, 0.5, 0.75, 0.9, 1) - 1e-12
-  shown <- curve[unique(findInterval(marks, curve$coverage) + 1), ]
-  new_document(
-    heading(sprintf(
+  rule <- x$rule
+  marked <- format_percent(c(summary$rule_coverage, summary$rule_risk))
+  new_facts(
+    sprintf(
       "Risk-coverage curve for %s (%s)",
       count_of(length(x$about$labels), "class", "classes"),
-      describe_size(summary$n, x$about)
-    )),
-    table_block(
-      list(
-        Coverage = format_percent(shown$coverage),
-        Risk = format_percent(shown$risk)
-      ),
-      left = 0,
-      caption = "Some points of the risk-coverage curve."
+      describe_size(summary$n, x)
     ),
-    paragraph(
-      sprintf("The area under the curve is %s.", format_number(summary$area)),
-      coverage_note(),
-      describe_dropped(x$n_dropped)
-    ),
-    if (!is.null(x$rule)) {
+    coverage_block(tidy(x)),
+    new_document(
       paragraph(
-        sprintf(
-          "The rule for %s has a coverage of %s%s.",
-          describe_asked(x$rule),
-          format_percent(summary$rule_coverage),
-          if (answers_any(x$rule)) {
-            paste(" and a risk of", format_percent(summary$rule_risk))
-          } else {
-            ""
-          }
-        ),
-        selective_caveat(x$rule)
-      )
-    }
+        sprintf("The area under the curve is %s.", format_number(summary$area)),
+        setting(say(c(
+          "Coverage is the share of the {cases} that are {answered}, the surest",
+          "first, and risk the share of those that are wrong."
+        ))),
+        setting("A smaller area is better."),
+        shown(sample_sentences(x), "printout")
+      ),
+      if (!is.null(rule)) {
+        paragraph(
+          setting(sprintf("The rule is for %s.", describe_asked(rule))),
+          sprintf("Its coverage is %s, and its risk %s.", marked[1], marked[2]),
+          shown(describe_promise(rule), "printout")
+        )
+      }
+    ),
+    "risk-coverage curves",
+    c(
+      Area = format_number(summary$area),
+      `Risk at full coverage` = format_percent(summary$risk),
+      if (!is.null(rule)) {
+        rlang::set_names(marked, c("Rule's coverage", "Rule's risk"))
+      }
+    )
   )
 }
 
-coverage_note <- function() {
-  say(c(
-    "Coverage is the share of the {cases} that are {answered}, the surest",
-    "first, and risk the share of those that are wrong.",
-    "A smaller area is better."
-  ))
-}
-
-#' @export
-synopsis.isoroc_risk_coverage <- function(x, ...) {
-  summary <- glance(x)
-  marked <- !is.null(x$rule)
-  list(
-    title = "risk-coverage curves",
-    row = c(
-      Area = format_number(summary$area),
-      `Risk at full coverage` = format_percent(summary$risk),
-      `Rule's coverage` = if (marked) format_percent(summary$rule_coverage),
-      `Rule's risk` = if (marked) format_percent(summary$rule_risk)
+coverage_block <- function(curve) {
+  marks <- c(0.25, 0.5, 0.75, 0.9, 1) - 1e-12
+  rows <- curve[unique(findInterval(marks, curve$coverage) + 1), ]
+  table_block(
+    list(
+      Coverage = format_percent(rows$coverage),
+      Risk = format_percent(rows$risk)
     ),
-    notes = c(
-      coverage_note(),
-      if (marked) sprintf("The rule is for %s.", describe_asked(x$rule)),
-      dropped_note(x$n_dropped),
-      if (marked) selective_caveat(x$rule, in_set = TRUE)
-    )
+    left = 0,
+    caption = "Some points of the risk-coverage curve."
   )
 }

@@ -1,25 +1,15 @@
-# What a kind of rule reports: ratios of sums over the cells of its table of
-# zones by true classes. assess(), compare_rules() and monitor() follow.
-
-# A list of ratio()s. `cells` has the vectors `zone`, which numbers
-# list_zones(), and `class`, which is NA where it is unknown. They may be empty.
-list_ratios <- function(rule, cells) UseMethod("list_ratios")
-
-# For each zone, by its label, whether a case can fall in it. No answer is last.
-list_zones <- function(rule) UseMethod("list_zones")
-
-# Each of list_zones() in the reader's words.
-zone_labels <- function(rule) UseMethod("zone_labels")
-
-# Each case's `zone`, in a list with an element for each way in which the rule's
-# lots can fall, which has its `chance` too.
-place <- function(rule, inputs) UseMethod("place")
+# Every reported figure is a ratio of sums over the cells of a table of zones by
+# true classes. A rule's list_ratios() gives its ratio()s for some `cells`,
+# which have the vectors `zone` and `class`; the class is NA where it is
+# unknown. `answered` says which answers the rule gives. Rules, assessments,
+# comparisons and monitors all take their figures from these.
 
 # `top` and `bottom` are what a case of each cell adds to the numerator and the
 # denominator. For many ratios at once, `of` says to which each cell belongs; a
 # greater number means none. With `within_classes`, each cell counts as its
-# share of its class. A `share` prints as a percentage, and a `headline` in
-# every summary. A target that is not `judged` is neither met nor missed.
+# share of its class. A `share` prints as a percentage. Tables show the ratios
+# that have a `rank`, in its order. One that is `of_class` is about one of many
+# classes. A target that is not `judged` is neither met nor missed.
 ratio <- function(
   metric,
   top,
@@ -30,9 +20,12 @@ ratio <- function(
   label = metric,
   within_classes = FALSE,
   share = TRUE,
+  rank = NA_real_,
+  of_class = FALSE,
   headline = !is.na(target),
   judged = TRUE
 ) {
+  rank <- ifelse(is.na(target), rank, 0)
   as.list(environment())
 }
 
@@ -46,9 +39,9 @@ ratio_rows <- function(ratios) {
   new_table(!!!columns)
 }
 
-describe_ratios <- function(rule) {
+describe_ratios <- function(rule, answered = answers_given(rule)) {
   none <- list(zone = integer(), class = integer(), cases = double())
-  ratio_rows(list_ratios(rule, none))
+  ratio_rows(list_ratios(rule, none, answered))
 }
 
 # ratio_rows(), and the `terms` of them all: the cells that count, with their
@@ -92,27 +85,6 @@ pick_ratios <- function(stack, ids) {
   )
 }
 
-#' @export
-list_zones.default <- function(rule) {
-  labels <- answer_labels(rule)
-  rlang::rep_named(c(labels, silent_label(labels)), TRUE)
-}
-
-#' @export
-zone_labels.default <- function(rule) {
-  labels <- reader_names(answer_labels(rule))
-  c(labels, current_words()$zones[["abstain"]] %||% silent_label(labels))
-}
-
-#' @export
-place.default <- function(rule, inputs) {
-  decisions <- decide(rule, inputs, names(list_zones.default(rule)))
-  list(list(zone = as.integer(decisions), chance = 1))
-}
-
-#' @export
-list_ratios.default <- function(rule, cells) class_ratios(rule, cells)
-
 # For a rule whose zones are the classes, and then no answer. `precision` has a
 # target, or NA, for each class.
 class_ratios <- function(
@@ -131,14 +103,24 @@ class_ratios <- function(
       1,
       of = cells$zone,
       target = unname(precision),
-      label = paste0(bare_label(reader_names(labels)), ": ", word("precision"))
+      label = paste0(bare_label(reader_names(labels)), ": ", word("precision")),
+      rank = 9,
+      of_class = TRUE
     ),
-    ratio("accuracy", right, answered, target = accuracy, headline = TRUE),
+    ratio(
+      "accuracy",
+      right,
+      answered,
+      target = accuracy,
+      rank = 1,
+      headline = TRUE
+    ),
     ratio(
       "abstention",
       !answered,
       1,
       label = word("abstention"),
+      rank = 5,
       headline = TRUE
     )
   )
@@ -171,26 +153,12 @@ price_ratio <- function(metric, top, bottom, ...) {
     at_most = TRUE,
     label = labels[[metric]],
     share = FALSE,
+    rank = if (metric == "cost") 7 else 6,
     ...
   )
 }
 
-# How many design cases each zone had, if those are a sample of what the rule
-# will meet.
-design_zones <- function(rule) UseMethod("design_zones")
-
-#' @export
-design_zones.default <- function(rule) NULL
-
-#' @export
-design_zones.isoroc_rule <- function(rule) {
-  if (has_design(rule) && is_own_reference(rule)) {
-    rowSums(matrix(rule$counts[table_cells], 3))
-  }
-}
-
-is_own_reference <- function(rule) {
-  is_plain_sample(rule) &&
-    is.null(rule$conditions$prevalence) &&
-    is.null(rule[["count_error"]])
+# Whether each value is on the right side of its target, but for rounding.
+meets_target <- function(value, target, at_most) {
+  ifelse(at_most, -1, 1) * (value - target) >= -1e-12 * pmax(target, 1)
 }

@@ -1,0 +1,142 @@
+# What is promised of a rule on new cases, and what is not.
+
+describe_promise <- function(rule) {
+  claims <- claims_of(rule)
+  if (!any(is_attained(claims))) {
+    if (has_design(rule) && !any(is_missed(claims))) {
+      return(caveat(say(
+        "Figures on the {design data} are no promise for new data."
+      )))
+    }
+    return(NULL)
+  }
+  if (!is_certified(rule)) {
+    return(c(
+      caveat(say(c(
+        "Meeting a target on the {design data} is no promise for new data:",
+        "there, one that is only just met is missed about half the time."
+      ))),
+      advice("For a promise, give `confidence`.")
+    ))
+  }
+  certificate <- rule$certificate
+  c(
+    describe_certified(certificate, name_certified(claims)),
+    describe_evidence(certificate, claims),
+    if (has_positive_class(rule)) describe_mix(rule, claims),
+    caveat(sprintf(
+      "The guarantee assumes independent %s, out-of-sample scores and no drift.",
+      if (is_for_clusters(certificate)) "clusters" else word("cases")
+    )),
+    describe_approximation(certificate)
+  )
+}
+
+# Such as "the limit and both targets hold".
+name_certified <- function(claims) {
+  attained <- is_attained(claims)
+  is_limit <- claims$metric %in% metrics_with("at_most")
+  n <- sum(attained & !is_limit)
+  targets <- if (all(attained | is_limit)) {
+    c("the target", "both targets", paste("all", format_count(n), "targets"))
+  } else {
+    paste("the certified", c("target", "targets", "targets"))
+  }
+  paste(
+    enumerate(c(if (any(attained & is_limit)) "the limit", targets[min(n, 3)])),
+    if (sum(attained) == 1) "holds" else "hold"
+  )
+}
+
+describe_certified <- function(certificate, what, in_set = FALSE) {
+  say(
+    "Certified: with %s confidence%s, %s on new {cases} too.",
+    format_preset(proved_confidence(certificate)),
+    describe_scope(certificate, in_set),
+    what
+  )
+}
+
+describe_scope <- function(certificate, in_set = FALSE) {
+  if (!is.null(certificate$joint) && !is_weakened(certificate)) {
+    # A set may since have been cut down, or joined to others.
+    others <- certificate$joint - 1
+    sprintf(
+      " for %s rule jointly with the %s designed with it",
+      if (in_set) "each" else "this",
+      if (others == 1) "other" else paste(format_count(others), "others")
+    )
+  } else if (in_set) {
+    " for each rule by itself"
+  } else {
+    ""
+  }
+}
+
+describe_evidence <- function(certificate, claims) {
+  risks <- claims$risk[claims$risk > 0]
+  method(c(
+    sprintf(
+      "The rule was certified for the sampled population with %s%s, by %s.",
+      paste(format_preset(proved_confidence(certificate)), "confidence"),
+      describe_scope(certificate),
+      if (is.null(certificate$approximate)) "finite-sample bounds" else "bounds"
+    ),
+    if (length(risks) > 1) {
+      sprintf(
+        "By Bonferroni's bound, each of the %s targets had a risk of %s.",
+        format_count(length(risks)),
+        format_preset(risks[[1]])
+      )
+    }
+  ))
+}
+
+# The mix of classes that a guarantee is for.
+describe_mix <- function(rule, claims) {
+  if (all(claims$metric[is_attained(claims)] %in% metrics_with("any_mix"))) {
+    return(setting("The guarantee holds at any prevalence."))
+  }
+  prevalence <- rule_conditions(rule)$prevalence
+  label <- quoted(class_names(rule$about)[["pos"]])
+  if (!is_as_sampled(rule$conditions)) {
+    return(caveat(sprintf(
+      "The guarantee is for a prevalence of %s (%s).",
+      format_prevalence(prevalence),
+      label
+    )))
+  }
+  c(
+    caveat("The guarantee is for the mix of classes that was sampled."),
+    sprintf("That mix is %s %s.", format_percent(prevalence), label),
+    advice("If the classes were sampled apart, state `prevalence`.")
+  )
+}
+
+describe_approximation <- function(certificate) {
+  caveat(c(
+    if (is_for_clusters(certificate)) {
+      paste(
+        "The guarantee is for a random row of a random cluster: each cluster",
+        "counts once, however many rows it has."
+      )
+    },
+    if (!is.null(certificate$approximate)) {
+      reasons <- approximations[certificate$approximate]
+      sprintf(
+        "The guarantee is approximate, since %s.",
+        paste(reasons, collapse = ", and since ")
+      )
+    },
+    if (is_weakened(certificate)) {
+      c(
+        sprintf(
+          "The guarantee is weakened from %s: this is the best of %d rules.",
+          format_preset(certificate$confidence),
+          certificate$picked_from
+        ),
+        advice("For the full confidence, design the set with `joint = TRUE`.")
+      )
+    }
+  ))
+}

@@ -1,0 +1,76 @@
+# The zones in which a rule's cases end. Each stage has one for each answer, of
+# which no answer is the last.
+
+zone_ids <- c("pos", "neg", "abstain")
+
+# The `answer` and `stage` of each `zone`, as numbers.
+zone_parts <- function(zone, rule) {
+  size <- length(answer_labels(rule)) + 1L
+  list(
+    zone = zone,
+    answer = (zone - 1L) %% size + 1L,
+    stage = (zone - 1L) %/% size + 1L
+  )
+}
+
+# A row for each zone: its `answer`, its `id` in the names of metrics, its
+# `name` in the data's words and `label` in the reader's, the title of any
+# `stage`, and whether it is `possible` that a case ends in it.
+zones_of <- function(rule) {
+  labels <- answer_labels(rule)
+  names <- c(labels, silent_label(labels))
+  zones <- list(
+    answer = seq_along(names),
+    id = if (has_positive_class(rule)) zone_ids else names,
+    name = names,
+    label = answer_names(rule)
+  )
+  stages <- names(rule[["stages"]])
+  if (!is.null(stages)) {
+    stage <- rep(seq_along(stages), each = length(names))
+    zones <- lapply(zones, rep, length(stages))
+    zones$id <- paste(zones$id, stage, sep = "_")
+    zones$name <- paste(zones$name, "at", stages[stage])
+    zones$label <- paste(zones$label, "at", reader_names(stages)[stage])
+    zones$stage <- stage_titles(rule)[stage]
+  }
+  branches <- live_branches(rule)
+  reached <- branches$zone[is.na(branches$goto)]
+  zones$possible <- seq_along(zones$answer) %in% reached
+  tibble::new_tibble(zones, nrow = length(zones$answer))
+}
+
+# Each answer in the reader's words.
+answer_names <- function(rule) {
+  if (has_positive_class(rule)) {
+    return(unname(zone_names(rule$about)[zone_ids]))
+  }
+  labels <- reader_names(answer_labels(rule))
+  c(labels, current_words()$zones[["abstain"]] %||% silent_label(labels))
+}
+
+stage_titles <- function(rule) vapply(input_abouts(rule), score_title, "")
+
+# For each zone, by its name, whether it is possible.
+list_zones <- function(rule) {
+  zones <- zones_of(rule)
+  rlang::set_names(zones$possible, zones$name)
+}
+
+zone_labels <- function(rule) zones_of(rule)$label
+
+# For each answer, whether one of the `possible` zones gives it.
+answers_given <- function(rule, possible = list_zones(rule)) {
+  rowSums(matrix(possible, length(answer_labels(rule)) + 1)) > 0
+}
+
+answers_any <- function(rule) any(utils::head(answers_given(rule), -1))
+
+# The design cases in each zone, if those are a sample of what the rule will
+# meet.
+design_zones <- function(rule) {
+  restated <- c(rule[["conditions"]]$prevalence, rule[["count_error"]])
+  if (has_design(rule) && is_plain_sample(rule) && is.null(restated)) {
+    design_counts(rule)
+  }
+}
