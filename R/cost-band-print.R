@@ -12,6 +12,8 @@ facts_of.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
   view <- band_view(x, prevalence)
   title <- paste(capitalise(view$measure), "of", band_subject(x))
   middle <- view$rows[ceiling(nrow(view$rows) / 2), ]
+  costs <- format_cost(c(middle$estimate, middle$lower, middle$upper), 3)
+  estimate <- sprintf("%s (%s to %s)", costs[[1]], costs[[2]], costs[[3]])
   new_facts(
     sprintf("%s (%s)", title, describe_size(x$total, x$about)),
     new_document(
@@ -34,14 +36,9 @@ facts_of.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
       sprintf("%ss for the %s", band_name(x), view$measure),
       if (is_difference(x)) paste(" of", shared_subject(x))
     ),
-    cells = rlang::list2(
-      !!size_heading(x) := format_count(sum(x$total)),
-      !!sprintf("At %s = %s", view$axis, view$show(middle[[1]])) := sprintf(
-        "%s (%s to %s)",
-        format_cost(middle$estimate, 3),
-        format_cost(middle$lower, 3),
-        format_cost(middle$upper, 3)
-      )
+    cells = rlang::set_names(
+      c(format_count(sum(x$total)), estimate),
+      c(size_heading(x), paste("At", view$axis, "=", view$show(middle[[1]])))
     ),
     compare = function(bands, ...) {
       models <- lapply(members_of(bands), function(one) names(one$subjects))
