@@ -59,7 +59,7 @@ autoplot.isoroc_multiclass_assessment <- function(object, ...) {
   targets <- max(vapply(members, function(x) sum(!is.na(x$metrics$target)), 0))
   if (targets > most_named) {
     plot_class_verdicts(object)
-  } else if (targets > 0 || !is.null(members[[1]]$rule[["conditions"]])) {
+  } else if (targets > 0 || has_positive_class(members[[1]]$rule)) {
     autoplot.isoroc_assessment(object)
   } else {
     counts_of <- function(x) named_cells(cell_counts(x), x$rule)

@@ -57,28 +57,31 @@ autoplot.isoroc_classifier <- function(object, ...) {
 as_roc_hull.isoroc_classifier <- function(x, ...) as_roc_hull(x$hull, ...)
 
 #' @export
-document.isoroc_classifier <- function(x, ...) {
-  new_document(
+facts_of.isoroc_classifier <- function(x, ...) {
+  rule <- facts_of(x$rule, ...)
+  paragraphs <- rule$sentences
+  new_facts(
     if (inherits(x$model, "isoroc_scorer")) {
-      printout_of(x$model)
+      facts_of(x$model)$title
     } else {
-      heading(sprintf("A model of class <%s>.", class(x$model)[[1]]))
+      sprintf("A model of class <%s>", class(x$model)[[1]])
     },
-    document(x$rule, ...),
-    paragraph(
-      if (!x$cross_fitted) {
-        say("The {design data} are rows that the model never saw.")
-      } else {
-        c(
-          paste(
-            "Each design score comes from a model that was fitted without that",
-            "row's fold."
-          ),
-          if (is_certified(x$rule)) {
-            advice("For an exact guarantee, give `holdout`.")
+    new_document(heading(rule$title), rule$tables),
+    new_document(
+      paragraph(method("The score was the prediction of a fitted model.")),
+      if (is.list(paragraphs)) paragraphs else paragraph(paragraphs),
+      paragraph(
+        setting(
+          if (x$cross_fitted) {
+            "Each row was scored by a model that was fitted without its fold."
+          } else {
+            say("The {design data} are rows that the model never saw.")
           }
-        )
-      }
+        ),
+        if (x$cross_fitted && is_certified(x$rule)) {
+          advice("For an exact guarantee, give `holdout`.")
+        }
+      )
     )
   )
 }
