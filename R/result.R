@@ -1,36 +1,13 @@
 # What every result shares. A kind of result defines facts_of(), tidy(),
 # glance() and autoplot(); print(), plot() and sets follow.
 
+layout_version <- 3L
+
 new_result <- function(kind, ...) {
   result <- list(version = layout_version, ...)
   class(result) <- c(paste0("isoroc_", kind), "isoroc_result")
   result
 }
-
-#' @export
-format.isoroc_result <- function(x, ...) {
-  console_lines(printout_of(x, ...))
-}
-
-#' @export
-print.isoroc_result <- function(x, ...) {
-  writeLines(format(x, ...))
-  invisible(x)
-}
-
-#' @export
-plot.isoroc_result <- function(x, ...) {
-  invisible(print(autoplot(x, ...)))
-}
-
-#' @export
-summary.isoroc_result <- function(object, ...) {
-  check_no_dots(...)
-  object
-}
-
-#' @export
-as.data.frame.isoroc_result <- function(x, ...) as.data.frame(tidy(x), ...)
 
 compact <- function(x) Filter(Negate(is.null), x)
 
@@ -72,6 +49,3 @@ stack_tables <- function(tables) {
   }
   vctrs::vec_rbind(!!!unname(tables))
 }
-
-# Of a result, or of a set's members.
-is_rule <- function(x) endsWith(class(first_member(x))[[1]], "_rule")

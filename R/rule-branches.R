@@ -117,3 +117,13 @@ place <- function(rule, inputs) {
     list(zone = zone, chance = chance)
   })
 }
+
+# The `answer` and `stage` of each `zone`, as numbers.
+zone_parts <- function(zone, rule) {
+  size <- length(answer_labels(rule)) + 1L
+  list(
+    zone = zone,
+    answer = (zone - 1L) %% size + 1L,
+    stage = (zone - 1L) %/% size + 1L
+  )
+}

@@ -73,8 +73,8 @@ rule_chow <- function(
     labels <- read_class_labels(labels)
   }
   if (!is.null(costs) || length(labels) > 2) {
-    two_class <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
-    if (!identical(two_class, list(1, 1, 0, 0))) {
+    given <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
+    if (!identical(given, list(1, 1, 0, 0))) {
       abort_isoroc(
         "With `costs`, or more than two classes, put every cost in `costs`."
       )

@@ -63,7 +63,7 @@ predict.isoroc_multiclass_rule <- function(
   ...
 ) {
   check_no_dots(...)
-  predict.isoroc_rule(object, new_data, NULL, abstain_label, type)
+  predict.isoroc_result(object, new_data, NULL, abstain_label, type)
 }
 
 #' @rdname tidy.isoroc_multiclass_rule
@@ -76,7 +76,7 @@ augment.isoroc_multiclass_rule <- function(
   ...
 ) {
   check_no_dots(...)
-  augment.isoroc_rule(x, new_data, NULL, abstain_label, type)
+  augment.isoroc_result(x, new_data, NULL, abstain_label, type)
 }
 
 #' @export

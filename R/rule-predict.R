@@ -33,8 +33,10 @@
 #' rule <- rule_reliable(hull, pos = 0.7, neg = 0.9)
 #' predict(rule, c(85, 130, 190, NA))
 #' head(augment(rule, MASS::Pima.te, abstain_label = "retest"))
+#' @name predict.isoroc_rule
+#' @aliases augment.isoroc_rule
 #' @export
-predict.isoroc_rule <- function(
+predict.isoroc_result <- function(
   object,
   new_data,
   score = NULL,
@@ -64,7 +66,7 @@ predict.isoroc_rule <- function(
 
 #' @rdname predict.isoroc_rule
 #' @export
-augment.isoroc_rule <- function(
+augment.isoroc_result <- function(
   x,
   new_data,
   score = NULL,
@@ -184,11 +186,3 @@ split_models <- function(rules) {
     if (ncol(models$key) > 0) key_labels(models$key)
   )
 }
-
-# These serve sets of rules, and give any other result the error that says what
-# is needed.
-#' @export
-predict.isoroc_result <- predict.isoroc_rule
-
-#' @export
-augment.isoroc_result <- augment.isoroc_rule

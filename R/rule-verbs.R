@@ -101,3 +101,7 @@ column_scores <- function(new_data, score, about) {
   }
   read_new_score(new_data, "new_data", about$levels)
 }
+
+check_rule <- function(rule, arg = "rule") {
+  check_result(rule, arg, "rule", "`rule_reliable()` or another `rule_*()`")
+}

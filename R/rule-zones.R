@@ -3,16 +3,6 @@
 
 zone_ids <- c("pos", "neg", "abstain")
 
-# The `answer` and `stage` of each `zone`, as numbers.
-zone_parts <- function(zone, rule) {
-  size <- length(answer_labels(rule)) + 1L
-  list(
-    zone = zone,
-    answer = (zone - 1L) %% size + 1L,
-    stage = (zone - 1L) %/% size + 1L
-  )
-}
-
 # A row for each zone: its `answer`, its `id` in the names of metrics, its
 # `name` in the data's words and `label` in the reader's, the title of any
 # `stage`, and whether it is `possible` that a case ends in it.

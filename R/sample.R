@@ -61,3 +61,13 @@ class_weights <- function(cases) {
   weights <- case_weights(cases)
   c(pos = sum(weights[positive]), neg = sum(weights[!positive]))
 }
+
+# For a stored result of layout 2, or its `about`, in which the fields lie loose.
+gather_sample <- function(x) {
+  loose <- c("sampling", "n_clusters", "stacked")
+  if (!is.null(x[["sampling"]])) {
+    x$sample <- do.call(new_sample, unname(unclass(x)[loose]))
+    x[loose] <- NULL
+  }
+  x
+}

@@ -1,5 +1,11 @@
 # A set's facts, from those of its first `n` members.
 
+#' @rdname isoroc_set
+#' @export
+format.isoroc_set <- function(x, n = 20, ...) {
+  format.isoroc_result(x, n, ...)
+}
+
 #' @export
 facts_of.isoroc_set <- function(x, n = 20, ...) {
   n <- as_numbers(n, "n", "a number of 1 or more", function(n) n >= 1)

@@ -5,9 +5,9 @@ c.isoroc_result <- function(...) {
   check_one_kind(parts)
   parts <- lend_names(parts)
   abouts <- lapply(do.call(c, unname(lapply(parts, members_of))), `[[`, "about")
-  two_class <- Filter(function(x) !is.null(x$classes$pos), abouts)
-  if (length(two_class) > 0) {
-    common_classes(two_class)
+  binary <- Filter(function(x) !is.null(x$classes$pos), abouts)
+  if (length(binary) > 0) {
+    common_classes(binary)
   }
   all_sets <- all(vapply(parts, is_set, NA))
   joined <- if (all_sets) join_sets(parts)

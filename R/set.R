@@ -220,8 +220,6 @@ refuse_change <- function(x, ..., value) {
 #' @export
 as.list.isoroc_set <- function(x, ...) c(unclass(x))
 
-#' @rdname isoroc_set
-#' @export
-format.isoroc_set <- function(x, n = 20, ...) {
-  format.isoroc_result(x, n, ...)
-}
+
+# Of a result, or of a set's members.
+is_rule <- function(x) endsWith(class(first_member(x))[[1]], "_rule")

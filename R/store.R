@@ -1,8 +1,6 @@
 # Results that were saved with saveRDS(). Whatever takes a result from a user
 # passes it through upgrade(); first_member() and members_of() do so.
 
-layout_version <- 3L
-
 upgrade <- function(x) {
   version <- if (inherits(x, "isoroc_result")) .subset2(x, "version")
   if (!is.numeric(version) || version == layout_version) {
@@ -45,16 +43,12 @@ from_layout_1 <- function(x) {
   x
 }
 
-# In layout 2 the fields of a sample lie loose.
 from_layout_2 <- function(x) {
   gather <- function(part) {
-    if (!is.null(part[["about"]])) {
-      part$about <- gather(part$about)
-    } else if (!is.null(part[["sampling"]])) {
-      loose <- c("sampling", "n_clusters", "stacked")
-      part$sample <- do.call(new_sample, unname(unclass(part)[loose]))
-      part[loose] <- NULL
+    if (is.null(part[["about"]])) {
+      return(gather_sample(part))
     }
+    part$about <- gather_sample(part$about)
     part
   }
   if (!is.null(x[["stages"]])) {
