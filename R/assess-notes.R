@@ -1,76 +1,85 @@
 # What is said beside an assessment's figures: its caveats and its methods.
 
-rates_note <- function(rows) {
+rates_note <- function(x, rows) {
   rates <- intersect(c("sensitivity", "specificity"), rows$metric)
-  if (length(rates) > 0) {
+  if (length(rates) > 0 && can_abstain(x)) {
     sprintf("For %s, %s is no error.", enumerate(rates), word("an abstention"))
   }
 }
 
-unused_prevalence_note <- function(sample) {
-  if (!is.null(sample$unused_prevalence)) {
-    sprintf(
-      "Figures are at the data's own prevalence: the stated %s %s",
-      format_prevalence(sample$unused_prevalence),
-      "takes labels in every zone."
+can_abstain <- function(x) {
+  utils::tail(answers_given(x$rule, upgrade(x)$sample$possible), 1)
+}
+
+# Of many classes: how many have a target, and how many met it or missed it.
+class_verdicts <- function(x) {
+  rows <- described_metrics(x)
+  verdicts <- rows$verdict[rows$of_class & !is.na(rows$target)]
+  c(
+    `Class targets` = length(verdicts),
+    met = sum(verdicts %in% "met"),
+    missed = sum(verdicts %in% "missed")
+  )
+}
+
+describe_class_verdicts <- function(x) {
+  counts <- class_verdicts(x)
+  sprintf(
+    "Of %s with a target, %s met it, %s missed it, and %s inconclusive.",
+    count_of(counts[[1]], "class", "classes"),
+    format_count(counts[["met"]]),
+    format_count(counts[["missed"]]),
+    count_of(counts[[1]] - sum(counts[-1]), "was", "were")
+  )[counts[[1]] > 0]
+}
+
+# The classes that are not among the `rows` of a table.
+describe_unlisted <- function(x, rows) {
+  left_out <- sum(described_metrics(x)$of_class) - sum(rows$of_class)
+  if (left_out > 0) {
+    c(
+      describe_class_verdicts(x),
+      paste(
+        "The table leaves out",
+        count_of(left_out, "class", "classes"),
+        "that did better, or that the rule never gave."
+      ),
+      advice("tidy() has them all.")
     )
   }
 }
 
-sample_notes <- function(assessment, rows) {
-  sample <- assessment$sample
-  unlabelled <- zone_titles(assessment$rule, sample$unlabelled_zones)
+assessment_caveats <- function(x) {
+  rule <- x$rule
   c(
-    if (sample$sampling == "weights") "Counts are sums of weights.",
-    if (sample$expected) "Counts are expected counts.",
-    if (isTRUE(sample$labelled == 0)) {
-      "Without labels, only the zones' shares are known."
-    } else if (!is.null(sample$labelled)) {
-      "Counts by class are estimated from each zone's labels."
-    },
-    if (length(unlabelled) > 0 && sample$labelled > 0) {
-      sprintf(
-        "What needs labels in the zone %s is unknown, since it has none.",
-        enumerate(unlabelled, "or")
+    if (has_positive_class(rule)) {
+      c(
+        setting(describe_weighting(rule)),
+        setting(describe_conditions(rule$conditions, rule$about)),
+        describe_shift(x),
+        if (any(count_totals(answer_counts(x)) %in% 0)) {
+          caveat(say(
+            "With one class in the data, a {precision} is 0%%, 100%% or %s.",
+            "undefined"
+          ))
+        }
       )
     },
-    unused_prevalence_note(sample),
-    if (isTRUE(sample$clusters < 20)) {
-      "With so few clusters the intervals are rough."
+    assessed_caveats(x),
+    if (x$n_dropped > 0 && "stage" %in% names(zones_of(rule))) {
+      caveat(
+        "If a later score was missing, dropping those rows biases the figures."
+      )
     },
-    if (any(rows$method %in% "approximate")) {
-      c("Some intervals are approximate.", advice("tidy() says which."))
+    if (isTRUE(rule[["on_training_data"]])) {
+      flattery_note("These look like the model's training data.")
+    } else if (has_design_counts(x)) {
+      flattery_note()
     }
   )
 }
 
-assessment_notes <- function(assessment, rows) {
-  rule <- assessment$rule
-  c(
-    describe_conditions(rule$conditions, rule$about),
-    describe_shift(assessment),
-    if (any(count_totals(assessment$counts) %in% 0)) {
-      say(
-        "With one class in the data, a {precision} is 0%%, 100%% or undefined."
-      )
-    },
-    sample_notes(assessment, rows),
-    same_cases_note(assessment)
-  )
-}
-
 # Thresholds that no data chose cannot be flattered by any.
-same_cases_note <- function(assessment) {
-  rule <- assessment$rule
-  if (isTRUE(rule[["on_training_data"]])) {
-    flattery_note("These look like the model's training data.")
-  } else if (
-    is_chosen(rule) && isTRUE(all.equal(assessment$counts, rule$counts, 1e-12))
-  ) {
-    flattery_note()
-  }
-}
-
 is_chosen <- function(rule) !isTRUE(rule$goal$method %in% c("manual", "chow"))
 
 # For any kind of rule, from the weight of the cases in each `zone`.
@@ -81,15 +90,21 @@ has_design_zones <- function(rule, zone, weight) {
     isTRUE(all.equal(sum_by(weight, zone, length(design)), design, 1e-12))
 }
 
+has_design_counts <- function(x) {
+  rule <- x$rule
+  if (!has_positive_class(rule)) {
+    return(has_design_zones(rule, x$cells$zone, x$cells$cases))
+  }
+  is_chosen(rule) && isTRUE(all.equal(answer_counts(x), rule$counts, 1e-12))
+}
+
 flattery_note <- function(
   sign = say("The counts equal those of the {design data}.")
 ) {
-  paste(
+  caveat(
     sign,
-    say(c(
-      "If they are the same {cases}, the figures flatter the rule and the",
-      "intervals do not hold."
-    ))
+    say("If they are the same {cases}, the figures flatter the rule and the"),
+    "intervals do not hold."
   )
 }
 
@@ -97,7 +112,9 @@ flattery_note <- function(
 # stated one can hide it.
 describe_shift <- function(assessment) {
   if (isTRUE(assessment[["own_prevalence"]])) {
-    return("Shares and predictive values are at the data's own prevalence.")
+    return(setting(
+      "Shares and predictive values are at the data's own prevalence."
+    ))
   }
   rule <- assessment$rule
   designed <- rule_conditions(rule)$prevalence
@@ -111,27 +128,18 @@ describe_shift <- function(assessment) {
     ))
   }
   c(
-    say(
+    caveat(say(
       "The observed prevalence differs from the {design data}'s %s.",
       format_percent(designed)
-    ),
+    )),
     advice("To reweight to that, give it as `prevalence`.")
   )
 }
 
-#' @export
-method_sentences.isoroc_assessment <- function(x, ...) {
-  several <- length(members_of(whole_of(x))) > 1
-  x <- first_member(whole_of(x))
-  sample <- x$sample
-  methods <- x$metrics$method
-  c(
-    sprintf(
-      "The %s assessed on %s.",
-      if (several) "rules were" else "rule was",
-      describe_sample(sample)
-    ),
-    if (!is.null(sample$labelled)) {
+assessment_methods <- function(x) {
+  kinds <- x$metrics$method
+  method(c(
+    if (has_some_labels(x)) {
       say(c(
         "Each labelled {case} was weighted by the inverse of its known chance",
         "of getting a label, and the weights were scaled to each zone's total."
@@ -141,27 +149,26 @@ method_sentences.isoroc_assessment <- function(x, ...) {
       "Confidence intervals were two-sided, at a level of %s.",
       format_preset(x$level)
     ),
-    if ("exact" %in% methods) {
-      "Plain proportions had exact intervals (Clopper and Pearson, 1934)."
-    },
-    if ("approximate" %in% methods) {
-      paste(
-        if ("exact" %in% methods) "Other estimates had" else "They were",
-        "approximate intervals, from linearised variances and effective counts",
-        "(Korn and Graubard, 1998)."
+    if ("exact" %in% kinds) {
+      method(
+        "Plain proportions had exact intervals.",
+        cite = "Clopper and Pearson, 1934"
       )
     },
-    if (!is.null(sample$clusters)) "The clusters were the independent units.",
+    if ("approximate" %in% kinds) {
+      method(
+        if ("exact" %in% kinds) "Other estimates had" else "They were",
+        "approximate intervals, from linearised variances and effective",
+        "counts.",
+        cite = "Korn and Graubard, 1998"
+      )
+    },
+    if (is_clustered(x)) "The clusters were the independent units.",
     if (!all(is.na(x$metrics$verdict))) {
       paste(
         "A target was met or missed if its whole interval lay on that side of",
         "it, and otherwise the result was inconclusive."
       )
     }
-  )
-}
-
-#' @export
-method_sentences.isoroc_multiclass_assessment <- function(x, ...) {
-  method_sentences.isoroc_assessment(x, ...)
+  ))
 }

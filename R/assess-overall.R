@@ -20,20 +20,6 @@ across_groups <- function(x, f) {
   })
 }
 
-# The cases that each rule of `x` was counted on, which has warned of whatever
-# this would. NULL for a database, and for rules of other kinds.
-counted_cases <- function(spec, x, data) {
-  if (is_lazy(data) || !is_two_class(x)) {
-    return(NULL)
-  }
-  spec$numbered <- TRUE
-  suppressWarnings(classes = "isoroc_warning", {
-    map_new_cases(spec, x, data, NULL, function(rule, cases) {
-      scored_cases(list(rule), cases)
-    })
-  })
-}
-
 # A rule that stands for several, with the targets and conditions of them all.
 shared_part <- function(rules) {
   rule <- rules[[1]]

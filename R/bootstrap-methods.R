@@ -34,26 +34,22 @@ glance.isoroc_bootstrap <- function(x, ...) {
   )
 }
 
-term_labels <- function(x) {
-  zones <- bare_label(unname(zone_names(x$rule$about)[sides]))
+term_labels <- function(rule) {
+  zones <- paste("Threshold:", bare_label(zone_names(rule$about)[sides]))
   c(
-    threshold_pos = if (has_one_threshold(x)) {
-      "Threshold"
-    } else {
-      paste("Threshold:", zones[[1]])
-    },
-    threshold_neg = paste("Threshold:", zones[[2]]),
+    threshold_pos = zones[[1]],
+    threshold_neg = zones[[2]],
     abstention = word("Abstention"),
     auc = "AUC",
     ppv = "PPV",
     npv = "NPV",
     sensitivity = "Sensitivity",
     specificity = "Specificity",
-    accuracy = if (is_cost_weighted("accuracy", x$rule$conditions)) {
-      "Cost-weighted accuracy"
-    } else {
-      "Accuracy"
-    }
+    accuracy = capitalise(mark_weighted(
+      "accuracy",
+      "accuracy",
+      rule$conditions
+    ))
   )
 }
 
@@ -87,12 +83,16 @@ term_texts <- function(x, digits = NULL) {
   thresholds <- zone_ranges(x$rule, digits, 1:2)
   rows <- new_table(
     term = terms$term,
-    label = term_labels(x),
+    label = term_labels(x$rule),
     estimate = replace(text(terms$estimate), 1:2, thresholds),
     interval = replace(interval, is.na(terms$lower), "-"),
     apparent = replace(text(terms$apparent), 1:4, "")
   )
-  if (has_one_threshold(x)) rows[-(2:3), ] else rows
+  if (has_one_threshold(x)) {
+    rows$label[[1]] <- "Threshold"
+    rows <- rows[-(2:3), ]
+  }
+  rows
 }
 
 #' @export
@@ -110,10 +110,7 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
       describe_size(count_totals(x$rule$counts), about),
       format_count(length(x$short))
     ),
-    table_block(
-      rlang::set_names(as.list(rows[-1]), headings),
-      caption = "The rule, and its performance corrected for optimism."
-    ),
+    table_block(rlang::set_names(as.list(rows[-1]), headings)),
     c(
       bootstrap_methods(x),
       "The last five rows are corrected for optimism.",
@@ -182,7 +179,7 @@ describe_resamples <- function(x) {
 bootstrap_limits <- function(x) {
   c(
     if (any(is.infinite(c(x$terms$lower, x$terms$upper)))) {
-      caveat(say("The {cases} are too few to close a threshold's interval."))
+      caveat(say("A threshold's interval is open: the {cases} are too few."))
     },
     if (x$stratified && is.null(x$rule$conditions$prevalence)) {
       c(
@@ -221,7 +218,7 @@ describe_differences <- function(x, ...) {
       rlang::list2(
         Pair = paste(name(rows$second), "minus", name(rows$first)),
         !!!reader_key(rows[seq_along(groups)]),
-        Measure = unname(term_labels(members[[1]])[rows$term]),
+        Measure = unname(term_labels(members[[1]]$rule)[rows$term]),
         !!!difference_cells(rows, members[[1]]$level)
       ),
       left = 2 + length(groups),

@@ -7,20 +7,15 @@ corrected_terms <- c("ppv", "npv", "sensitivity", "specificity", "accuracy")
 run_terms <- function(runs, on, rule) {
   counts <- runs[paste0(on, ".", names(rule$counts))]
   names(counts) <- names(rule$counts)
-  rates <- c("abstention", corrected_terms)
-  terms <- data.frame(
+  ids <- c("abstention", corrected_terms)
+  rates <- measure_counts(counts, rule$conditions, ids = ids)
+  data.frame(
     threshold_pos = runs$threshold.pos,
     threshold_neg = runs$threshold.neg,
-    auc = runs$auc
+    abstention = rates$abstention,
+    auc = runs$auc,
+    rates[corrected_terms]
   )
-  terms[rates] <- measure_counts(counts, rule$conditions, ids = rates)[rates]
-  terms[c(
-    "threshold_pos",
-    "threshold_neg",
-    "abstention",
-    "auc",
-    corrected_terms
-  )]
 }
 
 # Values that occurred, so that a threshold is a score.
@@ -119,18 +114,13 @@ with_differences <- function(x) {
     return(x)
   }
   members <- members_of(x)
+  pair <- function(i, j) {
+    terms <- paired_terms(members[[j]], members[[i]])
+    new_table(first = key$model[[i]], second = key$model[[j]], terms)
+  }
   for (own in vctrs::vec_group_loc(key[groups_of(x)])$loc) {
     for (i in utils::head(own, -1)) {
-      members[[i]]$differences <- stack_tables(lapply(
-        own[own > i],
-        function(j) {
-          new_table(
-            first = key$model[[i]],
-            second = key$model[[j]],
-            paired_terms(members[[j]], members[[i]])
-          )
-        }
-      ))
+      members[[i]]$differences <- stack_tables(Map(pair, i, own[own > i]))
     }
   }
   new_set(members, key, groups_of(x))

@@ -181,40 +181,17 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
     replicates = own[-1, ],
     gaps = (own - run_terms(runs, "sample", rule))[-1, corrected_terms],
     short = runs$short[-1] == 1,
-    class_sizes = if (is.null(hull$clusters) && is_weighted(cases)) {
+    class_sizes = if (!is_clustered(hull) && is_weighted(cases)) {
       class_counts(cases)
     } else {
       auc_units(hull)
     },
     n_dropped = cases$n_dropped
   )
-  bootstrap$terms <- bootstrap_terms(
-    bootstrap,
-    apparent_limits(rule, cases, level),
-    hull$tally
-  )
+  # The intervals that the rule would have if these cases were new.
+  count <- without_stack_warning(count_of_cases(rule, cases))
+  rows <- tidy(assess_counts(count, level))
+  limits <- rows[match(corrected_terms, rows$metric), ]
+  bootstrap$terms <- bootstrap_terms(bootstrap, limits, hull$tally)
   bootstrap
-}
-
-# The intervals that the rule would have if these cases were new.
-apparent_limits <- function(rule, cases, level) {
-  about <- rule$about
-  data <- new_table(
-    truth = labels_of(about)[2L - as.integer(cases$is_positive)],
-    score = user_scores(orient(cases$scores[[1]], about), about),
-    weights = cases$weights,
-    cluster = cases$extra$cluster
-  )
-  optional <- function(name) if (name %in% names(data)) name
-  rows <- tidy(assess(
-    rule,
-    data,
-    "truth",
-    "score",
-    weights = !!optional("weights"),
-    level = level,
-    frequency = has_frequencies(cases),
-    cluster = !!optional("cluster")
-  ))
-  rows[match(corrected_terms, rows$metric), c("lower", "upper")]
 }

@@ -92,7 +92,7 @@ facts_of.isoroc_comparison <- function(x, ...) {
     sprintf(
       "Comparison of %d rules (%s)",
       length(x$names),
-      describe_sample(x$sample)
+      describe_size(x$sample$weight, x)
     ),
     lapply(utils::head(pairs, 6), pair_block, x$level),
     c(
@@ -108,7 +108,7 @@ facts_of.isoroc_comparison <- function(x, ...) {
       }
     ),
     plural = "comparisons",
-    cells = c(size_cell(x$sample), rlang::set_names(cells, lead$label)),
+    cells = c(size_cell(x), rlang::set_names(cells, lead$label)),
     legend = c(
       sprintf("Differences are %s, in percentage points.", rows$pair[[1]]),
       star

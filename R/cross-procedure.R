@@ -2,7 +2,7 @@
 
 apply_procedure <- function(procedure, hull) {
   rule <- procedure(hull)
-  if (!inherits(rule, "isoroc_rule")) {
+  if (is_set(rule) || !is_rule(rule) || !has_one_score(rule)) {
     abort_isoroc(sprintf(
       "`procedure` must return a rule, not %s.",
       describe_value(rule)

@@ -125,8 +125,7 @@ held_out_block <- function(rule, summary) {
       Metric = metrics,
       `Held out` = mapply(format_metric, delivered, targets)
     ),
-    left = 2,
-    caption = "Performance on the held-out folds."
+    left = 2
   )
 }
 

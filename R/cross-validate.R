@@ -82,7 +82,7 @@ cross_validate <- function(
       list(rule = apply_procedure(procedure, fold$hull), tally = fold$tally)
     })
     # For a report. A hull that has no sound interval says so with a condition.
-    if (is.null(cases$sample$stacked)) {
+    if (!is_stacked(cases)) {
       found <- catch_conditions(auc_interval(quiet_hull(cases)))
       validation$auc <- if (length(found$conditions) == 0) found$value
     }
@@ -103,7 +103,7 @@ run_splits <- function(splits, cases, design) {
     )
   }))
   first$sketch <- NULL
-  first$about$sample$clusters <- count_clusters(about_cases(cases))
+  first$about$sample <- sample_of(about_cases(cases))
   new_result(
     "cross_validation",
     splits = new_table(

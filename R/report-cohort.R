@@ -1,19 +1,17 @@
 # The report on one cohort, which both chose the rule and validated the method.
 
+# A cross-validation has no `rules` of its own.
 cohort_report <- function(validation, rules, extras) {
+  resampled <- map_set(validation, function(x) x$rule)
   if (inherits(first_member(validation), "isoroc_bootstrap")) {
-    rules <- rules %||% map_set(validation, function(x) x$rule)
+    rules <- rules %||% resampled
   }
   methods <- if (!is.null(rules)) rule_section(rules)
-  if (inherits(rules, "isoroc_classifier")) {
-    rules <- rules$rule
-  }
   if (is.null(rules)) {
-    check_unused(
-      extras[c("exclusions", "characteristics")],
-      "a rule or a bootstrap"
-    )
+    given <- extras[c("exclusions", "characteristics")]
+    check_unused(given, "a rule or a bootstrap")
   } else {
+    rules <- if (is_rule(rules)) rules else rules$rule
     check_same_cohort(rules, validation)
   }
   new_report(
@@ -33,29 +31,23 @@ cohort_report <- function(validation, rules, extras) {
     report_results(validation),
     detail_sections(extras$details, "adverse_events"),
     limits_section(
-      rules %||% map_set(validation, function(x) x$rule),
-      say(c(
-        "Internal validation describes the procedure in this population. It",
-        "does not replace a validation on new {cases}."
-      ))
+      rules %||% resampled,
+      "Internal validation describes the procedure in this population.",
+      say("It does not replace a validation on new {cases}.")
     )
   )
 }
 
 check_same_cohort <- function(rules, validation) {
-  facts <- function(rule, counts = rule$counts) {
+  cohort <- function(x) {
+    rule <- x[["rule"]] %||% x
+    counts <- if (is.null(x[["splits"]])) rule$counts else mean_counts(x)
     list(rule$about$columns$score, unname(count_totals(counts)))
   }
-  resampled <- lapply(members_of(validation), function(x) {
-    facts(
-      x$rule,
-      if (inherits(x, "isoroc_bootstrap")) x$rule$counts else mean_counts(x)
-    )
-  })
-  if (
-    !is_two_class(rules) ||
-      !isTRUE(all.equal(lapply(members_of(rules), facts), resampled))
-  ) {
+  cohorts <- function(x) lapply(members_of(x), cohort)
+  is_same <- has_one_score(rules) &&
+    isTRUE(all.equal(cohorts(rules), cohorts(validation)))
+  if (!is_same) {
     abort_isoroc(
       "`data` is not a validation of `rule`: their cases or scores differ.",
       i = "Design the rule on all the cases that were resampled."
@@ -65,17 +57,12 @@ check_same_cohort <- function(rules, validation) {
 
 #' @export
 report_results.isoroc_bootstrap <- function(x, ...) {
-  tables <- Map(
-    members_of(x),
+  captions <- paste0(
     member_prefixes(x),
-    f = function(member, prefix) {
-      blocks <- printout_blocks(member, "")
-      blocks[[1]]$caption <- paste0(prefix, blocks[[1]]$caption)
-      blocks
-    }
+    "The rule, and its performance corrected for optimism."
   )
   new_document(
-    do.call(c, tables),
+    do.call(c, Map(printout_blocks, members_of(x), captions)),
     if (is_set(x)) describe_differences(x)[1],
     figure_block(autoplot(x), "The rules of the bootstrap resamples.")
   )
@@ -84,42 +71,25 @@ report_results.isoroc_bootstrap <- function(x, ...) {
 #' @export
 report_results.isoroc_cross_validation <- function(x, ...) {
   members <- Filter(function(member) !is.null(member$auc), members_of(x))
-  measures <- c(
-    sensitivity = "Sensitivity",
-    specificity = "Specificity",
-    ppv = "PPV",
-    npv = "NPV",
-    abstention = word("Abstention")
-  )
-  rows <- lapply(members_of(x), function(member) {
-    new_table(
-      !!!rlang::set_names(
-        format_percent(unlist(glance(member)[names(measures)])),
-        measures
-      )
-    )
-  })
+  rates <- glance(x)[c(
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "npv",
+    "abstention"
+  )]
+  labels <- term_labels(first_member(x)$rule)[names(rates)]
+  rates <- new_table(!!!rlang::set_names(lapply(rates, format_percent), labels))
+  caption <- "Accuracy, pooled over the held-out folds."
   new_document(
-    paragraph(
-      if (length(members) > 0 && length(groups_of(x)) == 0) {
-        c(
-          say(c(
-            "The area under the ROC curve (AUC) is of all the {cases}, with",
-            "its 95%% interval (DeLong et al., 1988)."
-          )),
-          describe_aucs(
-            lapply(members, `[[`, "auc"),
-            lapply(members, function(member) member$rule$about)
-          )
-        )
-      }
-    ),
-    stacked_block(
-      key_of(x),
-      rows,
-      0,
-      "Accuracy, pooled over the held-out folds."
-    ),
+    if (length(members) > 0 && length(groups_of(x)) == 0) {
+      paragraph(
+        describe_auc_method(members[[1]]$rule),
+        say("It is of all the {cases}, at a level of 95%%."),
+        vapply(members, function(x) describe_auc(auc_row(x$auc), x$rule), "")
+      )
+    },
+    stacked_block(key_of(x), vctrs::vec_chop(rates), 0, caption),
     printout_blocks(x, "Performance on the held-out folds."),
     figure_block(autoplot(x), "The cross-validated rules.")
   )

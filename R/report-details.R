@@ -63,7 +63,8 @@ cohort_characteristics <- function(rules, selection) {
       i = "Give it the truth, the scores and the columns to describe."
     )
   }
-  cases <- first_member(whole_of(study_cases(rules, data, na_rm = TRUE)))
+  counts <- count_audit(study_spec(na_rm = TRUE), rules, data, TRUE)
+  cases <- first_member(whole_of(study_cases(counts)))
   designed <- first_member(across_groups(rules, function(own) {
     list(total = sum(unlist(lapply(own, `[[`, "counts"))))
   }))
@@ -76,30 +77,17 @@ cohort_characteristics <- function(rules, selection) {
 
 characteristics_table <- function(columns, cases) {
   positive <- as.logical(cases$is_positive)
-  weights <- cases$weights %||% rep(1, length(positive))
+  weights <- case_weights(cases)
   parts <- list(weights, weights * positive, weights * !positive)
-  size <- size_cell(list(
-    sampling = cases$sample$sampling,
-    clusters = cases$extra$cluster,
-    weight = 0
-  ))
-  rows <- c(
-    list(summary_row(names(size), parts, function(w) format_count(sum(w)))),
-    Map(columns, names(columns), f = function(x, name) {
-      describe_column(
-        read_characteristic(x, name, cases$extra$row),
-        name,
-        parts
-      )
-    })
-  )
-  cells <- do.call(rbind, unname(rows))
+  rows <- Map(columns, names(columns), f = function(x, name) {
+    describe_column(read_characteristic(x, name, cases$extra$row), name, parts)
+  })
+  sizes <- c(size_heading(cases), format_count(vapply(parts, sum, 0)))
+  cells <- do.call(rbind, c(list(sizes), unname(rows)))
   truths <- truth_headings(class_labels(cases$classes), cases$columns$truth)
+  colnames(cells) <- c("Characteristic", "All", truths)
   table_block(
-    rlang::set_names(
-      lapply(1:4, function(i) cells[, i]),
-      c("Characteristic", "All", truths)
-    ),
+    lapply(asplit(cells, 2), as.character),
     footnote = paste(
       "Measurements are given as the median and quartiles, and categories as",
       "the number and share of those with a value."
@@ -149,19 +137,7 @@ describe_column <- function(x, name, parts) {
     } else {
       unit <- if (inherits(x, "difftime")) units(x) else unit_of(name)
       label <- paste(c(title, sprintf("(%s)", unit)), collapse = " ")
-      summary_row(label, known, function(weights) {
-        quartiles <- weighted_quartiles(as.double(x), weights)
-        text <- ifelse(
-          !is.na(quartiles) & abs(quartiles) >= 1e4,
-          format_count(round(quartiles)),
-          format_number(quartiles)
-        )
-        sprintf(
-          "%s (%s)",
-          text[[2]],
-          unbroken(paste(text[-2], collapse = " to "))
-        )
-      })
+      summary_row(label, known, function(weights) format_quartiles(x, weights))
     },
     if (anyNA(x)) {
       summary_row(paste0(title, ": missing"), parts, function(weights) {
@@ -184,20 +160,21 @@ category_rows <- function(x, name, parts) {
     title <- paste(visible(reader_names(c(name, level))), collapse = ": ")
     summary_row(title, parts, function(weights) {
       count <- sum(weights[x %in% level])
-      sprintf(
-        "%s (%s)",
-        format_count(count),
-        format_percent(count / sum(weights))
-      )
+      share <- format_percent(count / sum(weights))
+      sprintf("%s (%s)", format_count(count), share)
     })
   })
   do.call(rbind, rows)
 }
 
-# For counts, quantile(type = 2) of the repeated values.
-weighted_quartiles <- function(x, weights) {
+# For counts, they are quantile(type = 2) of the repeated values.
+format_quartiles <- function(x, weights) {
+  x <- as.double(x)
   ranked <- intersect(order(x), which(weights > 0))
   reached <- cumsum(weights[ranked]) / sum(weights)
   value_at <- function(shares) x[ranked][findInterval(shares, reached) + 1]
-  value_at(1:3 / 4 - 1e-12) / 2 + value_at(1:3 / 4 + 1e-12) / 2
+  values <- value_at(1:3 / 4 - 1e-12) / 2 + value_at(1:3 / 4 + 1e-12) / 2
+  is_large <- !is.na(values) & abs(values) >= 1e4
+  text <- ifelse(is_large, format_count(round(values)), format_number(values))
+  sprintf("%s (%s)", text[[2]], unbroken(paste(text[-2], collapse = " to ")))
 }

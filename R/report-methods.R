@@ -11,21 +11,6 @@ methods_paragraph <- function(rule, digits = NULL, ...) {
   )
 }
 
-# What a paper says of how a result was made, in the past tense. A rule's method
-# gets one rule. Any other gets a set too, and dispatch is on its first member.
-method_sentences <- function(x, ...) {
-  UseMethod("method_sentences", first_member(x))
-}
-
-#' @export
-method_sentences.default <- function(x, ...) {
-  abort_must(
-    "rule",
-    "a rule, its validation, or a comparison of classifiers",
-    first_member(x)
-  )
-}
-
 is_any_rule <- function(x) {
   is_rule(x) || inherits(first_member(x), "isoroc_classifier")
 }
@@ -41,10 +26,13 @@ methods_of <- function(x, digits = NULL) {
       first_member(x)
     )
   }
-  if (is.null(get0(paste0("facts_of.", kind), topenv(), inherits = FALSE))) {
-    return(old_methods_of(x, digits))
+  if (kind == "isoroc_classifier") {
+    fitted <- method("The score was the prediction of a fitted model.")
+    return(new_document(paragraph(fitted), methods_of(x$rule, digits)))
   }
-  options <- list(n = if (is_set(x)) Inf, digits = if (is_any_rule(x)) digits)
+  # A rule for many classes from costs alone has no thresholds.
+  has_digits <- is_rule(x) && !is.null(first_member(x)[["about"]])
+  options <- list(n = if (is_set(x)) Inf, digits = if (has_digits) digits)
   paragraphs_in(rlang::exec(facts_of, x, !!!compact(options)), "methods")
 }
 
@@ -59,45 +47,18 @@ kinds_with_methods <- c(
 
 text_of_blocks <- function(blocks) unlist(lapply(blocks, `[[`, "text"))
 
-old_methods_of <- function(x, digits) {
-  if (is_set(x) && is_any_rule(x)) {
-    lapply(without_advice(set_sentences(x, digits)), paragraph)
-  } else {
-    list(paragraph(without_advice(method_sentences(x, digits = digits))))
-  }
-}
-
-# What holds for every member is said once, in its place.
-set_sentences <- function(rules, digits) {
-  parts <- lapply(members_of(rules), function(rule) {
-    list(method_sentences(rule))
-  })
-  # A row for each part, and a column for each member.
-  text <- do.call(
-    cbind,
-    lapply(parts, function(part) {
-      vapply(part, function(x) paste(without_advice(x), collapse = " "), "")
-    })
-  )
-  text <- text[rowSums(text != "") > 0, , drop = FALSE]
-  shared <- rowSums(text != text[, 1]) == 0
-  runs <- split(seq_along(shared), cumsum(c(TRUE, diff(shared) != 0)))
-  unlist(lapply(unname(runs), function(rows) {
-    own <- apply(text[rows, , drop = FALSE], 2, function(x) {
-      paste(x[nzchar(x)], collapse = " ")
-    })
-    if (shared[[rows[[1]]]]) {
-      # After one member's sentences it would seem to be that member's too.
-      paste0(if (rows[[1]] > 1) "For every rule: ", own[[1]])
-    } else {
-      paste0(member_prefixes(rules), own)[nzchar(own)]
-    }
+# Of some paragraphs, the sentences with these `tags`, after any lead.
+with_tags <- function(blocks, tags) {
+  compact(lapply(blocks, function(block) {
+    own <- tag_of(block$text)
+    if (any(own %in% tags)) paragraph(block$text[own %in% c(tags, "finding")])
   }))
 }
 
+rule_noun <- function(rules) if (is_set(rules)) "rules" else "rule"
+
 rule_section <- function(rule) {
-  title <- if (is_set(rule)) "The rules" else "The rule"
-  new_document(section(title, 2), methods_of(rule))
+  new_document(section(paste("The", rule_noun(rule)), 2), methods_of(rule))
 }
 
 # Such as "For glu: ", or "" for a lone result.
@@ -109,14 +70,6 @@ describe_software <- function() {
   sprintf(
     "The analysis used the R package isoroc, version %s.",
     utils::packageVersion("isoroc")
-  )
-}
-
-#' @export
-method_sentences.isoroc_classifier <- function(x, digits = NULL, ...) {
-  c(
-    "The score was the prediction of a fitted model.",
-    sentences_in(facts_of(x$rule, digits = digits), "methods")
   )
 }
 

@@ -54,11 +54,7 @@ references <- c(
 )
 
 reference_section <- function(blocks) {
-  text <- text_of_blocks(blocks)
-  cited <- references[names(references) %in% cited_in(text)]
-  old <- paste(text, collapse = " ")
-  old <- vapply(names(references), grepl, NA, old, fixed = TRUE)
-  cited <- references[old | names(references) %in% names(cited)]
+  cited <- references[names(references) %in% cited_in(text_of_blocks(blocks))]
   if (length(cited) > 0) {
     new_document(section("References"), lapply(unname(cited), paragraph))
   }

@@ -1,82 +1,50 @@
 # The sections of a report's results, after the flow diagram.
 
-describe_aucs <- function(aucs, abouts) {
-  text <- vapply(aucs, FUN.VALUE = "", function(auc) {
-    shown <- sprintf("%.3f", auc)
-    if (anyNA(auc)) {
-      return(shown[[1]])
-    }
-    sprintf("%s (%s to %s)", shown[[1]], shown[[2]], shown[[3]])
-  })
-  unique(sprintf("The AUC of %s was %s.", vapply(abouts, score_name, ""), text))
-}
-
 accuracy_section <- function(study) {
   stated <- whole_of(study$stated)
   observed <- whole_of(study$observed)
-  first <- first_member(stated)
   measures <- study_measures(study, whole_of)
-  pathway <- length(groups_of(study$rules)) > 0
-  subject <- if (pathway) {
-    "the whole pathway"
-  } else if (is_set(stated)) {
-    "the rules"
-  } else {
-    "the rule"
-  }
-  hulls <- study_hulls(study)
+  has_auc <- function(rows) !is.na(rows$estimate[match("auc", rows$metric)])
+  subject <- if (study$is_pathway) "whole pathway" else rule_noun(stated)
+  by_truth <- paste("The results of the", subject, "by the reference standard.")
+  prefixes <- member_prefixes(stated)
   new_document(
     section("Accuracy", 2),
-    paragraph(
-      sprintf(
-        "Estimates have their %s confidence intervals in brackets.",
-        format_preset(first$level)
-      ),
-      if (!is.null(hulls)) {
-        describe_aucs(
-          lapply(members_of(whole_of(study$cases)), auc_of_cases, first$level),
-          lapply(members_of(hulls), `[[`, "about")
-        )
-      }
-    ),
-    Map(
-      describe_estimates,
+    paragraph(sprintf(
+      "Estimates have their %s confidence intervals in brackets.",
+      format_preset(study$level)
+    )),
+    Map(describe_estimates, measures, prefixes, members_of(stated)),
+    stacked_zones(observed, !study$is_pathway, by_truth),
+    stacked_measures(
+      stated,
       measures,
-      member_prefixes(stated),
-      members_of(stated)
+      sprintf("The accuracy of the %s.", subject)
     ),
-    if (is_two_class(study$rules)) {
-      zones_table(
-        observed,
-        !pathway,
-        sprintf("The results of %s by the reference standard.", subject)
-      )
-    } else {
-      cells_tables(stated)
-    },
-    measures_table(stated, measures, sprintf("The accuracy of %s.", subject)),
-    paragraph(unique(unlist(Map(study_notes, members_of(stated), measures)))),
-    if (!is.null(hulls)) score_figures(hulls, observed, pathway)
+    with_tags(methods_of(stated), "caveat"),
+    if (all(vapply(measures, has_auc, NA))) score_figures(study)
   )
 }
 
+describe_auc <- function(row, rule) {
+  value <- with_interval(row, identity)
+  sprintf("The AUC of %s was %s.", score_name(rule$about), value)
+}
+
 describe_estimates <- function(rows, prefix, assessment) {
+  unlisted <- describe_unlisted(assessment, rows[rows$metric != "auc", ])
   rows <- rows[!is.na(rows$estimate) & !duplicated(rows$metric), ]
+  at <- paste(" at a prevalence of", rows$prevalence)
+  at[!is_restated(rows)] <- ""
   value <- with_interval(rows)
-  at <- ifelse(
-    is_restated(rows),
-    paste(" at a prevalence of", rows$prevalence),
-    ""
-  )
-  outcomes <- c(
-    met = "met",
-    missed = "missed",
-    inconclusive = "was inconclusive about"
-  )
+  outcome <- sub("inconclusive", "was inconclusive about", rows$verdict)
   judged <- !is.na(rows$verdict)
-  by_class <- is_class_row(assessment, rows)
   is_main <- rows$metric %in% c("sensitivity", "specificity", "accuracy")
-  text <- c(
+  paragraph(
+    trimws(prefix)[nzchar(prefix)],
+    if ("auc" %in% rows$metric) {
+      describe_auc(rows[rows$metric == "auc", ], assessment$rule)
+    },
     sprintf("The %s was %s%s.", rows$label, value, at)[is_main & !judged],
     say("The rule left %s of the {cases} {unclassified}%s.", value, at)[
       rows$metric == "abstention"
@@ -86,88 +54,41 @@ describe_estimates <- function(rows, prefix, assessment) {
       rows$label,
       value,
       at,
-      outcomes[rows$verdict],
+      outcome,
       rows$goal
-    )[judged & !by_class],
-    describe_class_verdicts(assessment)
+    )[judged & !rows$of_class],
+    unlisted %||% describe_class_verdicts(assessment)
   )
-  paragraph(paste0(prefix, paste(text, collapse = " ")))
-}
-
-study_notes <- function(assessment, rows) {
-  rows$method <- NA
-  rule <- assessment$rule
-  without_advice(c(
-    sample_notes(assessment, rows),
-    if (is_two_class(rule)) {
-      c(
-        describe_weighting(rule),
-        describe_shift(assessment),
-        same_cases_note(assessment)
-      )
-    } else if (sum(is_class_row(assessment)) > most_reported) {
-      "Any class that the table leaves out did better, or was never given."
-    }
-  ))
-}
-
-cells_tables <- function(assessed) {
-  size <- length(answer_labels(first_member(assessed)$rule))
-  if (size > most_named) {
-    return(figure_block(autoplot(assessed), "Results over the classes.", 6))
-  }
-  if (size > 8) {
-    cells <- plot_assessed_cells(assessed)
-    return(figure_block(cells, "Results by true class.", 6))
-  }
-  Map(members_of(assessed), member_prefixes(assessed), f = function(x, prefix) {
-    block <- if (is_two_class(x$rule)) {
-      zones_table(x, TRUE, "The results by the reference standard.")
-    } else {
-      cells_block(x$rule, x)
-    }
-    block$caption <- paste0(prefix, block$caption)
-    block
-  })
 }
 
 # The thresholds on the new cases' own curve and scores.
-score_figures <- function(hulls, assessed, pathway) {
+score_figures <- function(study) {
+  hulls <- map_set(whole_of(study$cases), quiet_hull)
   # Their own notes are about design data.
   bare <- function(plot) plot + ggplot2::labs(subtitle = NULL, caption = NULL)
-  axes <- ggplot2::labs(x = "1 - specificity", y = "Sensitivity")
-  if (pathway) {
-    return(figure_block(
-      bare(autoplot(hulls)) + axes,
-      "The ROC curve of the score.",
-      4.5
-    ))
+  curve <- function(x, caption, height = 4.5) {
+    axes <- ggplot2::labs(x = "1 - specificity", y = "Sensitivity")
+    figure_block(bare(autoplot(x)) + axes, caption, height)
   }
-  applied <- Map(
-    members_of(hulls),
-    members_of(assessed),
-    f = function(hull, x) {
-      rule <- x$rule
-      drawn <- new_rule(hull, rule$zones, rule$conditions, rule$goal, FALSE)
-      drawn$gaps <- rule$gaps
-      drawn
-    }
-  )
-  applied <- if (is_set(hulls)) {
-    new_set(applied, key_of(hulls))
-  } else {
-    applied[[1]]
+  if (study$is_pathway) {
+    return(curve(hulls, "The ROC curve of the score."))
   }
+  applied <- build_set(key_of(hulls), character(), function(i) {
+    rule <- members_of(whole_of(study$observed))[[i]]$rule
+    hull <- members_of(hulls)[[i]]
+    drawn <- new_rule(hull, rule$zones, rule$conditions, rule$goal, FALSE)
+    drawn$gaps <- rule$gaps
+    drawn
+  })
   new_document(
-    figure_block(
-      bare(autoplot(applied)) + axes,
+    curve(
+      applied,
       "The ROC curve, with the thresholds.",
       if (length(members_of(hulls)) %in% 2:3) 3.2 else 4.5
     ),
     figure_block(
       bare(autoplot(applied, type = "scores")),
-      "The scores by the reference standard, with the zones.",
-      4
+      "The scores by the reference standard, with the zones."
     )
   )
 }
@@ -181,76 +102,48 @@ group_section <- function(study) {
   by <- paste("by", enumerate(visible(reader_names(groups))))
   key <- key_of(stated)
   measures <- study_measures(study)
+  tables_of <- function(rows, prefix) {
+    observed <- new_set(members_of(study$observed)[rows], key[rows, groups])
+    caption <- function(text) paste0(prefix, text, " ", by, ".")
+    by_truth <- caption("The results by the reference standard, and")
+    list(
+      stacked_zones(observed, study$is_pathway, by_truth),
+      stacked_measures(observed, measures[rows], caption("Accuracy"))
+    )
+  }
   # A page is too narrow for a column of models too.
-  models <- vctrs::vec_group_loc(key[setdiff(names(key), groups)])
-  tables <- Map(
-    models$loc,
-    member_prefixes(whole_of(stated)),
-    f = function(rows, prefix) {
-      part <- function(x) new_set(members_of(x)[rows], key[rows, groups])
-      observed <- part(study$observed)
-      new_document(
-        if (is_two_class(study$rules)) {
-          zones_table(
-            observed,
-            length(groups_of(study$rules)) > 0,
-            sprintf(
-              "%sThe results by the reference standard, and %s.",
-              prefix,
-              by
-            )
-          )
-        },
-        measures_table(
-          observed,
-          measures[rows],
-          sprintf("%sAccuracy %s.", prefix, by)
-        )
-      )
-    }
-  )
+  models <- vctrs::vec_group_loc(key[setdiff(names(key), groups)])$loc
   new_document(
     section(paste("Results", by), 2),
-    do.call(c, tables),
+    paragraph("These have no adjustment for multiple comparisons."),
+    do.call(c, Map(tables_of, models, member_prefixes(whole_of(stated)))),
+    with_tags(methods_of(stated), "caveat"),
     if (!is.null(study$comparison)) {
-      differences_table(study$comparison, sprintf("Paired differences %s.", by))
+      compared <- study$comparison
+      rows <- lapply(members_of(compared), shown_differences)
+      caption <- sprintf("Paired differences %s.", by)
+      differences_block(key_of(compared), rows, study$level, caption)
     },
-    if (is_two_class(study$rules)) {
+    if (has_positive_class(study$rules)) {
       figure_block(
         autoplot(stated, overall = TRUE),
-        sprintf(
-          "Estimates and %ss, %s.",
-          interval_heading(stated[[1]]$level),
-          by
-        ),
+        sprintf("Estimates and %ss, %s.", interval_heading(study$level), by),
         min(3 + 0.4 * length(stated), 8)
       )
     }
   )
 }
 
-# Rules that no data chose have nothing to show here.
+# Thresholds that no data played a part in have nothing to show here.
 design_section <- function(rules) {
-  designed <- vapply(
-    members_of(rules),
-    function(x) !is_two_class(x) || has_design(x),
-    NA
-  )
-  if (!any(designed)) {
+  is_designed <- function(x) !has_one_score(x) || has_design(x)
+  own <- which(vapply(members_of(rules), is_designed, NA))
+  if (length(own) == 0) {
     return(NULL)
   }
-  prefix <- if (sum(designed) == 1) member_prefixes(rules)[designed]
-  if (is_set(rules)) {
-    rules <- if (sum(designed) > 1) {
-      rules[designed]
-    } else {
-      rules[[which(designed)]]
-    }
-  }
-  title <- say(
-    "The %s on the {design data}",
-    if (is_set(rules)) "rules" else "rule"
-  )
+  prefix <- if (length(own) == 1) member_prefixes(rules)[own]
+  rules <- if (length(own) > 1) rules[own] else members_of(rules)[[own]]
+  title <- say("The %s on the {design data}", rule_noun(rules))
   new_document(
     section(title, 2),
     printout_blocks(rules, paste0(prefix, title, "."))
@@ -258,26 +151,20 @@ design_section <- function(rules) {
 }
 
 limits_section <- function(rules, ...) {
-  certified <- Filter(has_guarantee, members_of(rules))
-  certificates <- lapply(certified, `[[`, "certificate")
+  confidence <- glance(rules)[["confidence"]]
   new_document(
     section("What is and is not guaranteed"),
     paragraph(
-      if (length(certified) == 0) {
+      if (all(is.na(confidence))) {
         say("Nothing is guaranteed for new {cases}: no rule was certified.")
       } else {
-        c(
-          sprintf(
-            paste(
-              "Under the assumptions in the methods, the procedure that chose",
-              "a certified rule gives one that meets what was asked of it, in",
-              "the population, for at least %s of the samples that it could be",
-              "given."
-            ),
-            format_preset(min(vapply(certificates, `[[`, 0, "confidence")))
-          ),
-          "A result that the rule never gives has no guarantee.",
-          unique(unlist(lapply(certificates, describe_approximation)))
+        paste(
+          "Under the assumptions and limits in the methods, the procedure that",
+          "chose a certified rule gives one that meets what was asked of it,",
+          "in the population, for at least",
+          format_preset(min(confidence, na.rm = TRUE)),
+          "of the samples that it could be given. A result that the rule never",
+          "gives has no guarantee."
         )
       },
       say(c(
@@ -289,5 +176,3 @@ limits_section <- function(rules, ...) {
     )
   )
 }
-
-has_guarantee <- function(rule) !is.na(glance(rule)[["confidence"]] %||% NA)

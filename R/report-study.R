@@ -1,30 +1,22 @@
 # The report on rules of any kind, and labelled cases that are new to them.
 
 study_report <- function(rule, data, extras, ...) {
-  data <- as_data(data, lazy = !inherits(rule, "isoroc_classifier"))
-  rule <- narrow_to(rule, data, ...)
+  data <- as_data(data, lazy = is_rule(rule))
   study <- read_study(rule, data, ...)
+  compared <- whole_of(study$comparison)
   new_report(
     section("Methods"),
     detail_sections(extras$details, "participants", "tests"),
-    rule_section(rule),
-    section("Statistical analysis", 2),
-    paragraph(analysis_sentences(study), describe_software()),
+    rule_section(study$described),
+    analysis_section(study),
     detail_sections(extras$details, "sample_size"),
     section("Results"),
-    study_flow(study, extras$exclusions),
+    flow_section(whole_of(study$observed), extras$exclusions, study),
     study_characteristics(study, data, extras$characteristics),
     detail_sections(extras$details, "timing"),
     accuracy_section(study),
-    if (!is.null(study$comparison)) {
-      new_document(
-        section("Comparison", 2),
-        printout_blocks(
-          whole_of(study$comparison),
-          "Paired differences between the rules."
-        )
-      )
-    },
+    if (!is.null(compared)) section("Comparison", 2),
+    if (!is.null(compared)) printout_blocks(compared, "Paired differences."),
     group_section(study),
     detail_sections(extras$details, "adverse_events"),
     design_section(study$rules),
@@ -38,109 +30,95 @@ study_report <- function(rule, data, extras, ...) {
   )
 }
 
-# So that the report has one text for each threshold, which is true of the new
-# cases too.
-narrow_to <- function(rule, data, ..., score = NULL) {
-  if (inherits(rule, "isoroc_classifier")) {
-    rule$rule <- narrow_to(rule$rule, with_scores(rule, data, truth = FALSE))
-  }
-  if (!is_rule(rule)) {
-    return(rule)
-  }
-  score <- rlang::enquo(score)
-  map_set(rule, function(one) {
-    narrow_gaps(one, if (!is_lazy(data)) read_inputs(one, data, score))
-  })
+# The arguments are those of assess().
+study_spec <- function(
+  truth = NULL,
+  score = NULL,
+  weights,
+  na_rm = FALSE,
+  frequency = NULL,
+  labelled_prob = NULL,
+  cluster,
+  ...
+) {
+  check_no_dots(...)
+  columns <- rlang::enquos(
+    truth = truth,
+    score = score,
+    weights = weights,
+    labelled_prob = labelled_prob,
+    cluster = cluster
+  )
+  case_spec(columns, na_rm = na_rm, frequency = frequency)
 }
 
 # `stated` and `observed` are the assessments at the rules' prevalence, and at
-# the data's own. The arguments are those of assess().
-read_study <- function(rule, data, ..., prevalence = NULL) {
-  stated <- assess(rule, data, ..., prevalence = prevalence)
-  if (isTRUE(first_member(whole_of(stated))$sample$labelled == 0)) {
+# the data's own. `described` is the rules, or the classifier that has one.
+# Rules by group make one pathway.
+read_study <- function(rule, data, ..., level = 0.95, prevalence = NULL) {
+  spec <- study_spec(...)
+  given <- read_rule_and_data(spec, rule, data)
+  level <- as_share(level, "level")
+  rules <- map_set(given$rule, function(one) narrow_to(one, given$data, spec))
+  counts <- count_audit(spec, rules, given$data, keep_cases = TRUE)
+  stated <- assess_counts(counts, level, prevalence)
+  overall <- members_of(whole_of(stated))
+  if (isTRUE(count_labels(overall[[1]]) == 0)) {
     abort_isoroc(
       "A report needs labelled cases, and these data have no labels.",
       i = "If a column has them, name it with `truth`."
     )
   }
   states <- function(x) !is.null(x$rule[["conditions"]]$prevalence)
-  study <- list(
-    rules = if (inherits(rule, "isoroc_classifier")) rule$rule else rule,
+  is_stated <- any(vapply(members_of(stated), states, NA))
+  is_audit <- has_some_labels(overall[[1]])
+  list(
+    rules = rules,
+    described = if (is_rule(rule)) {
+      rules
+    } else {
+      replace(rule, "rule", list(rules))
+    },
+    is_pathway = length(groups_of(rules)) > 0,
+    n_rows = if (!is_lazy(data)) nrow(data),
+    level = level,
     stated = stated,
-    observed = stated,
-    n_rows = if (!is_lazy(data)) nrow(data)
+    observed = if (is_stated) {
+      assess_counts(counts, level, "observed")
+    } else {
+      stated
+    },
+    comparison = if (length(overall) > 1) {
+      compare_counts(counts, level, prevalence)
+    },
+    cases = if (!is_audit) study_cases(counts),
+    missing = if (!is_audit && !is_lazy(data)) count_missing(data, counts)
   )
-  # The first assessment has signalled whatever these would.
-  suppressWarnings(classes = "isoroc_warning", {
-    if (any(vapply(members_of(stated), states, NA))) {
-      study$observed <- assess(rule, data, ..., prevalence = "observed")
-    }
-    if (length(members_of(whole_of(stated))) > 1) {
-      study$comparison <- compare_rules(
-        rule,
-        data,
-        ...,
-        prevalence = prevalence
-      )
-    }
-  })
-  if (is.null(first_member(stated)$sample$labelled)) {
-    study$cases <- study_cases(rule, data, ...)
-    study$missing <- if (!is_lazy(data)) count_missing(data, study$cases)
-  }
-  study
 }
 
-# The cases behind each assessment, with their `row` in the data; or NULL, as
-# for counted_cases().
-study_cases <- function(
-  rule,
-  data,
-  truth = NULL,
-  score = NULL,
-  weights,
-  level = NULL,
-  na_rm = FALSE,
-  frequency = NULL,
-  labelled_prob = NULL,
-  cluster
-) {
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      cluster = cluster
-    ),
-    na_rm = na_rm,
-    frequency = frequency
-  )
-  given <- read_rule_and_data(spec, rule, data)
-  if (is_lazy(data)) {
-    return(NULL)
+# So that the report has one text for each threshold, which is true of the new
+# cases too. Counting them will warn of whatever this would.
+narrow_to <- function(rule, data, spec) {
+  inputs <- if (!is_lazy(data)) {
+    catch_conditions(read_inputs(rule, data, spec$columns$score))$value
   }
-  given$data$.isoroc_row <- seq_len(nrow(data))
-  spec$columns$row <- rlang::quo(".isoroc_row")
-  cases <- counted_cases(spec, given$rule, given$data)
-  by_group(cases, across_groups(cases, pool_cases))
+  narrow_gaps(rule, inputs)
 }
 
-# Each model's hull on the assessed cases; NULL unless they all have one.
-study_hulls <- function(study) {
-  cases <- whole_of(study$cases)
-  has_auc <- function(own) !is.na(auc_of_cases(own, 0.95)[["estimate"]])
-  if (!is.null(cases) && all(vapply(members_of(cases), has_auc, NA))) {
-    map_set(cases, quiet_hull)
+# The cases behind the counts; NULL unless all have them.
+study_cases <- function(counts) {
+  if (all(lengths(lapply(members_of(counts), `[[`, "cases")) > 0)) {
+    cases <- map_set(counts, function(count) count$cases)
+    by_group(cases, across_groups(cases, pool_cases))
   }
 }
 
 # The number of rows that lack each of the columns.
-count_missing <- function(data, cases) {
-  columns <- unique(unlist(lapply(members_of(cases), `[[`, "columns")))
-  counts <- vapply(
-    data[intersect(columns, names(data))],
-    function(x) sum(is.na(x)),
-    0
-  )
-  counts[counts > 0]
+count_missing <- function(data, counts) {
+  columns <- unlist(lapply(members_of(counts), function(count) {
+    inputs <- count$rules[[1]][["about"]]$columns[c("prediction", "score")]
+    c(count$read$columns, inputs)
+  }))
+  missing <- colSums(is.na(data[intersect(columns, names(data))]))
+  missing[missing > 0]
 }

@@ -57,7 +57,8 @@
 #'   ending implies. For a PDF with labels in other alphabets, give
 #'   `rmarkdown::pdf_document()` the engine and a font that has them.
 #' @param digits The least number of significant digits of the thresholds. They
-#'   always get enough to split the design data as the rule does.
+#'   always get enough to split the design data as the rule does, and in a
+#'   report the new cases too.
 #' @param ... For `render_report()` with labelled cases, further arguments of
 #'   [assess()].
 #' @param exclusions For the flow diagram, the numbers who were excluded before
@@ -135,11 +136,8 @@ is_validation <- function(x) {
 }
 
 default_title <- function(x) {
-  if (is_any_rule(x) || is_validation(x)) {
-    "Decision rule report"
-  } else {
-    "Classifier report"
-  }
+  is_of_rules <- is_any_rule(x) || is_validation(x)
+  if (is_of_rules) "Decision rule report" else "Classifier report"
 }
 
 build_report <- function(x, data, extras, ...) {
@@ -173,14 +171,8 @@ report_results <- function(x, ...) UseMethod("report_results", first_member(x))
 
 #' @export
 report_results.default <- function(x, ...) {
-  new_document(
-    printout_blocks(x, "The classifiers."),
-    figure_block(
-      autoplot(x),
-      "The classifiers over the range of conditions.",
-      4.5
-    )
-  )
+  caption <- "The results."
+  new_document(printout_blocks(x, caption), figure_block(autoplot(x), caption))
 }
 
 read_exclusions <- function(exclusions) {

@@ -2,17 +2,44 @@
 
 # Such as "1,150 cases". A cluster's rows are not so many cases, or patients.
 describe_size <- function(total, x) {
+  rows <- sample_of(x)[["rows"]]
   size <- if (!has_counts(x)) {
     "sample size unknown"
   } else if (is_weighted(x)) {
-    paste("total weight", format_count(sum(total)))
+    weight <- paste("total weight", format_count(sum(total)))
+    c(if (isTRUE(rows > 0)) count_of(rows, "row"), weight)
   } else if (is_clustered(x)) {
     count_of(sum(total), "row")
   } else {
     count_cases(sum(total))
   }
-  clusters <- if (is_clustered(x)) count_of(count_clusters(x), "cluster")
-  paste(c(size, clusters), collapse = " in ")
+  if (is_clustered(x)) {
+    size[[1]] <- paste(size[[1]], "in", count_of(count_clusters(x), "cluster"))
+  }
+  toString(c(size, if (has_some_labels(x)) count_of(count_labels(x), "label")))
+}
+
+is_stacked <- function(x) !is.null(sample_of(x)$stacked)
+
+# For an audit, the number of rows with a label.
+count_labels <- function(x) sample_of(x)$labelled
+
+has_some_labels <- function(x) !is.null(count_labels(x))
+
+# Whether a table's cells are numbers of cases that were seen.
+has_plain_counts <- function(x) {
+  !is_weighted(x) && !sample_of(x)$expected && !has_some_labels(x)
+}
+
+# The number of rows behind a total, if it is known.
+count_rows <- function(total, x) {
+  is_one_each <- sample_of(x)$sampling == "cases"
+  round(sample_of(x)[["rows"]] %||% if (is_one_each) sum(total) else NA)
+}
+
+# Of `n` rows, such as "12 patients".
+describe_rows <- function(n, x) {
+  if (sample_of(x)$sampling == "cases") count_cases(n) else count_of(n, "row")
 }
 
 # What a table or an axis calls the totals.
@@ -26,6 +53,11 @@ size_heading <- function(x) {
   }
 }
 
+# Both, for a set's row of a result on new cases.
+size_cell <- function(x) {
+  rlang::set_names(format_count(sample_of(x)$weight), size_heading(x))
+}
+
 unit_noun <- function(x) if (is_clustered(x)) "clusters" else word("cases")
 
 # All that a result says of the sample that it was made from.
@@ -33,12 +65,13 @@ sample_sentences <- function(x, about = x[["about"]]) {
   c(
     method(describe_weights(about)),
     setting(sprintf("The clusters are by %s.", visible(about$columns$cluster))),
-    caveat(sprintf(
-      "The column %s shows that rows are repeated.",
-      sample_of(about)$stacked
-    )),
+    stacked_caveat(about),
     describe_dropped(x$n_dropped %||% 0)
   )
+}
+
+stacked_caveat <- function(x) {
+  caveat("The column", sample_of(x)$stacked, "shows that rows are repeated.")
 }
 
 describe_weights <- function(about) {
@@ -57,6 +90,43 @@ describe_dropped <- function(n_dropped) {
     caveat(
       count_of(n_dropped, "row was", "rows were"),
       "dropped for a missing value."
+    )
+  }
+}
+
+# What the way in which its cases came about means for an assessment.
+assessed_caveats <- function(x) {
+  sample <- sample_of(x)
+  unlabelled <- zone_titles(x$rule, sample$unlabelled_zones)
+  caveat(c(
+    if (is_weighted(x)) "Counts are sums of weights.",
+    if (sample$expected) "Counts are expected counts.",
+    if (isTRUE(sample$labelled == 0)) {
+      "Without labels, only the zones' shares are known."
+    } else if (has_some_labels(x)) {
+      c(
+        "Counts by class are estimated from each zone's labels.",
+        sprintf(
+          "What needs labels in the zone %s is unknown, since it has none.",
+          enumerate(unlabelled, "or")
+        )[length(unlabelled) > 0]
+      )
+    },
+    unused_prevalence_note(sample),
+    if (isTRUE(sample$clusters < 20)) {
+      "With so few clusters the intervals are rough."
+    },
+    stacked_caveat(x),
+    describe_dropped(x$n_dropped)
+  ))
+}
+
+unused_prevalence_note <- function(sample) {
+  if (!is.null(sample$unused_prevalence)) {
+    caveat(
+      "Figures are at the data's own prevalence: the stated",
+      format_prevalence(sample$unused_prevalence),
+      "takes labels in every zone."
     )
   }
 }
