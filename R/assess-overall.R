@@ -23,7 +23,7 @@ across_groups <- function(x, f) {
 # A rule that stands for several, with the targets and conditions of them all.
 shared_part <- function(rules) {
   rule <- rules[[1]]
-  if (is.null(rule[["conditions"]])) {
+  if (!has_positive_class(rule)) {
     return(rule)
   }
   differ <- function(part) vctrs::vec_unique_count(lapply(rules, part)) > 1

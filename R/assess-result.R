@@ -3,50 +3,38 @@
 # `possible` says which zones can hold a case.
 new_assessment <- function(count, level, possible = list_zones(rule)) {
   rule <- count$rules[[1]]
-  merged <- count$merged
-  n_classes <- length(answer_labels(rule))
-  sample <- estimate_cells(
-    merged,
-    spare_cells(unname(which(possible)), n_classes)
-  )
-  cells <- sample$cells
-  unlabelled_zones <- cells$zone[is.na(cells$class)]
-  assessment <- new_result(
-    if (is_two_class(rule)) "assessment" else "multiclass_assessment",
-    level = level,
-    n_dropped = count$n_dropped,
-    sample = c(
-      counted_sample(count),
-      list(unlabelled_zones = unlabelled_zones, possible = unname(possible))
-    )
-  )
+  imagined <- spare_cells(unname(which(possible)), length(answer_labels(rule)))
+  estimated <- estimate_cells(count$merged, imagined)
+  cells <- estimated$cells
+  unlabelled <- cells$zone[is.na(cells$class)]
   # Reweighting needs the classes' totals.
-  if (length(unlabelled_zones) > 0 && !is.null(rule[["conditions"]])) {
-    assessment$sample$unused_prevalence <- rule$conditions$prevalence
+  unused <- NULL
+  if (length(unlabelled) > 0 && has_positive_class(rule)) {
+    unused <- rule$conditions$prevalence
     rule$conditions <- at_prevalence(rule, NULL)
   }
-  if (is_two_class(rule)) {
+  ratios <- list_ratios(rule, cells, answers_given(rule, possible))
+  stack <- stack_ratios(ratios, cells)
+  # The targets are for the stated prevalence, and then these figures are not.
+  stack$judged <- stack$judged & is.null(unused)
+  if (has_one_score(rule)) {
     rule$sketch <- NULL
-    rule$about$sample$sampling <- count$sample$sampling
-    assessment$counts <- two_class_counts(cells)
+    rule$about <- with_sampling(rule$about, count)
+    assessment <- new_result("assessment", counts = two_class_counts(cells))
   } else {
-    assessment$cells <- lapply(cells, `[`, cells$cases > 0)
+    assessment <- assessment_of_cells(cells)
   }
-  is_counted <- !is_weighted(count) && !count$expected
+  assessment$level <- level
+  assessment$n_dropped <- count$n_dropped
+  assessment$sample <- counted_sample(
+    count,
+    unlabelled_zones = unlabelled,
+    possible = unname(possible),
+    unused_prevalence = unused
+  )
   assessment$own_prevalence <- count[["own_prevalence"]]
   assessment$rule <- rule
-  assessment$metrics <- metric_rows(
-    rule,
-    sample,
-    level,
-    is_counted,
-    answers_given(rule, possible)
-  )
-  # The targets are for the stated prevalence, and these figures are not.
-  if (!is.null(assessment$sample$unused_prevalence)) {
-    assessment$metrics$met[] <- NA
-    assessment$metrics$verdict[] <- NA
-  }
+  assessment$metrics <- metric_rows(stack, count, estimated, level)
   assessment
 }
 
@@ -59,9 +47,8 @@ two_class_counts <- function(cells) {
   named_counts(counts)
 }
 
-metric_rows <- function(rule, sample, level, is_counted, answered) {
-  stack <- stack_ratios(list_ratios(rule, sample$cells, answered), sample$cells)
-  found <- estimate_ratios(sample, list(stack), level)
+metric_rows <- function(stack, count, estimated, level) {
+  found <- estimate_ratios(estimated, list(stack), level)
   terms <- vctrs::new_data_frame(stack$terms)
   size <- length(stack$metric)
   total <- function(x) sum_by(x, terms$ratio, size)
@@ -70,31 +57,26 @@ metric_rows <- function(rule, sample, level, is_counted, answered) {
   kinds <- vctrs::vec_unique(terms[c("ratio", "top", "bottom")])
   is_exact <- tabulate(kinds$ratio, size) <= 2 &
     !stack$within_classes &
-    (is_counted && !sample$is_audit && is.null(sample$clusters))
+    has_binomial_cells(count, estimated)
 
   unit <- replace(double(size), terms$ratio, terms$bottom)[terms$ratio]
   is_odd <- terms$bottom != unit | (terms$top != 0 & terms$top != unit)
   is_plain <- stack$share & !stack$within_classes & total(is_odd) == 0
   is_plain <- is_plain & total(1) > 0
-  cases <- sample$cells$cases[terms$cell]
+  cases <- estimated$cells$cases[terms$cell]
 
-  with_verdicts(
-    new_table(
-      metric = stack$metric,
-      !!!found[c("estimate", "lower", "upper")],
-      target = stack$target,
-      met = NA,
-      method = replace(
-        ifelse(is_exact, "exact", "approximate"),
-        is.na(found$estimate),
-        NA
-      ),
-      verdict = NA_character_,
-      numerator = ifelse(is_plain, total(cases * (terms$top != 0)), NA_real_),
-      denominator = ifelse(is_plain, total(cases), NA_real_)
-    ),
-    stack
+  method <- ifelse(is_exact, "exact", "approximate")
+  rows <- new_table(
+    metric = stack$metric,
+    !!!found[c("estimate", "lower", "upper")],
+    target = stack$target,
+    met = NA,
+    method = replace(method, is.na(found$estimate), NA),
+    verdict = NA_character_,
+    numerator = ifelse(is_plain, total(cases * (terms$top != 0)), NA_real_),
+    denominator = ifelse(is_plain, total(cases), NA_real_)
   )
+  with_verdicts(rows, stack)
 }
 
 with_verdicts <- function(rows, ratios) {
@@ -112,7 +94,8 @@ with_verdicts <- function(rows, ratios) {
 #' @export
 renew.isoroc_assessment <- function(x) {
   counts <- matrix(x$counts[table_cells], 3)
-  renewed <- reassess(x, counts, x$rule, x$rule$about$sample$sampling)
+  count <- count_of_table(x$rule, counts, sample_of(x$rule), x$n_dropped)
+  renewed <- new_assessment(count, x$level)
   if (is_weighted(x$rule)) {
     rows <- renewed$metrics
     old <- match(rows$metric, x$metrics$metric)
@@ -121,22 +104,4 @@ renew.isoroc_assessment <- function(x) {
     renewed$sample$rows <- NA_real_
   }
   renewed
-}
-
-#' @export
-renew.isoroc_multiclass_assessment <- function(x) {
-  reassess(x, x$counts, new_result("multiclass_rule", costs = x$costs), "cases")
-}
-
-reassess <- function(x, counts, rule, sampling) {
-  kept <- counts > 0
-  keys <- list(zone = row(counts)[kept], class = col(counts)[kept])
-  count <- list(
-    rules = list(rule),
-    merged = merge_rows(keys, rows = counts[kept]),
-    sample = new_sample(sampling),
-    expected = is_two_class(rule) && is_randomised(rule$zones),
-    n_dropped = x$n_dropped
-  )
-  new_assessment(count, x$level)
 }

@@ -25,7 +25,7 @@ shown_differences <- function(comparison) {
   rows$label[rows$metric == "auc"] <- "AUC"
   rows[c("first", "second")] <- lapply(rows[c("first", "second")], reader_names)
   rows$pair <- paste(bare_label(rows$second), "minus", bare_label(rows$first))
-  shown <- if (is_two_class(comparison$rule)) {
+  shown <- if (has_positive_class(comparison$rule)) {
     abstains <- rows$estimate_first > 0 | rows$estimate_second > 0
     !startsWith(rows$metric, "share_") &
       (rows$metric != "abstention" | abstains %in% c(TRUE, NA))

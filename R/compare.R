@@ -96,7 +96,6 @@ compare_counts <- function(counts, level, prevalence = NULL) {
 # Each member of `x` has its one of `rules`, and the cases that it `read`.
 compare_read <- function(x, level, prevalence) {
   counts <- settle_labels(count_together(x))
-  counts <- map_set(counts, count_by_answer)
   counts <- map_set(counts, restate_prevalence, prevalence = prevalence)
   by_group(
     map_set(counts, function(count) new_comparison(list(count), level)),
@@ -136,7 +135,7 @@ check_comparable <- function(rules) {
       most_compared
     ))
   }
-  by_side <- all(vapply(rules, function(x) !is.null(x[["conditions"]]), NA))
+  by_side <- has_positive_class(rules[[1]])
   if (!by_side && length(unique(lapply(rules, answer_labels))) > 1) {
     abort_isoroc("`rules` must all have the same classes, in the same order.")
   }
@@ -146,40 +145,41 @@ check_comparable <- function(rules) {
 new_comparison <- function(counts, level) {
   count <- pool_counts(counts)
   rules <- on_equal_terms(count$rules)
-  sample <- counted_sample(count)
-  if (isTRUE(sample$labelled == 0) && is_two_class(rules[[1]])) {
-    sample$unused_prevalence <- rules[[1]]$conditions$prevalence
+  unused <- NULL
+  if (all(is.na(count$merged$class)) && has_positive_class(rules[[1]])) {
+    unused <- rules[[1]]$conditions$prevalence
     rules <- lapply(rules, without_goal)
   }
   columns <- zone_columns(length(rules))
+  answers <- Map(count$merged[columns], rules, f = function(zone, rule) {
+    zone_parts(zone, rule)$answer
+  })
   pairs <- utils::combn(length(rules), 2, simplify = FALSE)
   differences <- lapply(pairs, function(pair) {
-    spare <- lapply(counts, function(own) spare_pairs(own$rules[pair]))
-    spare <- vctrs::vec_unique(vctrs::vec_rbind(!!!spare))
+    imagined <- lapply(counts, function(own) spare_pairs(own$rules[pair]))
+    imagined <- vctrs::vec_unique(vctrs::vec_rbind(!!!imagined))
     new_table(
       first = names(rules)[[pair[[1]]]],
       second = names(rules)[[pair[[2]]]],
       vctrs::vec_rbind(
-        paired_rows(rules[pair], columns[pair], count$merged, spare, level),
+        paired_rows(rules[pair], answers[pair], count$merged, imagined, level),
         paired_auc(count$cases, pair, level)
       )
     )
   })
   is_design <- function(own) {
-    merged <- own$merged
-    Map(has_design_zones, own$rules, merged[columns], list(merged$weight))
+    Map(has_design_zones, own$rules, own$merged[columns], own$merged["weight"])
   }
-  rule <- rules[[1]]
-  rule$sketch <- NULL
+  rules[[1]]$sketch <- NULL
   new_result(
     "comparison",
-    rule = rule,
+    rule = rules[[1]],
     names = names(rules),
     differences = vctrs::vec_rbind(!!!differences),
     level = level,
     on_design_data = any(unlist(lapply(counts, is_design))),
     one_score = share_a_score(rules),
-    sample = sample,
+    sample = counted_sample(count, unused_prevalence = unused),
     n_dropped = count$n_dropped
   )
 }
@@ -197,7 +197,7 @@ paired_auc <- function(cases, pair, level) {
 }
 
 on_equal_terms <- function(rules) {
-  if (!is_two_class(rules[[1]])) {
+  if (!has_positive_class(rules[[1]])) {
     return(rules)
   }
   stated <- unique(unlist(lapply(rules, function(x) x$conditions$prevalence)))
@@ -214,103 +214,75 @@ on_equal_terms <- function(rules) {
 }
 
 compared_metrics <- function(rules) {
-  if (is_two_class(rules[[1]])) {
-    return(c(
-      "sensitivity",
-      "specificity",
-      "ppv",
-      "npv",
-      "accuracy",
-      "abstention",
-      "share_pos",
-      "share_neg"
-    ))
+  if (has_positive_class(rules[[1]])) {
+    rates <- c("sensitivity", "specificity", "ppv", "npv", "accuracy")
+    return(c(rates, "abstention", "share_pos", "share_neg"))
   }
-  shares <- lapply(lapply(rules, describe_ratios), function(x) {
-    x$metric[x$share]
-  })
-  intersect(shares[[1]], shares[[2]])
+  ratios <- lapply(rules, describe_ratios)
+  Reduce(intersect, lapply(ratios, function(x) x$metric[x$share]))
 }
 
-# The table of two rules has a zone for each pair of theirs.
-paired_rows <- function(rules, zones, merged, spare, level) {
-  size <- length(list_zones(rules[[1]]))
-  joint <- function(first, second) first + size * (second - 1L)
-  sample <- estimate_cells(
-    merge_again(
-      merged,
-      c("class", "chance", "cluster"),
-      zone = joint(merged[[zones[[1]]]], merged[[zones[[2]]]])
-    ),
-    list(zone = joint(spare$first, spare$second), class = spare$class)
+# The table of two rules has a zone for each pair of their `answers`.
+paired_rows <- function(rules, answers, merged, imagined, level) {
+  size <- length(answer_labels(rules[[1]])) + 1L
+  joint <- function(pair) pair[[1]] + size * (pair[[2]] - 1L)
+  estimated <- estimate_cells(
+    merge_again(merged, c("class", "chance", "cluster"), zone = joint(answers)),
+    list(zone = joint(imagined), class = imagined$class)
   )
-  stacks <- paired_stacks(rules, sample$cells)
-  own <- function(i) estimate_ratios(sample, stacks[i], level)$estimate
+  stacks <- paired_stacks(rules, estimated$cells)
+  estimate <- function(i) estimate_ratios(estimated, stacks[i], level)
   new_table(
     metric = stacks[[1]]$metric,
-    !!!estimate_ratios(sample, rev(stacks), level)[c(
-      "estimate",
-      "lower",
-      "upper"
-    )],
-    estimate_first = own(1),
-    estimate_second = own(2)
+    !!!estimate(2:1)[c("estimate", "lower", "upper")],
+    estimate_first = estimate(1)$estimate,
+    estimate_second = estimate(2)$estimate
   )
 }
 
 paired_stacks <- function(rules, cells) {
-  size <- length(list_zones(rules[[1]]))
-  zones <- list((cells$zone - 1L) %% size, (cells$zone - 1L) %/% size)
+  size <- length(answer_labels(rules[[1]])) + 1L
+  answers <- list((cells$zone - 1L) %% size, (cells$zone - 1L) %/% size)
   ids <- compared_metrics(rules)
-  Map(rules, zones, f = function(rule, zone) {
-    cells$zone <- zone + 1L
+  Map(rules, answers, f = function(rule, answer) {
+    cells$zone <- answer + 1L
     pick_ratios(stack_ratios(list_ratios(rule, cells), cells), ids)
   })
 }
 
-# With each spare cell of the first rule, the second may be right, be wrong,
-# agree or abstain.
+# For each cell in which the first rule is imagined to have a case, the second
+# may be right, be wrong, agree or abstain.
 spare_pairs <- function(rules) {
-  possible <- lapply(rules, function(rule) unname(which(list_zones(rule))))
+  possible <- lapply(rules, function(rule) unname(which(answers_given(rule))))
   n_classes <- length(answer_labels(rules[[1]]))
-  spare <- spare_cells(possible[[1]], n_classes)
-  last <- rep(length(list_zones(rules[[2]])), length(spare$zone))
-  second <- c(spare$class, spare$class %% n_classes + 1L, spare$zone, last)
+  cells <- spare_cells(possible[[1]], n_classes)
+  silent <- rep(n_classes + 1L, length(cells$zone))
   pairs <- new_table(
-    first = rep(spare$zone, 4),
-    second = second,
-    class = rep(spare$class, 4)
+    first = rep(cells$zone, 4),
+    second = c(cells$class, cells$class %% n_classes + 1L, cells$zone, silent),
+    class = rep(cells$class, 4)
   )
-  kept <- if (share_a_score(rules)) {
-    vctrs::vec_in(pairs[1:2], pairs_on_one_score(rules))
+  if (share_a_score(rules)) {
+    pairs[vctrs::vec_in(pairs[1:2], pairs_on_one_score(rules)), ]
   } else {
-    second %in% possible[[2]]
+    pairs[pairs$second %in% possible[[2]], ]
   }
-  pairs[kept, ]
 }
 
 share_a_score <- function(rules) {
-  if (!is_two_class(rules[[1]])) {
-    return(FALSE)
-  }
   abouts <- lapply(rules, `[[`, "about")
   columns <- unlist(lapply(abouts, function(about) about$columns$score))
-  length(unique(columns)) <= 1 &&
-    identical(abouts[[1]]$levels, abouts[[2]]$levels)
+  all(vapply(rules, has_one_score, NA)) &&
+    length(unique(columns)) <= 1 &&
+    length(unique(lapply(abouts, `[[`, "levels"))) == 1
 }
 
 # Thresholds on one score can disagree in only some ways: those at a threshold,
 # or between two.
 pairs_on_one_score <- function(rules) {
-  edges <- lapply(rules, function(rule) {
-    orient(c(rule$zones$pos[1:2], rule$zones$neg[1:2]), rule$about)
-  })
-  edges <- sort(unique(c(
-    unlist(edges),
-    c(-1, 1) * .Machine$double.xmax,
-    -Inf,
-    Inf
-  )))
+  edges <- lapply(rules, function(x) orient(branches_of(x)$threshold, x$about))
+  ends <- c(-1, 1) * .Machine$double.xmax
+  edges <- sort(unique(c(unlist(edges), ends, -Inf, Inf)))
   scores <- c(edges, edges[-1] / 2 + edges[-length(edges)] / 2)
   zones <- lapply(rules, function(rule) {
     lapply(place(rule, scores), `[[`, "zone")

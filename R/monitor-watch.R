@@ -175,10 +175,7 @@ column_maxima <- function(x) {
 }
 
 share_ids <- function(rule) {
-  paste0(
-    "share_",
-    if (is_two_class(rule)) zone_ids else names(list_zones(rule))
-  )
+  paste0("share_", zones_of(rule)[[if (has_one_score(rule)) "id" else "name"]])
 }
 
 # Half of the allowance goes to limits for the reference shares, and half to showing

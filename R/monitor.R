@@ -170,7 +170,7 @@ new_monitor <- function(count, periods, allowance, as_designed, confidence) {
   design <- if (as_designed) design_zones(rule)
   stated <- rule[["conditions"]]$prevalence
   rule$sketch <- NULL
-  if (!is.null(rule[["conditions"]])) {
+  if (has_positive_class(rule)) {
     rule$conditions <- at_prevalence(rule, NULL)
   }
   targets <- watch_targets(rule, periods, allowance)

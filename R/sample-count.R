@@ -43,7 +43,7 @@ map_audit <- function(spec, rules, data, measure) {
 # A randomised rule has no SQL, and each model's zones take a column.
 counts_by_edges <- function(rules) {
   at_random <- function(rule) is_randomised(rule$zones)
-  is_two_class(rules) &&
+  has_one_score(rules) &&
     (length(split_models(rules)) > 30 ||
       any(vapply(members_of(rules), at_random, NA)))
 }
@@ -86,7 +86,7 @@ inputs_of <- function(cases) cases$inputs %||% cases$scores
 
 # The rule, with the names that its columns have in the new data.
 on_columns <- function(rule, score, truth) {
-  if (is_two_class(rule)) {
+  if (has_one_score(rule)) {
     rule$about$columns$score <- score
   }
   if (!is.null(rule[["about"]])) {
@@ -115,7 +115,7 @@ class_numbers <- function(cases, rule) {
 # The labelled cases with each rule's score, as a hull is built from them.
 scored_cases <- function(rules, cases) {
   in_memory <- is.null(cases$rows)
-  if (!in_memory || !all(vapply(rules, is_two_class, NA))) {
+  if (!in_memory || !all(vapply(rules, has_one_score, NA))) {
     return(NULL)
   }
   abouts <- unname(lapply(rules, `[[`, "about"))
@@ -184,22 +184,42 @@ pool_cases <- function(parts) {
 }
 
 # The count's sample, with its numbers of `rows` and of those `labelled` in an
-# audit, and its total `weight`. Sums of `expected` counts are rounded.
-counted_sample <- function(count) {
+# audit, its total `weight`, and any further fields. Sums of `expected` counts
+# are rounded.
+counted_sample <- function(count, ...) {
   merged <- count$merged
   weight <- sum(merged$weight)
   sample <- count$sample
   sample$clusters <- count_units(merged[["cluster"]])
-  c(
-    sample,
-    list(
-      rows = round(sum(merged$rows)),
-      weight = if (is_weighted(count)) weight else round(weight),
-      labelled = if (is_audit(count)) {
-        round(sum(merged$rows[!is.na(merged$class)]))
-      },
-      expected = count$expected
-    )
+  sizes <- list(
+    rows = round(sum(merged$rows)),
+    weight = if (is_weighted(count)) weight else round(weight),
+    labelled = if (is_audit(count)) {
+      round(sum(merged$rows[!is.na(merged$class)]))
+    },
+    expected = count$expected
+  )
+  c(sample, sizes, compact(list(...)))
+}
+
+# Whether the cells that were `estimated` from a count are binomial counts.
+has_binomial_cells <- function(count, estimated) {
+  !is_weighted(count) &&
+    !count$expected &&
+    !estimated$is_audit &&
+    is.null(estimated$clusters)
+}
+
+# A count from a table of zones by classes.
+count_of_table <- function(rule, table, sample, n_dropped) {
+  kept <- table > 0
+  keys <- list(zone = row(table)[kept], class = col(table)[kept])
+  list(
+    rules = list(rule),
+    merged = merge_rows(keys, rows = table[kept]),
+    sample = sample["sampling"],
+    expected = has_one_score(rule) && is_randomised(rule$zones),
+    n_dropped = n_dropped
   )
 }
 
@@ -247,4 +267,10 @@ with_truth_column <- function(spec, rule, data) {
   }
   data[[column]] <- rep(NA, nrow(data))
   data
+}
+
+# The `about` of a rule, with what a row stands for in a count.
+with_sampling <- function(about, count) {
+  about$sample$sampling <- count$sample$sampling
+  about
 }

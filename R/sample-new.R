@@ -63,7 +63,7 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
 # found; and by their name, the `rows` that a rule cannot place, as `missing`.
 read_rules <- function(spec, rules, data, rows, merged) {
   reader <- vctrs::vec_group_id(lapply(rules, function(rule) {
-    abouts <- c(list(rule[["about"]]), lapply(rule[["stages"]], `[[`, "about"))
+    abouts <- c(list(rule[["about"]]), input_abouts(rule))
     fields <- lapply(abouts, `[`, c("columns", "levels", "scale", "scored"))
     list(class(rule), answer_labels(rule), fields)
   }))
