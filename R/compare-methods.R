@@ -131,7 +131,7 @@ comparison_caveats <- function(x, rows) {
         "On one score a difference's sign is often fixed, so its size says more."
       )
     },
-    if (is_audit(x)) {
+    if (has_some_labels(x)) {
       caveat(
         "Counts by class are estimated from each pair of zones' labels, and are",
         "unknown where it has none."
@@ -153,7 +153,7 @@ comparison_methods <- function(x) {
       "effective counts.",
       cite = "Korn and Graubard, 1998"
     ),
-    if (is_audit(x)) {
+    if (has_some_labels(x)) {
       method("The labels' weights were scaled to each pair of zones' total.")
     },
     if ("auc" %in% x$differences$metric) {

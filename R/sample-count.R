@@ -223,10 +223,7 @@ count_of_table <- function(rule, table, sample, n_dropped) {
   )
 }
 
-# Of a count, or of a result that was made from one.
-is_audit <- function(x) {
-  !is.null(x[["merged"]][["chance"]] %||% sample_of(x)[["labelled"]])
-}
+is_audit <- function(count) !is.null(count$merged[["chance"]])
 
 # The `rule` and `data` that a verb works on: for a classifier, its rule and the
 # data with its scores.
