@@ -1,3 +1,9 @@
+# How many of a property's `n` random trials to run: a quarter, or the multiple
+# in ISOROC_TRIALS. CI runs them all. Not for simulations that estimate a rate.
+trials <- function(n) {
+  ceiling(n * as.double(Sys.getenv("ISOROC_TRIALS", "0.25")))
+}
+
 # A small sample with ties, both classes and, on request, weights.
 random_sample <- function(n = sample(2:30, 1), weighted = FALSE) {
   y <- c(TRUE, FALSE, runif(n - 2) < runif(1, 0.2, 0.8))
@@ -58,6 +64,12 @@ expect_draws <- function(plot) {
   testthat::expect_s3_class(plot, "ggplot")
   withr::local_pdf(NULL)
   testthat::expect_silent(print(plot))
+}
+
+# For a plot whose like is drawn elsewhere: building takes a third of the time.
+expect_builds <- function(plot) {
+  testthat::expect_s3_class(plot, "ggplot")
+  testthat::expect_silent(ggplot2::ggplot_build(plot))
 }
 
 # NULL if the code runs, or stops with the package's own error; else the message

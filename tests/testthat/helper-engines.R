@@ -114,7 +114,7 @@ expect_same_result <- function(make, lazy, local) {
     result <- make(data)
     list(tidy(result), glance(result))
   })
-  testthat::expect_equal(found[[1]], found[[2]], tolerance = 1e-13)
+  expect_equal(found[[1]], found[[2]], tolerance = 1e-13)
 }
 
 # Until the caller ends, calls `hook` whenever the package's `name` is entered.

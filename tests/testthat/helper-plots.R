@@ -187,11 +187,11 @@ expect_marks <- function(marks, ...) {
     keys <- lapply(rows, function(x) if (is.numeric(x)) round(x, 9) else x)
     lapply(rows, function(x) unname(x[do.call(order, unname(keys))]))
   }
-  testthat::expect_equal(sorted(marks[names(wanted)]), sorted(wanted))
+  expect_equal(sorted(marks[names(wanted)]), sorted(wanted))
 }
 
 expect_axes <- function(view, x, y) {
-  testthat::expect_identical(list(x = view$x, y = view$y), list(x = x, y = y))
+  expect_identical(list(x = view$x, y = view$y), list(x = x, y = y))
 }
 
 expect_roc_axes <- function(view) {

@@ -6,6 +6,7 @@
 # transcript. `own_words` hides the "x" bullets, for messages that quote another
 # package there.
 expect_transcript <- function(code, own_words = FALSE) {
+  testthat::skip_on_cran()
   frame <- parent.frame()
   withr::local_seed(1)
   calls <- as.list(substitute(code))[-1]

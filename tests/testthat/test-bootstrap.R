@@ -168,6 +168,7 @@ test_that("a side that the sample's rule never answers has no optimism", {
 })
 
 test_that("the intervals cover, and the correction removes the optimism", {
+  skip_on_cran()
   withr::local_seed(1)
   y <- rep(c(TRUE, FALSE), c(80, 120))
   found <- replicate(25, {

@@ -133,6 +133,7 @@ test_that("bands follow the seed and not the threads", {
 })
 
 test_that("the default band seldom raises a false alarm; the pointwise does", {
+  skip_on_cran()
   withr::local_seed(8)
   alarms <- replicate(100, {
     y <- rep(c(TRUE, FALSE), 150)
@@ -456,6 +457,7 @@ test_that("several models are compared with a reference, or in all pairs", {
 })
 
 test_that("a family of comparisons has one level of false alarms", {
+  skip_on_cran()
   withr::local_seed(17)
   alarms <- replicate(60, {
     y <- rep(c(TRUE, FALSE), 500)

@@ -10,7 +10,7 @@ cost_of <- function(data, threshold, pc) {
 
 test_that("the envelope is the lowest of all cost lines", {
   withr::local_seed(1)
-  for (i in 1:60) {
+  for (i in seq_len(trials(60))) {
     data <- random_sample(60, weighted = i %% 2 == 0)
     cuts <- all_cuts(data)
     costs <- outer(1 - cuts$tp / max(cuts$tp), grid) +

@@ -1,4 +1,5 @@
 test_that("for every kind of rule, an engine decides and counts as R does", {
+  skip_on_cran()
   con <- local_connection()
   for_every_rule(function(rule, data, name) {
     data$id <- seq_len(nrow(data))

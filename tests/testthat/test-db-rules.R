@@ -53,6 +53,7 @@ test_that("Chow's rule for two classes finds their columns", {
 })
 
 test_that("each of 300 groups is cut at its own thresholds", {
+  skip_on_cran()
   data <- withr::with_seed(2, normal_sample(12000))
   data <- transform(data, y = as.integer(y), g = sprintf("g%d", 1:300))
   rules <- quietly(rule_max_abstention(

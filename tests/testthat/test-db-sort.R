@@ -44,11 +44,11 @@ abstentions <- function(hull) {
 }
 
 expect_within_bound <- function(hull, exact, most = 0.002) {
-  testthat::expect_equal(tidy(hull), tidy(exact))
-  testthat::expect_identical(glance(hull)$error_bound, 0)
+  expect_equal(tidy(hull), tidy(exact))
+  expect_identical(glance(hull)$error_bound, 0)
   curves <- lapply(list(hull, exact), tidy, "curve")
   testthat::expect_lte(nrow(curves[[1]]), 10000)
-  testthat::expect_equal(
+  expect_equal(
     curves[[1]],
     curves[[2]][match(curves[[1]]$threshold, curves[[2]]$threshold), ]
   )
@@ -60,6 +60,7 @@ expect_within_bound <- function(hull, exact, most = 0.002) {
 }
 
 test_that("a sort gives the exact hull, and rules within the bound", {
+  skip_on_cran()
   for (score in c("z", "saturated", "skewed", "lumpy")) {
     hull <- roc_hull(remote, y, !!score)
     exact <- roc_hull(cases, y, !!score)
@@ -90,6 +91,7 @@ test_that("these data need the vertices: edges alone miss the bound", {
 })
 
 test_that("the bound holds with weights, groups and either direction", {
+  skip_on_cran()
   make <- function(data) roc_hull(data, y, minus, NULL, "lower", weights = w)
   expect_within_bound(make(remote), make(cases))
   grouped <- function(data) make(dplyr::group_by(data, g))
@@ -103,6 +105,7 @@ test_that("the bound holds with weights, groups and either direction", {
 })
 
 test_that("the scale of a group's weights does not change its cuts", {
+  skip_on_cran()
   thresholds <- function(scale) {
     weight <- sprintf("CASE WHEN g = 'a' THEN w * %s ELSE w END", scale)
     scaled <- dplyr::mutate(remote, w = !!dbplyr::sql(weight))

@@ -155,7 +155,7 @@ expect_same_hull <- function(make, lazy, local) {
   curves <- lapply(list(lazy, local), function(data) {
     as.list(plain_text(tidy(quietly(make(data)), "curve")))
   })
-  testthat::expect_equal(curves[[1]], curves[[2]], tolerance = 1e-14)
+  expect_equal(curves[[1]], curves[[2]], tolerance = 1e-14)
 }
 
 # Row by row, and then counted.
@@ -169,12 +169,12 @@ expect_same_decisions <- function(rule, lazy, local) {
   }
   decided <- dplyr::collect(decided)
   for (column in intersect(c(".decision", "bare"), names(decided))) {
-    testthat::expect_identical(decided[[column]][order(decided$id)], expected)
+    expect_identical(decided[[column]][order(decided$id)], expected)
   }
   counts <- lapply(list(lazy, local), function(data) {
     glance(quietly(assess(rule, data, na_rm = TRUE)))[c(cells, "n_dropped")]
   })
-  testthat::expect_equal(counts[[1]], counts[[2]])
+  expect_equal(counts[[1]], counts[[2]])
 }
 
 for (type in names(types)) {

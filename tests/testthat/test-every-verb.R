@@ -2,11 +2,15 @@
 # the verbs for databases.
 
 test_that("they print, plot, predict, and are assessed and monitored", {
+  skip_on_cran()
   for_every_rule(function(rule, data, name) {
+    # Drawing is slow, so variants and sets only have their plots built.
+    drawn <- c("two_class", "chow", "precision", "cascade", "cascade set")
+    expect_plot <- if (name %in% drawn) expect_draws else expect_builds
     expect_lte(max(nchar(format(rule), "width")), 80, label = name)
     expect_identical(nrow(glance(rule)), length(members_of(rule)))
     expect_gt(nrow(tidy(rule)), 1)
-    expect_draws(autoplot(rule))
+    expect_plot(autoplot(rule))
     expect_match(methods_paragraph(rule), "unclassified")
 
     answers <- as.data.frame(predict(rule, data))
@@ -30,11 +34,11 @@ test_that("they print, plot, predict, and are assessed and monitored", {
       label = name
     )
     expect_match(printed(assessed), "ssessment")
-    expect_draws(autoplot(assessed))
+    expect_plot(autoplot(assessed))
 
     watched <- monitor(rule, data, month, truth = truth)
     expect_true(all(is.na(glance(watched)$alarm)), label = name)
-    expect_draws(autoplot(watched))
+    expect_plot(autoplot(watched))
   })
 })
 
@@ -54,6 +58,7 @@ test_that("they come back whole from a file", {
 })
 
 test_that("they have a report", {
+  skip_on_cran()
   skip_if_not_installed("rmarkdown")
   for_every_rule(function(rule, data, name) {
     report <- printed(render_report(rule, data, NULL, truth = truth))

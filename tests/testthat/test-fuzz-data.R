@@ -1,6 +1,6 @@
 # Small, awkward but well-formed samples go through every verb, and whatever
 # comes out through the next. A verb may refuse only a sample that lacks what it
-# needs. ISOROC_FUZZ raises the number of samples, from 12.
+# needs. ISOROC_TRIALS sets the number of samples.
 
 awkward_sample <- function() {
   n <- sample(c(2, 3, 6, 25, 80), 1)
@@ -145,11 +145,12 @@ use_result <- function(result, data, draw) {
 }
 
 test_that("every verb takes the awkward samples that have what it needs", {
+  skip_on_cran()
   skip_if_not_installed("dplyr")
   withr::local_pdf(NULL)
   faults <- character()
   unused <- awkward_verbs
-  for (seed in seq_len(as.integer(Sys.getenv("ISOROC_FUZZ", "12")))) {
+  for (seed in seq_len(max(4, trials(12)))) {
     withr::local_seed(seed)
     data <- awkward_sample()
     if (seed %% 4 == 0) {

@@ -1,5 +1,5 @@
 # Each export gets a good call, and then that call with one argument replaced by
-# something awkward. ISOROC_FUZZ raises the number of tries for each, from 25.
+# something awkward. ISOROC_TRIALS sets the number of tries for each.
 
 awkward <- list(
   NULL,
@@ -186,6 +186,7 @@ test_that("every export takes its good call", {
 })
 
 test_that("awkward input gives a result or an isoroc_error, at every export", {
+  skip_on_cran()
   skip_if_not_installed("dbplyr")
   skip_if_not_installed("jsonlite")
   withr::local_seed(1)
@@ -213,7 +214,7 @@ test_that("awkward input gives a result or an isoroc_error, at every export", {
     )
     for (i in utils::head(
       sample(nrow(tries)),
-      as.integer(Sys.getenv("ISOROC_FUZZ", "25"))
+      trials(25)
     )) {
       arguments <- calls[[name]]
       # Value 0 leaves the argument out.

@@ -11,6 +11,7 @@ planned <- function(pos = NULL, neg = NULL) {
 }
 
 test_that("the cases needed are enough, and a sixth of them is not", {
+  skip_on_cran()
   withr::local_seed(8)
   pilot <- hull_of(normal_sample(20000, shift = 1.2))
   requests <- list(

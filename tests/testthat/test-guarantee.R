@@ -4,6 +4,7 @@ true_rates <- function(threshold, shift = 2) {
 }
 
 test_that("every kind of target holds in the population", {
+  skip_on_cran()
   withr::local_seed(1)
   requests <- list(
     list(pos = iso_precision(0.85), neg = iso_precision(0.9)),
@@ -149,7 +150,7 @@ test_that("the warning names a stricter target that happens to pass", {
   }
   targets <- read_targets(0.8, NULL)
   request <- plan_request(targets, new_conditions(0.3), 0.95, NULL, 1)
-  for (trial in 1:40) {
+  for (trial in seq_len(trials(40))) {
     hull <- hull_of(normal_sample(200, shift = 2))
     problem <- new_problem(hull, request)
     values <- round(best_certified("pos", problem), 3) + -12:12 / 1000
@@ -254,7 +255,7 @@ test_that("the warning says what can be certified, and what it would take", {
 
 test_that("the certifiable value is certified", {
   withr::local_seed(7)
-  for (i in 1:30) {
+  for (i in seq_len(trials(30))) {
     hull <- hull_of(normal_sample(300))
     side <- sample(c("pos", "neg"), 1)
     request <- setNames(list(random_target(side)), side)

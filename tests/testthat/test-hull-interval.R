@@ -30,7 +30,7 @@ test_that("the interval is pROC's", {
   )
   skip_if_not_installed("pROC")
   withr::local_seed(1)
-  for (i in 1:30) {
+  for (i in seq_len(trials(30))) {
     data <- rbind(random_sample(), random_sample())
     level <- runif(1, 0.5, 0.99)
     curve <- pROC::roc(data$y, data$s, direction = ">", quiet = TRUE)

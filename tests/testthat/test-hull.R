@@ -1,6 +1,6 @@
 test_that("the curve has every cut, and the hull only its convex corners", {
   withr::local_seed(1)
-  for (i in 1:100) {
+  for (i in seq_len(trials(100))) {
     data <- random_sample(sample(2:200, 1), weighted = i %% 2 == 0)
     hull <- hull_of(data)
     cuts <- all_cuts(data)
@@ -29,7 +29,7 @@ test_that("the AUC is pROC's", {
 
 test_that("a weight is that many rows, at any scale", {
   withr::local_seed(3)
-  for (i in 1:30) {
+  for (i in seq_len(trials(30))) {
     data <- random_sample(60, weighted = TRUE)
     plain <- hull_of(data[rep(seq_len(nrow(data)), data$w), 1:2])
     expect_identical(tidy(hull_of(data)), tidy(plain))
@@ -43,7 +43,7 @@ test_that("a weight is that many rows, at any scale", {
 
 test_that("row order, increasing transforms and direction change nothing", {
   withr::local_seed(4)
-  for (i in 1:30) {
+  for (i in seq_len(trials(30))) {
     data <- transform(random_sample(50), w = runif(50))
     hull <- hull_of(data)
     expect_identical(hull_of(data[sample(50), ]), hull)

@@ -38,8 +38,8 @@ test_that("shares of cases get Clopper and Pearson's limits", {
 
 # In a large sample the limits are the estimate and a multiple of its error.
 expect_normal_limits <- function(limits, estimate, error, level) {
-  testthat::expect_equal(limits[[1]], estimate)
-  testthat::expect_equal(
+  expect_equal(limits[[1]], estimate)
+  expect_equal(
     (limits[2:3] - estimate) / error,
     qnorm(0.5 + c(-0.5, 0.5) * level),
     tolerance = 0.002
@@ -256,6 +256,7 @@ test_that("the simulation's short cut gives what assess() does", {
 })
 
 test_that("every row covers, where the first release's did not", {
+  skip_on_cran()
   withr::local_seed(1)
   cells <- list(
     list("stated_case_control", "rule_in", 0.05, 2000),

@@ -78,6 +78,7 @@ test_that("one error disproves a target of 100%", {
 })
 
 test_that("false alarms are rare, and a real rise is caught soon", {
+  skip_on_cran()
   withr::local_seed(1)
   alarms <- function(times, rule, ...) {
     vapply(seq_len(times), FUN.VALUE = 0, function(i) {
@@ -184,6 +185,7 @@ test_that("labels that cannot speak for a zone raise no alarm", {
 })
 
 test_that("the audit that the printout asks for catches the drop", {
+  skip_on_cran()
   withr::local_seed(1)
   # The figure after `words`, in the printout of `start`.
   asked <- function(words) {

@@ -290,6 +290,7 @@ test_that("a model has one colour in its curve and in every difference", {
 })
 
 test_that("cost plots take a user's theme, colours and facets", {
+  skip_on_cran()
   skip_if_not_installed("dplyr")
   withr::local_seed(1)
   grouped <- dplyr::group_by(predictions, old)

@@ -14,6 +14,7 @@ test_that("a plot takes the user's own labels", {
 })
 
 test_that("awkward scores draw, with every case", {
+  skip_on_cran()
   scores <- list(
     rep(0.3, 4),
     10^c(-3, 1, 2, 9),
@@ -66,6 +67,7 @@ site_plots <- function() {
 }
 
 test_that("every plot leaves the theme alone, and splits by the user's keys", {
+  skip_on_cran()
   skip_if_not_installed("dplyr")
   withr::local_seed(1)
   plots <- site_plots()

@@ -123,7 +123,7 @@ for_each <- function(kinds, check) {
 
 expect_decisions <- function(decisions, rule, ...) {
   predicted <- as.character(predict(rule, probes))
-  testthat::expect_identical(
+  expect_identical(
     sum(decisions != predicted),
     0L,
     label = paste(...)

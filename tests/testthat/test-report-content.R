@@ -168,6 +168,7 @@ every_report <- function() {
 }
 
 test_that("every report is fit to print", {
+  skip_on_cran()
   for (report in every_report()) {
     text <- text_of(report)
     talk <- "[a-z]\\(\\)|`|A set of|!!|\\bNA\\b|NaN|NULL"

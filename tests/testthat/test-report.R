@@ -33,6 +33,7 @@ test_that("a report has its parts, and labels stay text", {
 })
 
 test_that("a rule without design data gets a report, in Word too", {
+  skip_on_cran()
   data <- data.frame(y = c(1, 1, 0, 0), p = c(0.9, 0.5, 0.5, 0.1))
   path <- withr::local_tempfile(fileext = ".docx")
   render_report(rule_chow(0.2), data, path, truth = y, score = p)
@@ -132,6 +133,7 @@ test_that("the methods are prose, with the user's labels and enough digits", {
 })
 
 test_that("a report keeps every segment, and ignores its caller's options", {
+  skip_on_cran()
   skip_if_not_installed("dplyr")
   withr::local_seed(1)
   reliable <- function(hull) rule_reliable(hull, 0.6, 0.8)
@@ -160,6 +162,7 @@ test_that("a report keeps every segment, and ignores its caller's options", {
 })
 
 test_that("a report that fails leaves the old one as it was", {
+  skip_on_cran()
   rule <- rule_manual(pima_hull(), 150, 100)
   folder <- withr::local_tempdir()
   path <- file.path(folder, "report.md")

@@ -30,7 +30,7 @@ brute_cascade <- function(data, meets, prices, weights, step = NULL) {
 test_that("a cascade of two stages costs no more than brute force finds", {
   withr::local_seed(1)
   compared <- equal <- 0
-  for (trial in 1:90) {
+  for (trial in seq_len(trials(90))) {
     data <- two_stages(sample(6:22, 1), sample(0:2, 1), c(1, 1.5))
     data$ill[1:2] <- c(TRUE, FALSE)
     data$w <- if (trial %% 3 == 0) sample(1:3, nrow(data), TRUE) else 1
@@ -87,7 +87,7 @@ test_that("a cascade of two stages costs no more than brute force finds", {
       equal <- equal + (summary$cost > least - 1e-9)
     }
   }
-  expect_gt(compared, 60)
+  expect_gt(compared, trials(60))
   expect_gt(equal / compared, 0.8)
 })
 
@@ -150,7 +150,7 @@ test_that("a later score is needed only for the cases that reach it", {
 
 test_that("the stages decide as the one score that was certified", {
   withr::local_seed(5)
-  for (trial in 1:150) {
+  for (trial in seq_len(trials(150))) {
     n_stages <- sample(2:3, 1)
     scores <- replicate(n_stages, as.double(sample(6, 40, TRUE)), FALSE)
     ends <- replicate(n_stages - 1, sort(sample(0:7, 2)))
@@ -182,6 +182,7 @@ test_that("the stages decide as the one score that was certified", {
 })
 
 test_that("a certified pathway seldom misses; an uncertified one often does", {
+  skip_on_cran()
   withr::local_seed(6)
   outcomes <- replicate(50, {
     data <- two_stages(600, shifts = c(1.5, 2))

@@ -17,7 +17,7 @@ lp_terms <- function(dy, dx, conditions, prevalence) {
 test_that("Tortorella's rule is the cheapest pair, and the linear program's", {
   skip_if_not_installed("lpSolve")
   withr::local_seed(1)
-  for (i in 1:150) {
+  for (i in seq_len(trials(150))) {
     data <- random_sample(weighted = i %% 3 == 0)
     conditions <- random_conditions()
     abstain <- sample(c(0, 0.1, 0.25, 0.5, 2), 2, replace = TRUE)
@@ -79,7 +79,7 @@ test_that("when abstaining cannot pay, it says so", {
 test_that("Chow's rule gives the cheapest answer, on any scale", {
   withr::local_seed(2)
   p <- runif(500)
-  for (i in 1:40) {
+  for (i in seq_len(trials(40))) {
     k <- runif(6) * c(1, 1, 3, 3, 1, 1)
     costs <- cbind(
       k[3] * (1 - p) - k[5] * p,
@@ -176,7 +176,7 @@ test_that("with more classes each row gets its cheapest decision", {
 
 test_that("Pietraszek's rules are the best of all pairs", {
   withr::local_seed(5)
-  for (i in 1:200) {
+  for (i in seq_len(trials(200))) {
     data <- random_sample(weighted = i %% 3 == 0)
     conditions <- random_conditions()
     pairs <- with_rate(do.call(all_pairs, c(list(data), conditions)))
@@ -211,7 +211,7 @@ test_that("Pietraszek's rules are the best of all pairs", {
 test_that("with lots they are the linear programs'", {
   skip_if_not_installed("lpSolve")
   withr::local_seed(6)
-  for (i in 1:100) {
+  for (i in seq_len(trials(100))) {
     data <- random_sample(30)
     conditions <- random_conditions()
     design <- function(f, max) {
@@ -290,6 +290,7 @@ test_that("what stands in a rule's way is named", {
 })
 
 test_that("with confidence, a budget and a cap hold in the population", {
+  skip_on_cran()
   withr::local_seed(7)
   truth <- function(rule, prevalence, cost_fn) {
     t <- thresholds_of(rule$zones)

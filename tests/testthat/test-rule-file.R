@@ -194,6 +194,7 @@ test_that("a damaged, oversized or newer file is refused", {
 })
 
 test_that("a failed write leaves what was there", {
+  skip_on_cran()
   folder <- withr::local_tempdir()
   path <- file.path(folder, "rule.json")
   file.copy(fixture, path)

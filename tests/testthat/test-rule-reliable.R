@@ -1,6 +1,6 @@
 test_that("the rule is the best of all threshold pairs", {
   withr::local_seed(1)
-  for (i in 1:400) {
+  for (i in seq_len(trials(400))) {
     data <- random_sample(weighted = i %% 3 == 0)
     request <- c(
       list(
@@ -52,7 +52,7 @@ test_that("the randomised rule is the linear program's", {
     )
   }
   gaps <- 0
-  for (i in 1:300) {
+  for (i in seq_len(trials(300))) {
     data <- random_sample(40)
     pos <- random_target("pos")
     neg <- random_target("neg")
@@ -103,7 +103,7 @@ test_that("the randomised rule is the linear program's", {
     )
     gaps <- gaps + (found$case == 3)
   }
-  expect_gt(gaps, 30)
+  expect_gt(gaps, trials(30))
 })
 
 test_that("the cases follow the intervals", {
@@ -191,7 +191,7 @@ test_that("a target out of reach is never answered, and the warning helps", {
 
 test_that("the value within reach gives a rule for both classes", {
   withr::local_seed(4)
-  for (i in 1:100) {
+  for (i in seq_len(trials(100))) {
     hull <- hull_of(random_sample(40))
     targets <- list(pos = random_target("pos"), neg = random_target("neg"))
     warning <- tryCatch(
@@ -220,7 +220,7 @@ test_that("the value within reach gives a rule for both classes", {
 
 test_that("mirroring the problem mirrors the rule", {
   withr::local_seed(5)
-  for (i in 1:60) {
+  for (i in seq_len(trials(60))) {
     data <- random_sample(40)
     q <- runif(2, 0.6, 1)
     design <- function(hull, ...) {

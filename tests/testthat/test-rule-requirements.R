@@ -79,7 +79,7 @@ random_case <- function() {
         c(list(hull_of(data), ..., step = step), conditions)
       )))
       thresholds <- unlist(glance(rule)[1:2])
-      testthat::expect_true(all(thresholds %in% c(points, NA, -Inf, Inf)))
+      expect_true(all(thresholds %in% c(points, NA, -Inf, Inf)))
       glance(rule)
     }
   )
@@ -87,7 +87,7 @@ random_case <- function() {
 
 test_that("several targets and a grid give the rule that abstains least", {
   withr::local_seed(1)
-  for (i in 1:120) {
+  for (i in seq_len(trials(120))) {
     case <- random_case()
     pos <- random_targets("pos")
     neg <- random_targets("neg")
@@ -106,7 +106,7 @@ test_that("several targets and a grid give the rule that abstains least", {
 test_that("a budget with targets gives the cheapest answers that meet both", {
   withr::local_seed(2)
   feasible <- 0
-  for (i in 1:120) {
+  for (i in seq_len(trials(120))) {
     case <- random_case()
     pos <- if (runif(1) < 0.6) list(random_target("pos"))
     neg <- if (runif(1) < 0.6) list(random_target("neg"))
@@ -124,12 +124,12 @@ test_that("a budget with targets gives the cheapest answers that meet both", {
       expect_equal(found$abstention, min(pairs$abstention[ok]))
     }
   }
-  expect_gt(feasible, 60)
+  expect_gt(feasible, trials(60))
 })
 
 test_that("a cap and a price for abstaining are best on the grid", {
   withr::local_seed(3)
-  for (i in 1:80) {
+  for (i in seq_len(trials(80))) {
     case <- random_case()
     pairs <- case$pairs
     cap <- runif(1, 0.02, 0.4)
@@ -148,7 +148,7 @@ test_that("a cap and a price for abstaining are best on the grid", {
 
 test_that("a cut-off is the best single threshold", {
   withr::local_seed(4)
-  for (i in 1:60) {
+  for (i in seq_len(trials(60))) {
     case <- random_case()
     single <- case$pairs[(case$pairs$pos == case$pairs$neg) %in% TRUE, ]
     ends <- case$pairs[case$pairs$abstention == 0, ]
@@ -200,7 +200,7 @@ test_that("Youden's cut-off is pROC's", {
 
 test_that("several randomised targets hold, and abstain no more", {
   withr::local_seed(5)
-  for (i in 1:40) {
+  for (i in seq_len(trials(40))) {
     hull <- hull_of(random_sample(30))
     targets <- lapply(sides, random_targets)
     rules <- lapply(c(FALSE, TRUE), function(randomize) {

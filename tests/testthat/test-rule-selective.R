@@ -10,7 +10,7 @@ brute_threshold <- function(data, target, weights = rep(1, nrow(data))) {
 
 test_that("thresholds are those of brute force, with ties and weights", {
   withr::local_seed(1)
-  for (trial in 1:60) {
+  for (trial in seq_len(trials(60))) {
     data <- many_classes(sample(2:40, 1), 3, digits = sample(1:3, 1))
     data$w <- if (trial %% 2 == 0) sample(1:4, nrow(data), TRUE) else 1
     targets <- c(a = 0, b = 0, c = 0) + sample(c(0.5, 0.7, 0.8, 1), 3, TRUE)
@@ -192,6 +192,7 @@ test_that("the risk is shared by the classes that could pass, and no others", {
 })
 
 test_that("certified classes seldom miss; uncertified ones often do", {
+  skip_on_cran()
   withr::local_seed(5)
   # The chance of being right rises evenly from 0.7 to 1 with the score, so the
   # precision from t up is 0.85 + 0.15 t.

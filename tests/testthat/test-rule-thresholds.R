@@ -19,7 +19,7 @@ retyped <- function(text, data) {
 
 test_that("retyped thresholds split the design cases as the rule does", {
   withr::local_seed(1)
-  for (i in 1:60) {
+  for (i in seq_len(trials(60))) {
     data <- normal_sample(sample(c(60, 2000), 1))
     data$s <- list(identity, exp, function(s) plogis(6 * s), function(s) {
       1e6 + s
@@ -68,7 +68,7 @@ test_that("rounding moves no design case, and survives single precision", {
     readBin(writeBin(x, raw(), size = 4), 0, length(x), size = 4)
   }
   changed <- 0
-  for (i in 1:40) {
+  for (i in seq_len(trials(40))) {
     leaves <- runif(6)
     data <- data.frame(s = sample(leaves, 400, TRUE))
     data$y <- runif(400) < data$s
@@ -82,7 +82,7 @@ test_that("rounding moves no design case, and survives single precision", {
     expect_true(all(nchar(unlist(glance(short)[1:2])) <= 7, na.rm = TRUE))
     expect_false(grepl("rounded", printed(short)))
   }
-  expect_gt(changed, 10)
+  expect_gt(changed, trials(10))
 })
 
 test_that("rounding keeps certificates, lots and sets", {

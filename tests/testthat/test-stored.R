@@ -24,17 +24,17 @@ row_keys <- function(table) {
 # A table may gain columns and rows. It keeps those that it had.
 expect_released_table <- function(answer, released, label) {
   lost <- setdiff(names(released), names(answer))
-  testthat::expect_equal(lost, character(), label = paste("Lost from", label))
+  expect_equal(lost, character(), label = paste("Lost from", label))
   fixed <- setdiff(names(released), interval_columns)
   if (nrow(answer) > nrow(released)) {
     rows <- match(row_keys(released[fixed]), row_keys(answer[fixed]))
     answer <- answer[rows, ]
   }
-  testthat::expect_equal(answer[fixed], released[fixed], label = label)
+  expect_equal(answer[fixed], released[fixed], label = label)
   if ("lower" %in% names(released)) {
     covers <- function(x) x$lower <= x$estimate & x$estimate <= x$upper
     covered <- covers(answer)[which(covers(released))]
-    testthat::expect_true(all(covered), label = paste("The limits in", label))
+    expect_true(all(covered), label = paste("The limits in", label))
   }
 }
 
@@ -56,7 +56,7 @@ expect_released_sql <- function(x, released, cases, name) {
   scores <- if (grepl("ordinal", name)) scores[[4]] else unlist(scores[-4])
   cases <- data.frame(s = scores)
   sql <- suppressMessages(as_sql(x, score = "s", dialect = "sqlite"))
-  testthat::expect_identical(
+  expect_identical(
     run_sql(sql, cases),
     run_sql(released, cases),
     label = paste("The SQL of the stored", name)
@@ -80,7 +80,7 @@ expect_answers <- function(x, answers, name, cases) {
     } else if (is.data.frame(released)) {
       expect_released_table(answer, released, label)
     } else {
-      testthat::expect_equal(answer, released, label = label)
+      expect_equal(answer, released, label = label)
     }
   }
 }
@@ -116,6 +116,7 @@ for (version in names(releases)) {
 
   for (file in names(recorded$files)) {
     test_that(paste(file, "of", version, "answers as it did, rewritten too"), {
+      skip_on_cran()
       skip_if_not_installed("jsonlite")
       rule <- read_rule(file.path(folder, file))
       saved <- results[[sub(".json", "", file, fixed = TRUE)]]
@@ -143,14 +144,16 @@ for (version in names(releases)) {
     }
   })
 
-  test_that(paste("the results of", version, "draw"), {
+  test_that(paste("the results of", version, "have plots"), {
+    skip_on_cran()
     for (result in one_of_each(results)) {
-      expect_draws(autoplot(result))
+      expect_builds(autoplot(result))
     }
     expect_draws(autoplot(results$reliable_randomised, type = "scores"))
   })
 
   test_that(paste("a rule of", version, "gets a report"), {
+    skip_on_cran()
     skip_if_not_installed("rmarkdown")
     skip_if_not(rmarkdown::pandoc_available())
     path <- withr::local_tempfile(fileext = ".md")

@@ -1,7 +1,7 @@
 test_that("each isometric is a level set of its metric in Table 1", {
   withr::local_seed(1)
   drawn <- 0
-  for (i in 1:150) {
+  for (i in seq_len(trials(150))) {
     side <- sample(c("pos", "neg"), 1)
     target <- random_target(side)
     skew <- exp(runif(1, -2, 2))
@@ -19,7 +19,7 @@ test_that("each isometric is a level set of its metric in Table 1", {
     y <- line$y + at * (line$yend - line$y)
     expect_equal(table_metric(target, side, x, y, skew), rep(target$value, 2))
   }
-  expect_gt(drawn, 100)
+  expect_gt(drawn, trials(100))
 })
 
 test_that("targets are checked", {

@@ -41,7 +41,7 @@ test_that("one draw serves both zones of a shared segment", {
 
 test_that("Theorem 2: the abstention curve is the hull of the answered cases", {
   withr::local_seed(3)
-  for (i in 1:100) {
+  for (i in seq_len(trials(100))) {
     data <- random_sample(80, weighted = i %% 2 == 0)
     edges <- sort(sample(data$s, 2))
     rule <- rule_manual(hull_of(data), edges[2], edges[1])
@@ -85,7 +85,7 @@ test_that("Theorems 2 and 3: on the hull it is eqs. 9 and 10, and convex", {
 test_that("Theorems 4 to 7 and the corollaries hold wherever they apply", {
   withr::local_seed(5)
   applied <- 0
-  for (i in 1:250) {
+  for (i in seq_len(trials(250))) {
     data <- if (i %% 5 == 0) {
       sizes <- sort(sample(9, 2))
       segment_sample(c(0, sizes, 3), c(3, rev(sizes), 0))
