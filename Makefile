@@ -9,6 +9,7 @@ INSTALLED := $(BUILD)/library/isoroc/DESCRIPTION
 CORE := $(wildcard inst/include/isoroc/*.h)
 GLUE := $(filter-out src/RcppExports.cpp,$(wildcard src/*.cpp))
 CPP_TESTS := $(wildcard tests/cpp/*.cpp)
+CPP_CASES := $(filter-out tests/cpp/main.cpp,$(CPP_TESTS))
 CPP_SOURCES := $(CORE) $(GLUE) $(wildcard src/*.h tests/cpp/*.h) $(CPP_TESTS) \
   tools/linking/src/area.cpp
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
@@ -30,9 +31,10 @@ paper: install
 
 test: test-cpp test-r
 
+# With a larger heap, R collects garbage less often.
 test-r: install
 	@tools/setup.sh test
-	Rscript tools/test.R
+	R_NSIZE=3M R_VSIZE=128M Rscript tools/test.R
 
 test-engines:
 	tools/test-engines.sh $(ENGINES)
@@ -41,19 +43,21 @@ install: $(INSTALLED)
 
 # The folders count too, so that a deleted file is noticed.
 $(INSTALLED): DESCRIPTION NAMESPACE $(shell find R man inst) src/Makevars \
-  $(wildcard src/*.cpp src/*.h)
+  $(wildcard src/*.cpp src/*.h) tools/install.sh
 	@tools/setup.sh run
-	MAKEFLAGS=$(JOBS) R CMD INSTALL --library=$(BUILD)/library .
+	tools/install.sh $(BUILD)
 	@touch $@
 
 # Each flavour of the Catch2 suite has its own flags and folder.
 FLAVOUR := plain
 FLAGS_plain := -O2
-FLAGS_thread := -O1 -fsanitize=thread
+# At -O1, gcc takes an empty std::optional for an uninitialised value.
+SANITISED := -O1 -Wno-maybe-uninitialized
+FLAGS_thread := $(SANITISED) -fsanitize=thread
 FUSED := -ffp-contract=fast $(if $(filter x86_64,$(shell uname -m)),-mfma)
 FLAGS_fma := -O2 $(FUSED)
 # gcc fuses multiply and add only with these optimisations.
-FLAGS_address := -O1 -fexpensive-optimizations $(FUSED) \
+FLAGS_address := $(SANITISED) -fexpensive-optimizations $(FUSED) \
   -fsanitize=address,undefined -fno-sanitize-recover=all
 CPP_BUILD := $(BUILD)/cpp-$(FLAVOUR)
 CPP_FLAGS := -std=c++17 -pthread $(FLAGS_$(FLAVOUR))
@@ -63,16 +67,24 @@ test-cpp:
 	@$(MAKE) $(JOBS) --no-print-directory $(CPP_BUILD)/tests
 	$(CPP_BUILD)/tests
 
-$(CPP_BUILD)/tests: $(CPP_TESTS:tests/cpp/%.cpp=$(CPP_BUILD)/%.o)
+$(CPP_BUILD)/tests: $(CPP_BUILD)/main.o $(CPP_BUILD)/all.o
 	$(CXX) $(CPP_FLAGS) $^ -o $@
 
 $(CPP_BUILD)/main.o: tests/cpp/main.cpp
 	@mkdir -p $(@D)
 	$(CXX) $(CPP_FLAGS) -O0 -isystem $(BUILD)/include -c $< -o $@
 
-$(CPP_BUILD)/%.o: tests/cpp/%.cpp $(CORE) $(wildcard tests/cpp/*.h)
+# All tests are compiled as one file, so that Catch2 and the core are compiled
+# once. Their headers come first, and then each has a namespace of its own.
+$(CPP_BUILD)/all.cpp: tests/cpp $(CPP_CASES)
 	@mkdir -p $(@D)
-	$(CXX) $(CPP_FLAGS) $(WARNINGS) -Iinst/include -isystem $(BUILD)/include -c $< -o $@
+	@grep -h '^#include' $(CPP_CASES) | sort -u >$@
+	@$(foreach file,$(CPP_CASES),printf 'namespace %s {\n#include "%s"\n}\n' \
+	  $(basename $(notdir $(file))) $(notdir $(file)) >>$@;)
+
+$(CPP_BUILD)/all.o: $(CPP_BUILD)/all.cpp $(CORE) $(wildcard tests/cpp/*.h)
+	$(CXX) $(CPP_FLAGS) $(WARNINGS) -Iinst/include -Itests/cpp \
+	  -isystem $(BUILD)/include -c $< -o $@
 
 test-linking: install
 	R CMD INSTALL --preclean --clean --library=$(BUILD)/library tools/linking

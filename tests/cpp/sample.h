@@ -21,7 +21,7 @@ inline double uniform(Engine& engine) {
   return std::ldexp(static_cast<double>(engine() >> 11), -53);
 }
 
-struct Sample {
+struct ScoredCases {
   std::vector<double> scores;
   std::vector<std::uint8_t> is_positive;
   std::vector<double> weights;
@@ -47,12 +47,12 @@ struct Sample {
 };
 
 // Both classes, with a random separation, prevalence and number of ties.
-inline Sample random_sample(Engine& engine, std::size_t size,
-                            bool weighted = false) {
+inline ScoredCases random_sample(Engine& engine, std::size_t size,
+                                 bool weighted = false) {
   const double levels = std::pow(10, 0.5 + 4 * uniform(engine));
   const double shift = uniform(engine);
   const double prevalence = 0.05 + 0.9 * uniform(engine);
-  Sample sample;
+  ScoredCases sample;
   for (std::size_t i = 0; i < size; ++i) {
     const bool positive = i < 2 ? i == 0 : uniform(engine) < prevalence;
     const double noise = uniform(engine) - uniform(engine);

@@ -49,7 +49,7 @@ struct Trial {
 
 Trial random_trial(Engine& engine, std::size_t most_cases) {
   const std::size_t size = 2 + engine() % (most_cases - 1);
-  Sample sample = random_sample(engine, size, engine() % 2 == 0);
+  ScoredCases sample = random_sample(engine, size, engine() % 2 == 0);
   const Tally tally = sample.tally();
   return {points_of(tally, every_cut(tally)), points_of(tally, hull_of(tally)),
           random_stakes(engine, tally.total())};

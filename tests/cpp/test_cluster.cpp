@@ -12,7 +12,7 @@ using namespace isoroc::testing;
 
 namespace {
 
-struct ClusteredSample : Sample {
+struct ClusteredSample : ScoredCases {
   std::vector<std::size_t> ids;
 
   void add(std::size_t id, double score, bool positive) {

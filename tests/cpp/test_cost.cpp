@@ -15,7 +15,7 @@ TEST_CASE("the envelope is the lowest line, and the lowest curve is found") {
   for (int trial = 0; trial < 50; ++trial) {
     std::vector<CostCurve> curves;
     for (int model = 0; model < 3; ++model) {
-      Sample sample = random_sample(engine, 200, trial % 2);
+      ScoredCases sample = random_sample(engine, 200, trial % 2);
       const Tally tally = sample.tally();
       curves.push_back(lower_envelope(points_of(tally, hull_of(tally))));
       const double pc = uniform(engine);

@@ -12,8 +12,8 @@ using namespace isoroc::testing;
 namespace {
 
 // One tied score for each of `groups`, the highest first.
-Sample tied_groups(const std::vector<Point>& groups) {
-  Sample sample;
+ScoredCases tied_groups(const std::vector<Point>& groups) {
+  ScoredCases sample;
   double score = 0;
   for (const Point group : groups) {
     --score;
@@ -73,7 +73,7 @@ TEST_CASE("a zone's excess is bounded at the limits of its rates") {
 TEST_CASE("a zone is held to the precision that its own cost asks for") {
   // Under a cap of 0.2, a cost of 1 asks for 80% and a cost of 4 for 95%. Forty
   // right answers refute the first, at 0.8^39, and not the second, at 0.95^39.
-  Sample sample = tied_groups({{40, 0}, {60, 60}, {0, 40}});
+  ScoredCases sample = tied_groups({{40, 0}, {60, 60}, {0, 40}});
   const Tally tally = sample.tally();
   const auto zones = [&](double cost_fn, double cost_fp) {
     const Ledger ledger = Stakes{0.5, cost_fn, cost_fp}.ledger(tally.total());
@@ -94,7 +94,7 @@ TEST_CASE("a zone has its part of the risk, and the bound for its sampling") {
   int certified = 0;
   for (int trial = 0; trial < 100; ++trial) {
     CAPTURE(trial);
-    Sample sample = random_sample(engine, 50 + engine() % 200);
+    ScoredCases sample = random_sample(engine, 50 + engine() % 200);
     const Tally tally = sample.tally();
     const Point total = tally.total();
     const bool as_sampled = trial % 2 == 0;
@@ -118,7 +118,7 @@ TEST_CASE("a zone has its part of the risk, and the bound for its sampling") {
 }
 
 TEST_CASE("a cap above both costs leaves nothing to abstain on") {
-  Sample sample = tied_groups({{1, 2}, {2, 1}});
+  ScoredCases sample = tied_groups({{1, 2}, {2, 1}});
   for (const bool as_sampled : {false, true}) {
     const Bill bill =
         certified_bill(sample.tally(), {0.5, 1, 2}, {2, 0.01}, as_sampled);
@@ -130,7 +130,7 @@ TEST_CASE("with enough cases, a cheap zone carries a dear one") {
   // The zones err on 1% and 15%, and together on 8%.
   for (const bool as_sampled : {false, true}) {
     const auto answered = [as_sampled](double times, double cap) {
-      Sample sample = tied_groups(
+      ScoredCases sample = tied_groups(
           {times * Point{99, 1}, times * Point{36, 64}, times * Point{15, 85}});
       return certified_bill(sample.tally(), {0.5, 1, 1}, {cap, 0.1}, as_sampled)
           .answered;
@@ -146,7 +146,7 @@ TEST_CASE("a certified rule is within the cap on its own sample") {
   int certified = 0;
   for (int trial = 0; trial < 100; ++trial) {
     CAPTURE(trial);
-    Sample sample = random_sample(engine, 2 + engine() % 200);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 200);
     const Tally tally = sample.tally();
     const Point total = tally.total();
     Stakes stakes = random_stakes(engine, total);
@@ -168,7 +168,7 @@ TEST_CASE("a cap that no rule meets is certified within the risk") {
   constexpr double kRisk = 0.4;
   int wrong = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    Sample sample;
+    ScoredCases sample;
     for (int i = 0; i < 100; ++i) {
       sample.scores.push_back(uniform(engine));
       const double chance = sample.scores.back() > 0.5 ? 0.7 : 0.3;
@@ -184,7 +184,7 @@ TEST_CASE("a cap that no rule meets is certified within the risk") {
 
 TEST_CASE("the search for a rule within a cap can be interrupted") {
   struct Interrupt {};
-  Sample sample = tied_groups({{40, 0}, {60, 60}, {0, 40}});
+  ScoredCases sample = tied_groups({{40, 0}, {60, 60}, {0, 40}});
   const Tally tally = sample.tally();
   const Ledger ledger = Stakes{0.5, 1, 1}.ledger(tally.total());
   const Workers workers(1, [](std::size_t) { throw Interrupt{}; });

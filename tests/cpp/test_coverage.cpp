@@ -12,7 +12,7 @@ using namespace isoroc::testing;
 TEST_CASE("the area is the mean risk when 1, 2, ... cases are answered") {
   Engine engine(1);
   for (int round = 0; round < 50; ++round) {
-    Sample sample = random_sample(engine, 300, round % 2 == 0);
+    ScoredCases sample = random_sample(engine, 300, round % 2 == 0);
     const Tally tally = sample.tally();
     double sum = 0;
     double answered = 0;
@@ -32,7 +32,7 @@ TEST_CASE("the area is the mean risk when 1, 2, ... cases are answered") {
 
 TEST_CASE("with other weights, the area is the integral of the risk") {
   // Right up to a coverage of 1/4, so the risk at c is then 1 - 1 / (4 c).
-  Sample sample;
+  ScoredCases sample;
   sample.scores = {2, 1};
   sample.is_positive = {1, 0};
   sample.weights = {0.1, 0.3};

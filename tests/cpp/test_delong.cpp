@@ -16,22 +16,22 @@ using namespace isoroc::testing;
 
 namespace {
 
-Scored scored(Sample& sample) {
+Scored scored(ScoredCases& sample) {
   return {{sample.scores.data(), sample.is_positive.data(),
            sample.weights.data(), sample.scores.size(), false},
           sample.tally()};
 }
 
 // Weighted, with at least two rows of each class.
-Sample draw(Engine& engine) {
-  Sample sample = random_sample(engine, 40, true);
+ScoredCases draw(Engine& engine) {
+  ScoredCases sample = random_sample(engine, 40, true);
   sample.is_positive[2] = 1;
   sample.is_positive[3] = 0;
   return sample;
 }
 
 // Each row's part of the AUC's error, from all pairs.
-std::vector<double> parts_of(const Sample& sample) {
+std::vector<double> parts_of(const ScoredCases& sample) {
   const std::size_t size = sample.scores.size();
   std::array<double, 2> total{};
   for (std::size_t i = 0; i < size; ++i) {
@@ -56,7 +56,7 @@ std::vector<double> parts_of(const Sample& sample) {
   return parts;
 }
 
-double error_of(const Sample& sample, const std::vector<double>& parts,
+double error_of(const ScoredCases& sample, const std::vector<double>& parts,
                 const std::vector<int>& units) {
   std::map<int, std::array<double, 2>> sums;
   std::array<std::set<int>, 2> met;
@@ -78,7 +78,7 @@ double error_of(const Sample& sample, const std::vector<double>& parts,
 }
 
 // The rows in `count` clusters, in turn.
-std::vector<int> deal(const Sample& sample, int count) {
+std::vector<int> deal(const ScoredCases& sample, int count) {
   std::vector<int> units(sample.scores.size());
   int row = 0;
   for (int& unit : units) unit = row++ % count + 1;
@@ -93,7 +93,7 @@ TEST_CASE("weighted rows have the error of all pairs, as a tally too") {
   Engine engine(1);
   const double scale = GENERATE(1e-250, 0.3, 1e250);
   for (int round = 0; round < 50; ++round) {
-    Sample sample = draw(engine);
+    ScoredCases sample = draw(engine);
     const double right = error_of(sample, parts_of(sample), deal(sample, 40));
     for (double& weight : sample.weights) weight *= scale;
     const Scored rows = scored(sample);
@@ -115,8 +115,8 @@ TEST_CASE("weighted rows have the error of all pairs, as a tally too") {
 TEST_CASE("frequencies have the error of as many rows") {
   Engine engine(2);
   for (int round = 0; round < 20; ++round) {
-    Sample sample = draw(engine);
-    Sample copies;
+    ScoredCases sample = draw(engine);
+    ScoredCases copies;
     for (std::size_t i = 0; i < sample.scores.size(); ++i) {
       for (int copy = 0; copy < sample.weights[i]; ++copy) {
         copies.scores.push_back(sample.scores[i]);
@@ -136,7 +136,7 @@ TEST_CASE("frequencies have the error of as many rows") {
 TEST_CASE("a cluster's parts are added up before they are squared") {
   Engine engine(3);
   for (int round = 0; round < 50; ++round) {
-    Sample sample = draw(engine);
+    ScoredCases sample = draw(engine);
     const std::vector<int> units = deal(sample, 9);
     const double right = error_of(sample, parts_of(sample), units);
     const Scored rows = scored(sample);
@@ -165,8 +165,8 @@ TEST_CASE("a cluster's parts are added up before they are squared") {
 TEST_CASE("a paired difference has the error of the parts' differences") {
   Engine engine(4);
   for (int round = 0; round < 50; ++round) {
-    Sample first = draw(engine);
-    Sample second = first;
+    ScoredCases first = draw(engine);
+    ScoredCases second = first;
     for (double& score : second.scores)
       score += std::round(9 * uniform(engine));
     second.scores[5] = kInfinity;
@@ -195,7 +195,7 @@ TEST_CASE("limits stay in range, and need some variance") {
   REQUIRE(limits({0.5, 0.1, 9, false}, true).second ==
           Approx(1 / (1 + std::exp(-0.8))));
 
-  Sample separated;
+  ScoredCases separated;
   separated.scores = {1, 2, 3, 4};
   separated.is_positive = {0, 0, 1, 1};
   const AucEstimate perfect = estimate_auc(separated.tally(), {}, {});

@@ -23,8 +23,8 @@ Runs certify(const Tally& tally, MetricKind kind, double value, double risk,
 }
 
 // The lowest bit is the label of the highest score.
-Sample labelled_by_bits(unsigned bits, int size) {
-  Sample sample;
+ScoredCases labelled_by_bits(unsigned bits, int size) {
+  ScoredCases sample;
   for (int i = 0; i < size; ++i) {
     sample.scores.push_back(-i);
     sample.is_positive.push_back((bits >> i) & 1U);
@@ -34,8 +34,8 @@ Sample labelled_by_bits(unsigned bits, int size) {
 
 // A thousand scores, at which the share of positives falls evenly from 1 to 0.
 // The zone of the first share z of the cases has a precision of 1 - z / 2.
-Sample even_slope(double cases) {
-  Sample sample;
+ScoredCases even_slope(double cases) {
+  ScoredCases sample;
   for (int i = 0; i < 1000; ++i) {
     const double share = 1 - (i + 0.5) / 1000;
     sample.scores.insert(sample.scores.end(), 2, -i);
@@ -87,7 +87,8 @@ TEST_CASE("a specificity is certified where the exact binomial test passes") {
   Engine engine(1);
   int certified = 0;
   for (int trial = 0; trial < 100; ++trial) {
-    Sample sample = random_sample(engine, 2 + engine() % 150, trial % 4 == 0);
+    ScoredCases sample =
+        random_sample(engine, 2 + engine() % 150, trial % 4 == 0);
     const Tally tally = sample.tally();
     const double target = 0.6 + 0.39 * uniform(engine);
     const double risk = 0.01 + 0.3 * uniform(engine);
@@ -111,7 +112,7 @@ TEST_CASE("over all samples, a false precision is certified within the risk") {
     CAPTURE(target, risk);
     double wrong = 0;
     for (unsigned bits = 1; bits < 1U << kSize; ++bits) {
-      Sample sample = labelled_by_bits(bits, kSize);
+      ScoredCases sample = labelled_by_bits(bits, kSize);
       const Tally tally = sample.tally();
       const Runs runs =
           certify(tally, MetricKind::kPrecision, target + 1e-9, risk);
@@ -128,7 +129,8 @@ TEST_CASE("a certified zone passes the exact test of its precision") {
   Engine engine(2);
   int certified = 0;
   for (int trial = 0; trial < 300; ++trial) {
-    Sample sample = random_sample(engine, 2 + engine() % 200, trial % 4 == 0);
+    ScoredCases sample =
+        random_sample(engine, 2 + engine() % 200, trial % 4 == 0);
     const Tally tally = sample.tally();
     const double target = 0.4 + 0.55 * uniform(engine);
     const double risk = 0.01 + 0.3 * uniform(engine);
@@ -165,7 +167,7 @@ TEST_CASE("no threshold in a certified gap is bad, with or without ties") {
     int wrong = 0;
     int beyond_staircase = 0;
     for (int trial = 0; trial < kTrials; ++trial) {
-      Sample sample;
+      ScoredCases sample;
       for (int i = 0; i < 600; ++i) {
         const double place = kCells * uniform(engine);
         const double chance = chances[static_cast<std::size_t>(place)];
@@ -198,7 +200,7 @@ TEST_CASE("no threshold in a certified gap is bad, with or without ties") {
 TEST_CASE("the walk earns what the staircase leaves it") {
   // One tied score holds 250 hits, and a second takes the zone to 1,000 cases.
   const auto second_passes = [](double errors, bool binned) {
-    Sample sample;
+    ScoredCases sample;
     sample.scores = {3, 2, 2, 1};
     sample.is_positive = {1, 1, 0, 0};
     sample.weights = {250, 750 - errors, errors, 3000};
@@ -236,7 +238,7 @@ TEST_CASE("a ratio of two rates is certified where its staircase passes") {
   Engine engine(3);
   int certified = 0;
   for (int trial = 0; trial < 100; ++trial) {
-    Sample sample = random_sample(engine, 20 + engine() % 300);
+    ScoredCases sample = random_sample(engine, 20 + engine() % 300);
     const Tally tally = sample.tally();
     const double ratio = 1 + 2 * uniform(engine);
     const Steps steps =
@@ -273,7 +275,7 @@ TEST_CASE("each requirement has its own isometric for a line") {
 }
 
 TEST_CASE("a sample of one class certifies what does not need the other") {
-  Sample sample = even_slope(1000);
+  ScoredCases sample = even_slope(1000);
   std::fill(sample.is_positive.begin(), sample.is_positive.end(), 1);
   const Tally tally = sample.tally();
   for (const MetricKind kind : {MetricKind::kPrecision, MetricKind::kF}) {
@@ -291,7 +293,7 @@ TEST_CASE("with more cases, the certified zone grows to the true one") {
     double reached = 0;
     for (const double cases : {4e3, 4e4, 4e5, 4e6}) {
       CAPTURE(prevalence.has_value(), cases);
-      Sample sample = even_slope(cases);
+      ScoredCases sample = even_slope(cases);
       const Tally tally = sample.tally();
       const Runs runs =
           certify(tally, MetricKind::kPrecision, 0.8, 0.05, prevalence);

@@ -24,7 +24,7 @@ TEST_CASE("a compensated sum loses no small term") {
 TEST_CASE("the hull is the one that gift wrapping finds") {
   Engine engine(1);
   for (int trial = 0; trial < 200; ++trial) {
-    Sample sample = random_sample(engine, 2 + engine() % 3000, trial % 2);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 3000, trial % 2);
     const Tally tally = sample.tally();
     const std::vector<Cut> cuts = every_cut(tally);
     std::vector<Cut> expected{cuts[0]};
@@ -45,7 +45,7 @@ TEST_CASE("the hull is the one that gift wrapping finds") {
 TEST_CASE("a hull joined from pieces is the one that a single scan finds") {
   Engine engine(4);
   for (int trial = 0; trial < 6; ++trial) {
-    Sample sample = random_sample(engine, 150000, trial % 2);
+    ScoredCases sample = random_sample(engine, 150000, trial % 2);
     if (trial > 1) {
       for (double& score : sample.scores) score += uniform(engine);
     }
@@ -59,7 +59,7 @@ TEST_CASE("a hull joined from pieces is the one that a single scan finds") {
 TEST_CASE("the area is the share of pairs in the right order") {
   Engine engine(2);
   for (int trial = 0; trial < 50; ++trial) {
-    Sample sample = random_sample(engine, 2 + engine() % 300, true);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 300, true);
     double wins = 0;
     for (std::size_t p = 0; p < sample.scores.size(); ++p) {
       for (std::size_t n = 0; n < sample.scores.size(); ++n) {
@@ -77,7 +77,7 @@ TEST_CASE("the area is the share of pairs in the right order") {
 TEST_CASE("the area of a long curve is its trapezoids'") {
   Engine engine(3);
   for (const bool weighted : {false, true}) {
-    Sample sample = random_sample(engine, 200000, weighted);
+    ScoredCases sample = random_sample(engine, 200000, weighted);
     const Tally tally = sample.tally();
     REQUIRE(area_under(tally, Workers(2, nullptr)) ==
             area_under(points_of(tally, every_cut(tally))));

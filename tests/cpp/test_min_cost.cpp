@@ -54,7 +54,7 @@ TEST_CASE("the cheapest vertices cost least of all pairs of cuts") {
   int abstaining = 0;
   for (int trial = 0; trial < 500; ++trial) {
     CAPTURE(trial);
-    Sample sample = random_sample(engine, 2 + engine() % 80, trial % 2);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 80, trial % 2);
     const Tally tally = sample.tally();
     const Point total = tally.total();
     const std::vector<Point> curve = points_of(tally, every_cut(tally));
@@ -128,7 +128,7 @@ TEST_CASE("the volume is the mean least cost over a grid of prices") {
   constexpr int kSteps = 100;
   for (int trial = 0; trial < 20; ++trial) {
     CAPTURE(trial);
-    Sample sample = random_sample(engine, 2 + engine() % 100, trial % 2);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 100, trial % 2);
     const Tally tally = sample.tally();
     const Point total = tally.total();
     const std::vector<Point> hull = points_of(tally, hull_of(tally));

@@ -57,7 +57,7 @@ struct Trial {
     return best;
   }
 
-  Sample sample;
+  ScoredCases sample;
   Stakes stakes{};
   std::optional<Problem> problem;
 };
@@ -128,7 +128,7 @@ TEST_CASE("trusting the first cuts changes no rule") {
   int in_head = 0;
   int beyond_head = 0;
   for (int trial = 0; trial < 60; ++trial) {
-    Sample sample = random_sample(engine, 300 + engine() % 1500);
+    ScoredCases sample = random_sample(engine, 300 + engine() % 1500);
     const Tally tally = sample.tally();
     const Point total = tally.total();
     const Point each = 1 / (total.tp + total.fp) * Point{1, 1};

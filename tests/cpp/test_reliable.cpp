@@ -14,7 +14,7 @@ TEST_CASE("the pair is the best of all pairs") {
   Engine engine(1);
   int two_sided = 0;
   for (int trial = 0; trial < 300; ++trial) {
-    Sample sample = random_sample(engine, 2 + engine() % 400, trial % 2);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 400, trial % 2);
     const Tally tally = sample.tally();
     const Point total = tally.total();
     const double share = 1 / (total.tp + total.fp);

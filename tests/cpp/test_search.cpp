@@ -12,7 +12,7 @@ TEST_CASE("the first cut to reach a mark is the one that a scan finds") {
   Engine engine(1);
   int found = 0;
   for (int trial = 0; trial < 3000; ++trial) {
-    Sample sample = random_sample(engine, 2 + engine() % 200, trial % 2);
+    ScoredCases sample = random_sample(engine, 2 + engine() % 200, trial % 2);
     const Tally tally = trial % 3 ? sample.tally() : sample.tally().mirrored();
     const std::vector<Cut> cuts = every_cut(tally);
     const auto [from, to] =

@@ -59,7 +59,7 @@ static void check_patterns(std::size_t size, bool weighted) {
     const std::string trial = name + " " + std::to_string(size);
     CAPTURE(trial);
     Engine engine(size);
-    Sample sample;
+    ScoredCases sample;
     std::vector<std::pair<double, double>> expected[2];
     for (std::size_t i = 0; i < size; ++i) {
       sample.scores.push_back(pattern(engine, static_cast<double>(i)));

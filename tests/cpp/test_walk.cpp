@@ -13,7 +13,7 @@ TEST_CASE("the walk certifies the cuts that a test of every cut does") {
   std::size_t extended = 0;
   std::size_t looks = 0;
   for (int trial = 0; trial < 300; ++trial) {
-    Sample sample = random_sample(engine, 50 + engine() % 3000);
+    ScoredCases sample = random_sample(engine, 50 + engine() % 3000);
     const Tally tally = sample.tally();
     const double odds = 0.2 + 3 * uniform(engine);
     const auto p_value = [&](Point point) {
