@@ -150,7 +150,10 @@ test_that("every verb takes the awkward samples that have what it needs", {
   withr::local_pdf(NULL)
   faults <- character()
   unused <- awkward_verbs
-  for (seed in seq_len(max(4, trials(12)))) {
+  n_samples <- max(4, trials(12))
+  for (seed in seq_len(max(12, n_samples))) {
+    # Further samples are only for the verbs that none has suited yet.
+    verbs <- if (seed <= n_samples) awkward_verbs else unused
     withr::local_seed(seed)
     data <- awkward_sample()
     if (seed %% 4 == 0) {
@@ -171,7 +174,7 @@ test_that("every verb takes the awkward samples that have what it needs", {
     # Groups of one class can have only some rules.
     classes <- split(data$y[counted], dplyr::group_indices(data)[counted])
     no_curve <- all(lengths(lapply(classes, unique)) < 2)
-    for (verb in if (!is.null(hull)) awkward_verbs) {
+    for (verb in if (!is.null(hull)) verbs) {
       fault <- fault_in({
         result <- accepted(eval(verb), no_curve || is_unfit(verb, data, scores))
         if (!is.null(result)) {

@@ -126,7 +126,7 @@ good_calls <- function(folder) {
     net_benefit = list(curve = hull, threshold = 0.2),
     probability_cost = list(prevalence = 0.1),
     cost_ratio = list(pc = 0.5, prevalence = 0.1),
-    cost_band = list(data = data, truth = "y", prediction = "s", times = 200),
+    cost_band = list(data = data, truth = "y", score = "s", times = 200),
     cost_difference = list(
       data = data,
       truth = "y",
