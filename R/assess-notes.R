@@ -44,7 +44,7 @@ describe_unlisted <- function(x, rows) {
         count_of(left_out, "class", "classes"),
         "that did better, or that the rule never gave."
       ),
-      advice("tidy() has them all.")
+      advice("tidy() has every class.")
     )
   }
 }
@@ -77,6 +77,33 @@ assessment_caveats <- function(x) {
       flattery_note()
     }
   )
+}
+
+# What the way in which its cases came about means for an assessment.
+assessed_caveats <- function(x) {
+  sample <- x$sample
+  unlabelled <- zone_titles(x$rule, sample$unlabelled_zones)
+  caveat(c(
+    if (is_weighted(x)) "Counts are sums of weights.",
+    if (sample$expected) "Counts are expected counts.",
+    if (isTRUE(count_labels(x) == 0)) {
+      "Without labels, only the zones' shares are known."
+    } else if (has_some_labels(x)) {
+      c(
+        "Counts by class are estimated from each zone's labels.",
+        sprintf(
+          "What needs labels in the zone %s is unknown, since it has none.",
+          enumerate(unlabelled, "or")
+        )[length(unlabelled) > 0]
+      )
+    },
+    unused_prevalence_note(sample),
+    if (isTRUE(count_clusters(x) < 20)) {
+      "With so few clusters the intervals are rough."
+    },
+    stacked_caveat(x),
+    describe_dropped(x$n_dropped)
+  ))
 }
 
 # Thresholds that no data chose cannot be flattered by any.

@@ -24,7 +24,7 @@ facts_of.isoroc_assessment <- function(x, ...) {
       rates_note(x, rows),
       assessment_caveats(x),
       if ("approximate" %in% rows$method) {
-        c("Some intervals are approximate.", advice("tidy() says which."))
+        advice("Some intervals are approximate: tidy() says which.")
       }
     ),
     plural = "assessments",

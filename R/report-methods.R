@@ -18,20 +18,16 @@ is_any_rule <- function(x) {
 # What a paper says of how a result was made, as paragraphs.
 methods_of <- function(x, digits = NULL) {
   x <- upgrade(x)
-  kind <- class(first_member(x))[[1]]
-  if (!is_any_rule(x) && !any(endsWith(kind, kinds_with_methods))) {
-    abort_must(
-      "rule",
-      "a rule, its validation, or a comparison of classifiers",
-      first_member(x)
-    )
-  }
-  if (kind == "isoroc_classifier") {
-    fitted <- method("The score was the prediction of a fitted model.")
-    return(new_document(paragraph(fitted), methods_of(x$rule, digits)))
+  first <- first_member(x)
+  if (
+    !is_any_rule(x) && !any(endsWith(class(first)[[1]], kinds_with_methods))
+  ) {
+    wanted <- "a rule, its validation, or a comparison of classifiers"
+    abort_must("rule", wanted, first)
   }
   # A rule for many classes from costs alone has no thresholds.
-  has_digits <- is_rule(x) && !is.null(first_member(x)[["about"]])
+  rule <- first[["rule"]] %||% first
+  has_digits <- is_any_rule(x) && !is.null(rule[["about"]])
   options <- list(n = if (is_set(x)) Inf, digits = if (has_digits) digits)
   paragraphs_in(rlang::exec(facts_of, x, !!!compact(options)), "methods")
 }

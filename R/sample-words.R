@@ -94,33 +94,6 @@ describe_dropped <- function(n_dropped) {
   }
 }
 
-# What the way in which its cases came about means for an assessment.
-assessed_caveats <- function(x) {
-  sample <- sample_of(x)
-  unlabelled <- zone_titles(x$rule, sample$unlabelled_zones)
-  caveat(c(
-    if (is_weighted(x)) "Counts are sums of weights.",
-    if (sample$expected) "Counts are expected counts.",
-    if (isTRUE(sample$labelled == 0)) {
-      "Without labels, only the zones' shares are known."
-    } else if (has_some_labels(x)) {
-      c(
-        "Counts by class are estimated from each zone's labels.",
-        sprintf(
-          "What needs labels in the zone %s is unknown, since it has none.",
-          enumerate(unlabelled, "or")
-        )[length(unlabelled) > 0]
-      )
-    },
-    unused_prevalence_note(sample),
-    if (isTRUE(sample$clusters < 20)) {
-      "With so few clusters the intervals are rough."
-    },
-    stacked_caveat(x),
-    describe_dropped(x$n_dropped)
-  ))
-}
-
 unused_prevalence_note <- function(sample) {
   if (!is.null(sample$unused_prevalence)) {
     caveat(
