@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # Bounds scale with the rows that R may receive: 10,000 here give 0.002, where
 # the default of 200,000 gives 0.0001.
 con <- local_connection()
@@ -60,7 +62,6 @@ expect_within_bound <- function(hull, exact, most = 0.002) {
 }
 
 test_that("a sort gives the exact hull, and rules within the bound", {
-  skip_on_cran()
   for (score in c("z", "saturated", "skewed", "lumpy")) {
     hull <- roc_hull(remote, y, !!score)
     exact <- roc_hull(cases, y, !!score)
@@ -91,7 +92,6 @@ test_that("these data need the vertices: edges alone miss the bound", {
 })
 
 test_that("the bound holds with weights, groups and either direction", {
-  skip_on_cran()
   make <- function(data) roc_hull(data, y, minus, NULL, "lower", weights = w)
   expect_within_bound(make(remote), make(cases))
   grouped <- function(data) make(dplyr::group_by(data, g))
@@ -105,7 +105,6 @@ test_that("the bound holds with weights, groups and either direction", {
 })
 
 test_that("the scale of a group's weights does not change its cuts", {
-  skip_on_cran()
   thresholds <- function(scale) {
     weight <- sprintf("CASE WHEN g = 'a' THEN w * %s ELSE w END", scale)
     scaled <- dplyr::mutate(remote, w = !!dbplyr::sql(weight))

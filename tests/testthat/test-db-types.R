@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # Every type of column in every role: SQL against R on the fetched rows.
 con <- local_connection()
 

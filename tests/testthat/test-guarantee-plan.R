@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # The share of new studies of `n` cases whose rule abstains on at most `most`.
 power_at <- function(n, request, most = 0.9999, ..., studies = 60) {
   mean(vapply(seq_len(studies), FUN.VALUE = NA, function(study) {
@@ -11,7 +13,6 @@ planned <- function(pos = NULL, neg = NULL) {
 }
 
 test_that("the cases needed are enough, and a sixth of them is not", {
-  skip_on_cran()
   withr::local_seed(8)
   pilot <- hull_of(normal_sample(20000, shift = 1.2))
   requests <- list(

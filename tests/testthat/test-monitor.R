@@ -215,6 +215,7 @@ test_that("the audit that the printout asks for catches the drop", {
 })
 
 test_that("periods are put in order, and keep their type", {
+  skip_on_cran()
   data <- data.frame(s = 3, y = rep(c(FALSE, TRUE), each = 50))
   rule <- stream_rule(pos = 0.95)
   times <- list(

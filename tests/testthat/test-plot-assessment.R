@@ -1,3 +1,5 @@
+skip_on_cran()
+
 expect_share <- function(point, hits, n, level = 0.95) {
   limits <- stats::binom.test(hits, n, conf.level = level)$conf.int
   expect_marks(point, x = hits / n, xmin = limits[[1]], xmax = limits[[2]])

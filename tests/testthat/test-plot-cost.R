@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # The least cost of any threshold, at each PC(+).
 envelope <- function(cases, pc) {
   points <- roc_points(cases)
@@ -290,7 +292,6 @@ test_that("a model has one colour in its curve and in every difference", {
 })
 
 test_that("cost plots take a user's theme, colours and facets", {
-  skip_on_cran()
   skip_if_not_installed("dplyr")
   withr::local_seed(1)
   grouped <- dplyr::group_by(predictions, old)

@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # Where a rule's two thresholds lie on the curve of these cases.
 threshold_ends <- function(rule, cases) {
   at <- glance(rule)

@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # The bars of one class and answer hold just its cases, none across a threshold.
 # `scale` is that of the axis.
 expect_bars <- function(view, rule, data, scale = identity, within = 1e-9) {

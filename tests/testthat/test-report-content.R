@@ -1,3 +1,5 @@
+skip_on_cran()
+
 skip_if_not_installed("dplyr")
 
 report_on <- function(...) render_report(..., path = NULL)
@@ -168,7 +170,6 @@ every_report <- function() {
 }
 
 test_that("every report is fit to print", {
-  skip_on_cran()
   for (report in every_report()) {
     text <- text_of(report)
     talk <- "[a-z]\\(\\)|`|A set of|!!|\\bNA\\b|NaN|NULL"

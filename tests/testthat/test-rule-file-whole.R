@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # A file loses nothing that a rule says, and what is accepted works.
 skip_if_not_installed("jsonlite")
 

@@ -168,6 +168,7 @@ for (version in names(releases)) {
 }
 
 test_that("stored results print as they did", {
+  skip_on_cran()
   results <- Filter(is_result, releases[["0.1.0"]]$results)
   for (name in names(results)) {
     expect_snapshot(cat(name, format(results[[name]]), sep = "\n"))
@@ -185,6 +186,7 @@ test_that("stored rules are described as they were", {
 })
 
 test_that("all that 0.2.0 stored prints, and its rules have a paragraph", {
+  skip_on_cran()
   release <- releases[["0.2.0"]]
   for (name in names(release$results)) {
     x <- release$results[[name]]
@@ -214,6 +216,7 @@ from_the_future <- function(x) {
 }
 
 test_that("every verb refuses a result of a newer layout", {
+  skip_on_cran()
   release <- releases[["0.2.0"]]
   for (name in names(one_of_each(release$results))) {
     x <- from_the_future(release$results[[name]])

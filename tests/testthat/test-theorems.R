@@ -4,7 +4,7 @@
 for_gaps <- function(seed, make_target, check, times = 60) {
   withr::local_seed(seed)
   found <- 0
-  while (found < times) {
+  while (found < trials(times)) {
     data <- random_sample(60)
     rule <- quietly(rule_reliable(
       hull_of(data),

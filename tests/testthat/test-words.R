@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # All that a reader sees of a result: its printout, and the text of its plot.
 shown_text <- function(result) {
   grob_text <- function(grob) {
