@@ -138,7 +138,7 @@ sql_by_group <- function(x, sql, first) {
   by_group
 }
 
-# The twin of walk_branches(): a sql_first() of the pieces in `sql`, with each
+# The twin of decide() and place(): a sql_first() of the pieces in `sql`, with each
 # row's `ending`.
 sql_branches <- function(rule, sql, ending = "answer") {
   branches <- with_ends(live_branches(rule), rule, ending)

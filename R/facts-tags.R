@@ -37,7 +37,7 @@ advice <- tagger("advice")
 tag_of <- function(text) {
   tags <- rep("finding", length(text))
   for (tag in shown_in$set) {
-    tags[grepl(tag, rlang::names2(text), fixed = TRUE)] <- tag
+    tags[grepl(tag, names(text), fixed = TRUE)] <- tag
   }
   tags
 }

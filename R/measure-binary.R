@@ -20,11 +20,6 @@ cost_mix <- function(conditions) {
   mix
 }
 
-# These `cells` of the table, at the mix.
-cells_at <- function(mix, cells = table_cells) {
-  rep(mix$each, each = 3) * (table_cells %in% cells)
-}
-
 # The cells of each measure's `top` and `bottom`, and how its classes are mixed:
 # as "counted", at the "prevalence", by "cost", or as "rates". It is about the
 # `zone` of one answer, and has a `rank` if the rule gives that answer.
@@ -113,24 +108,48 @@ mix_for <- function(mix, conditions) {
   )
 }
 
-# The `top`, `bottom` and `within_classes` of one of the `binary_measures`, or
-# of a cost.
-measure_terms <- function(id, conditions, extra_costs = NULL) {
-  measure <- binary_measures[[id]]
-  mix <- mix_for(measure$mix %||% "prevalence", conditions)
-  if (is.null(measure)) {
-    prices <- c(fn = conditions$cost_fn, fp = conditions$cost_fp)
-    prices <- c(prices, if (id == "cost") extra_costs)[table_cells]
-    top <- cells_at(mix) * replace(unname(prices), is.na(prices), 0)
-    bottom <- cells_at(
-      mix,
-      if (id == "cost") table_cells else table_cells[-c(3, 6)]
+# The same as matrices of cells by measures, with the two costs.
+cell_flags <- local({
+  cells <- c("tp", "fn", "up", "fp", "tn", "un")
+  measures <- c(
+    binary_measures,
+    list(
+      cost = new_measure(NULL, cells, cells, "prevalence"),
+      cost_classified = new_measure(
+        NULL,
+        cells[c(2, 4)],
+        cells[-c(3, 6)],
+        "prevalence"
+      )
     )
-  } else {
-    top <- cells_at(mix, measure$top)
-    bottom <- cells_at(mix, measure$bottom)
+  )
+  flags <- function(part) {
+    vapply(measures, function(x) cells %in% x[[part]], logical(6))
   }
-  list(top = top, bottom = bottom, within_classes = mix$within_classes)
+  list(
+    top = flags("top"),
+    bottom = flags("bottom"),
+    mix = vapply(measures, `[[`, "", "mix")
+  )
+})
+
+# The `top` and `bottom` of some measures, a column each, and whether each is
+# `within_classes`.
+measure_terms <- function(ids, conditions, extra_costs = NULL) {
+  kinds <- cell_flags$mix[ids]
+  mixes <- lapply(unique(kinds), mix_for, conditions)
+  own <- match(kinds, unique(kinds))
+  each <- vapply(mixes, function(mix) rep(mix$each, each = 3), double(6))[, own]
+  top <- cell_flags$top[, ids, drop = FALSE] * each
+  prices <- c(fn = conditions$cost_fn, fp = conditions$cost_fp, extra_costs)
+  prices <- prices[table_cells]
+  priced <- startsWith(ids, "cost")
+  top[, priced] <- top[, priced] * replace(prices, is.na(prices), 0)
+  list(
+    top = top,
+    bottom = cell_flags$bottom[, ids, drop = FALSE] * each,
+    within_classes = vapply(mixes, `[[`, NA, "within_classes")[own]
+  )
 }
 
 # The same for a target's metric, from the core. Its constants are linear in the
@@ -163,9 +182,17 @@ list_ratios.default <- function(rule, cells, answered = answers_given(rule)) {
   targets <- lapply(unname(rule$goal$targets), target_ratio, rule, answered)
   targeted <- vapply(targets, `[[`, "", "metric")
   ids <- setdiff(listed_measures(rule), targeted)
-  ratios <- c(targets, lapply(ids, measure_ratio, rule, answered, targeted))
+  terms <- measure_terms(ids, rule$conditions, rule$goal$extra_costs)
+  others <- lapply(seq_along(ids), function(i) {
+    own <- list(
+      top = terms$top[, i],
+      bottom = terms$bottom[, i],
+      within_classes = terms$within_classes[[i]]
+    )
+    measure_ratio(ids[[i]], own, rule, answered, targeted)
+  })
   cells$zone <- zone_parts(cells$zone, rule)$answer
-  lapply(ratios, function(x) {
+  lapply(c(targets, others), function(x) {
     x$top <- cell_values(matrix(x$top, 3, 2), cells)
     x$bottom <- cell_values(matrix(x$bottom, 3, 2), cells)
     x
@@ -203,8 +230,7 @@ target_ratio <- function(target, rule, answered) {
   )
 }
 
-measure_ratio <- function(id, rule, answered, targeted) {
-  terms <- measure_terms(id, rule$conditions, rule$goal$extra_costs)
+measure_ratio <- function(id, terms, rule, answered, targeted) {
   terms$target <- unname(c(rule$goal$limit, NA_real_)[id])
   measure <- binary_measures[[id]]
   if (is.null(measure)) {

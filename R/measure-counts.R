@@ -1,27 +1,23 @@
 # What 2 x 3 tables of counts amount to. `counts` has tp, fp, tn, fn, up and un:
 # numbers, or vectors for many tables.
 
-# The value of some measure_terms() on each table.
-value_on <- function(terms, counts) {
-  cells <- as.list(counts)[table_cells]
-  if (terms$within_classes) {
-    totals <- list(Reduce(`+`, cells[1:3]), Reduce(`+`, cells[4:6]))
-    cells <- Map(`/`, cells, rep(totals, each = 3))
+# The values of some measure_terms(): a row for each table, and a column for each
+# measure.
+values_on <- function(terms, counts) {
+  cells <- matrix(unlist(counts[table_cells], use.names = FALSE), ncol = 6)
+  values <- (cells %*% terms$top) / (cells %*% terms$bottom)
+  within <- terms$within_classes
+  if (any(within)) {
+    rates <- cells / (cells %*% (diag(2) %x% matrix(1, 3, 3)))
+    values[, within] <- ((rates %*% terms$top) / (rates %*% terms$bottom))[,
+      within
+    ]
   }
-  # Cells that do not count may be unknown.
-  total <- function(weights) {
-    sum <- 0 * is.na(cells[[1]])
-    for (i in which(weights != 0)) {
-      sum <- sum + weights[[i]] * cells[[i]]
-    }
-    sum
-  }
-  value <- total(terms$top) / total(terms$bottom)
-  replace(value, is.nan(value), NA)
+  replace(values, is.nan(values), NA)
 }
 
 delivered <- function(target, counts, conditions) {
-  value_on(target_terms(target, conditions), counts)
+  values_on(target_terms(target, conditions), counts)[[1]]
 }
 
 # Only the F-measure changes when the abstained cases are left out.
@@ -33,7 +29,7 @@ delivered_classified <- function(target, counts, conditions) {
   if (target$metric == "f") {
     terms$bottom[table_cells %in% c("up", "un")] <- 0
   }
-  value_on(terms, counts)
+  values_on(terms, counts)[[1]]
 }
 
 glanced_measures <- c(
@@ -59,16 +55,15 @@ measure_counts <- function(
   extra_costs = NULL,
   ids = glanced_measures
 ) {
-  means <- vapply(counts, mean, 0, na.rm = TRUE)
-  resolved <- resolve_conditions(conditions, count_totals(means))
-  # A skew ratio sets the cost of a false positive, at the tables' prevalence.
-  priced <- conditions
+  first <- vapply(counts, `[[`, 0, 1)
+  resolved <- resolve_conditions(conditions, count_totals(first))
+  # A skew ratio sets the cost of a false positive, at the first table's mix.
   if (!is.null(conditions$skew)) {
-    priced$cost_fp <- resolved$weight[[2]] / resolved$share[[2]]
+    conditions$cost_fp <- resolved$weight[[2]] / resolved$share[[2]]
   }
-  values <- lapply(rlang::set_names(ids), function(id) {
-    own <- if (startsWith(id, "cost")) priced else conditions
-    value_on(measure_terms(id, own, extra_costs), counts)
+  values <- values_on(measure_terms(ids, conditions, extra_costs), counts)
+  values <- lapply(rlang::set_names(seq_along(ids), ids), function(i) {
+    unname(values[, i])
   })
   known <- function(x) replace(x, is.nan(x), NA)
   c(values, lapply(resolved[c("prevalence", "skew")], known))

@@ -9,7 +9,7 @@ new_result <- function(kind, ...) {
   result
 }
 
-compact <- function(x) Filter(Negate(is.null), x)
+compact <- function(x) x[!vapply(x, is.null, NA)]
 
 # Of whole numbers from `low` to `high`, one that passes and whose successor
 # does not; or `low`, which is never tried.

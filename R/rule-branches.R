@@ -33,7 +33,7 @@ new_branches <- function(
   movable = FALSE,
   drift = 0
 ) {
-  columns <- mget(names(formals()))
+  columns <- as.list(environment())
   vctrs::new_data_frame(lapply(columns, rep_len, length(zone)))
 }
 
@@ -60,7 +60,7 @@ two_sided_branches <- function(stage, node = 1L, ...) {
     input = node,
     turned = stage$about$direction == "lower",
     sign = c(1, 1, -1, -1, 1, -1, 0),
-    threshold = c(edges, gate, NA),
+    threshold = as.double(c(edges, gate, NA)),
     upper = c(TRUE, TRUE, single, single, TRUE, FALSE, FALSE),
     lot_from = c(0, 0, 1 - chances[[2]], 0, 0, 0, 0),
     lot_to = c(chances[[1]], 1, 1, 1, 1, 1, 1),
@@ -75,31 +75,26 @@ live_branches <- function(rule) {
   vctrs::vec_slice(branches, branches$live)
 }
 
-is_by_lot <- function(branches) branches$lot_to - branches$lot_from < 1
+is_by_lot <- function(branches) {
+  branches$live & branches$lot_to - branches$lot_from < 1
+}
 
 # The branches with the `end` of each, and of a case whose input is missing. The
 # `ending` is "zone", "answer" or "stage": a case without a score has only that.
 with_ends <- function(branches, rule, ending) {
   ends <- zone_parts(branches$zone, rule)
-  branches$end <- ends[[ending]]
-  branches$end_if_missing <- if (ending == "stage") ends$stage else NA_integer_
-  branches
-}
-
-walk_branches <- function(branches, inputs, lots = NULL, levels = NULL) {
-  sign <- ifelse(branches$turned, -branches$sign, branches$sign)
-  at <- ifelse(branches$turned, -branches$threshold, branches$threshold)
-  branches <- unclass(branches)
-  branches$low <- ifelse(sign > 0, at, -Inf)
-  branches$high <- ifelse(sign < 0, at, Inf)
-  cpp_walk(branches, inputs, lots, levels)
+  lost <- if (ending == "stage") ends$stage else ends$stage * NA
+  vctrs::new_data_frame(c(
+    branches,
+    list(end = ends[[ending]], end_if_missing = lost)
+  ))
 }
 
 # A factor with these `levels`: the answer_labels(), and then no answer.
 decide <- function(rule, inputs, levels, ending = "answer") {
-  branches <- with_ends(live_branches(rule), rule, ending)
+  branches <- with_ends(branches_of(rule), rule, ending)
   lots <- if (any(is_by_lot(branches))) stats::runif(nrow(inputs))
-  walk_branches(branches, derive_inputs(rule, inputs), lots, levels)
+  cpp_walk(branches, derive_inputs(rule, inputs), lots, levels)
 }
 
 # Each case's `zone`, in a list with an element for each way in which the rule's
@@ -113,7 +108,7 @@ place <- function(rule, inputs) {
   wide <- diff(ends) > 1e-14
   Map(ends[-1][wide], diff(ends)[wide], f = function(end, chance) {
     lots <- if (length(ends) > 2) rep(end - chance / 2, nrow(inputs))
-    zone <- walk_branches(branches, derive_inputs(rule, inputs), lots)
+    zone <- cpp_walk(branches, derive_inputs(rule, inputs), lots, NULL)
     list(zone = zone, chance = chance)
   })
 }

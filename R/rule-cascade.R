@@ -251,6 +251,7 @@ design_cascade <- function(cases, request, prices, steps) {
   rule$counts <- named_counts(colSums(rule$flow))
   rule <- certify(rule, request)
   warn_of_shortfall(rule)
+  rule$goal$hints <- NULL
   rule
 }
 

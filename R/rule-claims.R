@@ -60,7 +60,7 @@ delivered_by.default <- function(rule) {
   goal <- rule[["goal"]]
   limits <- lapply(names(goal$limit), measure_terms, rule$conditions)
   targets <- lapply(unname(goal$targets), target_terms, rule$conditions)
-  vapply(c(targets, limits), value_on, 0, counts)
+  vapply(c(targets, limits), values_on, 0, counts)
 }
 
 is_attained <- function(claims) claims$status %in% c("met", "certified")

@@ -179,6 +179,9 @@ as_class_pred <- function(decisions, labels) {
 
 # The members of each model; the list has names if the key has models.
 split_models <- function(rules) {
+  if (!is_set(rules)) {
+    return(list(1L))
+  }
   key <- key_of(rules)
   models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
   rlang::set_names(

@@ -18,8 +18,12 @@ shown_thresholds <- function(branches, digits = NULL) {
       digits
     )
   }
-  at[chosen] <- shorten(chosen, digits)
-  at[near] <- shorten(near, digits %||% 4)
+  if (length(chosen) > 0) {
+    at[chosen] <- shorten(chosen, digits)
+  }
+  if (length(near) > 0) {
+    at[near] <- shorten(near, digits %||% 4)
+  }
   at
 }
 

@@ -18,6 +18,9 @@ warn_of_shortfall <- function(rule) {
 
 describe_shortfall <- function(rule) {
   claims <- claims_of(rule)
+  if (!any(is_missed(claims))) {
+    return(NULL)
+  }
   claims <- claims[is_missed(claims), ]
   claims <- claims[order(-claims$size), ]
   of_status <- function(status) claims[claims$status %in% status, ]

@@ -103,7 +103,10 @@ describe_accuracy <- function(rule) {
     say(
       "The %s on the {answered} {cases} is %s.",
       mark_weighted("accuracy", "accuracy", rule$conditions),
-      format_percent(glance(rule)$accuracy, targets$pos$value)
+      format_percent(
+        measure_counts(rule$counts, rule$conditions)$accuracy,
+        targets$pos$value
+      )
     )
   }
 }

@@ -168,17 +168,20 @@ capitalise <- function(text) {
 
 # The reader's word for each term, with a capital where the term has one.
 word <- function(term) {
-  text <- visible(current_words()$terms[tolower(term)])
-  stopifnot(tolower(term) %in% names(clinical_terms))
-  ifelse(term == tolower(term), text, capitalise(text))
+  lower <- tolower(term)
+  text <- visible(vapply(lower, getElement, "", object = current_words()$terms))
+  capital <- term != lower
+  if (any(capital)) replace(text, capital, capitalise(text[capital])) else text
 }
 
 # sprintf() for a template with terms in braces, as in "%s of the {cases}". The
 # template is the package's; the user's text comes in only through the dots.
 say <- function(template, ...) {
-  parts <- strsplit(paste(template, collapse = " "), "[{}]")[[1]]
-  is_term <- seq_along(parts) %% 2 == 0
-  parts[is_term] <- gsub("%", "%%", word(parts[is_term]), fixed = TRUE)
+  parts <- strsplit(paste(template, collapse = " "), "[{}]", perl = TRUE)[[1]]
+  if (length(parts) > 1) {
+    is_term <- seq_along(parts) %% 2 == 0
+    parts[is_term] <- gsub("%", "%%", word(parts[is_term]), fixed = TRUE)
+  }
   sprintf(paste(parts, collapse = ""), ...)
 }
 

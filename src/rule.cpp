@@ -57,7 +57,7 @@ Rcpp::List cpp_gaps(const Rcpp::List& tally,
       Named("tied") = column(thresholds, tied));
 }
 
-// Where each case ends. `branches` is from R's walk_branches(), and `lots` is
+// Where each case ends. `branches` is from R's with_ends(), and `lots` is
 // NULL for a rule without chances. With `levels` the result is a factor.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector cpp_walk(const Rcpp::List& branches,
@@ -78,18 +78,24 @@ Rcpp::IntegerVector cpp_walk(const Rcpp::List& branches,
   const std::vector<int> next = integers("goto");
   const std::vector<int> end = integers("end");
   const std::vector<int> end_if_missing = integers("end_if_missing");
-  const double* low = numbers("low");
-  const double* high = numbers("high");
+  const std::vector<int> live = integers("live");
+  const std::vector<int> turned = integers("turned");
+  const double* sign = numbers("sign");
+  const double* threshold = numbers("threshold");
   const double* lot_from = numbers("lot_from");
   const double* lot_to = numbers("lot_to");
   std::vector<Node> nodes(
       position(*std::max_element(node.begin(), node.end())) + 1);
   for (std::size_t i = 0; i < node.size(); ++i) {
+    if (live[i] == 0) continue;
+    const double way = turned[i] != 0 ? -1 : 1;
+    const double low = way * sign[i] > 0 ? way * threshold[i] : -kInfinity;
+    const double high = way * sign[i] < 0 ? way * threshold[i] : kInfinity;
     Node& own = nodes[position(node[i])];
     own.values = doubles(columns[position(input[i])]);
     own.by_class = by_class[i] != 0;
     own.end_if_missing = end_if_missing[i];
-    own.branches.push_back({low[i], high[i], lot_from[i], lot_to[i], end[i],
+    own.branches.push_back({low, high, lot_from[i], lot_to[i], end[i],
                             next[i] == NA_INTEGER ? 0 : position(next[i])});
   }
   const std::size_t size = size_of(columns.front());
