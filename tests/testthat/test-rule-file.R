@@ -156,7 +156,7 @@ test_that("a damaged, oversized or newer file is refused", {
   refused <- function(from, to, pattern) {
     expect_refusal(read_text(sub(from, to, text)), pattern)
   }
-  refused("\"version\": 1", "\"version\": 3", "newer isoroc")
+  refused("\"version\": 1", "\"version\": 4", "newer isoroc")
   refused("\"version\": 1", "\"version\": 0", "ever existed")
   refused("\"higher\"", "1", "`direction` must be a string")
   refused("\"No\"", "\"Yes\"", "same label")
@@ -223,7 +223,7 @@ test_that("a write follows a link, and keeps the file's permissions", {
 
 version_of <- function(rule) jsonlite::read_json(saved(rule))$version
 
-test_that("a rule needs version 2 only for what version 1 cannot hold", {
+test_that("every goal is written in the newest version, and reads back", {
   hull <- study_hull()
   hulls <- study_hull(c("marker", "weak"))
   rule_out <- list(iso_sensitivity(0.9), iso_npv(0.999), iso_f(0.5))
@@ -242,8 +242,7 @@ test_that("a rule needs version 2 only for what version 1 cannot hold", {
     pick_rule(rule_reliable(hulls, 0.7, confidence = 0.9, joint = TRUE)),
     rule_reliable(study_hull(cluster = "times"), 0.8)
   ))
-  expect_equal(vapply(first, version_of, 0), rep(1, 3))
-  expect_equal(vapply(second, version_of, 0), rep(2, 8))
+  expect_equal(vapply(c(first, second), version_of, 0), rep(3, 11))
   for (rule in c(first, second)) {
     again <- read_rule(saved(rule))
     rule$gaps <- NULL
