@@ -20,27 +20,6 @@ across_groups <- function(x, f) {
   })
 }
 
-# A rule that stands for several, with the targets and conditions of them all.
-shared_part <- function(rules) {
-  rule <- rules[[1]]
-  if (!has_positive_class(rule)) {
-    return(rule)
-  }
-  differ <- function(part) vctrs::vec_unique_count(lapply(rules, part)) > 1
-  if (differ(function(x) x$conditions)) {
-    rule$conditions <- at_prevalence(rule, NULL)
-    if (differ(function(x) at_prevalence(x, NULL))) {
-      rule <- without_goal(rule)
-    }
-  }
-  for (field in c("targets", "limit", "extra_costs")) {
-    if (differ(function(x) x$goal[[field]])) {
-      rule$goal[[field]] <- NULL
-    }
-  }
-  rule
-}
-
 #' @rdname assess
 #' @export
 tidy.isoroc_by_group <- function(x, overall = FALSE, ...) {

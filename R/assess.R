@@ -8,7 +8,8 @@
 #' `prevalence`, the data are reweighted to that; otherwise they stand as they
 #' are. A group with one class is assessed as far as it can be, and what needs
 #' the other class is `NA`. A randomised rule is assessed on its expected
-#' counts.
+#' counts. The rules of a set are all assessed on the same rows, with the same
+#' weights and clusters.
 #'
 #' @section Verdicts:
 #' A target is `"met"` if its whole interval meets it, `"missed"` if its whole
@@ -148,4 +149,20 @@ assess_counts <- function(counts, level, prevalence = NULL) {
       new_assessment(pool_counts(own), level, Reduce(`|`, zones))
     })
   )
+}
+
+# The `rule` and `data` that a verb works on: for a classifier, its rule and the
+# data with its scores.
+read_rule_and_data <- function(spec, rule, data) {
+  check_given(rule)
+  if (inherits(rule, "isoroc_classifier")) {
+    data <- as_data(data)
+    rule <- upgrade(rule)
+    rule$rule$on_training_data <- is_training_data(rule, data)
+    has_truth <- all(all.vars(rule$formula[[2]]) %in% names(data))
+    data <- with_scores(rule, data, has_truth && is_unset(spec$columns$truth))
+    return(list(rule = rule$rule, data = data))
+  }
+  check_any_rule(rule)
+  list(rule = rule, data = as_data(data, lazy = TRUE))
 }

@@ -128,13 +128,14 @@ comparison_caveats <- function(x, rows) {
     caveat("The intervals are approximate."),
     if (x$one_score && any(excludes_zero(rows))) {
       caveat(
-        "On one score a difference's sign is often fixed, so its size says more."
+        "On one score a difference's sign is often fixed, so its size says",
+        "more."
       )
     },
     if (has_some_labels(x)) {
       caveat(
-        "Counts by class are estimated from each pair of zones' labels, and are",
-        "unknown where it has none."
+        "Counts by class are estimated from each pair of zones' labels, and",
+        "are unknown where it has none."
       )
     },
     caveat(unused_prevalence_note(x$sample)),

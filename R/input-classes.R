@@ -1,61 +1,6 @@
 # Cases of any number of classes, with what models predicted for them. To the
 # rest of the package such a case is positive if its prediction is right.
 
-most_labels <- 1e5
-
-# A column of labels, as a factor in their own order.
-read_label_column <- function(x, name) {
-  x <- unwrap_labels(x, name)
-  if (is.factor(x)) {
-    text <- as_text(levels(x), name)
-    codes <- as.integer(x)
-  } else {
-    values <- as.vector(x)
-    first <- which(!duplicated(values) & !is.na(values))
-    check_label_count(length(first), name)
-    first <- first[order(values[first], method = "radix")]
-    text <- label_text(x, first, name)
-    codes <- match(values, values[first])
-  }
-  labels <- unique(text[!is.na(text)])
-  check_label_count(length(labels), name)
-  structure(match(text, labels)[codes], levels = labels, class = "factor")
-}
-
-# As read_truth(), for any number of classes.
-read_any_truth <- function(x, name) {
-  truth <- read_label_column(x, name)
-  list(truth = truth, missing = if (anyNA(truth)) is.na(truth))
-}
-
-check_label_count <- function(n, name) {
-  if (n > most_labels) {
-    abort_isoroc(
-      sprintf(
-        "`%s` has %s labels, and the limit is %s.",
-        name,
-        format_count(n),
-        format_count(most_labels)
-      ),
-      i = "Is it a column of scores or of IDs?"
-    )
-  }
-}
-
-used_levels <- function(x) levels(x)[tabulate(x, nlevels(x)) > 0]
-
-recode <- function(x, labels) match(levels(x), labels)[as.integer(x)]
-
-# The place of each `text` among the `labels`. It may be another of a label's
-# `spellings`, as 1 is of TRUE.
-match_labels <- function(text, labels, spellings = NULL) {
-  if (is.null(spellings) && length(labels) == 2) {
-    spellings <- lapply(labels, spellings_of, NULL)
-  }
-  places <- c(seq_along(labels), rep(seq_along(spellings), lengths(spellings)))
-  places[match(text, c(labels, unlist(spellings)))]
-}
-
 # The set of make(cases, about), for each model and group of `data`. The cases
 # have each row's `predicted` class among their extras.
 map_predictions <- function(spec, data, make) {

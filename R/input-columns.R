@@ -183,3 +183,16 @@ unwrap_labelled <- function(x) {
   }
   structure(values, labels = attr(x, "labels"))
 }
+
+check_one_model <- function(abouts, one_score) {
+  columns <- unique(lapply(abouts, function(about) about$columns$score))
+  if (length(compact(columns)) > 1 && one_score) {
+    abort_isoroc(
+      "There is one column of scores, but several models.",
+      i = sprintf(
+        "Give the data their columns: %s.",
+        enumerate(backtick(unlist(columns)))
+      )
+    )
+  }
+}

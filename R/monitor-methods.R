@@ -162,10 +162,11 @@ targets_block <- function(monitor, rows) {
 }
 
 shares_block <- function(monitor, rows) {
+  answer <- word("Answer")
   reference <- if (monitor$from_design) word("Design data") else "First period"
   table_block(
     rlang::list2(
-      !!word("Answer") := rows$zone,
+      !!answer := rows$zone,
       !!reference := format_percent(rows$reference),
       `Last period` = format_percent(rows$estimate),
       Moved = format_when(rows$since)

@@ -175,12 +175,13 @@ column_maxima <- function(x) {
 }
 
 share_ids <- function(rule) {
-  paste0("share_", zones_of(rule)[[if (has_one_score(rule)) "id" else "name"]])
+  zones <- zones_of(rule)
+  paste0("share_", if (has_one_score(rule)) zones$id else zones$name)
 }
 
-# Half of the allowance goes to limits for the reference shares, and half to showing
-# that a share is beyond them. `design` has each zone's design cases, or is
-# NULL.
+# Half of the allowance goes to limits for the reference shares, and half to
+# showing that a share is beyond them. `design` has each zone's design cases, or
+# is NULL.
 watch_shares <- function(rule, periods, design, allowance) {
   zones <- unname(which(list_zones(rule)))
   allowance <- allowance / (4 * length(zones))

@@ -143,46 +143,6 @@ join_cases <- function(parts) {
 
 zone_columns <- function(n) c("zone", sprintf("zone_%d", seq_len(n)[-1]))
 
-pool_rows <- function(parts) {
-  merged <- vctrs::vec_rbind(!!!parts)
-  merge_again(merged, setdiff(names(merged), c("rows", "weight", "typical")))
-}
-
-# The count of several groups together.
-pool_counts <- function(counts) {
-  field <- function(name) lapply(counts, `[[`, name)
-  count <- counts[[1]]
-  count$rules[] <- lapply(seq_along(count$rules), function(i) {
-    shared_part(lapply(field("rules"), `[[`, i))
-  })
-  count$merged <- pool_rows(field("merged"))
-  count$expected <- any(unlist(field("expected")))
-  count$n_dropped <- sum(unlist(field("n_dropped")))
-  count$sample$stacked <- unlist(lapply(field("sample"), `[[`, "stacked"))[1]
-  count$cases <- if (all(lengths(field("cases")) > 0)) {
-    pool_cases(field("cases"))
-  }
-  count$read <- NULL
-  count
-}
-
-pool_cases <- function(parts) {
-  field <- function(name) lapply(parts, `[[`, name)
-  cases <- parts[[1]]
-  for (name in c("is_positive", "weights")) {
-    cases[name] <- list(do.call(c, field(name)))
-  }
-  scales <- lapply(parts, function(x) list(names(x$scores), x$direction))
-  # Such scores make no one ROC curve.
-  cases$is_mixed <- length(unique(scales)) > 1
-  for (name in c("scores", "extra")) {
-    cases[[name]] <- do.call(Map, c(c, field(name)))
-  }
-  cases$n_dropped <- sum(unlist(field("n_dropped")))
-  cases$sample$clusters <- count_units(cases$extra$cluster)
-  cases
-}
-
 # The count's sample, with its numbers of `rows` and of those `labelled` in an
 # audit, its total `weight`, and any further fields. Sums of `expected` counts
 # are rounded.
@@ -221,24 +181,6 @@ count_of_table <- function(rule, table, sample, n_dropped) {
     expected = has_one_score(rule) && is_randomised(rule$zones),
     n_dropped = n_dropped
   )
-}
-
-is_audit <- function(count) !is.null(count$merged[["chance"]])
-
-# The `rule` and `data` that a verb works on: for a classifier, its rule and the
-# data with its scores.
-read_rule_and_data <- function(spec, rule, data) {
-  check_given(rule)
-  if (inherits(rule, "isoroc_classifier")) {
-    data <- as_data(data)
-    rule <- upgrade(rule)
-    rule$rule$on_training_data <- is_training_data(rule, data)
-    has_truth <- all(all.vars(rule$formula[[2]]) %in% names(data))
-    data <- with_scores(rule, data, has_truth && is_unset(spec$columns$truth))
-    return(list(rule = rule$rule, data = data))
-  }
-  check_any_rule(rule)
-  list(rule = rule, data = as_data(data, lazy = TRUE))
 }
 
 # Data that have no column of labels get an empty one.

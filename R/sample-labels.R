@@ -1,5 +1,7 @@
 # Data in which only some cases have a label.
 
+is_audit <- function(count) !is.null(count$merged[["chance"]])
+
 # Matrices of zones by periods: the `rows`, those `labelled`, those that `never`
 # had a chance, and the labels that are `expected`, with their `variance`. Each
 # merged row is in one `slot` of them, and total() adds up a value of each.

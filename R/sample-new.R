@@ -111,19 +111,6 @@ abouts_of <- function(result) {
   unname(lapply(result$members %||% list(result), `[[`, "about"))
 }
 
-check_one_model <- function(abouts, one_score) {
-  columns <- unique(lapply(abouts, function(about) about$columns$score))
-  if (length(compact(columns)) > 1 && one_score) {
-    abort_isoroc(
-      "There is one column of scores, but several models.",
-      i = sprintf(
-        "Give the data their columns: %s.",
-        enumerate(backtick(unlist(columns)))
-      )
-    )
-  }
-}
-
 # The groups that `rows` reach into, with those rows only.
 groups_within <- function(groups, rows) {
   if (is.null(rows)) {

@@ -93,7 +93,8 @@ The rule's costs or skew ratio apply. If it was designed for a stated
 \code{prevalence}, the data are reweighted to that; otherwise they stand as they
 are. A group with one class is assessed as far as it can be, and what needs
 the other class is \code{NA}. A randomised rule is assessed on its expected
-counts.
+counts. The rules of a set are all assessed on the same rows, with the same
+weights and clusters.
 }
 \section{Verdicts}{
 

@@ -2,10 +2,12 @@
 % Please edit documentation in R/rule-predict.R
 \name{predict.isoroc_rule}
 \alias{predict.isoroc_rule}
+\alias{predict.isoroc_result}
 \alias{augment.isoroc_rule}
+\alias{augment.isoroc_result}
 \title{Apply a rule to new cases}
 \usage{
-\method{predict}{isoroc_rule}(
+\method{predict}{isoroc_result}(
   object,
   new_data,
   score = NULL,
@@ -14,7 +16,7 @@
   ...
 )
 
-\method{augment}{isoroc_rule}(
+\method{augment}{isoroc_result}(
   x,
   new_data,
   score = NULL,

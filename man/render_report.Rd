@@ -25,7 +25,8 @@ render_report(
 \code{\link[=cost_band]{cost_band()}} or \code{\link[=cost_difference]{cost_difference()}}.}
 
 \item{digits}{The least number of significant digits of the thresholds. They
-always get enough to split the design data as the rule does.}
+always get enough to split the design data as the rule does, and in a
+report the new cases too.}
 
 \item{...}{For \code{render_report()} with labelled cases, further arguments of
 \code{\link[=assess]{assess()}}.}

@@ -141,3 +141,20 @@ test_that("one reading gives assessments, a comparison and the cases", {
     tidy(assess(rules[["b"]], new[kept, ]))
   )
 })
+
+test_that("an engine counts by scores where it cannot by zones", {
+  withr::local_seed(1)
+  data <- two_markers()
+  data$b <- round(data$b)
+  table <- upload(local_connection(), data)
+  hull <- roc_hull(data, y, b)
+  at_random <- rule_reliable(hull, 0.9, 0.9, randomize = TRUE)
+  cutoffs <- lapply(seq(0, 3, length.out = 31), function(at) {
+    rule_manual(threshold_pos = at, threshold_neg = -1, score = b)
+  })
+  many <- do.call(c, rlang::set_names(cutoffs, paste0("at_", 1:31)))
+  for (rules in list(at_random, many)) {
+    expect_true(counts_by_edges(rules))
+    expect_same_result(function(x) assess(rules, x, y), table, data)
+  }
+})
