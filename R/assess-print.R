@@ -55,7 +55,7 @@ zones_block <- function(x) {
   )
 }
 
-# A set's facts of it. Rules with a positive class all have the same `cells`, and
+# Its row in a set. Rules with a positive class all have the same `cells`, and
 # their own measures `lead`.
 assessment_row <- function(x, rows) {
   ids <- c("sensitivity", "specificity", "ppv", "npv", "abstention")

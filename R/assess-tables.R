@@ -1,4 +1,4 @@
-# An assessment's table of measures and its table of zones, for any kind of rule.
+# An assessment's tables of measures and of zones, for any kind of rule.
 # The console, a set and a report all show these.
 
 # Its rows, with what list_ratios() says of each.
@@ -131,8 +131,9 @@ format_cells_of <- function(counts, x, unknown = "-") {
   replace(format_count(counts), is.na(counts), unknown)
 }
 
-# The zones that can hold a case, with their `counts`, and on request the `range`
-# of their scores. Those of a positive class run from that to the negative one.
+# The zones that can hold a case, with their `counts`, and on request the
+# `range` of their scores. With a positive class, that comes first and the
+# negative one last.
 assessed_zones <- function(x, with_ranges = FALSE) {
   rule <- x$rule
   zones <- zones_of(rule)

@@ -74,7 +74,7 @@ flow_steps <- function(x, eligible, used, exclusions, missing) {
   list(steps = steps[c(shown, TRUE)], exclusions = list(excluded, lost)[shown])
 }
 
-# The boxes of each stage, or else of each zone. Many classes' answers share one.
+# The boxes of each stage, or else of each zone. Many classes share a box.
 flow_branches <- function(x, with_ranges) {
   line <- function(title, n) {
     sprintf("%s: %s", title, format_cells_of(n, x, "unknown"))

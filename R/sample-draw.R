@@ -43,8 +43,8 @@ resampler <- function(cases, stratified) {
   }
 }
 
-# A random `share` of the cases, as `drawn`, and the `rest`. Each case or cluster
-# is drawn by itself, in an order that ignores that of the rows.
+# A random `share` of the cases, as `drawn`, and the `rest`. Each case or
+# cluster is drawn by itself, in an order that ignores that of the rows.
 split_sample <- function(cases, share) {
   size <- length(cases$is_positive)
   weights <- case_weights(cases)
