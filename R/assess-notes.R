@@ -35,7 +35,7 @@ describe_class_verdicts <- function(x) {
 
 # The classes that are not among the `rows` of a table.
 describe_unlisted <- function(x, rows) {
-  left_out <- sum(described_metrics(x)$of_class) - sum(rows$of_class)
+  left_out <- sum(described_metrics(x)$of_class) - sum(rows$of_class %in% TRUE)
   if (left_out > 0) {
     c(
       describe_class_verdicts(x),

@@ -32,7 +32,6 @@ describe_auc <- function(row, rule) {
 }
 
 describe_estimates <- function(rows, prefix, assessment) {
-  unlisted <- describe_unlisted(assessment, rows[rows$metric != "auc", ])
   rows <- rows[!is.na(rows$estimate) & !duplicated(rows$metric), ]
   at <- paste(" at a prevalence of", rows$prevalence)
   at[!is_restated(rows)] <- ""
@@ -57,7 +56,7 @@ describe_estimates <- function(rows, prefix, assessment) {
       outcome,
       rows$goal
     )[judged & !rows$of_class],
-    unlisted %||% describe_class_verdicts(assessment)
+    describe_class_verdicts(assessment)
   )
 }
 

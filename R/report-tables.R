@@ -87,7 +87,11 @@ stacked_measures <- function(assessed, measures, caption) {
     measures <- lapply(measures, replace, "prevalence", "")
   }
   tables <- Map(measure_cells, measures, members_of(assessed))
-  stacked_block(key_of(assessed), tables, 2, caption)
+  unlisted <- unlist(Map(describe_unlisted, members_of(assessed), measures))
+  footnote <- if (length(unlisted) > 0) {
+    "Any class that the table leaves out did better, or was never given."
+  }
+  stacked_block(key_of(assessed), tables, 2, caption, footnote)
 }
 
 # `rows` has the paired differences for each row of a `key` of groups.
