@@ -289,7 +289,7 @@ test_that("a band says what weakens it", {
     na_rm = TRUE,
     times = 200
   )
-  expect_match(printed(bands), "glu minus bmi.*were dropped")
+  expect_match(printed(bands), "glu minus bmi.*For old = .*1 row was dropped")
 })
 
 test_that("a rare class's limits are Clopper and Pearson's, at any PC(+)", {
@@ -351,7 +351,7 @@ test_that("with folds, the estimate is the cross-validated curve", {
     expect_equal(tidy(band)$estimate, expected_cost(curves$glu, pc))
   }
   expect_identical(glance(band)$subject, "cross-validated")
-  expect_match(printed(band), "83 clusters.*thresholds that the others chose")
+  expect_match(printed(band), "83 clusters.*chosen by [0-9]+-fold cross-validation")
 })
 
 test_that("a cross-validated band allows for the choice of thresholds", {
@@ -423,7 +423,7 @@ test_that("a band takes its clusters from the design hull", {
   }
   expect_equal(c(clusters(data), clusters(data, cluster = NULL)), c(83, NA))
   expect_refusal(clusters(data, cluster = type), "two clusters or more")
-  expect_refusal(clusters(MASS::Pima.te), "no column `id`, for `cluster`")
+  expect_refusal(clusters(MASS::Pima.te), "by `id`, which the data lack")
 })
 
 test_that("several models are compared with a reference, or in all pairs", {
@@ -483,7 +483,6 @@ test_that("the arguments that choose thresholds do not combine", {
   expect_refusal(band(glu, folds = 5, design = pima_hull()), "give one of them")
   expect_refusal(band(said, folds = 5), "`said` holds labels")
   expect_refusal(band(glu, repeats = 2), "only with `folds`")
-  expect_refusal(band(glu, score = glu), "not both")
   expect_refusal(band(glu, pc = 0.5, risk = 0.5), "not both")
   expect_refusal(band(glu, selection = "calibrated"), "needs probabilities")
   expect_refusal(cost_band(confusion(1, 2, 3, 4), folds = 2), "a data frame")
@@ -503,7 +502,7 @@ test_that("the arguments that choose thresholds do not combine", {
 test_that("weights are not printed as cases", {
   data <- transform(MASS::Pima.te, w = 0.5)
   bands <- cost_band(data, type, c(glu, bmi), "Yes", weights = w, times = 200)
-  expect_match(printed(bands), "Total weight")
+  expect_match(printed(bands), "model +Weight")
   expect_match(printed(bands$glu), "total weight 166")
 })
 

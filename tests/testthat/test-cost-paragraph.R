@@ -23,10 +23,10 @@ test_that("a comparison's paragraph says what was done and found", {
     "199 rows in 50 clusters",
     "1 row was dropped",
     "4-fold cross-validation, repeated 2 times",
-    "Simultaneous 90%",
-    "3 values of PC(+) from 0.4 to 0.6",
+    "90% simultaneous band",
+    "3 points (PC(+): 0.4 to 0.6)",
     "400 bootstrap replicates, which gave each cluster",
-    "the 3 comparisons together",
+    "a family of 3 comparisons together",
     "sharp was significantly better than blunt at a PC(+) of 0.400 to 0.600",
     "twin was significantly better than blunt"
   )) {
@@ -48,7 +48,7 @@ test_that("a curve's paragraph counts the cases that measured it", {
   curves <- cost_curve_cv(MASS::Pima.te, type, c(glu, bmi), 4, 2, "Yes")
   expect_match(methods_paragraph(curves), "332 cases.*4-fold.*repeated 2 times")
   tests <- list(a = confusion(4, 1, 1, 4), b = confusion(40, 10, 5, 45))
-  expect_no_match(said(tests), "cases")
+  expect_match(said(tests), "For a: [^:]*10 cases.*For b: [^:]*100 cases")
   expect_refusal(cost_band(curves), "resamples the cases")
 })
 
@@ -77,8 +77,8 @@ test_that("a paragraph on net benefit names its prevalence and its groups", {
   expect_match(
     methods_paragraph(bands),
     paste0(
-      "net benefit.*332 cases.*site was analysed apart.*",
-      "10.0%, is taken as known.*each band on its own"
+      "site was analysed apart.*net benefit.*each band on its own.*",
+      "10.0%, is taken as known.*site = 1: Of the data .166 cases"
     )
   )
 })
