@@ -118,3 +118,5 @@ format_exact <- function(x) {
     }
   })
 }
+
+format_prevalence <- function(x) paste0(format_number(100 * x, 4), "%")

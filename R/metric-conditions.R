@@ -91,8 +91,6 @@ has_equal_costs <- function(conditions) {
   is.null(conditions$skew) && identical(conditions$cost_fp, conditions$cost_fn)
 }
 
-format_prevalence <- function(x) paste0(format_number(100 * x, 4), "%")
-
 describe_conditions <- function(conditions, about, with_shares = TRUE) {
   setting(c(
     if (!is.null(conditions$prevalence)) {
