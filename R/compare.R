@@ -285,7 +285,7 @@ pairs_on_one_score <- function(rules) {
   edges <- sort(unique(c(unlist(edges), ends, -Inf, Inf)))
   scores <- c(edges, edges[-1] / 2 + edges[-length(edges)] / 2)
   zones <- lapply(rules, function(rule) {
-    lapply(place(rule, scores), `[[`, "zone")
+    lapply(place(rule, new_table(score = scores)), `[[`, "zone")
   })
   new_table(
     first = rep(unlist(zones[[1]]), length(zones[[2]])),

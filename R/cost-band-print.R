@@ -22,6 +22,7 @@ facts_of.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
     ),
     c(
       if (is_benefit(x)) net_benefit_method() else cost_curve_method(),
+      describe_models(names(x$subjects)),
       describe_cost_data(x),
       unlist(lapply(unique(unname(x$subjects)), describe_subject, x)),
       describe_resampling(x, view),

@@ -35,6 +35,7 @@ facts_of.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
       },
       sprintf("It has gaps, which take up %s of that range.", gaps),
       cost_curve_method(),
+      describe_models(x$about$columns$score),
       method(
         "In its operating range, a curve beats giving every",
         say("{case} the same {answer}.")

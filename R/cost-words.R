@@ -56,12 +56,9 @@ describe_cost_data <- function(x) {
 
 # What the methods say of a whole set of curves or bands.
 describe_cost_set <- function(x, models) {
-  models <- bare_label(reader_names(unique(as.character(models))))
   groups <- enumerate(bare_label(reader_names(groups_of(x))))
   paragraph(
-    if (length(models) > 1) {
-      method(sprintf("The classifiers were %s.", enumerate(models, max = 50)))
-    },
+    method(unname(describe_models(models))),
     if (nzchar(groups)) method("Each group of", groups, "was analysed apart.")
   )
 }
@@ -117,4 +114,14 @@ format_span <- function(from, to, show) {
 # Adding 0 leaves no minus sign before a zero.
 format_cost <- function(x, decimals = 4) {
   sprintf("%.*f", decimals, round(x, decimals) + 0)
+}
+
+describe_models <- function(models) {
+  models <- bare_label(reader_names(unique(as.character(models))))
+  if (length(models) > 0) {
+    subject(
+      if (length(models) > 1) "The classifiers were" else "The classifier was",
+      paste0(enumerate(models, max = 50), ".")
+    )
+  }
 }

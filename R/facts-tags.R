@@ -4,11 +4,12 @@
 # * setting: what was asked for or assumed. It must read well in any tense.
 # * caveat: what limits the result. No place leaves it out.
 # * method: how the result was made, in the past tense.
+# * subject: a method that a set's key makes needless.
 # * advice: what to type. It holds no user's text, so its backticks mark code.
 shown_in <- list(
   printout = c("finding", "setting", "caveat", "advice"),
   set = c("setting", "caveat", "method", "advice"),
-  methods = c("setting", "caveat", "method"),
+  methods = c("setting", "caveat", "method", "subject"),
   report = c("finding", "setting", "caveat")
 )
 
@@ -32,11 +33,12 @@ tagger <- function(tag) {
 setting <- tagger("setting")
 caveat <- tagger("caveat")
 method <- tagger("method")
+subject <- tagger("subject")
 advice <- tagger("advice")
 
 tag_of <- function(text) {
   tags <- rep("finding", length(text))
-  for (tag in shown_in$set) {
+  for (tag in c(shown_in$set, "subject")) {
     tags[grepl(tag, names(text), fixed = TRUE)] <- tag
   }
   tags

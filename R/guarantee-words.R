@@ -40,7 +40,7 @@ name_certified <- function(claims) {
   targets <- if (all(attained | is_limit)) {
     c("the target", "both targets", paste("all", format_count(n), "targets"))
   } else {
-    paste("the certified", c("target", "targets", "targets"))
+    paste("the", c("certified target", rep(paste(n, "certified targets"), 2)))
   }
   paste(
     enumerate(c(if (any(attained & is_limit)) "the limit", targets[min(n, 3)])),
@@ -77,10 +77,10 @@ describe_evidence <- function(certificate, claims) {
   risks <- claims$risk[claims$risk > 0]
   method(c(
     sprintf(
-      "The rule was certified for the sampled population with %s%s, by %s.",
+      "The rule was certified for the sampled population with %s%s%s.",
       paste(format_preset(proved_confidence(certificate)), "confidence"),
       describe_scope(certificate),
-      if (is.null(certificate$approximate)) "finite-sample bounds" else "bounds"
+      if (is.null(certificate$approximate)) ", by finite-sample bounds" else ""
     ),
     if (length(risks) > 1) {
       sprintf(

@@ -20,10 +20,8 @@ new_metric <- function(
   parameters = NULL,
   at_most = FALSE
 ) {
-  mix <- c("counted", "rates", "cost", "prevalence")[[
-    match(TRUE, c(one_rate, any_mix, weighted, TRUE))
-  ]]
-  as.list(environment())
+  mixes <- c(counted = one_rate, rates = any_mix, cost = weighted)
+  c(as.list(environment()), mix = c(names(which(mixes)), "prevalence")[[1]])
 }
 
 metric_table <- list(

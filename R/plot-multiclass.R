@@ -62,9 +62,13 @@ autoplot.isoroc_multiclass_assessment <- function(object, ...) {
   } else if (targets > 0 || has_positive_class(members[[1]]$rule)) {
     autoplot.isoroc_assessment(object)
   } else {
-    counts_of <- function(x) named_cells(cell_counts(x), x$rule)
-    plot_cells(object, counts_of, size_heading(members[[1]]))
+    plot_assessed_cells(object)
   }
+}
+
+plot_assessed_cells <- function(assessed) {
+  counts_of <- function(x) named_cells(cell_counts(x), x$rule)
+  plot_cells(assessed, counts_of, size_heading(first_member(assessed)))
 }
 
 # A point for each class that has a target, and was given.

@@ -100,9 +100,6 @@ decide <- function(rule, inputs, levels, ending = "answer") {
 # Each case's `zone`, in a list with an element for each way in which the rule's
 # lots can fall, which has its `chance` too.
 place <- function(rule, inputs) {
-  if (!is.data.frame(inputs)) {
-    inputs <- vctrs::new_data_frame(list(score = inputs))
-  }
   branches <- with_ends(live_branches(rule), rule, "zone")
   ends <- sort(unique(c(branches$lot_from, branches$lot_to)))
   wide <- diff(ends) > 1e-14

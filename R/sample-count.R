@@ -82,7 +82,9 @@ count_of_cases <- function(rules, cases) {
   )
 }
 
-inputs_of <- function(cases) cases$inputs %||% cases$scores
+inputs_of <- function(cases) {
+  cases$inputs %||% lapply(cases$scores, function(x) new_table(score = x))
+}
 
 # The rule, with the names that its columns have in the new data.
 on_columns <- function(rule, score, truth) {

@@ -71,18 +71,26 @@ stack_cells <- function(rows) {
   stack_tables(lapply(rows, function(cells) new_table(!!!cells)))
 }
 
-# Each sentence once: those of all members first, and the others under the
-# `labels` of the members that have them.
+# Each sentence once, under the `labels` of the members that have it. Those of
+# all members come first, but for their caveats and advice, which come last.
 shared_paragraphs <- function(by_member, labels) {
-  text <- unlist(by_member)
+  text <- c(character(), unlist(by_member))
   member <- rep(seq_along(by_member), lengths(by_member))
   found <- vctrs::vec_group_loc(as.character(text))$loc
   owners <- lapply(found, function(places) unique(member[places]))
   text <- text[!duplicated(text)]
-  distinct <- unique(owners[order(lengths(owners) < length(labels))])
-  by_owners <- split(seq_along(text), vctrs::vec_match(owners, distinct))
-  unname(Map(distinct, by_owners, f = function(members, own) {
-    lead <- sprintf("For %s:", enumerate(visible(labels[members])))
-    paragraph(text[own], lead = if (length(members) < length(labels)) lead)
-  }))
+  of_all <- lengths(owners) == length(labels)
+  closing <- of_all & tag_of(text) %in% c("caveat", "advice")
+  some <- vctrs::vec_split(text[!of_all], owners[!of_all])
+  new_document(
+    paragraph(text[of_all & !closing]),
+    Map(some$val, some$key, f = function(own, members) {
+      names <- enumerate(visible(labels[members]))
+      paragraph(own, lead = sprintf("For %s:", names))
+    }),
+    paragraph(
+      if (nrow(some) > 0 && !all(is_advice(text[closing]))) method("For all:"),
+      text[closing]
+    )
+  )
 }

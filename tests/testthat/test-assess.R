@@ -271,7 +271,7 @@ test_that("copies of a row within its cluster add nothing", {
   expect_equal(tidy(copied)[2:4], once[2:4])
   expect_equal(once[2:4], tidy(assess(rule, data))[2:4], tolerance = 0.01)
   expect_true(all(once$method == "approximate"))
-  expect_match(printed(copied), "1,660 rows, 332 clusters")
+  expect_match(printed(copied), "1,660 rows in 332 clusters")
 
   hull <- roc_hull(data, type, glu, "Yes", cluster = id)
   recalled <- assess(rule_manual(hull, 140, 100), data[rep(1:332, 5), ])

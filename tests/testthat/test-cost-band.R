@@ -351,7 +351,10 @@ test_that("with folds, the estimate is the cross-validated curve", {
     expect_equal(tidy(band)$estimate, expected_cost(curves$glu, pc))
   }
   expect_identical(glance(band)$subject, "cross-validated")
-  expect_match(printed(band), "83 clusters.*chosen by [0-9]+-fold cross-validation")
+  expect_match(
+    printed(band),
+    "83 clusters.*chosen by [0-9]+-fold cross-validation"
+  )
 })
 
 test_that("a cross-validated band allows for the choice of thresholds", {

@@ -51,7 +51,10 @@ test_that("targets out of reach are counted, for each model", {
     )
   )
   expect_equal(glance(result)$n_unattainable, c(3, 3))
-  expect_match(printed(result[[1]]), "answer none.*no intervals")
+  expect_match(
+    printed(result[[1]]),
+    "None of the held-out cases is answered.*no intervals"
+  )
   expect_match(printed(result), "3 of 3")
   expect_draws(autoplot(result))
 })

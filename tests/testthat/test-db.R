@@ -159,7 +159,7 @@ test_that("binned scores give real thresholds, exact counts and a true bound", {
       0.003
     )
   }
-  expect_match(printed(hull), "counted in bins; the exact hull is within")
+  expect_match(printed(hull), "counted in bins. The exact hull is within")
   expect_identical(glance(hull)$abstention_bound, NA_real_)
   expect_equal(
     tidy(tradeoff_curve(hull, 0.9, 0.95))$threshold_neg,

@@ -229,7 +229,7 @@ test_that("the printout and the plot tell certified from met", {
   rule <- rule_reliable(pima_hull(), 0.6, 0.75, confidence = 0.9)
   expect_match(printed(rule), "met +certified.*90% confidence, both targets")
   expect_match(printed(rule), "independent cases, out-of-sample scores")
-  expect_match(printed(rule), "Without the guarantee")
+  expect_match(printed(rule), "% without the guarantee")
   expect_match(look_at(autoplot(rule))$notes, "uncertified")
 })
 

@@ -53,7 +53,7 @@ test_that("every kind of rule has a methods paragraph", {
   hull <- pima_hull()
   expect_match(
     methods_paragraph(rule_reliable(hull, 0.8, 0.9)),
-    "\"Yes\" if glu >= 151.*not guaranteed"
+    "\"Yes\" if glu >= 151.*no promise for new data"
   )
   expect_match(
     methods_paragraph(rule_max_cost(hull, 0.3, confidence = 0.9)),
@@ -81,7 +81,7 @@ test_that("the methods claim a guarantee only for what was certified", {
     methods_paragraph(one_sided),
     paste(
       "^Cases were classified as \"No\" if .* subject to precision at least",
-      "70% for \"No\". This was certified.*\"Yes\".*cannot be certified"
+      "70% for \"No\", by.*\"Yes\".*cannot be certified.*was certified"
     )
   )
 })
@@ -128,7 +128,7 @@ test_that("the methods are prose, with the user's labels and enough digits", {
   by_lot <- methods_paragraph(
     rule_reliable(hull, 0.5, 0.97, prevalence = 0.1, randomize = TRUE)
   )
-  expect_match(by_lot, "was answered by lot.*prevalence of 10% was assumed")
+  expect_match(by_lot, "is answered by lot.*for a prevalence of 10%")
   expect_false(grepl("*", by_lot, fixed = TRUE))
 })
 
@@ -152,7 +152,11 @@ test_that("a report keeps every segment, and ignores its caller's options", {
     part = paste0("part", 10 + 1:332 %% 25)
   )
   render_report(classifier, segments, path, format = rmarkdown::md_document())
-  expect_equal(sum(grepl("part[0-9]{2}", readLines(path))), 2 * 25)
+  in_tables <- grep(
+    "^[^A-Za-z]*part[0-9]{2} *(<|\\||  |$)|>part[0-9]{2}<",
+    readLines(path)
+  )
+  expect_length(in_tables, 2 * 25)
   expect_equal(knitr::opts_chunk$get("results"), "hide")
   expect_refusal(
     render_report(classifier, MASS::Pima.te, file.path(path, "inside.html")),
@@ -194,4 +198,13 @@ test_that("code of several words stays code in Markdown", {
     markdown_lines(list(paragraph(text))),
     "a &#61; &#96;b &#61; c&#96; Set `joint = TRUE` if x &#61; 1&#46;"
   )
+})
+
+test_that("a report on more classes than a table holds draws them", {
+  withr::local_seed(1)
+  labels <- letters[1:10]
+  rule <- rule_chow(0.5, labels = labels)
+  report <- render_report(rule, many_classes(300, 10), NULL, truth = truth)
+  figures <- Filter(function(block) block$type == "figure", report)
+  expect_true("GeomTile" %in% class(rev(figures)[[1]]$plot$layers[[1]]$geom))
 })

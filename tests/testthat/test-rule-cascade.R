@@ -336,7 +336,7 @@ test_that("a cascade joins, and is compared with, a rule on one score", {
   suppressMessages(write_rule(rules, path))
   expect_identical(augment(read_rule(path), new), decided)
   report <- printed(render_report(rules, new, NULL))
-  expect_match(report, "For one: The results.*For two: The zones.*two minus")
+  expect_match(report, "reference standard.* one .* two .*two minus")
 })
 
 test_that("the cheapest of some priced cascades is picked", {

@@ -347,7 +347,7 @@ test_that("an assessment puts a limit beside what was delivered", {
   expect_equal(row$met, n$cost_classified <= 0.15)
   expect_match(
     printed(assess(rule_max_abstention(pima_hull(), 0.2), MASS::Pima.tr)),
-    "abstention +at most 20%"
+    "abstention .* <= 20% +inconclusive"
   )
   priced <- assess(rule_min_cost(pima_hull(), 0.3), MASS::Pima.tr)
   expect_equal(
@@ -399,7 +399,7 @@ test_that("a rule for many classes is assessed by group", {
   checked <- assess(rule, dplyr::group_by(data, g), y, na_rm = TRUE)
   expect_equal(glance(checked)$accuracy, c(0.5, 1))
   expect_equal(glance(checked)$cost, c(0.5, 0.15))
-  expect_match(printed(checked), "2 +2 +100.0% +50.0% +0.15")
+  expect_match(printed(checked), "2 +2 +100.0% +50.0% +0 +0.15")
 })
 
 test_that("a probability that ties with Chow's threshold is answered", {

@@ -30,6 +30,10 @@ expect_released_table <- function(answer, released, label) {
     rows <- match(row_keys(released[fixed]), row_keys(answer[fixed]))
     answer <- answer[rows, ]
   }
+  # In a mixed set, some kinds of rule lacked this column.
+  if ("approximate" %in% fixed) {
+    released$approximate[is.na(released$approximate)] <- FALSE
+  }
   expect_equal(answer[fixed], released[fixed], label = label)
   if ("lower" %in% names(released)) {
     covers <- function(x) x$lower <= x$estimate & x$estimate <= x$upper
