@@ -35,12 +35,17 @@ headline_metrics <- function(x) {
   goal <- upgrade(x)$rule[["goal"]]
   is_manual <- identical(goal$method, "manual")
   is_cutoff <- identical(goal$method, "cutoff") || is_manual && !can_abstain(x)
-  rates <- if (is_cutoff || is_manual && is.null(goal$targets)) {
-    c("sensitivity", "specificity")
-  }
-  kept <- rows$headline | rows$metric %in% rates
-  rows <- rows[kept & !(is_cutoff & rows$metric == "abstention"), ]
-  metric_texts(x, rows$metric[order(rows$rank)], rows)
+  unasked <- is.null(goal$targets)
+  by_rates <- is_cutoff || is_manual && unasked
+  left_out <- c(
+    if (!by_rates) c("sensitivity", "specificity"),
+    if (!unasked) c("ppv", "npv")
+  )
+  rows <- rows[
+    !is.na(rows$target) | !rows$of_class & !rows$metric %in% left_out,
+  ]
+  kept <- !is.na(rows$rank) | rows$metric == "abstention" & !is_cutoff
+  metric_texts(x, rows$metric[kept][order(rows$rank[kept])], rows)
 }
 
 # One value for each of `rows`.

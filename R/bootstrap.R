@@ -117,18 +117,8 @@ bootstrap_rule <- function(
   check_count(times, "times", min = 20, max = 1e5)
   level <- as_share(level, "level")
   check_flag(stratified, "stratified")
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, score, weights, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   seeds <- once_per_sample(function(cases) {
     sample.int(.Machine$integer.max, times)
   })

@@ -65,17 +65,8 @@ compare_rules <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      labelled_prob = labelled_prob,
-      cluster = cluster
-    ),
-    na_rm = na_rm,
-    frequency = frequency
-  )
+  selections <- case_columns(truth, score, weights, labelled_prob, cluster)
+  spec <- case_spec(selections, na_rm = na_rm, frequency = frequency)
   check_any_rule(rules, "rules")
   data <- as_data(data, lazy = TRUE)
   level <- as_share(level, "level")

@@ -130,19 +130,8 @@ cost_band <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      folds = folds,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, score, weights, folds, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   check_replicates(options)
   if (inherits(data, "isoroc_confusion")) {
@@ -184,20 +173,8 @@ cost_difference <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      first = first,
-      second = second,
-      weights = weights,
-      folds = folds,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, first, second, weights, folds, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   if (inherits(data, "isoroc_paired")) {
     check_only_counts(spec, design, selection, repeats)

@@ -85,10 +85,7 @@ cost_curve <- function(
   if (of_labels && missing(selection)) {
     plan <- c(read_plan("fixed", 1, NULL, TRUE), of_labels = TRUE)
   }
-  spec <- case_spec(
-    rlang::enquos(truth = truth, score = score, weights = weights),
-    na_rm = na_rm
-  )
+  spec <- case_spec(case_columns(truth, score, weights), na_rm = na_rm)
   if (is.null(new_data)) {
     check_unused(spec$columns, "`new_data`")
     return(map_set(hulls, function(hull) {
@@ -149,19 +146,8 @@ cost_curve_cv <- function(
   check_no_dots(...)
   data <- as_data(data)
   plan <- read_plan(selection, threshold, calibrated_at, !missing(threshold))
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      folds = folds,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, score, weights, folds, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     total <- class_weights(cases)
     prevalence <- share_of_positives(total)

@@ -63,19 +63,8 @@ cross_validate <- function(
   check_no_dots(...)
   data <- as_data(data)
   check_function(procedure, "procedure")
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      folds = folds,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, score, weights, folds, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     validation <- run_splits(splits, cases, function(rows) {
       fold <- hold_out(cases, rows)

@@ -85,12 +85,16 @@ certifiable <- function(
 ) {
   check_no_dots(...)
   hull <- as_hull_arg(hull, one_class = TRUE)
-  request <- plan_request(
-    read_targets(pos, neg, accuracy),
-    member_conditions(prevalence, cost_fp, cost_fn, skew),
-    confidence,
+  goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
+  conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
+  n_joint <- count_joint(joint, hull, confidence)
+  request <- new_request(
+    goal,
+    conditions,
+    confidence %||% NA,
+    FALSE,
     step,
-    count_joint(joint, hull, confidence)
+    n_joint
   )
   plan_table(hull, request, FALSE, function(name, problem) {
     value <- best_certified(name, problem)
@@ -127,12 +131,16 @@ cases_needed <- function(
     "at least 0.5",
     function(x) x >= 0.5
   )
-  request <- plan_request(
-    read_targets(pos, neg, accuracy),
-    member_conditions(prevalence, cost_fp, cost_fn, skew),
-    confidence,
+  goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
+  conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
+  n_joint <- count_joint(joint, hull, confidence)
+  request <- new_request(
+    goal,
+    conditions,
+    confidence %||% NA,
+    FALSE,
     step,
-    count_joint(joint, hull, confidence)
+    n_joint
   )
   if (!is.null(max_abstention)) {
     request$max_abstention <- as_numbers(
@@ -157,17 +165,6 @@ cases_needed <- function(
       }
     )
   })
-}
-
-plan_request <- function(targets, conditions, confidence, step, n_joint) {
-  goal <- new_goal("reliable", targets = targets)
-  new_request(
-    goal,
-    conditions,
-    confidence %||% NA,
-    step = step,
-    n_joint = n_joint
-  )
 }
 
 plan_table <- function(hull, request, planning, columns) {

@@ -87,18 +87,8 @@ roc_hull <- function(
     lazy = TRUE,
     hint = "For vectors, use `roc_hull_vec()`."
   )
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, score, weights, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (is_lazy(data)) {
     if (!is_unset(spec$columns$cluster)) {
       abort_isoroc(

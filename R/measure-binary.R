@@ -20,84 +20,50 @@ cost_mix <- function(conditions) {
   mix
 }
 
-# The cells of each measure's `top` and `bottom`, and how its classes are mixed:
-# as "counted", at the "prevalence", by "cost", or as "rates". It is about the
-# `zone` of one answer, and has a `rank` if the rule gives that answer.
-new_measure <- function(label, top, bottom, mix, zone = NULL, rank = NA_real_) {
-  as.list(environment())
+# The cells of a measure's `top` and `bottom`, and how its classes are mixed: as
+# "counted", at the "prevalence", by "cost", or as "rates". By default its id
+# is its `label`.
+new_measure <- function(top, bottom, mix, label = NULL) {
+  cells <- c("tp", "fn", "up", "fp", "tn", "un")
+  flags <- function(text) text == "all" | cells %in% strsplit(text, " ")[[1]]
+  top <- flags(top)
+  bottom <- flags(bottom)
+  mget(names(formals()))
 }
 
-binary_measures <- local({
-  cells <- c("tp", "fn", "up", "fp", "tn", "un")
-  in_zone <- list(
-    pos = c("tp", "fp"),
-    neg = c("fn", "tn"),
-    abstain = c("up", "un")
-  )
-  by_zone <- function(name, zones, measure) {
-    measures <- Map(measure, in_zone[zones], zones)
-    stats::setNames(measures, paste0(name, "_", names(measures)))
-  }
-  c(
-    by_zone("precision", c("pos", "neg"), function(own, zone) {
-      right <- intersect(own, c("tp", "tn"))
-      new_measure("{precision}", right, own, "cost", zone)
-    }),
-    list(
-      sensitivity = new_measure(
-        "sensitivity",
-        c("tp", "up"),
-        cells[1:3],
-        "counted",
-        "neg",
-        1
-      ),
-      specificity = new_measure(
-        "specificity",
-        c("tn", "un"),
-        cells[4:6],
-        "counted",
-        "pos",
-        2
-      ),
-      accuracy = new_measure(
-        "accuracy",
-        c("tp", "tn"),
-        cells[-c(3, 6)],
-        "cost"
-      ),
-      abstention = new_measure(
-        "{abstention}",
-        in_zone$abstain,
-        cells,
-        "prevalence",
-        "abstain",
-        5
-      ),
-      ppv = new_measure("PPV", "tp", in_zone$pos, "prevalence", "pos", 3),
-      npv = new_measure("NPV", "tn", in_zone$neg, "prevalence", "neg", 4),
-      upr = new_measure("upr", "up", cells[1:3], "counted"),
-      unr = new_measure("unr", "un", cells[4:6], "counted")
-    ),
-    by_zone("likelihood_ratio", names(in_zone), function(own, zone) {
-      new_measure("likelihood ratio", own[[1]], own[[2]], "rates", zone)
-    }),
-    by_zone("share", c("pos", "neg"), function(own, zone) {
-      new_measure("share", own, cells, "prevalence", zone)
-    }),
-    by_zone("risk", names(in_zone), function(own, zone) {
-      new_measure("risk", own[[1]], own, "prevalence", zone)
-    }),
-    list(
-      observed_prevalence = new_measure(
-        "observed prevalence",
-        cells[1:3],
-        cells,
-        "counted"
-      )
-    )
-  )
-})
+# In the order of tidy().
+binary_measures <- list(
+  precision_pos = new_measure("tp", "tp fp", "cost", "{precision}"),
+  precision_neg = new_measure("tn", "tn fn", "cost", "{precision}"),
+  sensitivity = new_measure("tp up", "tp up fn", "counted"),
+  specificity = new_measure("tn un", "tn un fp", "counted"),
+  accuracy = new_measure("tp tn", "tp tn fp fn", "cost"),
+  abstention = new_measure("up un", "all", "prevalence", "{abstention}"),
+  cost_classified = new_measure("fp fn", "tp tn fp fn", "prevalence"),
+  cost = new_measure("all", "all", "prevalence"),
+  ppv = new_measure("tp", "tp fp", "prevalence", "PPV"),
+  npv = new_measure("tn", "tn fn", "prevalence", "NPV"),
+  upr = new_measure("up", "tp up fn", "counted"),
+  unr = new_measure("un", "tn un fp", "counted"),
+  likelihood_ratio_pos = new_measure("tp", "fp", "rates"),
+  likelihood_ratio_neg = new_measure("fn", "tn", "rates"),
+  likelihood_ratio_abstain = new_measure("up", "un", "rates"),
+  share_pos = new_measure("tp fp", "all", "prevalence"),
+  share_neg = new_measure("fn tn", "all", "prevalence"),
+  risk_pos = new_measure("tp", "tp fp", "prevalence"),
+  risk_neg = new_measure("fn", "fn tn", "prevalence"),
+  risk_abstain = new_measure("up", "up un", "prevalence"),
+  observed_prevalence = new_measure("tp up fn", "all", "counted")
+)
+
+# Tables show these in their order, each if the rule gives that answer.
+ranked_measures <- c(
+  sensitivity = "neg",
+  specificity = "pos",
+  ppv = "pos",
+  npv = "neg",
+  abstention = "abstain"
+)
 
 mix_for <- function(mix, conditions) {
   switch(
@@ -108,46 +74,22 @@ mix_for <- function(mix, conditions) {
   )
 }
 
-# The same as matrices of cells by measures, with the two costs.
-cell_flags <- local({
-  cells <- c("tp", "fn", "up", "fp", "tn", "un")
-  measures <- c(
-    binary_measures,
-    list(
-      cost = new_measure(NULL, cells, cells, "prevalence"),
-      cost_classified = new_measure(
-        NULL,
-        cells[c(2, 4)],
-        cells[-c(3, 6)],
-        "prevalence"
-      )
-    )
-  )
-  flags <- function(part) {
-    vapply(measures, function(x) cells %in% x[[part]], logical(6))
-  }
-  list(
-    top = flags("top"),
-    bottom = flags("bottom"),
-    mix = vapply(measures, `[[`, "", "mix")
-  )
-})
-
 # The `top` and `bottom` of some measures, a column each, and whether each is
 # `within_classes`.
 measure_terms <- function(ids, conditions, extra_costs = NULL) {
-  kinds <- cell_flags$mix[ids]
+  field <- function(name, type) vapply(binary_measures[ids], `[[`, type, name)
+  kinds <- field("mix", "")
   mixes <- lapply(unique(kinds), mix_for, conditions)
   own <- match(kinds, unique(kinds))
   each <- vapply(mixes, function(mix) rep(mix$each, each = 3), double(6))[, own]
-  top <- cell_flags$top[, ids, drop = FALSE] * each
+  top <- field("top", logical(6)) * each
   prices <- c(fn = conditions$cost_fn, fp = conditions$cost_fp, extra_costs)
   prices <- prices[table_cells]
   priced <- startsWith(ids, "cost")
   top[, priced] <- top[, priced] * replace(prices, is.na(prices), 0)
   list(
     top = top,
-    bottom = cell_flags$bottom[, ids, drop = FALSE] * each,
+    bottom = field("bottom", logical(6)) * each,
     within_classes = vapply(mixes, `[[`, NA, "within_classes")[own]
   )
 }
@@ -199,14 +141,15 @@ list_ratios.default <- function(rule, cells, answered = answers_given(rule)) {
   })
 }
 
-# In the order of tidy().
 listed_measures <- function(rule) {
-  ids <- setdiff(names(binary_measures), c("upr", "unr"))
-  costs <- c(
-    if (!is.null(rule$goal$limit)) "cost_classified",
-    if (!is.null(rule$goal$extra_costs)) "cost"
+  unpriced <- c(
+    cost_classified = is.null(rule$goal$limit),
+    cost = is.null(rule$goal$extra_costs)
   )
-  ids <- append(ids, costs, match("abstention", ids))
+  ids <- setdiff(
+    names(binary_measures),
+    c("upr", "unr", names(which(unpriced)))
+  )
   unique(append(ids, if (!has_equal_costs(rule$conditions)) c("ppv", "npv"), 2))
 }
 
@@ -232,22 +175,22 @@ target_ratio <- function(target, rule, answered) {
 
 measure_ratio <- function(id, terms, rule, answered, targeted) {
   terms$target <- unname(c(rule$goal$limit, NA_real_)[id])
+  if (startsWith(id, "cost")) {
+    return(rlang::exec(price_ratio, id, !!!terms))
+  }
   measure <- binary_measures[[id]]
-  if (is.null(measure)) {
-    return(rlang::exec(price_ratio, id, !!!terms, headline = TRUE))
-  }
-  label <- say(measure$label)
-  if (measure$mix == "cost") {
-    label <- mark_weighted(label, "accuracy", rule$conditions)
-  }
-  if (!is.null(measure$zone) && endsWith(id, measure$zone)) {
-    label <- metric_title(label, id, measure$zone, rule$about)
+  zone <- zone_ids[endsWith(id, paste0("_", zone_ids))]
+  name <- chartr("_", " ", sub("_(pos|neg|abstain)$", "", id))
+  label <- say(measure$label %||% name)
+  label <- mark_weighted(label, name, rule$conditions)
+  if (length(zone) > 0) {
+    label <- metric_title(label, id, zone, rule$about)
   }
   # With equal costs a precision is a predictive value.
-  twin <- paste0("precision_", measure$zone) %in%
+  twin <- c(ppv = "precision_pos", npv = "precision_neg")[id] %in%
     targeted &&
-    id %in% c("ppv", "npv") &&
     has_equal_costs(rule$conditions)
+  is_shown <- isTRUE(answered[ranked_measures[id]])
   rlang::exec(
     ratio,
     id,
@@ -255,8 +198,6 @@ measure_ratio <- function(id, terms, rule, answered, targeted) {
     at_most = id == "abstention",
     label = label,
     share = measure$mix != "rates",
-    rank = if (all(answered[measure$zone]) && !twin) measure$rank else NA_real_,
-    headline = id == "abstention" ||
-      id %in% c("ppv", "npv") && length(targeted) == 0
+    rank = if (is_shown && !twin) match(id, names(ranked_measures)) else NA
   )
 }

@@ -22,7 +22,6 @@ ratio <- function(
   share = TRUE,
   rank = NA_real_,
   of_class = FALSE,
-  headline = !is.na(target),
   judged = TRUE
 ) {
   rank <- ifelse(is.na(target), rank, 0)
@@ -112,16 +111,14 @@ class_ratios <- function(
       right,
       answered,
       target = accuracy,
-      rank = 1,
-      headline = TRUE
+      rank = 1
     ),
     ratio(
       "abstention",
       !answered,
       1,
       label = word("abstention"),
-      rank = 5,
-      headline = TRUE
+      rank = 5
     )
   )
 }

@@ -92,29 +92,23 @@ has_equal_costs <- function(conditions) {
 }
 
 describe_conditions <- function(conditions, about, with_shares = TRUE) {
+  stated <- if (!is.null(conditions$prevalence)) {
+    positive <- quoted(class_names(about)[["pos"]])
+    sprintf("%s (%s)", format_prevalence(conditions$prevalence), positive)
+  }
+  costs <- format_number(c(conditions$cost_fp, conditions$cost_fn), 4)
   setting(c(
-    if (!is.null(conditions$prevalence)) {
-      sprintf(
-        if (with_shares) {
-          paste(
-            "Shares and predictive values are for a prevalence of %s (%s);",
-            "counts are the sample's."
-          )
-        } else {
-          "A prevalence of %s (%s) is assumed."
-        },
-        format_prevalence(conditions$prevalence),
-        quoted(class_names(about)[["pos"]])
-      )
+    if (with_shares) {
+      start <- "Shares and predictive values are for a prevalence of"
+      sprintf("%s %s; counts are the sample's.", start, stated)
+    } else {
+      sprintf("A prevalence of %s is assumed.", stated)
     },
     if (!is.null(conditions$skew)) {
       sprintf("The skew ratio is %s.", format_number(conditions$skew, 4))
     } else if (conditions$cost_fp != 1 || conditions$cost_fn != 1) {
-      sprintf(
-        "A false positive costs %s and a false negative %s.",
-        format_number(conditions$cost_fp, 4),
-        format_number(conditions$cost_fn, 4)
-      )
+      prices <- "A false positive costs %s and a false negative %s."
+      sprintf(prices, costs[[1]], costs[[2]])
     }
   ))
 }

@@ -124,16 +124,8 @@ monitor <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      labelled_prob = labelled_prob,
-      time = time
-    ),
-    na_rm = na_rm
-  )
+  selections <- case_columns(truth, score, weights, labelled_prob, time)
+  spec <- case_spec(selections, na_rm = na_rm)
   spec$unlabelled <- spec$frequency <- TRUE
   given <- read_rule_and_data(spec, rule, data)
   if (is_unset(spec$columns$time)) {

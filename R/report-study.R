@@ -42,13 +42,7 @@ study_spec <- function(
   ...
 ) {
   check_no_dots(...)
-  columns <- rlang::enquos(
-    truth = truth,
-    score = score,
-    weights = weights,
-    labelled_prob = labelled_prob,
-    cluster = cluster
-  )
+  columns <- case_columns(truth, score, weights, labelled_prob, cluster)
   case_spec(columns, na_rm = na_rm, frequency = frequency)
 }
 

@@ -42,66 +42,38 @@ describe_unused <- function(rule, summary) {
   goal <- rule$goal
   allowed <- max(rule$certificate$allowed %||% goal$limit, 0)
   unused <- allowed - summary$abstention
-  one_case <- min(rule_conditions(rule)$share, 0.001)
+  one_case <- max(min(rule_conditions(rule)$share, 0.001), 1 / sum(rule$counts))
+  tie <- max(goal$ties[answered_sides(rule$zones)], 0)
+  reason <- if (!is.null(goal$step)) {
+    "no multiple of the step that uses more would lower that cost"
+  } else if (tie > unused && summary$cost_classified > 0) {
+    tied <- say("%s of the {cases} are tied", format_percent(tie))
+    paste(tied, "at a threshold, and no threshold splits a tie")
+  } else {
+    say("to {abstain on} more would not lower that cost")
+  }
+  cost <- format_number(summary$cost_classified)
+  allowance <- if (is_certified(rule)) format_percent(allowed)
   c(
-    say(
-      "Errors cost %s for each {answered} {case}.",
-      format_number(summary$cost_classified)
-    ),
-    if (is_certified(rule)) {
-      sprintf(
-        "The guarantee allows %s in a sample of this size.",
-        format_percent(allowed)
-      )
-    },
-    if (unused > max(one_case, 1 / sum(rule$counts)) + 1e-12 || unused > 0.05) {
-      tie <- max(goal$ties[answered_sides(rule$zones)], 0)
-      sprintf(
-        "It leaves %s unused: %s.",
-        format_percent(unused),
-        if (is.null(goal$step) && tie > unused && summary$cost_classified > 0) {
-          say(
-            paste(
-              "%s of the {cases} are tied at a threshold, and no threshold",
-              "splits a tie"
-            ),
-            format_percent(tie)
-          )
-        } else if (!is.null(goal$step)) {
-          "no multiple of the step that uses more would lower that cost"
-        } else {
-          say("to {abstain on} more would not lower that cost")
-        }
-      )
+    say("Errors cost %s for each {answered} {case}.", cost),
+    sprintf("The guarantee allows %s in a sample of this size.", allowance),
+    if (unused > one_case + 1e-12 || unused > 0.05) {
+      sprintf("It leaves %s unused: %s.", format_percent(unused), reason)
     }
   )
 }
 
 describe_empty_zone <- function(rule) {
-  empty <- setdiff(
-    sides,
-    c(answered_sides(rule$zones), target_sides(rule$goal$targets))
-  )
-  vapply(empty, FUN.VALUE = "", USE.NAMES = FALSE, function(side) {
-    label <- quoted(zone_names(rule$about)[[side]])
-    if (limits_cost(rule$goal) && is_certified(rule)) {
-      return(sprintf(
-        "It never answers %s: that could not be certified within the cap.",
-        label
-      ))
-    }
-    tie <- rule$goal$ties[[side]]
-    sprintf(
-      paste(
-        "It never answers %s: even at that end of the scores%s the answer",
-        "would be wrong too often."
-      ),
-      label,
-      if (tie > 0) {
-        say(", where %s of the {cases} are tied,", format_percent(tie))
-      } else {
-        ""
-      }
-    )
-  })
+  used <- c(answered_sides(rule$zones), target_sides(rule$goal$targets))
+  empty <- setdiff(sides, used)
+  ties <- rule$goal$ties[empty]
+  tied <- say(", where %s of the {cases} are tied,", format_percent(ties))
+  reason <- if (limits_cost(rule$goal) && is_certified(rule)) {
+    "that could not be certified within the cap"
+  } else {
+    end <- paste0("even at that end of the scores", ifelse(ties > 0, tied, ""))
+    paste(end, "the answer would be wrong too often")
+  }
+  labels <- quoted(zone_names(rule$about)[empty])
+  sprintf("It never answers %s: %s.", labels, reason)
 }

@@ -74,11 +74,7 @@ rule_max_abstention <- function(
     )
   }
   conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  n_joint <- count_joint(joint, hull, confidence)
-  design_rules(
-    hull,
-    new_request(goal, conditions, confidence, randomize, step, n_joint)
-  )
+  design_rules(hull, goal, conditions, confidence, randomize, step, joint)
 }
 
 #' @rdname rule_max_abstention
@@ -101,11 +97,7 @@ rule_max_cost <- function(
   limit <- c(cost_classified = as_positive(max, "max", zero = TRUE))
   goal <- new_goal("bounded", limit = limit)
   conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  n_joint <- count_joint(joint, hull, confidence)
-  design_rules(
-    hull,
-    new_request(goal, conditions, confidence, randomize, step, n_joint)
-  )
+  design_rules(hull, goal, conditions, confidence, randomize, step, joint)
 }
 
 #' @export

@@ -138,31 +138,20 @@ describe_cascade_prices <- function(rule) {
   prices <- rule$prices
   used <- format_number(design_prices(prices, length(rule$stages)), 7)
   last <- length(used)
-  stages <- sprintf("The stages cost %s", enumerate(used[-last], max = 10))
+  stages <- enumerate(used[-last], max = 10)
+  taken <- "The design took the stages to cost %s, and {an abstention} %s."
   if (is.null(prices$stages)) {
-    c(
-      setting(say(
-        "The design took each stage, and then {an abstention}, to cost %d %s",
-        price_step,
-        "times the one before."
-      )),
-      advice("Give your own `price` and `cost_abstain`.")
-    )
-  } else if (is.null(prices$abstention)) {
-    c(
-      setting(say(
-        c(
-          "%s. The design took {an abstention} to cost %s, which the cost of",
-          "{a case} leaves out."
-        ),
-        stages,
-        used[[last]]
-      )),
-      advice("Give your own `cost_abstain`.")
-    )
-  } else {
-    setting(say("%s, and {an abstention} costs %s.", stages, used[[last]]))
+    own <- advice("Give your own `price` and `cost_abstain`.")
+    return(c(setting(say(taken, stages, used[[last]])), own))
   }
+  given <- "The stages cost %s, and {an abstention} costs %s."
+  c(
+    setting(say(given, stages, used[[last]])),
+    if (is.null(prices$abstention)) {
+      left_out <- "That last price is assumed, and the cost of {a case} omits it."
+      c(setting(say(left_out)), advice("Give your own `cost_abstain`."))
+    }
+  )
 }
 
 describe_cheaper_alone <- function(rule) {
@@ -172,13 +161,11 @@ describe_cheaper_alone <- function(rule) {
   silence <- prices[[nrow(table) + 1]]
   alone <- stages + silence * table$abstention_alone
   own <- sum(stages * table$reached, silence * table$abstention)
+  best <- score_name(rule$stages[[which.min(alone)]]$about)
   if (min(alone) < own * (1 - 1e-9)) {
     c(
-      caveat(sprintf(
-        "At those prices, %s alone is cheaper than the cascade.",
-        score_name(rule$stages[[which.min(alone)]]$about)
-      )),
-      advice("rule_reliable() gives that rule.")
+      caveat("At those prices,", best, "alone is cheaper than the cascade."),
+      advice("rule_reliable() gives a rule on one score.")
     )
   }
 }

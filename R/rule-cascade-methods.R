@@ -186,15 +186,14 @@ list_ratios.isoroc_cascade_rule <- function(rule, cells, answered) {
       paste0("reached_", i),
       stage >= i,
       label = paste("reaches", score_name(rule$stages[[i]]$about)),
-      rank = if (varies) 6 else NA_real_,
-      headline = varies
+      rank = if (varies) 6 else NA_real_
     )
   })
   prices <- rule$prices
   cost <- if (!is.null(prices$stages)) {
     silence <- (zones$answer == 3) * (prices$abstention %||% 0)
     paid <- cumsum(prices$stages)[stage] + silence
-    list(at_mix(price_ratio, "cost", paid, headline = TRUE))
+    list(at_mix(price_ratio, "cost", paid))
   }
   risks <- lapply(seq_len(nrow(zones)), function(i) {
     own <- seq_len(nrow(zones)) == i

@@ -90,18 +90,8 @@ rule_cascade <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      score = score,
-      weights = weights,
-      cluster = cluster
-    ),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
+  selections <- case_columns(truth, score, weights, cluster)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc("Give a target for the pathway: `pos`, `neg` or both.")
   }

@@ -55,11 +55,7 @@ rule_cutoff <- function(
     )
   }
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  n_joint <- count_joint(joint, hull, confidence)
-  design_rules(
-    hull,
-    new_request(goal, conditions, confidence, FALSE, step, n_joint)
-  )
+  design_rules(hull, goal, conditions, confidence, FALSE, step, joint)
 }
 
 cutoff_goal <- function(target) {

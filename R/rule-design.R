@@ -1,6 +1,16 @@
 # From a request to a rule.
 
-design_rules <- function(hull, request) {
+design_rules <- function(
+  hull,
+  goal,
+  conditions,
+  confidence,
+  randomize,
+  step,
+  joint
+) {
+  n_joint <- count_joint(joint, hull, confidence)
+  request <- new_request(goal, conditions, confidence, randomize, step, n_joint)
   map_problems(hull, request, design_rule)
 }
 

@@ -89,25 +89,16 @@ describe_outcome <- function(rule, summary) {
 }
 
 describe_ruled_out <- function(rule, share) {
-  if (is.na(share)) {
-    return(NULL)
-  }
   positive <- quoted(class_names(rule$about)[["pos"]])
-  if (!counts_cases(rule)) {
-    return(say(
-      "%s wrongly {rules out} %s of the %s {cases}.",
-      if (is_weighted(rule)) "By weight, it" else "It",
-      format_percent(share),
-      positive
-    ))
+  counts <- format_count(c(rule$counts[["fn"]], count_totals(rule$counts)))
+  share <- format_percent(share[!is.na(share)])
+  if (counts_cases(rule)) {
+    template <- "It wrongly {rules out} %s of the %s %s {cases} (%s)."
+    say(template, counts[[1]], counts[[2]], positive, share)
+  } else {
+    start <- if (is_weighted(rule)) "By weight, it" else "It"
+    say("%s wrongly {rules out} %s of the %s {cases}.", start, share, positive)
   }
-  say(
-    "It wrongly {rules out} %s of the %s %s {cases} (%s).",
-    format_count(rule$counts[["fn"]]),
-    format_count(count_totals(rule$counts)[["pos"]]),
-    positive,
-    format_percent(share)
-  )
 }
 
 rule_cells <- function(rule, summary) {

@@ -45,7 +45,7 @@ rule_min_cost <- function(
     conditions,
     right_costs(benefit_tp, benefit_tn)
   )
-  design_rules(hull, new_request(goal, conditions, step = step))
+  design_rules(hull, goal, conditions, NULL, FALSE, step, FALSE)
 }
 
 right_costs <- function(benefit_tp, benefit_tn) {
@@ -74,17 +74,15 @@ describe_no_pay <- function(goal, conditions) {
   prices <- prices_of(goal, conditions)
   mix <- unlist(lapply(cpp_chow(prices)$mixes, `[[`, 1))
   limit <- sum(prices$pos * mix) / sum(mix)
+  alike <- diff(prices$abstain) == 0
+  start <- if (alike) "It" else "Priced alike for both classes, it"
   paste(
     "Abstaining cannot pay at these costs,",
     "so this is the best single threshold.",
     if (limit > 0) {
       sprintf(
         "%s would have to cost less than %s.",
-        if (diff(prices$abstain) == 0) {
-          "It"
-        } else {
-          "Priced alike for both classes, it"
-        },
+        start,
         format_number(limit, 4)
       )
     }
@@ -93,26 +91,17 @@ describe_no_pay <- function(goal, conditions) {
 
 describe_priced <- function(goal, rule) {
   extra <- lapply(goal$extra_costs * c(-1, -1, 1, 1) + 0, format_number, 4)
-  prices <- c(
-    if (extra$up == extra$un) {
-      say("{An abstention} costs %s.", extra$up)
-    } else {
-      say(
-        "{An abstention} costs %s on a positive and %s on a negative.",
-        extra$up,
-        extra$un
-      )
-    },
-    if (extra$tp != "0" || extra$tn != "0") {
-      sprintf(
-        "A true positive gains %s and a true negative %s.",
-        extra$tp,
-        extra$tn
-      )
-    }
-  )
+  price <- if (extra$up == extra$un) {
+    extra$up
+  } else {
+    paste(extra$up, "on a positive and", extra$un, "on a negative")
+  }
+  gains <- "A true positive gains %s and a true negative %s."
   c(
-    setting(prices),
+    setting(say("{An abstention} costs %s.", price)),
+    if (extra$tp != "0" || extra$tn != "0") {
+      setting(sprintf(gains, extra$tp, extra$tn))
+    },
     describe_cost(rule),
     if (!goal$pays) describe_no_pay(goal, rule$conditions)
   )

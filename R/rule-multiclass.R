@@ -155,7 +155,7 @@ list_ratios.isoroc_multiclass_rule <- function(rule, cells, answered) {
   c(
     class_ratios(rule, cells),
     list(
-      price_ratio("cost", paid, 1, headline = TRUE),
+      price_ratio("cost", paid, 1),
       price_ratio("cost_classified", ifelse(is_error, paid, 0), given)
     )
   )

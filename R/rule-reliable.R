@@ -118,11 +118,7 @@ rule_reliable <- function(
   hull <- as_hull_arg(hull, one_class = TRUE)
   goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  n_joint <- count_joint(joint, hull, confidence)
-  design_rules(
-    hull,
-    new_request(goal, conditions, confidence, randomize, step, n_joint)
-  )
+  design_rules(hull, goal, conditions, confidence, randomize, step, joint)
 }
 
 #' @export

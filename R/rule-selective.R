@@ -86,15 +86,16 @@ rule_selective <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
+  selections <- case_columns(
+    truth,
+    probabilities,
+    prediction,
+    score,
+    weights,
+    cluster
+  )
   spec <- case_spec(
-    rlang::enquos(
-      truth = truth,
-      probabilities = probabilities,
-      prediction = prediction,
-      score = score,
-      weights = weights,
-      cluster = cluster
-    ),
+    selections,
     na_rm = na_rm,
     frequency = frequency,
     direction = direction

@@ -80,23 +80,20 @@ describe_too_rare <- function(claims, rule) {
 }
 
 describe_overrun <- function(claim, certificate) {
+  budget <- format_preset(claim$value)
+  least <- format_percent(claim$reach, claim$value)
+  allowed <- format_percent(pmax(certificate$allowed, 0))
   c(
-    caveat(sprintf(
-      "The budget of %s cannot be kept together with the targets.",
-      format_preset(claim$value)
-    )),
+    caveat(
+      "The budget of",
+      budget,
+      "cannot be kept together with the targets."
+    ),
     say(
-      "The rule {abstains on} %s of the {cases}, the least that they allow%s.",
-      format_percent(claim$reach, claim$value),
-      if (is.null(certificate)) {
-        ""
-      } else {
-        sprintf(
-          "; a guarantee for the budget needs %s or less",
-          format_percent(max(certificate$allowed, 0))
-        )
-      }
-    )
+      "The rule {abstains on} %s of the {cases}, the least that they allow.",
+      least
+    ),
+    sprintf("A guarantee for the budget needs %s or less.", allowed)
   )
 }
 
@@ -174,20 +171,13 @@ format_reach <- function(value, target = bare_metric("precision")) {
 
 describe_uncertified <- function(claim, target, rule) {
   hints <- rule[["goal"]]$hints[[claim$name]]
+  reach <- if (!is.na(claim$reach)) format_reach(claim$reach, target)
+  luck <- "Since counts are whole, the stricter target of %s happens to pass."
   c(
-    if (is.na(claim$reach)) {
-      "These data certify no value of it."
-    } else {
-      sprintf(
-        "These data would certify a target of %s.",
-        format_reach(claim$reach, target)
-      )
-    },
+    if (is.null(reach)) "These data certify no value of it.",
+    sprintf("These data would certify a target of %s.", reach),
     if (!is.null(hints$stricter)) {
-      sprintf(
-        "Since counts are whole, the stricter target of %s happens to pass.",
-        format_value(hints$stricter, target)
-      )
+      sprintf(luck, format_value(hints$stricter, target))
     },
     if (!metric_of(target)$at_most) describe_needed(claim, target),
     describe_size_range(hints$n, hints$n_low, hints$n_high)
@@ -214,20 +204,16 @@ describe_needed <- function(claim, target) {
 }
 
 describe_size_range <- function(n, low, high) {
-  if (!isTRUE(is.finite(low))) {
-    NULL
-  } else if (is.na(n)) {
-    say("If so, it would probably take at least %s {cases}.", format_count(low))
+  if (!isTRUE(is.finite(low) && low < high)) {
+    return(NULL)
+  }
+  ends <- format_count(c(low, high))
+  if (is.na(n)) {
+    say("If so, it would probably take at least %s {cases}.", ends[[1]])
   } else if (is.infinite(high)) {
-    say(
-      "As few as %s {cases} may do, but it may also be that no number does.",
-      format_count(low)
-    )
-  } else if (low < high) {
-    say(
-      "The plausible range is %s to %s {cases}.",
-      format_count(low),
-      format_count(high)
-    )
+    few <- say("As few as %s {cases} may do,", ends[[1]])
+    paste(few, "but it may also be that no number does.")
+  } else {
+    say("The plausible range is %s to %s {cases}.", ends[[1]], ends[[2]])
   }
 }

@@ -43,3 +43,12 @@ select_cases <- function(spec, data, score = NULL) {
     weights = select_optional(data, spec$columns$weights, "weights")
   )
 }
+
+# As rlang::enquos(), for arguments that select columns, each under its name.
+case_columns <- function(...) {
+  arguments <- rlang::enquos0(...)
+  names <- lapply(arguments, rlang::quo_get_expr)
+  names(names) <- as.character(names)
+  defuse <- as.call(c(rlang::enquos, names))
+  eval(defuse, rlang::quo_get_env(arguments[[1]]))
+}

@@ -73,12 +73,8 @@ fit_classifier <- function(
   ...,
   cluster = NULL
 ) {
-  spec <- case_spec(
-    rlang::enquos(folds = folds, cluster = cluster),
-    positive,
-    na_rm,
-    direction = direction
-  )
+  selections <- case_columns(folds, cluster)
+  spec <- case_spec(selections, positive, na_rm, direction = direction)
   job <- read_job(spec, formula, data, holdout)
   if (is_tidymodel(fit) && missing(predict)) {
     predict <- probability_of(job$cases$classes$pos[[1]])
@@ -110,12 +106,8 @@ cross_validate_classifier <- function(
   ...,
   cluster = NULL
 ) {
-  spec <- case_spec(
-    rlang::enquos(folds = folds, cluster = cluster),
-    positive,
-    na_rm,
-    direction = direction
-  )
+  selections <- case_columns(folds, cluster)
+  spec <- case_spec(selections, positive, na_rm, direction = direction)
   job <- read_job(spec, formula, data, holdout, repeats)
   if (is_tidymodel(fit) && missing(predict)) {
     predict <- probability_of(job$cases$classes$pos[[1]])

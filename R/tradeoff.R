@@ -61,17 +61,9 @@ tradeoff_curve <- function(
   }
   check_parallel(pos = seq_len(sizes[[1]]), neg = seq_len(sizes[[2]]))
   index <- lapply(sizes, function(size) rep_len(seq_len(size), max(sizes)))
-  map_tradeoffs(
-    hull,
-    targets,
-    index,
-    prevalence,
-    list(cost_fp, cost_fn, skew),
-    confidence,
-    randomize,
-    step,
-    joint
-  )
+  conditions <- tradeoff_conditions(prevalence, cost_fp, cost_fn, skew)
+  options <- list(randomize = randomize, step = step, joint = joint)
+  map_tradeoffs(hull, targets, index, conditions, confidence, options)
 }
 
 #' @rdname tradeoff_curve
@@ -102,17 +94,9 @@ tradeoff_map <- function(
     )
   }
   index <- expand.grid(lapply(sizes, seq_len))
-  map_tradeoffs(
-    hull,
-    targets,
-    index,
-    prevalence,
-    list(cost_fp, cost_fn, skew),
-    confidence,
-    randomize,
-    step,
-    joint
-  )
+  conditions <- tradeoff_conditions(prevalence, cost_fp, cost_fn, skew)
+  options <- list(randomize = randomize, step = step, joint = joint)
+  map_tradeoffs(hull, targets, index, conditions, confidence, options)
 }
 
 target_sizes <- function(targets) {
@@ -121,48 +105,46 @@ target_sizes <- function(targets) {
   })
 }
 
+each_value <- function(x) {
+  if (length(x) > 1 && is.vector(x, "numeric")) as.list(x) else list(x)
+}
+
+tradeoff_conditions <- function(prevalence, ...) {
+  lapply(each_value(prevalence), new_conditions, ...)
+}
+
+# A trade-off for each hull, each of the `conditions` and each `confidence`.
 map_tradeoffs <- function(
   hull,
   targets,
   index,
-  prevalence,
-  costs,
+  conditions,
   confidence,
-  randomize,
-  step,
-  joint
+  options
 ) {
   hull <- as_hull_arg(hull, one_class = TRUE)
-  check_flag(randomize, "randomize")
-  each <- function(x) {
-    if (length(x) > 1 && is.vector(x, "numeric")) as.list(x) else list(x)
-  }
-  conditions <- lapply(each(prevalence), function(one) {
-    do.call(new_conditions, c(list(one), costs))
-  })
-  levels <- lapply(each(confidence), function(one) {
-    if (!rlang::is_na(one)) as_confidence(one, randomize)
-  })
   goal <- new_goal("reliable", targets = targets)
-  n_joint <- count_joint(joint, hull, confidence)
-  map_set(hull, function(hull) {
-    build_set(
-      key_for(prevalence = unname(prevalence)),
-      character(),
-      function(i) {
-        build_set(key_for(confidence = confidence), character(), function(j) {
-          request <- new_request(
-            goal,
-            conditions[[i]],
-            levels[[j]],
-            randomize,
-            step,
-            n_joint
-          )
-          new_tradeoff(hull, request, index)
-        })
-      }
+  n_joint <- count_joint(options$joint, hull, confidence)
+  prevalence <- unlist(lapply(unname(conditions), `[[`, "prevalence"))
+  at_level <- function(hull, conditions, level) {
+    level <- if (!rlang::is_na(level)) level
+    request <- new_request(
+      goal,
+      conditions,
+      level,
+      options$randomize,
+      options$step,
+      n_joint
     )
+    new_tradeoff(hull, request, index)
+  }
+  levels <- each_value(confidence)
+  map_set(hull, function(hull) {
+    build_set(key_for(prevalence = prevalence), character(), function(i) {
+      build_set(key_for(confidence = confidence), character(), function(j) {
+        at_level(hull, conditions[[i]], levels[[j]])
+      })
+    })
   })
 }
 

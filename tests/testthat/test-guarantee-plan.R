@@ -9,7 +9,11 @@ power_at <- function(n, request, most = 0.9999, ..., studies = 60) {
 }
 
 planned <- function(pos = NULL, neg = NULL) {
-  plan_request(read_targets(pos, neg), new_conditions(), 0.95, NULL, 1)
+  new_request(
+    new_goal("reliable", targets = read_targets(pos, neg)),
+    new_conditions(),
+    0.95
+  )
 }
 
 test_that("the cases needed are enough, and a sixth of them is not", {

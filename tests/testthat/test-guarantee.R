@@ -37,7 +37,11 @@ test_that("every kind of target holds in the population", {
 
 is_certifiable <- function(hull, target, confidence) {
   targets <- read_targets(target, NULL)
-  request <- plan_request(targets, new_conditions(), confidence, NULL, 1)
+  request <- new_request(
+    new_goal("reliable", targets = targets),
+    new_conditions(),
+    confidence
+  )
   zone_hits(new_problem(hull, request), "pos") >= 0
 }
 
@@ -149,7 +153,11 @@ test_that("the warning names a stricter target that happens to pass", {
     rule_reliable(hull, value, prevalence = 0.3, confidence = 0.95)
   }
   targets <- read_targets(0.8, NULL)
-  request <- plan_request(targets, new_conditions(0.3), 0.95, NULL, 1)
+  request <- new_request(
+    new_goal("reliable", targets = targets),
+    new_conditions(0.3),
+    0.95
+  )
   for (trial in seq_len(trials(40))) {
     hull <- hull_of(normal_sample(200, shift = 2))
     problem <- new_problem(hull, request)
