@@ -13,16 +13,19 @@ check_no_dots <- function(...) {
   }
   known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
   name <- c(names(substitute(list(...)))[-1], "")[[1]]
+  listed <- sprintf(
+    "Its arguments are %s.",
+    enumerate(backtick(known), max = 20)
+  )
   if (!nzchar(name)) {
     abort_isoroc(
       "There are more unnamed arguments than this function takes.",
-      i = sprintf("Its arguments are %s.", enumerate(backtick(known), max = 20))
+      i = listed
     )
   }
   abort_isoroc(
     sprintf("`%s` is not an argument of this function.", name),
-    i = suggest(name, known, backtick) %||%
-      sprintf("Its arguments are %s.", enumerate(backtick(known), max = 20))
+    i = suggest(name, known, backtick) %||% listed
   )
 }
 
@@ -35,10 +38,8 @@ suggest <- function(name, known, show) {
 }
 
 abort_must <- function(arg, wanted, x, ...) {
-  abort_isoroc(
-    sprintf("`%s` must be %s, not %s.", arg, wanted, describe_value(x)),
-    ...
-  )
+  given <- describe_value(x)
+  abort_isoroc(sprintf("`%s` must be %s, not %s.", arg, wanted, given), ...)
 }
 
 describe_value <- function(x) {
@@ -107,13 +108,9 @@ as_numbers <- function(x, arg, wanted, valid, several = FALSE, hint = NULL) {
 }
 
 as_positive <- function(x, arg, zero = FALSE, several = FALSE) {
-  as_numbers(
-    x,
-    arg,
-    paste("a finite number", if (zero) "of 0 or more" else "above 0"),
-    function(x) is.finite(x) & (x > 0 | zero & x == 0),
-    several
-  )
+  least <- if (zero) "of 0 or more" else "above 0"
+  valid <- function(x) is.finite(x) & (x > 0 | zero & x == 0)
+  as_numbers(x, arg, paste("a finite number", least), valid, several)
 }
 
 as_share <- function(x, arg, zero = FALSE, one = FALSE, several = FALSE) {
@@ -130,12 +127,9 @@ as_share <- function(x, arg, zero = FALSE, one = FALSE, several = FALSE) {
 }
 
 check_count <- function(x, arg, min = 1, max = .Machine$integer.max) {
-  as_numbers(
-    x,
-    arg,
-    paste("a whole number from", enumerate(format_count(c(min, max)), "to")),
-    function(x) x >= min & x <= max & x == floor(x)
-  )
+  range <- function() enumerate(format_count(c(min, max)), "to")
+  valid <- function(x) x >= min & x <= max & x == floor(x)
+  as_numbers(x, arg, paste("a whole number from", range()), valid)
   invisible()
 }
 
@@ -168,15 +162,11 @@ is_arrow <- function(x) {
 check_data <- function(data, arg = "data", lazy = FALSE, hint = NULL) {
   check_given(data, arg)
   if (!is.data.frame(data) && !(lazy && is_lazy(data))) {
-    abort_must(
-      arg,
-      "a data frame",
-      data,
-      i = if (is_lazy(data) || is_arrow(data)) {
-        "This needs the rows in R: use `dplyr::collect()`."
-      },
-      i = if (is.atomic(data)) hint
-    )
+    collect <- if (is_lazy(data) || is_arrow(data)) {
+      "This needs the rows in R: use `dplyr::collect()`."
+    }
+    hint <- if (is.atomic(data)) hint
+    abort_must(arg, "a data frame", data, i = collect, i = hint)
   }
 }
 

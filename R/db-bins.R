@@ -72,7 +72,9 @@ pieces_of_heavy <- function(heavy, n) {
 }
 
 # Finite, with room to subtract them.
-as_knots <- function(x) sort(unique(pmin(pmax(x, -1e300), 1e300)))
+within_range <- function(x) pmin(pmax(x, -1e300), 1e300)
+
+as_knots <- function(x) sort(unique(within_range(x)))
 
 # SQL for the number of the bin, of about `n`, that holds `s`.
 sql_bin <- function(pieces, n, db) {
@@ -82,15 +84,9 @@ sql_bin <- function(pieces, n, db) {
   log <- sql_log(db)
   inside <- vapply(seq_along(sizes), FUN.VALUE = "", function(i) {
     scale <- even_scale(knots[i + 0:1], log)
-    slope <- max(min(sizes[[i]] / diff(scale$ends), 1e300), -1e300)
-    numbers <- sql_double(c(scale$ends[[1]], slope), db)
-    sprintf(
-      "%.0f + (%s - %s) * %s",
-      starts[i],
-      scale$sql,
-      numbers[1],
-      numbers[2]
-    )
+    slope <- sql_double(within_range(sizes[[i]] / diff(scale$ends)), db)
+    from <- sql_double(scale$ends[[1]], db)
+    sprintf("%.0f + (%s - %s) * %s", starts[i], scale$sql, from, slope)
   })
   leaves <- c("0", inside, sprintf("%.0f", starts[[length(starts)]]))
   # Engines round a cast in different ways, but any of them keeps the order.

@@ -31,23 +31,14 @@ has_few_scores <- function(source, most) {
 # score, `n` rows, and the weights `pos` and `neg`. NULL if they exceed `limit`.
 count_cells <- function(source, cell, limit) {
   groups <- with_groups(source)
-  cells <- sql_select(
-    c(groups, cell = cell, s = "s", p = "p", w = if (has_weights(source)) "w"),
-    source$from
-  )
+  weight <- c(w = if (has_weights(source)) "w")
+  columns <- c(groups, cell = cell, s = "s", p = "p", weight)
+  cells <- sql_select(columns, source$from)
   # Without weights the negatives follow from `n`, which spares the engine.
   sums <- sql_class_sums(source)[c("pos", if (has_weights(source)) "neg")]
-  query <- sql_select(
-    c(
-      with_groups(source, sent = TRUE),
-      low = "MIN(s)",
-      high = "MAX(s)",
-      n = "COUNT(s)",
-      sums
-    ),
-    subquery(cells, "c"),
-    c(groups, "cell")
-  )
+  totals <- c(low = "MIN(s)", high = "MAX(s)", n = "COUNT(s)", sums)
+  sent <- c(with_groups(source, sent = TRUE), totals)
+  query <- sql_select(sent, subquery(cells, "c"), c(groups, "cell"))
   bins <- fetch_counts(source, sql_limit(query, limit + 1, source$db))
   bins$neg <- bins[["neg"]] %||% (bins$n - bins$pos)
   if (nrow(bins) <= limit) lapply(split_by_group(bins, source), join_overlaps)
@@ -60,10 +51,8 @@ fetch_counts <- function(source, query) {
   counts <- lapply(found[setdiff(names(found), groups)], function(x) {
     as.double(x) + 0
   })
-  group <- match_keys(
-    rlang::set_names(found[groups], names(source$groups)),
-    source$key
-  )
+  key <- rlang::set_names(found[groups], names(source$groups))
+  group <- match_keys(key, source$key)
   # No missing value may reach the core. Only the last cut has nothing `below`.
   missing <- anyNA(counts[names(counts) != "below"], recursive = TRUE)
   if (anyNA(group) || missing || any(is.nan(counts$below))) {

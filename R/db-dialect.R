@@ -195,12 +195,10 @@ engine_of <- function(con) {
       return(names(found)[[1]])
     }
   }
+  known <- enumerate(quoted(names(dialects)), max = Inf)
   abort_isoroc(
     sprintf("The SQL of a <%s> is not known.", class(con)[[1]]),
-    i = sprintf(
-      "The known dialects are %s.",
-      enumerate(quoted(names(dialects)), max = Inf)
-    ),
+    i = sprintf("The known dialects are %s.", known),
     i = paste(
       "If the engine speaks one of them, use `as_sql(dialect = )`. Otherwise",
       "fetch the rows with `dplyr::collect()`."

@@ -33,59 +33,40 @@ lazy_hulls <- function(spec, data) {
 
 # Each group's usable `rows`, their `weight`, and how many of them are `pos`.
 group_sizes <- function(by_group) {
-  sizes <- vapply(by_group, FUN.VALUE = double(3), function(own) {
-    c(
-      sum(own$rows),
-      sum(case_weights(own)),
-      sum(own$rows[own$is_positive == 1])
-    )
-  })
-  new_table(rows = sizes[1, ], weight = sizes[2, ], pos = sizes[3, ])
+  each <- function(f) vapply(by_group, function(own) sum(f(own)), 0)
+  new_table(
+    rows = each(function(own) own$rows),
+    weight = each(case_weights),
+    pos = each(function(own) own$rows[own$is_positive == 1])
+  )
 }
 
 # SQL for whether a row is `positive`, and the conditions that it is `usable`.
 usable_rows <- function(source, truth, cases) {
   side <- function(positive) {
-    values <- unique(truth[
-      as.logical(cases$is_positive) == positive & !is.na(truth)
-    ])
-    tests <- vapply(
-      seq_along(values),
-      function(i) sql_equals("y", values[i], source$db, truth),
-      ""
-    )
-    sprintf(
-      "(%s)",
-      paste(c(tests, if (length(tests) == 0) "1 = 0"), collapse = " OR ")
-    )
+    on_side <- as.logical(cases$is_positive) == positive & !is.na(truth)
+    values <- unique(truth[on_side])
+    equals <- function(i) sql_equals("y", values[i], source$db, truth)
+    tests <- vapply(seq_along(values), equals, "")
+    tests <- c(tests, if (length(tests) == 0) "1 = 0")
+    sprintf("(%s)", paste(tests, collapse = " OR "))
   }
-  list(
-    positive = side(TRUE),
-    usable = c(
-      if (!is.null(cases$missing)) {
-        c(
-          sprintf("(%s OR %s)", side(TRUE), side(FALSE)),
-          paste(source$scores, "IS NOT NULL")
-        )
-      },
-      if (has_weights(source)) "w > 0"
-    )
-  )
+  complete <- if (!is.null(cases$missing)) {
+    labelled <- sprintf("(%s OR %s)", side(TRUE), side(FALSE))
+    c(labelled, paste(source$scores, "IS NOT NULL"))
+  }
+  weighty <- if (has_weights(source)) "w > 0"
+  list(positive = side(TRUE), usable = c(complete, weighty))
 }
 
 # For each group, its `bins`: a table of `low`, `high`, `pos` and `neg`, in
 # oriented scores and highest first. count_sorted() gives more.
 count_scores <- function(score, source, direction) {
-  source$from <- subquery(sql_select(
-    c(
-      with_groups(source),
-      s = score,
-      p = sql_case(source$where$positive, "1", "0"),
-      w = if (has_weights(source)) "w"
-    ),
-    source$from,
-    where = source$where$usable
-  ))
+  positive <- sql_case(source$where$positive, "1", "0")
+  weight <- c(w = if (has_weights(source)) "w")
+  columns <- c(with_groups(source), s = score, p = positive, weight)
+  usable <- sql_select(columns, source$from, where = source$where$usable)
+  source$from <- subquery(usable)
   budget <- max_rows()
   size <- sum(source$sizes$rows)
   if (size <= budget || has_few_scores(source, budget)) {
@@ -141,10 +122,8 @@ hull_of_bins <- function(bins, cases, one_class) {
   if (nrow(mixed) > 0) {
     hull$bins <- as.list(bins[c("low", "high")])
     # The exact curve stays in each bin's box, whose corner is this far out.
-    sides <- rates_of(
-      list(tp = mixed$pos, fp = mixed$neg),
-      total_of(hull$vertices)
-    )
+    counts <- list(tp = mixed$pos, fp = mixed$neg)
+    sides <- rates_of(counts, total_of(hull$vertices))
     corners <- sides$tp * sides$fp / (sides$tp + sides$fp)
     hull$error_bound <- max(corners, 0, na.rm = TRUE)
   }

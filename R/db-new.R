@@ -77,11 +77,9 @@ merge_by_zones <- function(spec, x, data, table, columns) {
   merged <- merge_new_cases(spec, x, data, table, columns, sql, cells)
   refused <- Reduce(`|`, lapply(merged$cells, `%in%`, 0))
   if (any(refused)) {
+    rows <- count_of(sum(merged$rows[refused]), "row has", "rows have")
     abort_isoroc(
-      sprintf(
-        "%s values that the rule cannot take.",
-        count_of(sum(merged$rows[refused]), "row has", "rows have")
-      ),
+      sprintf("%s values that the rule cannot take.", rows),
       i = "Probabilities must be 0 or more, and sum to 1.",
       i = "Grades must be among those of the design data."
     )
@@ -95,11 +93,9 @@ check_groups_found <- function(model, cell, data) {
   groups <- groups_of(model)
   lost <- data[cell %in% no_group, groups, drop = FALSE]
   if (nrow(lost) > 0 && !all(is.na(match_keys(key_of(model)[groups], lost)))) {
+    named <- enumerate(backtick(groups))
     abort_isoroc(
-      sprintf(
-        "The engine and R compare the groups in %s differently.",
-        enumerate(backtick(groups))
-      ),
+      sprintf("The engine and R compare the groups in %s differently.", named),
       i = "Cast them to text, in the table and in the design data."
     )
   }

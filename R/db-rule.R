@@ -72,12 +72,8 @@ choose_dialect <- function(con, dialect) {
     return(dialect)
   }
   if (!inherits(con, c("DBIConnection", "spark_connection", "Pool"))) {
-    abort_must(
-      "con",
-      "a database connection",
-      con,
-      i = if (is.character(con)) "Give the name of an engine as `dialect`."
-    )
+    hint <- if (is.character(con)) "Give the name of an engine as `dialect`."
+    abort_must("con", "a database connection", con, i = hint)
   }
   from_engine(engine_of(con))
 }
@@ -97,19 +93,16 @@ each_model <- function(x) {
 # For each model, the decision and then any further columns, by name.
 sql_decisions <- function(rules, table, score, abstain_label) {
   note_ties(rules)
-  Map(
-    each_model(rules),
-    sql_zones(rules, table, score),
-    f = function(own, first) {
-      levels <- decision_levels(answer_labels(first_member(own)), abstain_label)
-      as_text(abstain_label, "abstain_label")
-      decision <- write_first(first, sql_text(levels, table$db))
-      also <- lapply(first$also, function(x) {
-        write_first(x, sql_text(x$labels, table$db))
-      })
-      lapply(c(.decision = decision, also), dbplyr::sql)
-    }
-  )
+  zones <- sql_zones(rules, table, score)
+  Map(each_model(rules), zones, f = function(own, first) {
+    levels <- decision_levels(answer_labels(first_member(own)), abstain_label)
+    as_text(abstain_label, "abstain_label")
+    decision <- write_first(first, sql_text(levels, table$db))
+    also <- lapply(first$also, function(x) {
+      write_first(x, sql_text(x$labels, table$db))
+    })
+    lapply(c(.decision = decision, also), dbplyr::sql)
+  })
 }
 
 augment_lazy <- function(rules, data, score, abstain_label) {

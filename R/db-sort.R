@@ -154,10 +154,8 @@ sql_drop_concave <- function(source, window) {
     window("LAG(fp)")
   )
   columns <- cut_columns(source, "total")
-  judged <- sql_select(
-    c(columns, convex = sql_case(above_chord, "1", "0")),
-    previous_stage
-  )
+  convex <- sql_case(above_chord, "1", "0")
+  judged <- sql_select(c(columns, convex = convex), previous_stage)
   sql_select(columns, subquery(judged), where = "edge + convex > 0")
 }
 

@@ -57,10 +57,8 @@ sql_key <- function(table, name, alias) {
     column <- sprintf(table$db$seconds, column)
   }
   untyped <- table$db$engine == "sqlite" && all(is.na(sample))
-  key <- c(
-    column,
-    if (is_words(sample) || untyped) sprintf(table$db$bytes, column)
-  )
+  may_be_text <- is_words(sample) || untyped
+  key <- c(column, if (may_be_text) sprintf(table$db$bytes, column))
   rlang::set_names(key, paste0(alias, c("", "_bytes"))[seq_along(key)])
 }
 
@@ -110,36 +108,28 @@ merge_cases <- function(spec, source, limit = max_rows()) {
     sprintf("CASE WHEN %s IS NULL THEN 1 END", scores),
     if (weighted) "SIGN(w)"
   )
-  query <- sql_limit(
-    sql_select(selected, source$from, by),
-    limit + 1,
-    source$db
-  )
-  found <- fetch_rows(source, query)
+  query <- sql_select(selected, source$from, by)
+  found <- fetch_rows(source, sql_limit(query, limit + 1, source$db))
   if (nrow(found) > limit) {
     abort_many_rows(source, limit)
   }
   if (any(is.nan(unlist(found[c(lows, highs)])))) {
     abort_changed()
   }
-  data <- rlang::set_names(
-    found[c(kept, lows)],
-    c(names(source$groups), source$columns$truth, names(source$scores))
-  )
+  data <- found[c(kept, lows)]
+  truth <- source$columns$truth
+  names(data) <- c(names(source$groups), truth, names(source$scores))
   if (weighted) {
     check_lazy_weights(found, source$columns$weights, spec$frequency)
     data[[source$columns$weights]] <- as.double(found$weight)
   }
+  extremes <- function(low, high) {
+    cpp_extremes(as.double(c(found[[low]], found[[high]])), thread_count())
+  }
   list(
     data = data[!duplicated(names(data))],
     cells = lapply(found[source$cells], as.integer),
-    ranges = Map(
-      rlang::set_names(lows, scores),
-      highs,
-      f = function(low, high) {
-        cpp_extremes(as.double(c(found[[low]], found[[high]])), thread_count())
-      }
-    ),
+    ranges = Map(extremes, rlang::set_names(lows, scores), highs),
     rows = as.double(found$n),
     squares = as.double(found$squares)
   )
@@ -147,12 +137,10 @@ merge_cases <- function(spec, source, limit = max_rows()) {
 
 abort_many_rows <- function(source, limit) {
   keys <- unique(c(source$columns$truth, names(source$groups)))
+  by <- enumerate(backtick(keys))
+  most <- format_count(limit)
   abort_isoroc(
-    sprintf(
-      "Counting by %s takes more than %s rows.",
-      enumerate(backtick(keys)),
-      format_count(limit)
-    ),
+    sprintf("Counting by %s takes more than %s rows.", by, most),
     i = sprintf("Is `%s` the column of labels?", keys[[1]]),
     i = if (length(keys) > 1) {
       "Make the other columns coarser, or raise `options(isoroc.max_rows)`."

@@ -124,18 +124,11 @@ sql_select <- function(columns, from, by = NULL, where = NULL) {
   # DuckDB would hand a bare condition on to Arrow, which cannot take them all.
   if (length(where) > 0) {
     where <- sql_case(paste(where, collapse = " AND "), "1", "0")
+    where <- c("WHERE", where, "= 1")
   }
-  paste(
-    c(
-      "SELECT",
-      toString(paste(columns, "AS", names(columns))),
-      "FROM",
-      from,
-      if (length(where) > 0) c("WHERE", where, "= 1"),
-      if (length(by) > 0) c("GROUP BY", toString(by))
-    ),
-    collapse = " "
-  )
+  selected <- toString(paste(columns, "AS", names(columns)))
+  by <- if (length(by) > 0) c("GROUP BY", toString(by))
+  paste(c("SELECT", selected, "FROM", from, where, by), collapse = " ")
 }
 
 sql_limit <- function(select, n, db) {

@@ -89,10 +89,7 @@ check_numeric_column <- function(table, name) {
     "1 = 1"
   }
   whole <- is.numeric(sample) && all(sample == floor(sample), na.rm = TRUE)
-  wide <- sprintf(
-    "(%1$s > 9007199254740992 OR %1$s < -9007199254740992)",
-    column
-  )
+  wide <- sprintf("(%1$s > %2$.0f OR %1$s < -%2$.0f)", column, 2^53)
   if (whole && !is.null(integral) && length(first(c(integral, wide))) > 0) {
     abort_wide_integers(name)
   }

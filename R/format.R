@@ -19,11 +19,8 @@ bare_label <- function(x) {
 # else nothing.
 shorten <- function(text, room = 40) {
   for (end in list(0, (room - 3) %/% 2)) {
-    short <- paste0(
-      substr(text, 1, room - 3 - end),
-      "...",
-      substring(text, nchar(text) - end + 1)
-    )
+    start <- substr(text, 1, room - 3 - end)
+    short <- paste0(start, "...", substring(text, nchar(text) - end + 1))
     short <- ifelse(nchar(text) > room, short, text)
     if (!any(duplicated(short) & !duplicated(text))) {
       return(short)
@@ -34,10 +31,8 @@ shorten <- function(text, room = 40) {
 
 enumerate <- function(x, last = "and", max = 6) {
   if (length(x) > max) {
-    x <- c(
-      x[seq_len(max - 1)],
-      paste(format_count(length(x) - max + 1), "more")
-    )
+    more <- paste(format_count(length(x) - max + 1), "more")
+    x <- c(x[seq_len(max - 1)], more)
   }
   if (length(x) < 2) {
     return(paste(x, collapse = ""))
@@ -64,15 +59,9 @@ count_of <- function(n, noun, plural = paste0(noun, "s")) {
 }
 
 format_number <- function(x, digits = 3) {
-  text <- vapply(
-    x,
-    format,
-    "",
-    digits = digits,
-    decimal.mark = ".",
-    scientific = 0L,
-    USE.NAMES = FALSE
-  )
+  text <- vapply(x, FUN.VALUE = "", USE.NAMES = FALSE, function(value) {
+    format(value, digits = digits, decimal.mark = ".", scientific = 0L)
+  })
   replace(text, is.na(x), "-")
 }
 
@@ -86,9 +75,8 @@ format_percent <- function(x, marks = NULL) {
     }
     others <- marks[abs(marks - share) > 1e-12]
     decimals <- 1
-    while (
-      decimals < 10 && any(abs(round(share, decimals + 2) - others) < 1e-13)
-    ) {
+    misleads <- function(digits) any(abs(round(share, digits) - others) < 1e-13)
+    while (decimals < 10 && misleads(decimals + 2)) {
       decimals <- decimals + 1
     }
     sprintf("%.*f%%", decimals, 100 * share)
@@ -107,15 +95,11 @@ format_preset <- function(x) {
 # The shortest text that reads back as the same double.
 format_exact <- function(x) {
   vapply(x, FUN.VALUE = "", USE.NAMES = FALSE, function(value) {
-    texts <- sprintf("%.*g", 15:17, value)
     if (is.na(value)) {
-      NA_character_
-    } else {
-      c(
-        texts[as.double(texts) == value],
-        texts[[3]]
-      )[[1]]
+      return(NA_character_)
     }
+    texts <- sprintf("%.*g", 15:17, value)
+    c(texts[as.double(texts) == value], texts[[3]])[[1]]
   })
 }
 

@@ -41,11 +41,8 @@ map_predictions <- function(spec, data, make) {
 # The `labels`; the `scores` of the models and the classes that they
 # `predicted`, by column; and the `columns` that each model reads.
 read_models <- function(spec, data, truth, name) {
-  given <- !vapply(
-    spec$columns[c("probabilities", "prediction", "score")],
-    is_unset,
-    NA
-  )
+  ways <- spec$columns[c("probabilities", "prediction", "score")]
+  given <- !vapply(ways, is_unset, NA)
   if (identical(unname(given), c(TRUE, FALSE, FALSE))) {
     if (!identical(spec$direction, "higher")) {
       check_unused(spec["direction"], "`score`")
@@ -73,12 +70,9 @@ read_probability_model <- function(spec, data, truth, name) {
   found <- found[[which.min(vapply(found, function(x) sum(is.na(x)), 0))]]
   lacking <- intersect(known[is.na(found)], used_levels(truth))
   if (length(lacking) > 0) {
+    lacking <- enumerate(quoted(lacking))
     abort_isoroc(
-      sprintf(
-        "`probabilities` has no column for %s of `%s`.",
-        enumerate(quoted(lacking)),
-        name
-      ),
+      sprintf("`probabilities` has no column for %s of `%s`.", lacking, name),
       x = sprintf("It selects %s.", enumerate(backtick(columns))),
       i = "Name each column after its class, with or without `.pred_`.",
       i = "For a class that the model does not know, add a column of zeros."
@@ -88,10 +82,8 @@ read_probability_model <- function(spec, data, truth, name) {
   columns <- c(columns[found[!is.na(found)]], others)
   labels <- c(known[!is.na(found)], sub("^[.]pred_", "", others))
   if (anyDuplicated(labels) > 0) {
-    abort_isoroc(sprintf(
-      "`probabilities` has two columns for %s.",
-      quoted(labels[duplicated(labels)][[1]])
-    ))
+    twice <- quoted(labels[[anyDuplicated(labels)]])
+    abort_isoroc(sprintf("`probabilities` has two columns for %s.", twice))
   }
   labels <- as_text(labels, "probabilities")
   top <- read_likeliest(data, labels, "data", columns)
@@ -128,13 +120,11 @@ read_label_models <- function(spec, data, truth, name) {
 check_shared_labels <- function(predicted, column, truth, name) {
   ours <- used_levels(predicted)
   if (length(ours) > 0 && nlevels(truth) > 0 && !any(ours %in% levels(truth))) {
+    ours <- enumerate(quoted(ours), max = 4)
+    theirs <- enumerate(quoted(levels(truth)), max = 4)
     abort_isoroc(
       sprintf("`%s` and `%s` have no label in common.", column, name),
-      x = sprintf(
-        "One has %s, and the other %s.",
-        enumerate(quoted(ours), max = 4),
-        enumerate(quoted(levels(truth)), max = 4)
-      ),
+      x = sprintf("One has %s, and the other %s.", ours, theirs),
       i = "Spell the classes in the same way in both."
     )
   }

@@ -9,12 +9,9 @@ select_columns <- function(data, selection, arg) {
     tryCatch(
       names(data)[tidyselect::eval_select(selection, data)],
       error = function(error) {
+        code <- rlang::as_label(selection)
         abort_isoroc(
-          sprintf(
-            "`%s` must select columns, and `%s` does not.",
-            arg,
-            rlang::as_label(selection)
-          ),
+          sprintf("`%s` must select columns, and `%s` does not.", arg, code),
           x = rlang::cnd_header(error$parent %||% error),
           i = "To use a computed value, add it to the data as a column first."
         )
@@ -41,10 +38,7 @@ literal_names <- function(selection, known) {
   }
   name <- as.character(expression)
   outside <- if (!name %in% known) get0(name, rlang::quo_get_env(selection))
-  if (is.character(outside) && all(outside %in% known)) {
-    return(outside)
-  }
-  name
+  if (is.character(outside) && all(outside %in% known)) outside else name
 }
 
 # With no data to look in, a bare name is a column's unless it holds a string.
@@ -94,11 +88,8 @@ wrong_separator <- paste(
 select_column <- function(data, selection, arg) {
   columns <- select_columns(data, selection, arg)
   if (length(columns) > 1) {
-    abort_isoroc(sprintf(
-      "`%s` must select one column, not %s.",
-      arg,
-      enumerate(backtick(columns))
-    ))
+    named <- enumerate(backtick(columns))
+    abort_isoroc(sprintf("`%s` must select one column, not %s.", arg, named))
   }
   columns
 }
@@ -187,12 +178,10 @@ unwrap_labelled <- function(x) {
 check_one_model <- function(abouts, one_score) {
   columns <- unique(lapply(abouts, function(about) about$columns$score))
   if (length(compact(columns)) > 1 && one_score) {
+    named <- enumerate(backtick(unlist(columns)))
     abort_isoroc(
       "There is one column of scores, but several models.",
-      i = sprintf(
-        "Give the data their columns: %s.",
-        enumerate(backtick(unlist(columns)))
-      )
+      i = sprintf("Give the data their columns: %s.", named)
     )
   }
 }

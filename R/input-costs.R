@@ -1,12 +1,8 @@
 # Class labels, and costs by class.
 
 read_class_labels <- function(labels) {
-  if (
-    !is.atomic(labels) ||
-      length(labels) < 2 ||
-      anyNA(labels) ||
-      anyDuplicated(labels)
-  ) {
+  several <- is.atomic(labels) && length(labels) >= 2
+  if (!several || anyNA(labels) || anyDuplicated(labels)) {
     abort_must("labels", "two or more different labels", labels)
   }
   value_text(labels)
@@ -66,16 +62,10 @@ by_class <- function(x, arg, classes) {
   if (length(x) == 1 && !isTRUE(names(x) %in% classes)) {
     return(rep(values, length(classes)))
   }
-  if (
-    length(x) != length(classes) ||
-      !all(names(x) %in% classes) ||
-      anyDuplicated(names(x))
-  ) {
-    abort_must(
-      arg,
-      paste("one number, or one for each of", enumerate(quoted(classes))),
-      x
-    )
+  fits <- length(x) == length(classes) && all(names(x) %in% classes)
+  if (!fits || anyDuplicated(names(x))) {
+    each <- enumerate(quoted(classes))
+    abort_must(arg, paste("one number, or one for each of", each), x)
   }
   if (is.null(names(x))) values else values[match(classes, names(x))]
 }

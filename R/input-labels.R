@@ -29,13 +29,10 @@ read_any_truth <- function(x, name) {
 
 check_label_count <- function(n, name) {
   if (n > most_labels) {
+    found <- format_count(n)
+    most <- format_count(most_labels)
     abort_isoroc(
-      sprintf(
-        "`%s` has %s labels, and the limit is %s.",
-        name,
-        format_count(n),
-        format_count(most_labels)
-      ),
+      sprintf("`%s` has %s labels, and the limit is %s.", name, found, most),
       i = "Is it a column of scores or of IDs?"
     )
   }

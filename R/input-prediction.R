@@ -23,10 +23,8 @@ read_predictions <- function(spec, data, columns, design = NULL) {
   scored <- columns[vapply(labels, is.null, NA)]
   lower <- columns[directions == "lower"]
   if (length(lower) > 0) {
-    check_turnable(
-      .subset(data, setdiff(lower, scored)),
-      sum(lower %in% scored)
-    )
+    turned <- .subset(data, setdiff(lower, scored))
+    check_turnable(turned, sum(lower %in% scored))
   }
   hulls <- match_design(hulls, scored, names(data))
   models <- lapply(rlang::set_names(columns), function(column) {
@@ -54,11 +52,9 @@ read_predictions <- function(spec, data, columns, design = NULL) {
 check_turnable <- function(labels, n_scores) {
   numbers <- names(Filter(function(x) !is_nominal(unwrap(x, "")), labels))
   if (n_scores == 0 || length(numbers) > 0) {
+    first <- c(numbers, names(labels))[[1]]
     abort_isoroc(
-      sprintf(
-        "`direction` is for scores, and %s holds labels.",
-        backtick(c(numbers, names(labels))[[1]])
-      ),
+      sprintf("`direction` is for scores, and `%s` holds labels.", first),
       i = "Give labels as a factor of the classes, beside a column of scores."
     )
   }
@@ -73,15 +69,11 @@ read_labels <- function(x, name, classes) {
   seen <- label_text(x, cpp_first_distinct(x, 12L, thread_count()), name)
   seen <- seen[!is.na(seen)]
   known <- seen %in% unlist(classes)
-  if (is_binary(x, seen) && !all(known)) {
+  binary <- all(seen %in% c("0", "1", "TRUE", "FALSE"))
+  if ((is.numeric(x) || is.logical(x)) && binary && !all(known)) {
     return(as.double(x))
   }
   if (all(known) || is_nominal(x)) named_labels(x, name, classes, known)
-}
-
-is_binary <- function(x, seen) {
-  (is.numeric(x) || is.logical(x)) &&
-    all(seen %in% c("0", "1", "TRUE", "FALSE"))
 }
 
 is_nominal <- function(x) is.character(x) || (is.factor(x) && !is.ordered(x))
@@ -116,10 +108,8 @@ read_design <- function(design, columns) {
   }
   given <- if (rlang::is_bare_list(design)) rlang::names2(design) else ""
   built_on <- vapply(hulls, function(x) x$about$columns$score %||% "", "")
-  rlang::set_names(
-    hulls,
-    ifelse(rep_len(given, length(hulls)) %in% columns, given, built_on)
-  )
+  given <- rep_len(given, length(hulls))
+  rlang::set_names(hulls, ifelse(given %in% columns, given, built_on))
 }
 
 # By name, and the rest in order, unless they are for other columns of the data.
@@ -130,9 +120,8 @@ match_design <- function(hulls, columns, all_columns) {
   names <- replace(names(hulls), vctrs::vec_duplicate_detect(names(hulls)), NA)
   found <- match(columns, names)
   unmatched <- setdiff(seq_along(hulls), found)
-  if (
-    length(columns) == 0 || anyNA(found) && length(hulls) != length(columns)
-  ) {
+  miscounted <- anyNA(found) && length(hulls) != length(columns)
+  if (length(columns) == 0 || miscounted) {
     abort_isoroc(sprintf(
       "`design` has %s, for %s of scores.",
       count_of(length(hulls), "hull"),
@@ -140,12 +129,10 @@ match_design <- function(hulls, columns, all_columns) {
     ))
   }
   if (anyNA(found) && any(names[unmatched] %in% all_columns)) {
+    lacking <- enumerate(backtick(columns[is.na(found)]))
+    spare <- enumerate(backtick(intersect(names[unmatched], all_columns)))
     abort_isoroc(
-      sprintf(
-        "`design` has no hull for %s, but one for %s.",
-        enumerate(backtick(columns[is.na(found)])),
-        enumerate(backtick(intersect(names[unmatched], all_columns)))
-      ),
+      sprintf("`design` has no hull for %s, but one for %s.", lacking, spare),
       i = "If they are on one scale, give a list of hulls, named by column."
     )
   }

@@ -10,10 +10,8 @@ column_spellings <- function(labels) {
 
 # The names of the classes' columns, or NULL if they are not all there.
 class_columns <- function(data, labels, recalled = NULL) {
-  Find(
-    function(names) all(names %in% colnames(data)),
-    c(compact(list(recalled)), column_spellings(labels))
-  )
+  candidates <- c(compact(list(recalled)), column_spellings(labels))
+  Find(function(names) all(names %in% colnames(data)), candidates)
 }
 
 # A matrix or data frame of doubles, with the classes in the order of `labels`.

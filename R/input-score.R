@@ -20,14 +20,10 @@ read_score <- function(x, name, about = NULL) {
     x <- rep(NA_real_, length(x))
   }
   if (!is.numeric(x) && !is.logical(x)) {
-    abort_must(
-      name,
-      "numbers or an ordered factor",
-      x,
-      i = if (inherits(x, c("Date", "POSIXt", "difftime"))) {
-        "Convert it with `as.numeric()`, so that the thresholds have one unit."
-      }
-    )
+    hint <- if (inherits(x, c("Date", "POSIXt", "difftime"))) {
+      "Convert it with `as.numeric()`, so that the thresholds have one unit."
+    }
+    abort_must(name, "numbers or an ordered factor", x, i = hint)
   }
   list(values = as.double(x), levels = NULL)
 }
@@ -68,12 +64,9 @@ abort_text_score <- function(x, name) {
   values <- as_text(unique(x[!is.na(x)]), name)
   odd <- values[is.na(suppressWarnings(as.double(values)))]
   has <- function(pattern) any(grepl(pattern, odd, useBytes = TRUE))
+  kind <- if (is.factor(x)) "an unordered factor" else "text"
   abort_isoroc(
-    sprintf(
-      "`%s` must be numbers or an ordered factor, not %s.",
-      name,
-      if (is.factor(x)) "an unordered factor" else "text"
-    ),
+    sprintf("`%s` must be numbers or an ordered factor, not %s.", name, kind),
     x = if (length(odd) > 0) {
       sprintf("These are not numbers: %s.", enumerate(quoted(odd), max = 4))
     },

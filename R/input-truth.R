@@ -79,22 +79,12 @@ abort_many_labels <- function(x, name, rows) {
   shown <- utils::head(counted, 100)
   labels <- label_text(x, match(shown$key, as.vector(x)), name)
   tidied <- tolower(trimws(labels))
+  found <- format_count(nrow(counted))
+  counts <- sprintf("%s (%s)", quoted(labels), format_count(shown$count))
+  counts <- c(counts, character(nrow(counted) - nrow(shown)))
   abort_isoroc(
-    sprintf(
-      "`%s` must have two labels, not %s.",
-      name,
-      format_count(nrow(counted))
-    ),
-    x = sprintf(
-      "Its labels, with counts: %s.",
-      enumerate(
-        c(
-          sprintf("%s (%s)", quoted(labels), format_count(shown$count)),
-          character(nrow(counted) - nrow(shown))
-        ),
-        max = 10
-      )
-    ),
+    sprintf("`%s` must have two labels, not %s.", name, found),
+    x = sprintf("Its labels, with counts: %s.", enumerate(counts, max = 10)),
     i = if (anyDuplicated(tidied)) "Some differ only in case or spaces.",
     i = if (any(tidied == "")) {
       "A blank is a label; make it NA if it is missing."
@@ -121,12 +111,9 @@ name_classes <- function(spellings, positive, name, levels) {
   # Data with one class may lack the positive one.
   may_lack <- length(labels) < 2 & (binary | text %in% levels)
   if (sum(found) != 1 && !may_lack) {
+    given <- quoted(text)
     abort_isoroc(
-      sprintf(
-        "`positive` is %s, which is not a label of `%s`.",
-        quoted(text),
-        name
-      ),
+      sprintf("`positive` is %s, which is not a label of `%s`.", given, name),
       i = list_labels(labels),
       i = suggest(text, labels, quoted)
     )

@@ -44,11 +44,9 @@ markdown_table <- function(columns, left) {
   wanted <- column_ems(cells, FALSE) - needed
   room <- max(page_ems - sum(needed), 0)
   widths <- round(2 * (needed + wanted * room / max(sum(wanted), room, 1)))
-  rules <- ifelse(
-    seq_along(columns) <= left,
-    paste0(":", strrep("-", widths)),
-    paste0(strrep("-", widths), ":")
-  )
+  dashes <- strrep("-", widths)
+  is_left <- seq_along(columns) <= left
+  rules <- ifelse(is_left, paste0(":", dashes), paste0(dashes, ":"))
   c(paste("|", append(rows, paste(rules, collapse = " | "), 1), "|"), "")
 }
 

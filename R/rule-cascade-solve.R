@@ -100,10 +100,8 @@ settle_stage <- function(stage, cases, step = NULL) {
   upper <- c(TRUE, never_abstains(stage$zones))
   moved <- unlist(Map(shorten_threshold, at, list(scores), upper, list(step)))
   at <- ifelse(at %in% stage$gate, at, moved)
-  list(
-    zones = fixed_zones(at[[1]], at[[2]]),
-    passes = if (stage$passes) stage$gate
-  )
+  passes <- if (stage$passes) stage$gate
+  list(zones = fixed_zones(at[[1]], at[[2]]), passes = passes)
 }
 
 # Where each case stands in the pathway's one score: by its `block`, and within
@@ -177,12 +175,8 @@ stages_at <- function(zones, places, gates) {
   last <- length(gates$high) + 1
   mirrored <- new_table(block = -rev(places$block), score = -rev(places$score))
   pos <- side_thresholds(zones$pos[["threshold"]], places, gates$high)
-  neg <- 0 -
-    side_thresholds(
-      nrow(places) + 1 - zones$neg[["threshold"]],
-      mirrored,
-      -gates$low
-    )
+  rank <- nrow(places) + 1 - zones$neg[["threshold"]]
+  neg <- 0 - side_thresholds(rank, mirrored, -gates$low)
   neg <- ifelse((neg > pos) %in% TRUE, pos, neg)
   # A threshold beyond the opposite gate leaves nothing to pass on.
   closed <- (pos[-last] <= gates$low | neg[-last] >= gates$high) %in% TRUE

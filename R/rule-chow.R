@@ -112,13 +112,8 @@ rule_chow <- function(
   map_rules(as_hull_arg(hull), conditions, function(hull, conditions) {
     hull$about <- chow_about(hull, scale, labels)
     prior <- resolve_conditions(conditions, total_of(hull$vertices))$prevalence
-    new_rule(
-      hull,
-      chow_zones(goal, conditions, scale, prior),
-      conditions,
-      goal,
-      from_cuts = FALSE
-    )
+    zones <- chow_zones(goal, conditions, scale, prior)
+    new_rule(hull, zones, conditions, goal, from_cuts = FALSE)
   })
 }
 

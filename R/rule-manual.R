@@ -81,10 +81,8 @@ rule_manual <- function(
     if (!is.null(goal$targets)) {
       goal$targets <- lapply(goal$targets, freeze_target, size)
     }
-    list(
-      goal = goal,
-      zones = manual_zones(threshold_pos, threshold_neg, strict, about)
-    )
+    zones <- manual_zones(threshold_pos, threshold_neg, strict, about)
+    list(goal = goal, zones = zones)
   }
   if (is.null(hull)) {
     given <- list(
@@ -93,13 +91,8 @@ rule_manual <- function(
       prevalence = prevalence
     )
     return(map_given(given, function(threshold_pos, threshold_neg, prevalence) {
-      about <- manual_about(
-        labels,
-        score,
-        direction %||% "higher",
-        threshold_pos,
-        threshold_neg
-      )
+      grades <- levels(Find(is.ordered, list(threshold_pos, threshold_neg)))
+      about <- manual_about(labels, score, direction %||% "higher", grades)
       made <- make(about, NA, threshold_pos, threshold_neg)
       conditions["prevalence"] <- list(as_prevalence(prevalence))
       bare_rule(made$zones, made$goal, conditions, about)
@@ -151,34 +144,26 @@ read_two_labels <- function(labels) {
   if (length(labels) != 2 || !setequal(names(labels) %||% sides, sides)) {
     abort_must("labels", "two labels, as `c(pos = , neg = )`", labels)
   }
-  unname(read_class_labels(
-    if (rlang::is_named(labels)) labels[sides] else labels
-  ))
+  ordered <- if (rlang::is_named(labels)) labels[sides] else labels
+  unname(read_class_labels(ordered))
 }
 
-manual_about <- function(labels, score, direction, ...) {
+manual_about <- function(labels, score, direction, grades) {
   check_direction(direction)
   if (!is.null(score)) {
     check_string(score, "score")
   }
-  grades <- levels(Find(is.ordered, list(...)))
-  new_about(
-    classes_from(labels),
-    direction,
-    grades,
-    compact(list(score = score))
-  )
+  columns <- compact(list(score = score))
+  new_about(classes_from(labels), direction, grades, columns)
 }
 
 manual_zones <- function(threshold_pos, threshold_neg, strict, about) {
   pos <- read_threshold(threshold_pos, "threshold_pos", about)
   neg <- read_threshold(threshold_neg, "threshold_neg", about)
   if (isTRUE(pos < neg)) {
+    bound <- if (about$direction == "higher") "least" else "most"
     abort_isoroc(
-      sprintf(
-        "`threshold_pos` must be at %s `threshold_neg`.",
-        if (about$direction == "higher") "least" else "most"
-      ),
+      sprintf("`threshold_pos` must be at %s `threshold_neg`.", bound),
       i = sprintf("The rule has `direction = \"%s\"`.", about$direction)
     )
   }

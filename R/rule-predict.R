@@ -53,13 +53,8 @@ predict.isoroc_result <- function(
   if (inherits(new_data, "dtplyr_step")) {
     new_data <- as_data(new_data)
   }
-  decisions <- decide_rows(
-    object,
-    new_data,
-    rlang::enquo(score),
-    abstain_label,
-    type
-  )
+  score <- rlang::enquo(score)
+  decisions <- decide_rows(object, new_data, score, abstain_label, type)
   decisions <- lapply(decisions, `[[`, ".decision")
   if (is.null(names(decisions))) decisions[[1]] else new_table(!!!decisions)
 }
@@ -76,22 +71,25 @@ augment.isoroc_result <- function(
 ) {
   check_no_dots(...)
   check_any_rule(x, "x")
+  score <- rlang::enquo(score)
   new_data <- as_data(new_data, "new_data", lazy = TRUE)
   if (is_lazy(new_data)) {
     check_choice(type, "type", "factor")
-    return(augment_lazy(x, new_data, rlang::enquo(score), abstain_label))
+    return(augment_lazy(x, new_data, score, abstain_label))
   }
   decisions <- decide_rows(
     x,
     new_data,
-    rlang::enquo(score),
+    score,
     abstain_label,
     type,
     further = TRUE
   )
   for (name in unique(unlist(lapply(decisions, names)))) {
     values <- compact(lapply(decisions, `[[`, name))
-    columns <- decision_columns(names(values), names(new_data), name)
+    models <- names(values)
+    columns <- if (is.null(models)) name else paste0(name, "_", models)
+    check_new_columns(columns, names(new_data))
     for (i in seq_along(columns)) {
       new_data[[columns[[i]]]] <- values[[i]]
     }
@@ -99,19 +97,11 @@ augment.isoroc_result <- function(
   new_data
 }
 
-decision_columns <- function(models, taken, name = ".decision") {
-  columns <- if (is.null(models)) name else paste0(name, "_", models)
-  check_new_columns(columns, taken)
-  columns
-}
-
 check_new_columns <- function(columns, taken) {
   if (any(columns %in% taken)) {
+    first <- intersect(columns, taken)[[1]]
     abort_isoroc(
-      sprintf(
-        "`new_data` already has the column `%s`.",
-        intersect(columns, taken)[[1]]
-      ),
+      sprintf("`new_data` already has the column `%s`.", first),
       i = "Rename or remove it, so that it is not overwritten."
     )
   }
@@ -130,10 +120,8 @@ decide_rows <- function(
   check_choice(type, "type", c("factor", "class_pred"))
   members <- members_of(rules)
   rows <- member_rows(rules, new_data, "new_data", "the decision is NA.")
-  check_one_model(
-    lapply(members, `[[`, "about"),
-    !is.data.frame(new_data) || !rlang::quo_is_null(score)
-  )
+  one_score <- !is.data.frame(new_data) || !rlang::quo_is_null(score)
+  check_one_model(lapply(members, `[[`, "about"), one_score)
   decisions <- lapply(split_models(rules), function(model) {
     first <- members[[model[[1]]]]
     levels <- decision_levels(answer_labels(first), abstain_label)
@@ -184,8 +172,6 @@ split_models <- function(rules) {
   }
   key <- key_of(rules)
   models <- vctrs::vec_group_loc(key[setdiff(names(key), groups_of(rules))])
-  rlang::set_names(
-    as.list(models$loc),
-    if (ncol(models$key) > 0) key_labels(models$key)
-  )
+  labels <- if (ncol(models$key) > 0) key_labels(models$key)
+  rlang::set_names(as.list(models$loc), labels)
 }

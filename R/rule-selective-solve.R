@@ -3,16 +3,14 @@
 
 # `sharers` is the number of classes that share the rule's risk.
 precision_problem <- function(hull, value, request, sharers) {
-  new_problem(
-    hull,
-    new_request(
-      new_goal("reliable", targets = read_targets(value, NULL)),
-      new_conditions(),
-      request$confidence,
-      step = request$step,
-      n_joint = sharers * request$n_joint
-    )
+  own <- new_request(
+    new_goal("reliable", targets = read_targets(value, NULL)),
+    new_conditions(),
+    request$confidence,
+    step = request$step,
+    n_joint = sharers * request$n_joint
   )
+  new_problem(hull, own)
 }
 
 # A `table` with a row for each element of `rows` and of `targets`, and the
@@ -32,11 +30,10 @@ find_thresholds <- function(cases, rows, targets, request) {
     precision_problem(hull, targets[[i]], request, max(sum(sharing), 1))
   }
   found <- matrix(NA_real_, 5, length(rows))
-  found[, wanted] <- as.double(unlist(
-    map_progress(which(wanted), "Finding thresholds", function(i) {
-      solve_precision(problem_of(i), sharing[[i]])
-    })
-  ))
+  solved <- map_progress(which(wanted), "Finding thresholds", function(i) {
+    solve_precision(problem_of(i), sharing[[i]])
+  })
+  found[, wanted] <- as.double(unlist(solved))
   table <- new_table(
     target = targets,
     threshold = found[1, ],
@@ -63,10 +60,8 @@ find_thresholds <- function(cases, rows, targets, request) {
     table$reach[[i]] <- goal$reach[[1]]
     table$needed[[i]] <- goal$needed[[1]] %||% NA
   }
-  list(
-    table = table,
-    uncertified = 1 - sum(found[5, ], na.rm = TRUE) / sum(sizes)
-  )
+  answered <- sum(found[5, ], na.rm = TRUE) / sum(sizes)
+  list(table = table, uncertified = 1 - answered)
 }
 
 # The threshold, its gap, and the cases that would be answered without a

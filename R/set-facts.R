@@ -50,20 +50,13 @@ member_tables <- function(each, key, size) {
   # A table for the members that have the same cells, so that none is sparse.
   leads <- each("lead")
   alike <- vctrs::vec_group_loc(lapply(leads, names))
+  more <- if (hidden > 0) sprintf("... and %d more: see glance().", hidden)
   new_document(
     lapply(alike$loc[lengths(alike$key) > 0], function(own) {
-      table_block(
-        c(lapply(key, `[`, own), stack_cells(leads[own])),
-        length(key)
-      )
+      columns <- c(lapply(key, `[`, own), stack_cells(leads[own]))
+      table_block(columns, length(key))
     }),
-    table_block(
-      c(key, rows),
-      left = length(key),
-      footnote = if (hidden > 0) {
-        sprintf("... and %d more: see glance().", hidden)
-      }
-    )
+    table_block(c(key, rows), left = length(key), footnote = more)
   )
 }
 

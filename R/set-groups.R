@@ -40,11 +40,9 @@ member_rows <- function(x, data, arg, fate, sizes = NULL) {
   if (any(stray)) {
     lost <- unlist(found$loc[stray])
     lost <- if (is.null(sizes)) length(lost) else sum(sizes[lost])
+    strays <- enumerate(key_labels(found$key[stray, ]))
     warn_isoroc(
-      sprintf(
-        "The set has no member for %s.",
-        enumerate(key_labels(found$key[stray, ]))
-      ),
+      sprintf("The set has no member for %s.", strays),
       i = paste0(count_of(lost, "row"), ": ", fate)
     )
   }
@@ -52,10 +50,8 @@ member_rows <- function(x, data, arg, fate, sizes = NULL) {
 }
 
 check_key_text <- function(key) {
-  for (name in names(key)) {
-    if (is.character(key[[name]]) || is.factor(key[[name]])) {
-      as_text(key[[name]], name)
-    }
+  for (name in names(Filter(is_words, as.list(key)))) {
+    as_text(key[[name]], name)
   }
 }
 

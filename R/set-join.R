@@ -24,11 +24,9 @@ c.isoroc_result <- function(...) {
   }
   if (has_twins(joined)) {
     key <- key_of(joined)
+    twin <- key_labels(key)[vctrs::vec_duplicate_detect(key)][[1]]
     abort_isoroc(
-      sprintf(
-        "Two arguments both have a member for %s.",
-        key_labels(key)[vctrs::vec_duplicate_detect(key)][[1]]
-      ),
+      sprintf("Two arguments both have a member for %s.", twin),
       i = "Give each argument of `c()` a name of its own."
     )
   }
@@ -43,19 +41,10 @@ lend_names <- function(parts) {
   score <- unique(unlist(lapply(abouts, function(x) x$columns$score)))
   scales <- unique(lapply(abouts, `[`, c("direction", "levels")))
   agree <- length(score) == 1 && length(scales) == 1
-  classes <- Find(
-    Negate(lacks_labels),
-    compact(lapply(members, function(x) x[["about"]]$classes))
-  )
-  lapply(parts, function(part) {
-    if (has_one_score(part)) {
-      map_set(part, function(rule) {
-        borrow_names(rule, if (agree) score, classes)
-      })
-    } else {
-      part
-    }
-  })
+  classes <- compact(lapply(members, function(x) x[["about"]]$classes))
+  classes <- Find(Negate(lacks_labels), classes)
+  borrow <- function(rule) borrow_names(rule, if (agree) score, classes)
+  lapply(parts, function(x) if (has_one_score(x)) map_set(x, borrow) else x)
 }
 
 borrow_names <- function(rule, score, classes) {
@@ -139,15 +128,14 @@ model_names <- function(parts) {
     paste(first_member(part)[["about"]]$columns$score, collapse = " then ")
   })
   given <- rlang::names2(parts)
+  unnamed <- scores[given == ""]
   lapply(seq_along(parts), function(i) {
     own <- key_of(parts[[i]])[["model"]]
     if (nzchar(given[[i]])) {
       if (is.null(own)) given[[i]] else paste0(given[[i]], ": ", own)
     } else if (!is.null(own)) {
       as.character(own)
-    } else if (
-      nzchar(scores[[i]]) && sum(scores[given == ""] == scores[[i]]) == 1
-    ) {
+    } else if (nzchar(scores[[i]]) && sum(unnamed == scores[[i]]) == 1) {
       scores[[i]]
     } else {
       paste0("model_", i)

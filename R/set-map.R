@@ -42,10 +42,8 @@ build_set <- function(key, groups, make) {
     members[i] <- list(attempt$value)
     for (condition in attempt$conditions) {
       condition$member <- key_labels(vctrs::vec_slice(key, i))
-      if (
-        inherits(condition, "isoroc_error") &&
-          !inherits(condition, "isoroc_degenerate")
-      ) {
+      is_error <- inherits(condition, "isoroc_error")
+      if (is_error && !inherits(condition, "isoroc_degenerate")) {
         relay(list(condition), abort_isoroc)
       }
       caught[[length(caught) + 1]] <- condition
@@ -98,6 +96,7 @@ relay <- function(conditions, signal, note = NULL) {
     lines
   }))
   others <- unique(members[-shown])
+  classes <- grep("^isoroc_", class(conditions[[1]]), value = TRUE)
   signal(
     lines,
     if (length(others) > 0) {
@@ -107,10 +106,7 @@ relay <- function(conditions, signal, note = NULL) {
     fields = if (!is.null(conditions[[1]]$reach)) {
       list(reach = rlang::set_names(lapply(conditions, `[[`, "reach"), members))
     },
-    class = utils::head(
-      grep("^isoroc_", class(conditions[[1]]), value = TRUE),
-      -1
-    )
+    class = utils::head(classes, -1)
   )
 }
 
@@ -118,9 +114,7 @@ flatten_set <- function(members, key, groups) {
   if (!is_set(members[[1]])) {
     return(new_set(members, key, groups))
   }
-  new_set(
-    do.call(c, lapply(members, members_of)),
-    with_key(key, lapply(members, key_of)),
-    union(groups, groups_of(members[[1]]))
-  )
+  key <- with_key(key, lapply(members, key_of))
+  groups <- union(groups, groups_of(members[[1]]))
+  new_set(do.call(c, lapply(members, members_of)), key, groups)
 }

@@ -16,11 +16,8 @@ member_values <- function(value, key, arg) {
   listed <- function(key) enumerate(unique(key_labels(key)))
   twice <- vctrs::vec_duplicate_detect(given$key)
   if (any(twice)) {
-    abort_isoroc(sprintf(
-      "`%s` has more than one value for %s.",
-      arg,
-      listed(given$key[twice, ])
-    ))
+    twice <- listed(given$key[twice, ])
+    abort_isoroc(sprintf("`%s` has more than one value for %s.", arg, twice))
   }
   place <- match_keys(key, given$key)
   if (anyNA(place)) {
@@ -54,12 +51,9 @@ named_values <- function(values, key, arg) {
     return(NULL)
   }
   if (sum(named == 1) > 1) {
+    columns <- enumerate(backtick(names(key)[named == 1]), "or")
     abort_isoroc(
-      sprintf(
-        "The names of `%s` could be those of %s.",
-        arg,
-        enumerate(backtick(names(key)[named == 1]), "or")
-      ),
+      sprintf("The names of `%s` could be those of %s.", arg, columns),
       i = "Give a data frame of the key column that you mean, and the values."
     )
   }

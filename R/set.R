@@ -49,12 +49,8 @@ NULL
 # `groups` names the key columns that are columns of the user's data.
 new_set <- function(members, key, groups = character()) {
   names(members) <- do.call(paste, c(unname(key_text(key)), sep = ", "))
-  structure(
-    members,
-    key = key,
-    groups = groups,
-    class = c("isoroc_set", "isoroc_result")
-  )
+  class <- c("isoroc_set", "isoroc_result")
+  structure(members, key = key, groups = groups, class = class)
 }
 
 is_set <- function(x) inherits(x, "isoroc_set")
@@ -90,11 +86,8 @@ key_labels <- function(key) {
     return(rep("", nrow(key)))
   }
   text <- key_text(key)
-  prefix <- ifelse(
-    names(key) %in% c("model", "selection"),
-    "",
-    paste(names(key), "= ")
-  )
+  is_bare <- names(key) %in% c("model", "selection")
+  prefix <- ifelse(is_bare, "", paste(names(key), "= "))
   parts <- Map(paste0, prefix, text)
   parts <- lapply(parts, function(part) {
     replace(part, part == "confidence = NA", "no guarantee")
@@ -120,13 +113,9 @@ with_key <- function(key, tables) {
   rows <- rep(seq_along(tables), vapply(tables, nrow, 0L))
   key <- vctrs::vec_slice(key, rows)
   # A column that says what the key does would only repeat it.
-  repeated <- Filter(
-    function(name) identical(key[[name]], body[[name]]),
-    intersect(names(key), names(body))
-  )
-  body <- body[
-    !names(body) %in% intersect(repeated, c("confidence", "prevalence"))
-  ]
+  shared <- intersect(names(key), c("confidence", "prevalence"))
+  repeated <- Filter(function(x) identical(key[[x]], body[[x]]), shared)
+  body <- body[!names(body) %in% repeated]
   while (any(clash <- names(key) %in% names(body))) {
     names(key)[clash] <- paste0(names(key)[clash], "_group")
   }
@@ -183,10 +172,8 @@ autoplot.isoroc_set <- function(object, ...) {
 
 member_positions <- function(x, i, ...) {
   rows <- if (...length() == 0) {
-    tryCatch(
-      rlang::set_names(seq_along(x), names(x))[i],
-      error = function(error) NULL
-    )
+    positions <- rlang::set_names(seq_along(x), names(x))
+    tryCatch(positions[i], error = function(error) NULL)
   }
   if (length(rows) == 0 || anyNA(rows)) {
     abort_isoroc(

@@ -3,24 +3,14 @@
 
 abort_isoroc <- function(..., class = NULL, fields = list()) {
   lines <- c(...)
-  rlang::abort(
-    lines,
-    class = c(class, "isoroc_error"),
-    lines = lines,
-    call = user_call(),
-    !!!fields
-  )
+  class <- c(class, "isoroc_error")
+  rlang::abort(lines, class, lines = lines, call = user_call(), !!!fields)
 }
 
 warn_isoroc <- function(..., class = NULL, fields = list()) {
   lines <- c(...)
-  rlang::warn(
-    lines,
-    class = c(class, "isoroc_warning"),
-    lines = lines,
-    call = user_call(),
-    !!!fields
-  )
+  class <- c(class, "isoroc_warning")
+  rlang::warn(lines, class, lines = lines, call = user_call(), !!!fields)
 }
 
 # For data that are well formed but have no result, such as one class only.

@@ -86,10 +86,8 @@ clinical_terms <- c(
 )
 
 new_words <- function(terms, zones = NULL) {
-  structure(
-    list(terms = terms, zones = zones, labels = NULL, units = NULL),
-    class = "isoroc_words"
-  )
+  words <- list(terms = terms, zones = zones, labels = NULL, units = NULL)
+  structure(words, class = "isoroc_words")
 }
 
 shipped_words <- list(
@@ -117,10 +115,8 @@ read_zone_names <- function(zones) {
     return(rlang::set_names(zones, places))
   }
   if (!setequal(names(zones), places)) {
-    abort_isoroc(sprintf(
-      "`zones` must have the names %s, or none.",
-      enumerate(quoted(places))
-    ))
+    names <- enumerate(quoted(places))
+    abort_isoroc(sprintf("`zones` must have the names %s, or none.", names))
   }
   zones[places]
 }
