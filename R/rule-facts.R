@@ -81,7 +81,7 @@ describe_outcome <- function(rule, summary) {
       describe_ruled_out(rule, 1 - summary$sensitivity)
     } else if (!is.na(summary$accuracy)) {
       sprintf(
-        "It is right on %s of the rest.",
+        "Of its answers, %s are right.",
         format_percent(summary$accuracy)
       )
     }

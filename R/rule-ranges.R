@@ -32,7 +32,7 @@ shown_thresholds <- function(branches, digits = NULL) {
 branch_tests <- function(branches, rule, digits = NULL, opposite = FALSE) {
   at <- shown_thresholds(branches, digits)
   abouts <- input_abouts(rule)[zone_parts(branches$zone, rule)$stage]
-  beside <- ifelse(branches$upper, cpp_next_below(at), -cpp_next_below(-at))
+  beside <- ifelse(branches$upper, cpp_next_below(at), 0 - cpp_next_below(-at))
   text <- as.character(Map(score_text, at, abouts))
   other <- as.character(Map(score_text, beside, abouts))
   is_number <- vapply(abouts, function(about) is.null(about$levels), NA)

@@ -64,7 +64,7 @@ describe_too_rare <- function(claims, rule) {
       list_classes("Too rare to certify:", claims, rule)
     } else {
       caveat(say(
-        "The {cases} are too few to certify: the rule always abstains."
+        "The {cases} are too few to certify: the rule gives no {answer}."
       ))
     },
     if (is.finite(needed) && by_class) {
@@ -123,7 +123,11 @@ describe_missed <- function(claims, rule) {
       enumerate(asked),
       if (is_certified(rule)) "certified" else "met",
       if (several) " together" else "",
-      if (is.na(answer)) "always abstains" else paste("never answers", label)
+      if (is.na(answer)) {
+        say("gives no {answer}")
+      } else {
+        paste("never answers", label)
+      }
     )),
     if (several) sprintf("For the %s, with the rest kept: %s", metrics, own),
     if (several) shared else options[[1]]

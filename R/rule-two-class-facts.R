@@ -55,7 +55,11 @@ design_block <- function(rule, digits) {
       zone_ranges(rule, digits, c(1, 3, 2), " *")
     }
   ))
-  table_block(c(answers, if (has_design(rule)) figures), length(answers))
+  table_block(
+    c(answers, if (has_design(rule)) figures),
+    length(answers),
+    footnote = if (is_randomised(rule$zones)) "* By lot, as said below."
+  )
 }
 
 describe_decisions <- function(rule, digits) {
