@@ -185,6 +185,10 @@ cpp_hull_case <- function(fields) {
     .Call(`_isoroc_cpp_hull_case`, fields)
 }
 
+cpp_weighing <- function(tally, rows, lower_is_positive) {
+    .Call(`_isoroc_cpp_weighing`, tally, rows, lower_is_positive)
+}
+
 cpp_outcome <- function(tally, zones, breaks) {
     .Call(`_isoroc_cpp_outcome`, tally, zones, breaks)
 }

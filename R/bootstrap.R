@@ -109,6 +109,7 @@ bootstrap_rule <- function(
   frequency = NULL,
   cluster = NULL,
   stratified = TRUE,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -117,7 +118,7 @@ bootstrap_rule <- function(
   check_count(times, "times", min = 20, max = 1e5)
   level <- as_share(level, "level")
   check_flag(stratified, "stratified")
-  selections <- case_columns(truth, score, weights, cluster)
+  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   seeds <- once_per_sample(function(cases) {
     sample.int(.Machine$integer.max, times)
@@ -130,8 +131,8 @@ bootstrap_rule <- function(
 new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
   hull <- hull_of_cases(cases)
   draw <- resampler(cases, stratified)
-  warn_if_stacked(cases)
-  rule <- without_stack_warning(apply_procedure(procedure, hull))
+  check_not_stacked(cases)
+  rule <- apply_procedure(procedure, hull)
   measure <- function(rule, own, short = FALSE) {
     c(
       threshold = thresholds_of(rule$zones),
@@ -179,7 +180,7 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
     n_dropped = cases$n_dropped
   )
   # The intervals that the rule would have if these cases were new.
-  count <- without_stack_warning(count_of_cases(rule, cases))
+  count <- count_of_cases(rule, cases)
   rows <- tidy(assess_counts(count, level))
   limits <- rows[match(corrected_terms, rows$metric), ]
   bootstrap$terms <- bootstrap_terms(bootstrap, limits, hull$tally)

@@ -119,7 +119,7 @@ read_subjects <- function(spec, data, columns, design, selection, repeats) {
     spec <- recall_sampling(spec, data, abouts)
   }
   read <- read_predictions(spec, data, columns, design)
-  warn_if_stacked(read$cases)
+  check_not_stacked(read$cases)
   scored <- vapply(read$models, `[[`, "", "subject") != "labels"
   if (length(chosen_by) == 1 && !any(scored)) {
     abort_isoroc(sprintf(
@@ -134,7 +134,7 @@ read_subjects <- function(spec, data, columns, design, selection, repeats) {
   cases <- with_sample_columns(read$cases, spec, data)
   split <- fold_splitter(spec[["folds"]])
   deal <- function(rows) {
-    usable <- complete_cases(cases, rows)
+    usable <- weigh_labels(complete_cases(cases, rows))
     check_both_classes(usable)
     split(usable)
   }

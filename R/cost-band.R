@@ -126,11 +126,19 @@ cost_band <- function(
   selection = "best",
   risk = NULL,
   prevalence = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
   check_given(data)
-  selections <- case_columns(truth, score, weights, folds, cluster)
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   check_replicates(options)
@@ -169,11 +177,20 @@ cost_difference <- function(
   selection = "best",
   risk = NULL,
   prevalence = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
   check_given(data)
-  selections <- case_columns(truth, first, second, weights, folds, cluster)
+  selections <- case_columns(
+    truth,
+    first,
+    second,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   if (inherits(data, "isoroc_paired")) {

@@ -70,6 +70,7 @@ cost_curve <- function(
   score = NULL,
   weights,
   na_rm = FALSE,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -85,7 +86,10 @@ cost_curve <- function(
   if (of_labels && missing(selection)) {
     plan <- c(read_plan("fixed", 1, NULL, TRUE), of_labels = TRUE)
   }
-  spec <- case_spec(case_columns(truth, score, weights), na_rm = na_rm)
+  spec <- case_spec(
+    case_columns(truth, score, weights, labelled_prob),
+    na_rm = na_rm
+  )
   if (is.null(new_data)) {
     check_unused(spec$columns, "`new_data`")
     return(map_set(hulls, function(hull) {
@@ -141,12 +145,20 @@ cost_curve_cv <- function(
   threshold = 0.5,
   calibrated_at = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
   data <- as_data(data)
   plan <- read_plan(selection, threshold, calibrated_at, !missing(threshold))
-  selections <- case_columns(truth, score, weights, folds, cluster)
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     total <- class_weights(cases)

@@ -48,5 +48,5 @@ warn_once <- function(code) {
     }
     warned <<- c(warned, warning$lines[[1]])
   }
-  withCallingHandlers(code, isoroc_category = once, isoroc_stacked = once)
+  withCallingHandlers(code, isoroc_category = once)
 }

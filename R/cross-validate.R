@@ -58,12 +58,20 @@ cross_validate <- function(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
   data <- as_data(data)
   check_function(procedure, "procedure")
-  selections <- case_columns(truth, score, weights, folds, cluster)
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     validation <- run_splits(splits, cases, function(rows) {

@@ -8,7 +8,10 @@ merge_new_cases <- function(spec, x, data, table, columns, sql, cells) {
     check_column(table$sample, group, "data")
   }
   groups <- union(groups_of(x), dplyr::group_vars(data))
-  extras <- select_extras(spec, table$sample)
+  extras <- c(
+    select_extras(spec, table$sample),
+    read_labelling(spec$columns$labelled_prob, table$sample)$labelled_by
+  )
   keys <- unique(c(groups, unname(extras), columns$grades))
   models <- rep(each_model(x), lengths(cells))
   cells <- Map(models, unlist(cells), f = function(model, cell) {

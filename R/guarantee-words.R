@@ -24,10 +24,7 @@ describe_promise <- function(rule) {
     describe_certified(certificate, name_certified(claims)),
     describe_evidence(certificate, claims),
     if (has_positive_class(rule)) describe_mix(rule, claims),
-    caveat(sprintf(
-      "The guarantee assumes independent %s, out-of-sample scores and no drift.",
-      if (is_for_clusters(certificate)) "clusters" else word("cases")
-    )),
+    describe_assumptions(rule),
     describe_approximation(certificate)
   )
 }

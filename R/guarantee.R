@@ -13,10 +13,11 @@ new_certificate <- function(confidence, ...) {
 }
 
 # The one way in which a rule gets its certificate, if the `request` is for one.
-certify <- function(rule, request, ...) {
+# The `hull` is any of its design cases.
+certify <- function(rule, request, hull, ...) {
   rule$certificate <- new_certificate(
     request$confidence,
-    approximate = approximations_of(rule),
+    approximate = approximations_of(hull),
     ...,
     joint = if (request$n_joint > 1) request$n_joint
   )
@@ -73,7 +74,10 @@ approximations <- c(
   clustered = paste(
     "its bounds for clusters rest in part on large samples and simulation, not",
     "on a proof"
-  )
+  ),
+  weighted = "its test for unequal weights is tuned on the same cases",
+  estimated = "the chances of a label were estimated",
+  censored = "the chances of being followed for long enough were estimated"
 )
 
 is_for_clusters <- function(certificate) {

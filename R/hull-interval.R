@@ -61,7 +61,7 @@ confint.isoroc_hull <- function(
   level <- as_share(level, "level")
   check_choice(method, "method", c("delong", "logit"))
   limits <- map_set(as_hull_arg(object), function(hull) {
-    warn_if_stacked(hull$about)
+    check_not_stacked(hull$about)
     auc_interval(hull, level, method)[c("lower", "upper")]
   })
   matrix(

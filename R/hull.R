@@ -42,6 +42,10 @@
 #'   such as the patient or the customer; or `NULL` for independent rows.
 #'   Guarantees, intervals and folds then take the clusters as the units. Not
 #'   for a database table.
+#' @param labelled_prob Why some rows have no label (`NA`): a column of each
+#'   row's known chance of one; a formula of the columns that the chance depends
+#'   on, such as `~ glu + site`; or `~ 1`, if labels are missing by chance alone.
+#'   See [isoroc_labels].
 #' @param ... Must be empty.
 #' @return A hull, or a [set][isoroc_set] of hulls. See [tidy.isoroc_hull()] for
 #'   its tables and [autoplot.isoroc_hull()] for its plot.
@@ -57,7 +61,7 @@
 #' The predictions that tidymodels and caret collect repeat each case for every
 #' candidate model and repetition. If their columns `.row`, `rowIndex`,
 #' `.config` or `Resample` show that, a guarantee or interval comes with a
-#' warning of class `isoroc_stacked`. Filter the rows, or give `cluster`.
+#' error of class `isoroc_stacked`. Filter the rows, or give `cluster`.
 #' @references Provost, F. and Fawcett, T. (2001). Robust classification for
 #'   imprecise environments. *Machine Learning*, 42(3), 203-231.
 #' @seealso [as_roc_hull()] for other packages' curves, [rule_reliable()] for
@@ -79,6 +83,7 @@ roc_hull <- function(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -87,7 +92,7 @@ roc_hull <- function(
     lazy = TRUE,
     hint = "For vectors, use `roc_hull_vec()`."
   )
-  selections <- case_columns(truth, score, weights, cluster)
+  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (is_lazy(data)) {
     if (!is_unset(spec$columns$cluster)) {
@@ -100,7 +105,10 @@ roc_hull <- function(
   }
   grouped <- inherits(data, "grouped_df")
   map_cases(spec, data, function(cases) {
-    hull_of_cases(cases, one_class = grouped && cases$both_seen)
+    hull_of_cases(
+      cases,
+      one_class = grouped && cases$both_seen || can_certify_alone(cases)
+    )
   })
 }
 
@@ -115,13 +123,20 @@ roc_hull_vec <- function(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
   check_given(truth)
   check_given(score)
   check_direction(direction)
-  spec <- case_spec(list(), positive, na_rm, frequency, direction)
+  spec <- case_spec(
+    list(labelled_prob = NULL),
+    positive,
+    na_rm,
+    frequency,
+    direction
+  )
   given <- list(
     truth = list(truth = truth),
     score = list(score = score),
@@ -132,5 +147,24 @@ roc_hull_vec <- function(
       )
     }
   )
-  hull_of_cases(complete_cases(read_cases(spec, given)))
+  if (!is.null(labelled_prob)) {
+    chosen <- if (rlang::is_formula(labelled_prob)) {
+      labelled_prob
+    } else {
+      "labelled_prob"
+    }
+    columns <- list(score = score, labelled_prob = labelled_prob)
+    given <- with_labelling(
+      given,
+      read_labelling(rlang::quo(!!chosen), columns)
+    )
+  }
+  cases <- weigh_labels(complete_cases(read_cases(spec, given)))
+  hull_of_cases(cases, one_class = can_certify_alone(cases))
+}
+
+# Top scores that are all right can certify a precision. A handful of cases of
+# one class cannot, and are likelier a slip.
+can_certify_alone <- function(cases) {
+  !anyNA(class_labels(cases$classes)) && sum(class_counts(cases)) >= 30
 }

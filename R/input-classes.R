@@ -29,7 +29,7 @@ map_predictions <- function(spec, data, make) {
     own$classes <- list(pos = "right", neg = "wrong")
     own$columns$score <- NULL
     own$columns <- compact(c(own$columns, models$columns[[model]]))
-    own <- complete_cases(own, rows)
+    own <- weigh_labels(complete_cases(own, rows))
     check_some_rows(length(own$is_positive), own$n_dropped)
     about <- about_cases(own)
     about$classes <- NULL

@@ -122,6 +122,16 @@ name_classes <- function(spellings, positive, name, levels) {
     pos = unname(c(spellings[found], text)[[1]]),
     neg = unname(c(spellings[!found], NA_character_)[[1]])
   )
+  # Or the negative one.
+  if (anyNA(classes$neg) && length(labels) == 1) {
+    twins <- c("1" = "0", "0" = "1", "TRUE" = "FALSE", "FALSE" = "TRUE")
+    other <- if (length(levels) == 2) setdiff(levels, labels) else twins[labels]
+    classes$neg <- if (anyNA(other)) {
+      NA_character_
+    } else {
+      spellings_of(unname(other), NULL)
+    }
+  }
   if (!is.null(levels)) {
     attr(classes, "levels") <- intersect(levels, labels)
   }

@@ -58,6 +58,7 @@ new_problem <- function(hull, request, planning = FALSE) {
   if (!is.null(request$confidence)) {
     problem$risk <- 1 - request$confidence
     check_certifiable(hull, total, planning)
+    check_weighing(hull, planning)
   }
   problem
 }

@@ -19,7 +19,7 @@ is_usable <- function(cases, conditions) {
 # `problem` is any on all the cases, for its targets and its risk. `prices` ends
 # with that of an abstention.
 find_gates <- function(parts, problem, prices, steps) {
-  cases <- parts$choosing
+  cases <- labelled_only(parts$choosing)
   last <- length(steps)
   early <- seq_len(last - 1)
   if (!is_usable(cases, problem$conditions)) {

@@ -86,11 +86,12 @@ rule_cascade <- function(
   cluster = NULL,
   step = NULL,
   joint = FALSE,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  selections <- case_columns(truth, score, weights, cluster)
+  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc("Give a target for the pathway: `pos`, `neg` or both.")
@@ -101,10 +102,12 @@ rule_cascade <- function(
   check_stages(columns$score)
   prices <- read_prices(price, cost_abstain, columns$score)
   steps <- read_steps(step, columns$score)
+  spec$later_scores <- columns$score[-1]
   cases <- read_columns(spec, data, columns)
   groups <- data_groups(data)
   samples <- build_set(groups$key, names(groups$key), function(i) {
     own <- complete_cases(cases, groups$rows[[i]])
+    own <- with_worst_scores(weigh_labels(own))
     if (ncol(groups$key) == 0 || !cases$both_seen) {
       check_both_classes(own)
     }
@@ -113,7 +116,7 @@ rule_cascade <- function(
   request$n_joint <- count_joint(joint, samples, confidence)
   map_set(samples, prevalence = prevalence, f = function(sample, prevalence) {
     request$conditions <- new_conditions(prevalence)
-    warn_once(design_cascade(sample$cases, request, prices, steps))
+    design_cascade(sample$cases, request, prices, steps)
   })
 }
 
@@ -208,10 +211,9 @@ design_cascade <- function(cases, request, prices, steps) {
   problems <- Map(scores, steps, USE.NAMES = FALSE, f = function(score, step) {
     hull <- quiet_hull(with_models(cases, score), one_class = TRUE)
     request$goal$step <- step
-    new_problem(
-      if (has_both_classes(hull)) warn_if_reversed(hull) else hull,
-      request
-    )
+    # The worst scores for rows that lack one would make it look reversed.
+    checked <- has_both_classes(hull) && !score %in% cases$filled
+    new_problem(if (checked) warn_if_reversed(hull) else hull, request)
   })
   request$goal$targets <- problems[[1]]$goal$targets
   gates <- find_gates(
@@ -239,7 +241,7 @@ design_cascade <- function(cases, request, prices, steps) {
   )
   rule$flow <- count_by_stage(rule, cases)
   rule$counts <- named_counts(colSums(rule$flow))
-  rule <- certify(rule, request)
+  rule <- certify(rule, request, problems[[1]]$hull)
   warn_of_shortfall(rule)
   rule$goal$hints <- NULL
   rule

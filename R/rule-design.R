@@ -31,6 +31,7 @@ design_rule <- function(problem, solution = solve_core(core)) {
   rule <- certify(
     rule,
     problem,
+    problem$hull,
     uncertified = solved_measures(without_guarantee(problem))[
       c("counts", "abstention")
     ],
@@ -69,7 +70,11 @@ review_targets <- function(goal, problem, zones) {
     least <- signif(1.1 * sum(problem$resolved$total), 2)
     goal$hints <- lapply(missed, function(name) {
       c(
-        lapply(sizes_needed(name, problem), max, least),
+        if (is_weighted(problem$hull)) {
+          list(n = NA_real_)
+        } else {
+          lapply(sizes_needed(name, problem), max, least)
+        },
         stricter = stricter_certified(name, problem, goal$reach[[name]])
       )
     })

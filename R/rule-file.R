@@ -27,7 +27,7 @@
 #' older versions open too, but do not fit the JSON Schema. They have the same
 #' keys in the same places, less these, which are read as `null`:
 #'
-#' * Version 2 has no `stacked`.
+#' * Version 2 lacks the keys from `stacked` to `lacking`.
 #' * Version 1 also has no `n_clusters` or `columns.cluster`, and its `goal` has
 #'   no `further_targets`, `criterion`, `step`, `least_abstention`, `joint`,
 #'   `picked_from` or `picked_risk`. It has no `kind`, and holds one rule of the
@@ -47,10 +47,14 @@
 #' | `goal` | `method`, and what was asked: see below |
 #' | `counts` | `tp`, `fp`, `tn`, `fn`, `up`, `un` on the design data |
 #' | `count_error` | the share of cases that a binned hull may have miscounted |
-#' | `sampling` | `"cases"`, `"frequency"`, `"weights"` or `"unknown"` |
+#' | `sampling` | `"cases"`, `"frequency"`, `"weights"`, `"chances"` or `"unknown"` |
 #' | `n_dropped` | the design rows that had a missing value |
 #' | `n_clusters` | the clusters in the design data |
 #' | `stacked` | the column that showed that design cases were repeated |
+#' | `labelling`, `labelled_by` | why labels were missing; the column or formula |
+#' | `horizon` | the time by which an event counted |
+#' | `rows`, `labelled` | the design rows, and those that had a label |
+#' | `lacking` | the design rows of a cascade that lacked a later score |
 #'
 #' Thresholds are in the score's own units; for an ordinal score they are
 #' positions in `levels`, from 1. For `"higher"`, answer positive if the score
@@ -106,7 +110,7 @@
 #' | `step` | what the thresholds are multiples of |
 #' | `classes` | arrays by label: the `threshold`, and figures to print |
 #' | `certificate` | the guarantee's `confidence`, and figures to print |
-#' | `sampling`, `n_dropped`, `n_clusters`, `stacked` | as for two classes |
+#' | `sampling` to `lacking` | as for two classes |
 #'
 #' The inputs are a `prediction` and a `score`, or `probabilities`, one for each
 #' label. With those, the prediction is the first label with the largest, and

@@ -53,6 +53,7 @@ risk_coverage <- function(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -63,7 +64,8 @@ risk_coverage <- function(
     prediction,
     score,
     weights,
-    cluster
+    cluster,
+    labelled_prob
   )
   spec <- case_spec(
     selections,

@@ -23,7 +23,7 @@ find_thresholds <- function(cases, rows, targets, request) {
   sharing <- if (is.null(confidence)) {
     wanted
   } else {
-    worth_risk(sizes, targets, request)
+    worth_risk(count_labelled(cases, rows), targets, request)
   }
   problem_of <- function(i) {
     hull <- quiet_hull(slice_cases(cases, rows[[i]]), one_class = TRUE)

@@ -82,6 +82,7 @@ rule_selective <- function(
   cluster = NULL,
   step = NULL,
   joint = FALSE,
+  labelled_prob = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -92,7 +93,8 @@ rule_selective <- function(
     prediction,
     score,
     weights,
-    cluster
+    cluster,
+    labelled_prob
   )
   spec <- case_spec(
     selections,
@@ -216,6 +218,7 @@ design_selective <- function(cases, about, request) {
   rule <- certify(
     rule,
     request,
+    quiet_hull(cases, one_class = TRUE),
     uncertified = list(abstention = found$uncertified)
   )
   if (!answers_any(rule)) {

@@ -3,8 +3,10 @@
 # cases cannot tell.
 
 # A hull's `tally`, and what that loses of the independent units: the rows'
-# `clusters`, or else the effective `tie_sizes` of weighted rows.
-tally_with_units <- function(cases) {
+# `clusters`, or else the effective `tie_sizes` of weighted rows, and their
+# `weighing`.
+tally_with_units <- function(all) {
+  cases <- labelled_only(all)
   clustered <- !is.null(cases$extra$cluster)
   tally <- cpp_tally(
     cases$scores[[1]],
@@ -17,7 +19,8 @@ tally_with_units <- function(cases) {
   compact(list(
     tally = tally[names(tally)],
     clusters = if (clustered) rank_clusters(cases),
-    tie_sizes = attr(tally, "tie_sizes")
+    tie_sizes = attr(tally, "tie_sizes"),
+    weighing = if (is_weighted(cases)) weighing_of(all, tally)
   ))
 }
 
@@ -61,6 +64,7 @@ auc_of_cases <- function(cases, level, models = 1) {
   if (any(class_counts(cases) == 0) || isTRUE(cases$is_mixed)) {
     return(c(estimate = NA_real_, lower = NA, upper = NA))
   }
+  cases <- labelled_only(cases)
   scored <- function(model) {
     list(
       scores = cases$scores[[model]],

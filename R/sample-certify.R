@@ -2,7 +2,7 @@
 
 # `total` is its weight. `planning` lets a guarantee be planned from rates.
 check_certifiable <- function(x, total, planning = FALSE) {
-  warn_if_stacked(x)
+  check_not_stacked(x)
   if (has_frequencies(x) && sum(total) > 1e15) {
     abort_isoroc("There are more cases than the limit of 1e15.")
   }
@@ -11,22 +11,90 @@ check_certifiable <- function(x, total, planning = FALSE) {
       "A guarantee needs counts of cases, and this hull has only rates."
     )
   }
-  if (is_weighted(x)) {
+  if (identical(labelling_of(x), "unexplained")) {
     abort_isoroc(
-      "A guarantee needs counts of independent cases: these weights void it.",
-      i = "If they count cases, give `frequency = TRUE` with them.",
-      i = if (!is.null((x[["about"]] %||% x)$classes)) {
-        "If they undo sampling by class, drop them and state `prevalence`."
-      }
+      "A guarantee needs to know why some labels are missing.",
+      x = "`na_rm = TRUE` dropped those rows, which may differ from the rest.",
+      labelling_choices,
+      class = "isoroc_labels_unexplained"
     )
   }
 }
 
-# Names of `approximations`.
-approximations_of <- function(x) if (is_clustered(x)) "clustered"
+# A hull with weights must know what its rows weigh one by one.
+check_weighing <- function(hull, planning) {
+  if (is_weighted(hull) && (planning || is.null(hull$weighing))) {
+    abort_isoroc(
+      if (planning) {
+        "A plan needs a uniform sample as its pilot, and this one has weights."
+      } else {
+        "A guarantee needs each row's weight, and this hull has only totals."
+      },
+      i = "If the weights count cases, give `frequency = TRUE` with them.",
+      i = if (!planning) "Otherwise build it again, with `roc_hull()`."
+    )
+  }
+}
+
+# The spans of weighing.h for these cases, whose labelled ones are in the tally.
+# It is `complete` if the cases without a label were seen too.
+weighing_of <- function(cases, tally) {
+  chances <- cases$chances
+  own <- if (is.null(chances)) cases$weights else cases$own_weights
+  is_counts <- identical(cases$own_sampling, "frequency")
+  each <- if (is.null(chances)) {
+    own
+  } else if (is_counts) {
+    1 / chances
+  } else {
+    (own %||% 1) / chances
+  }
+  unit <- each
+  cluster <- cases$extra$cluster
+  if (!is.null(cluster)) {
+    rows <- if (is_counts) own * each else each
+    unit <- sum_by(rows, cluster, max(cluster))[cluster]
+  }
+  rows <- list(
+    scores = cases$scores[[1]],
+    is_positive = cases$is_positive,
+    weights = cases$weights,
+    each = each,
+    unit = unit
+  )
+  spans <- cpp_weighing(tally, rows, cases$direction[[1]] == "lower")
+  equal <- diff(cpp_extremes(each, thread_count())) == 0 && !is_counts
+  c(spans, complete = !is.null(chances), equal = equal)
+}
+
+# Names of `approximations`, for a hull.
+approximations_of <- function(hull) {
+  unequal <- !is.null(core_sample(hull)$weighing)
+  c(
+    if (unequal) {
+      "weighted"
+    } else if (is_clustered(hull)) {
+      "clustered"
+    },
+    intersect(labelling_of(hull), c("estimated", "censored"))
+  )
+}
 
 # What the core needs to know of a hull's sample, beside its tally.
-core_sample <- function(hull) list(clusters = hull$clusters)
+core_sample <- function(hull) {
+  equal <- isTRUE(hull$weighing$equal)
+  list(
+    clusters = hull$clusters,
+    weighing = if (!equal) hull$weighing,
+    equal_weights = equal
+  )
+}
+
+# The number of labelled cases among each of some sets of `rows`.
+count_labelled <- function(cases, rows) {
+  counts <- if (is_weighted(cases)) cases$weights > 0 else case_weights(cases)
+  vapply(rows, function(own) sum(counts[own]), 0)
+}
 
 # With clusters, the core counts each of them as one case.
 rows_per_unit <- function(hull) {

@@ -64,7 +64,6 @@ dense_ranks <- function(x) {
 # what it leaves missing.
 extra_columns <- list(
   time = read_times,
-  labelled_prob = read_label_chances,
   folds = read_fold_labels,
   cluster = read_clusters
 )

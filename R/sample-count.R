@@ -21,11 +21,10 @@ count_audit <- function(spec, rules, data, keep_cases = FALSE) {
   }))
 }
 
-# map_new_cases() for a verb that takes `labelled_prob`. Rows without a label
-# stay if their chances are known, or if no row has one.
+# map_new_cases() for a verb that counts by zone, and so settles for itself what
+# the rows without a label stand for.
 map_audit <- function(spec, rules, data, measure) {
-  spec$unlabelled <- spec$unlabelled %||%
-    (!is_unset(spec$columns$labelled_prob) || isTRUE(spec$na_rm))
+  spec$audit <- TRUE
   data <- with_truth_column(spec, rules, data)
   edges_of <- if (is_lazy(data) && counts_by_edges(rules)) {
     function(rule) {
@@ -51,7 +50,7 @@ counts_by_edges <- function(rules) {
 # `rules` is a rule, or a list of them. `cases` have the inputs or the score of
 # each.
 count_of_cases <- function(rules, cases) {
-  warn_if_stacked(cases)
+  check_not_stacked(cases)
   rules <- if (is.object(rules)) list(rules) else rules
   inputs <- inputs_of(cases)
   ways <- Map(place_cases, rules, inputs)

@@ -46,20 +46,21 @@ resampler <- function(cases, stratified) {
 # A random `share` of the cases, as `drawn`, and the `rest`. Each case or
 # cluster is drawn by itself, in an order that ignores that of the rows.
 split_sample <- function(cases, share) {
-  size <- length(cases$is_positive)
   weights <- case_weights(cases)
-  cluster <- cases$extra$cluster
-  if (is.null(cluster)) {
+  unit <- cases$extra$cluster
+  counts <- rep(1, length(weights))
+  if (is.null(unit)) {
     keys <- c(list(as.integer(cases$is_positive), weights), cases$scores)
     ranked <- do.call(order, unname(keys))
-    drawn <- double(size)
-    drawn[ranked] <- stats::rbinom(size, weights[ranked], share)
+    counts <- if (has_frequencies(cases)) weights else counts
+    drawn <- double(length(weights))
+    drawn[ranked] <- stats::rbinom(length(ranked), counts[ranked], share)
   } else {
-    cluster <- dense_ranks(cluster)
-    drawn <- weights * stats::rbinom(max(cluster), 1, share)[cluster]
+    unit <- dense_ranks(unit)
+    drawn <- stats::rbinom(max(unit), 1, share)[unit]
   }
-  lapply(list(drawn = drawn, rest = weights - drawn), function(own) {
-    if (!is.null(cases$weights)) {
+  lapply(list(drawn = drawn, rest = counts - drawn), function(own) {
+    if (has_frequencies(cases) && is.null(unit)) {
       cases$weights <- own
     }
     slice_cases(cases, which(own > 0))

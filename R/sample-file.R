@@ -5,14 +5,21 @@ sample_schema <- function() {
     sampling = one_of(samplings),
     n_dropped = in_range("amount"),
     n_clusters = optional(in_range("amount")),
-    stacked = optional("text")
+    stacked = optional("text"),
+    labelling = optional(one_of(labellings)),
+    labelled_by = optional("text"),
+    horizon = optional("number"),
+    rows = optional(in_range("amount")),
+    labelled = optional(in_range("amount")),
+    lacking = optional(in_range("amount"))
   )
 }
 
 # For the migration from each version of the file: the keys that the next one
 # added, with their defaults.
 add_sample_keys <- function(json, after) {
-  added <- list(list(n_clusters = NULL), list(stacked = NULL))
+  since <- setdiff(names(sample_schema()), c("sampling", "n_dropped"))
+  added <- lapply(list(since[1], since[-1]), rlang::rep_named, list(NULL))
   if ("sampling" %in% names(json)) add_keys(json, added[[after]]) else json
 }
 

@@ -54,7 +54,10 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
         length(usable$is_positive %||% usable$truth),
         usable$n_dropped
       )
-      measure(members[[i]], usable)
+      measure(
+        members[[i]],
+        if (isTRUE(spec$audit)) usable else weigh_labels(usable)
+      )
     })
   })
 }

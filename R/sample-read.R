@@ -30,7 +30,12 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
   }
   weights <- read_weights(given$weights, spec$frequency)
   numbers <- c(values, weights$column)
-  stay <- keeps_unlabelled(spec, labels$missing)
+  needed <- numbers[!names(numbers) %in% spec$later_scores]
+  labelling <- given$labelling
+  if (is.null(labelling) && spec$na_rm && !is.null(labels$missing)) {
+    labelling <- list(labelling = "unexplained")
+  }
+  stay <- !is.null(labelling) || keeps_unlabelled(spec, labels$missing)
   no_label <- if (!stay) labels$missing
   extra <- as.list(given$extra)
   names(extra) <- unlist(attr(extra, "columns")) %||% names(extra)
@@ -39,15 +44,24 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
   missing <- c(
     if (!is.null(no_label)) rlang::set_names(list(no_label), truth),
     lapply(
-      numbers[vapply(numbers, cpp_any_missing, NA, thread_count())],
+      needed[vapply(needed, cpp_any_missing, NA, thread_count())],
       is.na
     ),
     known$missing,
     lapply(extra[vapply(extra, anyNA, NA)], is.na)
   )
+  # A row of weight 0 is left out, whatever it lacks.
+  if (isTRUE(weights$any_zero)) {
+    counts <- !weights$column[[1]] %in% 0
+    missing <- Filter(any, lapply(missing, `&`, counts))
+  }
   if (length(missing) > 0 && !spec$na_rm) {
-    by_design <- !is.null(no_label) && "labelled_prob" %in% names(spec$columns)
-    abort_missing(missing, merged$rows %||% 1, by_design)
+    abort_missing(
+      missing,
+      merged$rows %||% 1,
+      if (!is.null(no_label)) truth,
+      spec
+    )
   }
   list(
     classes = labels$classes,
@@ -64,17 +78,20 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     weights = weights$column[[1]] %||% merged$rows,
     rows = merged$rows,
     squares = merged$squares,
-    sample = new_sample(weights$sampling),
+    sample = new_sample(
+      weights$sampling,
+      labelling = labelling$labelling,
+      labelled_by = labelling$labelled_by
+    ),
     undeclared = weights$undeclared,
     none_zero = !isTRUE(weights$any_zero),
     missing = if (length(missing) > 0) Reduce(`|`, missing)
   )
 }
 
-# A verb that takes an audit also takes data in which all labels are `missing`.
+# A verb that takes an `audit` also takes data in which all labels are missing.
 keeps_unlabelled <- function(spec, missing) {
-  takes_audit <- "labelled_prob" %in% names(spec$columns)
-  isTRUE(spec$unlabelled) || takes_audit && all(missing %||% FALSE)
+  isTRUE(spec$unlabelled) || isTRUE(spec$audit) && all(missing %||% FALSE)
 }
 
 # What read_cases() is given of the `columns` of `data`, which are as
@@ -83,8 +100,21 @@ given_columns <- function(spec, data, columns) {
   given <- lapply(columns, function(names) .subset(data, names))
   given$extra <- read_extras(spec, data)
   given$origin <- origin_column(data)
+  given <- with_labelling(
+    given,
+    read_labelling(spec$columns$labelled_prob, data)
+  )
   columns$cluster <- attr(given$extra, "columns")$cluster
   c(given, list(columns = columns))
+}
+
+with_labelling <- function(given, labelling) {
+  given$labelling <- labelling
+  for (name in names(labelling$extra)) {
+    given$extra[[name]] <- labelling$extra[[name]]
+    attr(given$extra, "columns")[[name]] <- labelling$labelled_by
+  }
+  given
 }
 
 read_columns <- function(spec, data, columns, ...) {
@@ -109,20 +139,19 @@ check_lengths <- function(columns) {
   }
 }
 
-abort_missing <- function(missing, rows = 1, by_design = FALSE) {
+# `truth` is the name of the labels, if some of those are missing.
+abort_missing <- function(missing, rows, truth, spec) {
   counts <- vapply(missing, function(x) sum(x * rows), 0)
+  explains <- !is.null(truth) && "labelled_prob" %in% names(spec$columns)
   abort_isoroc(
     sprintf(
       "%s a missing value: %s.",
       count_of(sum(Reduce(`|`, missing) * rows), "row has", "rows have"),
       enumerate(sprintf("%s in `%s`", format_count(counts), names(counts)))
     ),
-    i = "Set `na_rm = TRUE` to drop such rows.",
-    i = if (by_design) {
-      paste(
-        "If only some cases get a label, give each one's chance of it as",
-        "`labelled_prob`."
-      )
+    if (explains) labelling_choices,
+    i = if (!explains || length(missing) > 1) {
+      "Set `na_rm = TRUE` to drop such rows."
     }
   )
 }
@@ -159,6 +188,8 @@ row_fields <- c(
   "truth",
   "unlabelled",
   "weights",
+  "own_weights",
+  "chances",
   "missing",
   "rows",
   "squares"
@@ -182,6 +213,7 @@ tally_cases <- function(
   direction = cases$direction[[model]],
   model = 1
 ) {
+  cases <- labelled_only(cases)
   cpp_tally(
     cases$scores[[model]],
     cases$is_positive,
@@ -216,6 +248,6 @@ check_both_classes <- function(cases) {
 map_cases <- function(spec, data, make) {
   cases <- read_columns(spec, data, select_cases(spec, data))
   map_models(cases$columns$score, data_groups(data), function(score, rows) {
-    make(complete_cases(with_models(cases, score), rows))
+    make(weigh_labels(complete_cases(with_models(cases, score), rows)))
   })
 }

@@ -34,13 +34,13 @@ stacked_by <- function(origin) {
 }
 
 # For whatever takes the rows as independent. `x` has a sample.
-warn_if_stacked <- function(x) {
+check_not_stacked <- function(x) {
   column <- sample_of(x)$stacked
   if (is.null(column)) {
     return(invisible())
   }
   id <- if (column %in% c(".row", "rowIndex")) column else "<the case's ID>"
-  warn_isoroc(
+  abort_isoroc(
     sprintf(
       "`%s` shows that these are stacked predictions, with cases repeated.",
       column
@@ -52,9 +52,4 @@ warn_if_stacked <- function(x) {
     ),
     class = "isoroc_stacked"
   )
-}
-
-# For code that would repeat a warning that has been given.
-without_stack_warning <- function(code) {
-  suppressWarnings(code, classes = "isoroc_stacked")
 }

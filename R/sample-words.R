@@ -3,9 +3,13 @@
 # Such as "1,150 cases". A cluster's rows are not so many cases, or patients.
 describe_size <- function(total, x) {
   rows <- sample_of(x)[["rows"]]
+  # Under equal chances of a label, the totals are those of the labelled cases.
+  if (identical(labelling_of(x), "known") && counts_cases(x)) {
+    total <- max(rows, sum(total))
+  }
   size <- if (!has_counts(x)) {
     "sample size unknown"
-  } else if (is_weighted(x)) {
+  } else if (sample_of(x)$sampling == "weights") {
     weight <- paste("total weight", format_count(sum(total)))
     c(if (isTRUE(rows > 0)) count_of(rows, "row"), weight)
   } else if (is_clustered(x)) {
@@ -44,7 +48,7 @@ describe_rows <- function(n, x) {
 
 # What a table or an axis calls the totals.
 size_heading <- function(x) {
-  if (is_weighted(x)) {
+  if (sample_of(x)$sampling == "weights") {
     "Weight"
   } else if (is_clustered(x)) {
     "Rows"
@@ -66,6 +70,7 @@ sample_sentences <- function(x, about = x[["about"]]) {
     method(describe_weights(about)),
     setting(sprintf("The clusters are by %s.", visible(about$columns$cluster))),
     stacked_caveat(about),
+    describe_labelling(about),
     describe_dropped(x$n_dropped %||% 0)
   )
 }
@@ -76,7 +81,7 @@ stacked_caveat <- function(x) {
 
 describe_weights <- function(about) {
   column <- visible(reader_names(about$columns$weights))
-  if (!is_weighted(about)) {
+  if (sample_of(about)$sampling != "weights") {
     say("Each row stood for the number of {cases} in %s.", column)
   } else if (length(column) > 0) {
     sprintf("Rows were weighted by %s.", column)
@@ -102,4 +107,58 @@ unused_prevalence_note <- function(sample) {
       "takes labels in every zone."
     )
   }
+}
+
+describe_labelling <- function(x) {
+  sample <- sample_of(x)
+  by <- visible(sample$labelled_by)
+  c(
+    switch(
+      sample$labelling %||% "none",
+      known = setting(say(
+        "Each {case} had the known chance of a label in %s.",
+        by
+      )),
+      chance = caveat("Labels are taken to be missing by chance alone."),
+      unexplained = caveat(
+        "The figures are biased if the rows without a label differ from the rest."
+      )
+    ),
+    if (sample$sampling == "chances") {
+      caveat(
+        "Counts are estimates, from labels weighted by the inverse of their chances."
+      )
+    },
+    caveat(
+      format_count(sample$lacking),
+      "of the rows lack a later score, and count as wrong if they reach it."
+    )
+  )
+}
+
+# What a guarantee takes for granted about the sample, or allows for.
+describe_assumptions <- function(x) {
+  units <- paste("independent", unit_noun(x))
+  weighed <- sample_of(x)$sampling == "weights"
+  sampled <- if (isTRUE(labelling_of(x) %in% labellings[1:3])) {
+    "allows for the chances of a label, and assumes that all the rows are"
+  } else if (weighed) {
+    "allows for the weights, and assumes that with them the rows stand for"
+  } else {
+    "assumes that the labelled rows are"
+  }
+  c(
+    caveat(
+      "The guarantee",
+      sampled,
+      sprintf("a random sample of %s,", units),
+      "with out-of-sample scores and no drift."
+    ),
+    if (weighed) {
+      caveat(say(c(
+        "No {case} may weigh more than the heaviest one that was seen: among",
+        "like scores if the weights follow the score, and otherwise among all."
+      )))
+    }
+  )
 }

@@ -4,21 +4,35 @@
 #
 # * `sampling`: a row is one case ("cases"), stands for that many cases
 #   ("frequency"), or merely matters that much ("weights"). It is "unknown" for
-#   rates without counts.
+#   rates without counts, and "chances" where the weights only undo unequal
+#   chances of a label.
 # * `clusters`: their number, if the rows come in clusters.
 # * `stacked`: the name of a column that shows that cases are repeated.
-new_sample <- function(sampling = "cases", clusters = NULL, stacked = NULL) {
-  compact(list(sampling = sampling, clusters = clusters, stacked = stacked))
+# * `labelling`, `labelled_by`: see sample-labelling.R. With them come the
+#   numbers of `rows` and of those `labelled`, and the `horizon` of an event.
+# * `lacking`: the rows of a pathway that lack a later score.
+new_sample <- function(
+  sampling = "cases",
+  clusters = NULL,
+  stacked = NULL,
+  labelling = NULL,
+  labelled_by = NULL,
+  horizon = NULL,
+  rows = NULL,
+  labelled = NULL,
+  lacking = NULL
+) {
+  compact(mget(names(formals())))
 }
 
-samplings <- c("cases", "frequency", "weights", "unknown")
+samplings <- c("cases", "frequency", "weights", "chances", "unknown")
 
 # Of cases, of an `about`, or of a result.
 sample_of <- function(x) x[["sample"]] %||% x[["about"]][["sample"]]
 
 has_counts <- function(x) sample_of(x)$sampling != "unknown"
 
-is_weighted <- function(x) sample_of(x)$sampling == "weights"
+is_weighted <- function(x) sample_of(x)$sampling %in% c("weights", "chances")
 
 # Whether the totals are numbers of cases.
 counts_cases <- function(x) sample_of(x)$sampling %in% c("cases", "frequency")
@@ -53,7 +67,7 @@ weigh_by <- function(cases, group, size) {
 
 class_counts <- function(cases) {
   positives <- sum(as.logical(cases$is_positive))
-  c(positives, length(cases$is_positive) - positives)
+  c(positives, length(cases$is_positive) - positives - sum(cases$unlabelled))
 }
 
 class_weights <- function(cases) {

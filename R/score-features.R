@@ -20,7 +20,7 @@ labelled_rows <- function(spec, formula, data) {
     score = list(row = seq_len(nrow(data))),
     extra = read_extras(spec, data)
   )
-  cases <- complete_cases(read_cases(spec, given))
+  cases <- weigh_labels(complete_cases(read_cases(spec, given)))
   check_both_classes(cases)
   cases$columns <- list(truth = names(given$truth), score = ".score")
   columns <- attr(given$extra, "columns")

@@ -26,6 +26,7 @@ bootstrap_rule(
   frequency = NULL,
   cluster = NULL,
   stratified = TRUE,
+  labelled_prob = NULL,
   ...
 )
 
@@ -80,6 +81,11 @@ or with \code{cluster} the number of clusters that have only positives, only
 negatives and both. The intervals then take the sample's class mix as
 given. If that mix is itself an estimate, as in a cohort without a stated
 \code{prevalence}, \code{FALSE} allows for it.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 }
 \value{
 A bootstrap, or a \link[=isoroc_set]{set} of them. Its field \code{rule} is the

@@ -25,6 +25,7 @@ cost_band(
   selection = "best",
   risk = NULL,
   prevalence = NULL,
+  labelled_prob = NULL,
   ...
 )
 
@@ -49,6 +50,7 @@ cost_difference(
   selection = "best",
   risk = NULL,
   prevalence = NULL,
+  labelled_prob = NULL,
   ...
 )
 }
@@ -111,6 +113,11 @@ It is then printed and drawn as net benefit.}
 \item{prevalence}{The share of positives, for net benefit and for
 \code{selection = "calibrated"}. By default it is that of the data. Either way
 it is taken as known, and the band does not allow for its error.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 
 \item{...}{Must be empty.}
 

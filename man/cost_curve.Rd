@@ -15,6 +15,7 @@ cost_curve(
   score = NULL,
   weights,
   na_rm = FALSE,
+  labelled_prob = NULL,
   ...
 )
 
@@ -33,6 +34,7 @@ cost_curve_cv(
   threshold = 0.5,
   calibrated_at = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 )
 }
@@ -66,6 +68,11 @@ defaults are those that the hull was built from.}
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they are an
 error. With several scores a row is dropped for all, so that the models are
 compared on the same cases.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 
 \item{...}{Must be empty.}
 

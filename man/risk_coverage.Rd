@@ -23,6 +23,7 @@ risk_coverage(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 )
 
@@ -69,6 +70,11 @@ a table of counts. Exact intervals need that. By default only
 such as the patient or the customer; or \code{NULL} for independent rows.
 Guarantees, intervals and folds then take the clusters as the units. Not
 for a database table.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 
 \item{x, object}{A result of \code{risk_coverage()}.}
 }

@@ -15,6 +15,7 @@ roc_hull(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 )
 
@@ -27,6 +28,7 @@ roc_hull_vec(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
+  labelled_prob = NULL,
   ...
 )
 }
@@ -63,6 +65,11 @@ a table of counts. Exact intervals need that. By default only
 such as the patient or the customer; or \code{NULL} for independent rows.
 Guarantees, intervals and folds then take the clusters as the units. Not
 for a database table.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 
 \item{...}{Must be empty.}
 }
@@ -105,7 +112,7 @@ ROC curve leaves it out.
 The predictions that tidymodels and caret collect repeat each case for every
 candidate model and repetition. If their columns \code{.row}, \code{rowIndex},
 \code{.config} or \code{Resample} show that, a guarantee or interval comes with a
-warning of class \code{isoroc_stacked}. Filter the rows, or give \code{cluster}.
+error of class \code{isoroc_stacked}. Filter the rows, or give \code{cluster}.
 }
 
 \examples{

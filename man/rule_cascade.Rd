@@ -22,6 +22,7 @@ rule_cascade(
   cluster = NULL,
   step = NULL,
   joint = FALSE,
+  labelled_prob = NULL,
   ...
 )
 }
@@ -79,6 +80,11 @@ for each stage, as for \code{price}. \code{NA} leaves a stage free.}
 \item{joint}{For a set: whether \code{confidence} holds for all its rules at once,
 and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Otherwise it holds for
 each by itself.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 
 \item{...}{Must be empty.}
 }

@@ -20,6 +20,7 @@ rule_selective(
   cluster = NULL,
   step = NULL,
   joint = FALSE,
+  labelled_prob = NULL,
   ...
 )
 }
@@ -74,6 +75,11 @@ thresholds.}
 \item{joint}{For a set: whether \code{confidence} holds for all its rules at once,
 and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Otherwise it holds for
 each by itself.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
+See \link{isoroc_labels}.}
 
 \item{...}{Must be empty.}
 }

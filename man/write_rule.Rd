@@ -50,7 +50,7 @@ The \code{version} is 3, and \code{kind} names one of the sections below. Files 
 older versions open too, but do not fit the JSON Schema. They have the same
 keys in the same places, less these, which are read as \code{null}:
 \itemize{
-\item Version 2 has no \code{stacked}.
+\item Version 2 lacks the keys from \code{stacked} to \code{lacking}.
 \item Version 1 also has no \code{n_clusters} or \code{columns.cluster}, and its \code{goal} has
 no \code{further_targets}, \code{criterion}, \code{step}, \code{least_abstention}, \code{joint},
 \code{picked_from} or \code{picked_risk}. It has no \code{kind}, and holds one rule of the
@@ -72,10 +72,14 @@ kind \code{"two_class"}.
    \code{goal} \tab \code{method}, and what was asked: see below \cr
    \code{counts} \tab \code{tp}, \code{fp}, \code{tn}, \code{fn}, \code{up}, \code{un} on the design data \cr
    \code{count_error} \tab the share of cases that a binned hull may have miscounted \cr
-   \code{sampling} \tab \code{"cases"}, \code{"frequency"}, \code{"weights"} or \code{"unknown"} \cr
+   \code{sampling} \tab \code{"cases"}, \code{"frequency"}, \code{"weights"}, \code{"chances"} or \code{"unknown"} \cr
    \code{n_dropped} \tab the design rows that had a missing value \cr
    \code{n_clusters} \tab the clusters in the design data \cr
    \code{stacked} \tab the column that showed that design cases were repeated \cr
+   \code{labelling}, \code{labelled_by} \tab why labels were missing; the column or formula \cr
+   \code{horizon} \tab the time by which an event counted \cr
+   \code{rows}, \code{labelled} \tab the design rows, and those that had a label \cr
+   \code{lacking} \tab the design rows of a cascade that lacked a later score \cr
 }
 
 
@@ -136,7 +140,7 @@ the stages that a case reaches need a score.
    \code{step} \tab what the thresholds are multiples of \cr
    \code{classes} \tab arrays by label: the \code{threshold}, and figures to print \cr
    \code{certificate} \tab the guarantee's \code{confidence}, and figures to print \cr
-   \code{sampling}, \code{n_dropped}, \code{n_clusters}, \code{stacked} \tab as for two classes \cr
+   \code{sampling} to \code{lacking} \tab as for two classes \cr
 }
 
 

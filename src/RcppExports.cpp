@@ -553,6 +553,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_weighing
+Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& rows, bool lower_is_positive);
+RcppExport SEXP _isoroc_cpp_weighing(SEXP tallySEXP, SEXP rowsSEXP, SEXP lower_is_positiveSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type lower_is_positive(lower_is_positiveSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_weighing(tally, rows, lower_is_positive));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_outcome
 Rcpp::List cpp_outcome(const Rcpp::List& tally, const Rcpp::List& zones, const std::vector<double>& breaks);
 RcppExport SEXP _isoroc_cpp_outcome(SEXP tallySEXP, SEXP zonesSEXP, SEXP breaksSEXP) {
@@ -701,6 +713,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_zone_hits", (DL_FUNC) &_isoroc_cpp_zone_hits, 2},
     {"_isoroc_cpp_best_value", (DL_FUNC) &_isoroc_cpp_best_value, 3},
     {"_isoroc_cpp_hull_case", (DL_FUNC) &_isoroc_cpp_hull_case, 1},
+    {"_isoroc_cpp_weighing", (DL_FUNC) &_isoroc_cpp_weighing, 3},
     {"_isoroc_cpp_outcome", (DL_FUNC) &_isoroc_cpp_outcome, 3},
     {"_isoroc_cpp_gaps", (DL_FUNC) &_isoroc_cpp_gaps, 3},
     {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},

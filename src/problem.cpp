@@ -48,7 +48,8 @@ std::vector<std::size_t> as_clusters(const Rcpp::IntegerVector& codes) {
 
 // From a hull's `clusters`. A weighted tally gives a tie's whole weight to its
 // first row, so each row's own weight comes with the codes.
-ClusteredTally as_clustered(Tally rows, const Rcpp::List& clusters) {
+ClusteredTally as_clustered(Tally rows, const Rcpp::List& clusters,
+                            bool keep_weights) {
   std::vector<double> pos;
   std::vector<double> neg;
   if (clusters.containsElementNamed("weights") &&
@@ -61,7 +62,38 @@ ClusteredTally as_clustered(Tally rows, const Rcpp::List& clusters) {
     rows = {rows.pos().weighted(pos.data()), rows.neg().weighted(neg.data()),
             rows.whole()};
   }
-  return {rows, as_clusters(clusters["pos"]), as_clusters(clusters["neg"])};
+  return {rows, as_clusters(clusters["pos"]), as_clusters(clusters["neg"]),
+          keep_weights};
+}
+
+// From the result of cpp_weighing(), and whether it is `complete`.
+Weighing as_weighing(const Rcpp::List& table) {
+  const auto field = [&table](const char* name) {
+    return doubles(table[name]);
+  };
+  const double* low = field("low");
+  const double* high = field("high");
+  const double* lightest = field("lightest");
+  const double* heaviest = field("heaviest");
+  const std::vector<Point> typical = as_points(table);
+  Weighing spans;
+  for (std::size_t i = 0; i < typical.size(); ++i) {
+    spans.push_back({low[i], high[i], lightest[i], heaviest[i], typical[i]});
+  }
+  if (!Rcpp::as<bool>(table["complete"])) spread_stray_weights(spans);
+  return spans;
+}
+
+// What the guarantee must know of how the cases came about.
+void add_sample(Problem& problem, const Rcpp::List& fields) {
+  const bool weighed = Rf_isNull(fields["weighing"]) == FALSE;
+  if (weighed) problem.conditions.weighing = as_weighing(fields["weighing"]);
+  if (Rf_isNull(fields["clusters"]) == FALSE) {
+    problem.count_clusters(
+        as_clustered(problem.tally, fields["clusters"], weighed));
+  } else if (Rcpp::as<bool>(fields["equal_weights"])) {
+    problem.count_rows();
+  }
 }
 
 // From the result of R's core_problem().
@@ -89,9 +121,7 @@ Problem as_problem(const Rcpp::List& fields) {
     problem.outlook = {as_point(outlook["scale"]), outlook["spare"],
                        as_optional(outlook["luck"])};
   }
-  if (problem.risk && Rf_isNull(fields["clusters"]) == FALSE) {
-    problem.count_clusters(as_clustered(tally, fields["clusters"]));
-  }
+  if (problem.risk) add_sample(problem, fields);
   return problem;
 }
 
@@ -167,4 +197,31 @@ int cpp_hull_case(const Rcpp::List& fields) {
   const Problem problem = as_problem(fields);
   return static_cast<int>(
       problem.on_hull(points_of(problem.tally, problem.hull)).which);
+}
+
+// The spans of weighing.h. `rows` has the cases' `scores`, `is_positive`,
+// `weights`, `each` and `unit`, as a WeighedCase names them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& rows,
+                        bool lower_is_positive) {
+  const double* scores = doubles(rows["scores"]);
+  const double* unit = doubles(rows["unit"]);
+  const double* weights = doubles(rows["weights"]);
+  const double* each_case = doubles(rows["each"]);
+  const Rbyte* positive = RAW_RO(rows["is_positive"]);
+  const double sign = lower_is_positive ? -1 : 1;
+  const Weighing spans =
+      weigh_spans(as_tally(tally), size_of(rows["scores"]), [&](std::size_t i) {
+        return WeighedCase{sign * scores[i], unit[i], weights[i], each_case[i],
+                           positive[i] != 0};
+      });
+  const auto field = [&spans](double Span::*member) {
+    return column(spans, [member](const Span& x) { return x.*member; });
+  };
+  return Rcpp::List::create(
+      Named("low") = field(&Span::low), Named("high") = field(&Span::high),
+      Named("lightest") = field(&Span::lightest),
+      Named("heaviest") = field(&Span::heaviest),
+      Named("tp") = column(spans, [](const Span& x) { return x.typical.tp; }),
+      Named("fp") = column(spans, [](const Span& x) { return x.typical.fp; }));
 }

@@ -59,11 +59,13 @@ inline double certified_budget(double budget, const Conditions& conditions,
                                double risk, const Beta& beta) {
   const Ledger& ledger = conditions.ledger;
   const Point total = ledger.skew.total;
-  return conditions.as_sampled
-             ? detail::budget_as_sampled(budget, total.tp + total.fp, risk,
-                                         beta)
-             : detail::budget_by_class(
-                   budget, std::max(ledger.share.tp, ledger.share.fp), risk);
+  const bool counted = conditions.weighing.empty();
+  if (counted && conditions.as_sampled) {
+    return detail::budget_as_sampled(budget, total.tp + total.fp, risk, beta);
+  }
+  const double heaviest = counted ? 1 : heaviest_of(conditions.weighing);
+  return detail::budget_by_class(
+      budget, heaviest * std::max(ledger.share.tp, ledger.share.fp), risk);
 }
 
 }  // namespace isoroc

@@ -7,6 +7,7 @@
 #include <isoroc/guarantee.h>
 #include <isoroc/requirement.h>
 #include <isoroc/search.h>
+#include <isoroc/weighted_guarantee.h>
 
 #include <cmath>
 #include <type_traits>
@@ -86,6 +87,16 @@ Runs runs_for(const Tally& tally, const Claim& claim, const RunsOf& runs_of) {
 inline Runs certified_runs(const Tally& tally, const Requirement& requirement,
                            const Conditions& conditions, double risk,
                            const Beta& beta, Cut head = Tally::top()) {
+  if (!conditions.weighing.empty()) {
+    // No fewer cases than if all were the heaviest.
+    const Point cases = (1 / heaviest_of(conditions.weighing)) * tally.total();
+    return runs_for(tally,
+                    claim_for(requirement, conditions, cases, risk, beta),
+                    [&](const auto& claim) {
+                      return weighted_runs(tally, conditions.weighing,
+                                           conditions.clusters, claim);
+                    });
+  }
   const auto certify = [&](const Tally& sample, const auto& runs_of) {
     return runs_for(
         sample, claim_for(requirement, conditions, sample.total(), risk, beta),

@@ -42,10 +42,11 @@ void for_each_row(const Tally& tally, const Membership& pos,
 
 // A tally's rows under two weightings in which each cluster counts once. It
 // views only the scores. In `rows`, even tied rows must have their own weights.
+// With `keep_weights` the first weighting is the rows' own.
 class ClusteredTally {
  public:
   ClusteredTally(const Tally& rows, std::vector<std::size_t> pos,
-                 std::vector<std::size_t> neg)
+                 std::vector<std::size_t> neg, bool keep_weights = false)
       : rows_(rows), pos_(std::move(pos)), neg_(std::move(neg)) {
     std::vector<double> sizes;
     visit_rows([&](std::size_t cluster, double weight) {
@@ -54,7 +55,7 @@ class ClusteredTally {
     });
     count_ = sizes.size();
     even_ = reweighed([&](std::size_t cluster, double weight) {
-      return weight / sizes[cluster];
+      return keep_weights ? weight : weight / sizes[cluster];
     });
     // The weight that is still to be passed before each cluster's row.
     std::vector<double> ahead(count_);
@@ -137,26 +138,38 @@ class ClusterMoments {
   // with few errors gains nothing from how well those are spread.
   [[nodiscard]] double variance_ratio(Point point,
                                       const Influence& influence) const {
-    const Cells part{influence.inside.tp, influence.inside.fp,
-                     influence.outside.tp, influence.outside.fp};
+    const Cells part = cells_of(influence);
     const Cells weight{point.tp, point.fp, total_.tp - point.tp,
                        total_.fp - point.fp};
     const double unseen =
         -influence.margin * *std::min_element(part.begin(), part.end());
-    double together = 0;
     double apart = 0;
     for (std::size_t i = 0; i < part.size(); ++i) {
       apart += weight[i] * part[i] * part[i];
+    }
+    return (squares(influence) + unseen) / (apart + unseen);
+  }
+
+  // The sum over the clusters of the square of their rows' parts.
+  [[nodiscard]] double squares(const Influence& influence) const {
+    const Cells part = cells_of(influence);
+    double sum = 0;
+    for (std::size_t i = 0; i < part.size(); ++i) {
       for (std::size_t j = 0; j < part.size(); ++j) {
-        together += products_[i][j] * part[i] * part[j];
+        sum += products_[i][j] * part[i] * part[j];
       }
     }
-    return (std::max(together, 0.0) + unseen) / (apart + unseen);
+    return std::max(sum, 0.0);
   }
 
  private:
   // Positives and negatives inside, then outside.
   using Cells = std::array<double, 4>;
+
+  static Cells cells_of(const Influence& influence) {
+    return {influence.inside.tp, influence.inside.fp, influence.outside.tp,
+            influence.outside.fp};
+  }
 
   void change(std::size_t cluster, const Cells& by) {
     Cells& cells = cells_[cluster];
@@ -172,6 +185,12 @@ class ClusterMoments {
   std::array<Cells, 4> products_{};
   Point total_;
 };
+
+// Adds the `cut` that follows `before`.
+inline void extend(Runs& runs, Cut before, Cut cut) {
+  if (runs.empty() || runs.back().last != before) runs.push_back({cut, cut});
+  runs.back().last = cut;
+}
 
 // A cluster must be worth this many cases for the approximation to decide. With
 // less, it would answer no more than one row does.
@@ -205,9 +224,7 @@ Runs clustered_runs(const Tally& tally, const Clusters& clusters,
     if (run != by_one_row.end() && run->last < cut) ++run;
     if (passes(tally.point(cut),
                run != by_one_row.end() && !(cut < run->first))) {
-      if (runs.empty() || runs.back().last != before)
-        runs.push_back({cut, cut});
-      runs.back().last = cut;
+      extend(runs, before, cut);
     }
     before = cut;
   }

@@ -90,6 +90,9 @@ inline std::optional<Pair<Cut>> certified_within_cost(
   offer(least_abstaining(tally, grid.narrow({{}, neg}), ledger));
   offer(least_abstaining(tally, grid.narrow({pos, {}}), ledger));
 
+  // The second bound is for counts.
+  if (!conditions.weighing.empty()) return best.pair();
+
   workers.poll();
   const Point total = tally.total();
   const Candidates candidates = grid.thinned(detail::kResolution);

@@ -11,6 +11,9 @@
 // - deviate(point, total): the standard errors by which the zone beats it.
 // - news(total): how many independent chances the thresholds amount to.
 // - influence(point, total): the claim's margin, made linear in the cases.
+// And for the bets of weighted_guarantee.h:
+// - excess(point, total): the same, but the cases' parts add up to the margin.
+// - first_start(): the rows of the smallest zone that is worth a test.
 #ifndef ISOROC_GUARANTEE_H
 #define ISOROC_GUARANTEE_H
 
@@ -75,6 +78,10 @@ struct ErrorRateClaim {
     const double fpr = point.fp / total.fp;
     return {(rate - fpr) * total.fp, {0, fpr - 1}, {0, fpr}};
   }
+  [[nodiscard]] Influence excess(Point point, Point total) const {
+    return {rate * total.fp - point.fp, {0, rate - 1}, {0, rate}};
+  }
+  [[nodiscard]] static double first_start() { return 0; }
 };
 
 // At least `share` of the zone is positive, in the population sampled. The
@@ -111,6 +118,14 @@ struct ZoneShareClaim {
     return {point.tp - share * cases,
             {point.fp / cases, -point.tp / cases},
             {0, 0}};
+  }
+  [[nodiscard]] Influence excess(Point point, Point /*total*/) const {
+    return {
+        (1 - share) * point.tp - share * point.fp, {1 - share, -share}, {0, 0}};
+  }
+  // Twice what a single test needs if it finds no error.
+  [[nodiscard]] double first_start() const {
+    return 2 * std::log(risk) / std::log(share);
   }
 
   // For each of two limits.
@@ -173,6 +188,14 @@ struct TwoRatesClaim {
             {(1 - rate.tp) * unit.tp, (1 - rate.fp) * unit.fp},
             {-rate.tp * unit.tp, -rate.fp * unit.fp}};
   }
+  // Centred on the line, which leaves the negatives' parts no mean.
+  [[nodiscard]] Influence excess(Point point, Point total) const {
+    Influence parts = influence(point, total);
+    parts.inside.tp += parts.margin / total.tp;
+    parts.outside.tp += parts.margin / total.tp;
+    return parts;
+  }
+  [[nodiscard]] double first_start() const { return -8 * std::log(risk); }
 };
 
 }  // namespace isoroc

@@ -6,6 +6,7 @@
 #include <isoroc/area.h>
 #include <isoroc/band.h>
 #include <isoroc/beta.h>
+#include <isoroc/betting.h>
 #include <isoroc/borderline.h>
 #include <isoroc/branches.h>
 #include <isoroc/budget.h>
@@ -50,6 +51,8 @@
 #include <isoroc/tally_builder.h>
 #include <isoroc/unseen.h>
 #include <isoroc/walk.h>
+#include <isoroc/weighing.h>
+#include <isoroc/weighted_guarantee.h>
 #include <isoroc/workers.h>
 
 #endif

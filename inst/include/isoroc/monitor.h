@@ -12,6 +12,7 @@
 #ifndef ISOROC_MONITOR_H
 #define ISOROC_MONITOR_H
 
+#include <isoroc/betting.h>
 #include <isoroc/exact.h>
 
 #include <algorithm>
@@ -21,18 +22,6 @@
 #include <vector>
 
 namespace isoroc {
-
-// So many independent `cases` with this excess.
-struct Excess {
-  double each;
-  double cases;
-};
-
-// No excess can be below -loss or above gain, whatever the labels are.
-struct ExcessRange {
-  double loss;
-  double gain;
-};
 
 namespace monitor_detail {
 

@@ -70,6 +70,13 @@ struct Problem {
     conditions.clusters = clustered->clusters();
   }
 
+  // For a tally whose rows all have one weight: they are a uniform sample.
+  void count_rows() {
+    tally = {tally.pos().weighted(nullptr), tally.neg().weighted(nullptr),
+             true};
+    conditions = conditions.with_total(tally.total());
+  }
+
   // Bonferroni's part for one requirement.
   [[nodiscard]] std::optional<double> risk_share() const {
     if (!risk) return std::nullopt;
@@ -236,7 +243,9 @@ class Solver {
   [[nodiscard]] std::vector<Rule> least_abstaining_rules(
       const std::vector<Choice>& choices) const {
     Pair<Cut> heads{};
-    if (risk_ && !problem_.outlook && !problem_.conditions.clusters) {
+    const Conditions& conditions = problem_.conditions;
+    if (risk_ && !problem_.outlook && !conditions.clusters &&
+        conditions.weighing.empty()) {
       heads = {head_of(tally_), head_of(tally_.mirrored())};
     }
     const auto is_unproved = [&](Pair<Cut> pair) {

@@ -5,6 +5,7 @@
 #include <isoroc/membership.h>
 #include <isoroc/metric.h>
 #include <isoroc/reliable.h>
+#include <isoroc/weighing.h>
 
 #include <optional>
 #include <vector>
@@ -42,10 +43,12 @@ struct Conditions {
   bool as_sampled;
   bool binned = false;  // The tally has only some of the sample's cuts.
   std::optional<Clusters> clusters{};  // For a ClusteredTally.
+  Weighing weighing{};                 // Empty if the tally counts cases.
 
   [[nodiscard]] Conditions mirrored() const {
     return {ledger.mirrored(), as_sampled, binned,
-            clusters ? std::optional(clusters->mirrored()) : std::nullopt};
+            clusters ? std::optional(clusters->mirrored()) : std::nullopt,
+            isoroc::mirrored(weighing)};
   }
 
   // The same costs and stated prevalence, for a sample with other totals.

@@ -1,0 +1,4 @@
+#' Labels that are sampled, missing or censored
+#'
+#' @name isoroc_labels
+NULL

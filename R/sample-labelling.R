@@ -1,0 +1,209 @@
+# Why some cases have no label, and what the labelled ones then stand for. The
+# sample's `labelling` is:
+#
+# * "known": each row's chance of a label is in a column.
+# * "estimated": that chance depends on the columns of a formula.
+# * "censored": the truth is an event by some time, and follow-up may end first.
+# * "chance": the user says that labels are missing by chance alone.
+# * "unexplained": the user only asked to drop such rows.
+labellings <- c("known", "estimated", "censored", "chance", "unexplained")
+
+labelling_of <- function(x) sample_of(x)$labelling
+
+# From the argument: the `labelling`, the column or formula that it is
+# `labelled_by`, and the `extra` columns that the cases need for it.
+read_labelling <- function(selection, data) {
+  if (is_unset(selection)) {
+    return(NULL)
+  }
+  formula <- selected_formula(selection, data)
+  if (is.null(formula)) {
+    name <- select_column(data, selection, "labelled_prob")
+    chances <- read_label_chances(unwrap(data[[name]], name), name)
+    extra <- list(labelled_prob = chances)
+    return(list(labelling = "known", labelled_by = name, extra = extra))
+  }
+  if (!rlang::is_formula(formula, lhs = FALSE)) {
+    abort_isoroc("A formula for `labelled_prob` has no left side: `~ glu`.")
+  }
+  if (length(all.vars(formula)) == 0) {
+    return(list(labelling = "chance"))
+  }
+  abort_isoroc("`labelled_prob` must be a column of chances, or `~ 1`.")
+}
+
+# NULL if the selection is a column's.
+selected_formula <- function(selection, data) {
+  is_column <- isTRUE(literal_names(selection, names(data)) %in% names(data))
+  value <- if (!is_column) {
+    tryCatch(rlang::eval_tidy(selection), error = function(error) NULL)
+  }
+  if (rlang::is_formula(value)) value
+}
+
+# The ways in which missing labels can be explained, as bullets.
+labelling_choices <- c(
+  i = "If each row had a known chance of a label: `labelled_prob = <column>`.",
+  i = "If that chance depends on other columns: `labelled_prob = ~ x + site`.",
+  i = "If follow-up ended early (censoring): make the truth with `event_by()`.",
+  i = "If labels are missing by chance alone: `labelled_prob = ~ 1`."
+)
+
+# The cases, with `weights` that undo the labelling. Those without a label stay
+# if they tell what a label can stand for, with a weight of 0. So do the rows'
+# `own_weights`, and a resample can be weighed again.
+weigh_labels <- function(cases) {
+  labelling <- labelling_of(cases)
+  if (is.null(labelling)) {
+    return(cases)
+  }
+  if (labelling %in% c("chance", "unexplained")) {
+    return(drop_unlabelled(cases))
+  }
+  if (is.null(cases$chances)) {
+    cases["own_weights"] <- list(cases$weights)
+    cases$own_sampling <- cases$sample$sampling
+  }
+  cases$weights <- cases$own_weights
+  cases$sample$sampling <- cases$own_sampling
+  counts <- if (has_frequencies(cases)) cases$weights else cases$rows
+  unlabelled <- cases$unlabelled %||% logical(length(cases$is_positive))
+  cases$sample$rows <- sum(counts %||% length(unlabelled))
+  cases$sample$labelled <- sum((counts %||% 1) * !unlabelled)
+  check_some_labels(cases$sample$labelled)
+  chances <- cases$extra$labelled_prob
+  ends <- check_known_chances(chances, cases, unlabelled)
+  # Equal chances give a uniform sample.
+  if (ends[[1]] == ends[[2]]) {
+    return(labelled_only(cases))
+  }
+  weights <- (cases$weights %||% 1) / chances * !unlabelled
+  # So the weights add up to the cases that there are.
+  scale <- sum(cases$weights %||% length(chances)) / sum(weights)
+  cases$chances <- chances / scale
+  cases$weights <- weights * scale
+  cases$sample$sampling <- if (is_weighted(cases)) "weights" else "chances"
+  cases
+}
+
+labelled_only <- function(cases) {
+  if (is.null(cases$unlabelled)) {
+    return(cases)
+  }
+  cases <- slice_cases(cases, which(!cases$unlabelled))
+  cases$sample$clusters <- count_units(cases$extra$cluster)
+  cases["unlabelled"] <- list(NULL)
+  cases
+}
+
+drop_unlabelled <- function(cases) {
+  unlabelled <- cases$unlabelled
+  if (!any(unlabelled)) {
+    cases$sample$labelling <- NULL
+    return(cases)
+  }
+  counts <- if (has_frequencies(cases)) cases$weights else cases$rows
+  for (name in names(Filter(Negate(anyNA), cases$scores))) {
+    check_even_by_score(cases, name, counts %||% 1)
+  }
+  cases$n_dropped <- cases$n_dropped + sum((cases$rows %||% 1) * unlabelled)
+  labelled_only(cases)
+}
+
+check_some_labels <- function(n) {
+  if (n == 0) {
+    abort_degenerate("No row has a label.")
+  }
+}
+
+# Returns the least and the greatest.
+check_known_chances <- function(chances, cases, unlabelled) {
+  ends <- cpp_extremes(chances, thread_count())
+  if (ends[[1]] > 0) {
+    return(ends)
+  }
+  never <- chances == 0
+  if (any(never & !unlabelled)) {
+    abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
+  }
+  abort_isoroc(
+    sprintf(
+      "%s can never be labelled: `labelled_prob` is 0 there.",
+      count_of(sum(never), "row")
+    ),
+    x = "No label can speak for such cases, so no rule can be shown to hold.",
+    i = "Label a few of them at random, or filter them out, here and in use."
+  )
+}
+
+check_even_by_score <- function(cases, name, counts) {
+  scores <- cases$scores[[name]]
+  shares <- c(0.01, 0.05, 1:9 / 10, 0.95, 0.99)
+  edges <- unique(stats::quantile(scores, shares, names = FALSE, type = 1))
+  bin <- findInterval(scores, edges, left.open = TRUE) + 1L
+  total <- function(x) sum_by(counts * x, bin, length(edges) + 1L)
+  where <- paste(c("the lower", "the middle", "the higher"), "scores")
+  where <- where[
+    findInterval(seq_len(length(edges) + 1) / (length(edges) + 2), 1:2 / 3) + 1
+  ]
+  check_even_labels(
+    total(1),
+    total(!cases$unlabelled),
+    sprintf("among %s of `%s`", where, name),
+    cases$extra$cluster
+  )
+}
+
+# Refuses labels whose share clearly differs between some ordered groups of
+# `rows`, each of which is `where`. Each group, and each run of them from the
+# first, is set against the rest by Fisher's exact test. Chance alone trips it
+# at most once in 5,000. A `cluster` may lose its labels together.
+check_even_labels <- function(rows, labelled, where, cluster = NULL) {
+  sizes <- if (is.null(cluster)) 1 else tabulate(cluster)
+  counts <- round(cbind(rows, labelled) * sum(sizes) / sum(sizes^2))
+  all <- colSums(counts)
+  parts <- rbind(counts, cbind(cumsum(counts[, 1]), cumsum(counts[, 2])))
+  tail <- function(seen, lower) {
+    stats::phyper(seen, all[[2]], all[[1]] - all[[2]], parts[, 1], lower)
+  }
+  p <- pmin(tail(parts[, 2], TRUE), tail(parts[, 2] - 1, FALSE))
+  odds <- parts[, 2] /
+    parts[, 1] *
+    (all[[1]] - parts[, 1]) /
+    (all[[2]] - parts[, 2])
+  # In a large sample, a difference can be certain and yet too small to matter.
+  if (!any(p < 1e-4 / length(p) & abs(log(odds)) > 0.02, na.rm = TRUE)) {
+    return(invisible())
+  }
+  shares <- labelled / rows
+  ends <- c(which.min(shares), which.max(shares))
+  abort_isoroc(
+    sprintf(
+      "The share of rows with a label differs: %s.",
+      enumerate(paste(format_percent(shares[ends]), where[ends]))
+    ),
+    x = "The labelled rows alone would give biased figures.",
+    labelling_choices[1:3],
+    class = "isoroc_labels_uneven"
+  )
+}
+
+# In a pathway, a row that lacks a later score gets the worst one for its class.
+# That is safe whatever the reason, and dropping the row is not.
+with_worst_scores <- function(cases) {
+  lacking <- Filter(any, lapply(cases$scores, is.na))
+  for (name in names(lacking)) {
+    model <- match(name, names(cases$scores))
+    size <- length(cases$levels[[model]])
+    ends <- if (size > 0) c(1, size) else c(-Inf, Inf)
+    is_low <- as.logical(cases$is_positive) ==
+      (cases$direction[[model]] == "higher")
+    rows <- lacking[[name]]
+    cases$scores[[name]][rows] <- ends[2 - is_low[rows]]
+  }
+  cases$filled <- names(lacking)
+  cases$sample$lacking <- if (length(lacking) > 0) {
+    as.double(sum(Reduce(`|`, lacking)))
+  }
+  cases
+}
