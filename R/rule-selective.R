@@ -192,9 +192,7 @@ design_selective <- function(cases, about, request) {
     targets <- request$accuracy
     rows <- list(seq_along(predicted))
   }
-  found <- without_stack_warning(
-    find_thresholds(cases, unname(rows), targets, request)
-  )
+  found <- find_thresholds(cases, unname(rows), targets, request)
   classes <- vctrs::vec_recycle(found$table, size)
   classes[c("predicted", "answered", "right")] <- count_classes_answered(
     cases,
