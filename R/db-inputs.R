@@ -1,6 +1,6 @@
 # The inputs of rules, in SQL. sql_inputs() gives a rule's `nodes`: for each
 # input, a function of a node's branches and of what follows each, which gives a
-# sql_first(). Any `guard` wraps the whole in the checks that R makes on reading.
+# sql_first(). Any `guard` wraps the whole in R's checks on reading.
 
 # `number` gives the SQL of the score that a node's branches compare.
 sql_threshold_node <- function(sql, number) {

@@ -138,8 +138,8 @@ sql_by_group <- function(x, sql, first) {
   by_group
 }
 
-# The twin of decide() and place(): a sql_first() of the pieces in `sql`, with each
-# row's `ending`.
+# The twin of decide() and place(): a sql_first() of the pieces in `sql`, with
+# each row's `ending`.
 sql_branches <- function(rule, sql, ending = "answer") {
   branches <- with_ends(live_branches(rule), rule, ending)
   if (any(is_by_lot(branches))) {

@@ -44,8 +44,8 @@
 #'   for a database table.
 #' @param labelled_prob Why some rows have no label (`NA`): a column of each
 #'   row's known chance of one; a formula of the columns that the chance depends
-#'   on, such as `~ glu + site`; or `~ 1`, if labels are missing by chance alone.
-#'   See [isoroc_labels].
+#'   on, such as `~ glu + site`; or `~ 1`, if labels are missing by chance
+#'   alone. See [isoroc_labels].
 #' @param ... Must be empty.
 #' @return A hull, or a [set][isoroc_set] of hulls. See [tidy.isoroc_hull()] for
 #'   its tables and [autoplot.isoroc_hull()] for its plot.

@@ -70,10 +70,11 @@ read_labels <- function(x, name, classes) {
   seen <- seen[!is.na(seen)]
   known <- seen %in% unlist(classes)
   binary <- all(seen %in% c("0", "1", "TRUE", "FALSE"))
-  if ((is.numeric(x) || is.logical(x)) && binary && !all(known)) {
-    return(as.double(x))
+  if (all(known) || is_nominal(x)) {
+    named_labels(x, name, classes, known)
+  } else if (binary && !is.factor(x)) {
+    as.double(x)
   }
-  if (all(known) || is_nominal(x)) named_labels(x, name, classes, known)
 }
 
 is_nominal <- function(x) is.character(x) || (is.factor(x) && !is.ordered(x))

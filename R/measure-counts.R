@@ -1,8 +1,8 @@
 # What 2 x 3 tables of counts amount to. `counts` has tp, fp, tn, fn, up and un:
 # numbers, or vectors for many tables.
 
-# The values of some measure_terms(): a row for each table, and a column for each
-# measure.
+# The values of some measure_terms(): a row for each table, and a column for
+# each measure.
 values_on <- function(terms, counts) {
   cells <- matrix(unlist(counts[table_cells], use.names = FALSE), ncol = 6)
   values <- (cells %*% terms$top) / (cells %*% terms$bottom)

@@ -8,8 +8,8 @@ describe_goal.isoroc_goal_bounded <- function(goal, rule) {
   aim <- say(
     if (capped) {
       c(
-        "The thresholds left the fewest {cases} {unclassified} such that errors",
-        "cost %s for each classified {case}."
+        "The thresholds left the fewest {cases} {unclassified} such that",
+        "errors cost %s for each classified {case}."
       )
     } else {
       c(

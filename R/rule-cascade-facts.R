@@ -148,8 +148,8 @@ describe_cascade_prices <- function(rule) {
   c(
     setting(say(given, stages, used[[last]])),
     if (is.null(prices$abstention)) {
-      left_out <- "That last price is assumed, and the cost of {a case} omits it."
-      c(setting(say(left_out)), advice("Give your own `cost_abstain`."))
+      unpaid <- "That last price is assumed, and the cost of {a case} omits it."
+      c(setting(say(unpaid)), advice("Give your own `cost_abstain`."))
     }
   )
 }

@@ -47,11 +47,11 @@
 #' | `goal` | `method`, and what was asked: see below |
 #' | `counts` | `tp`, `fp`, `tn`, `fn`, `up`, `un` on the design data |
 #' | `count_error` | the share of cases that a binned hull may have miscounted |
-#' | `sampling` | `"cases"`, `"frequency"`, `"weights"`, `"chances"` or `"unknown"` |
+#' | `sampling` | cases, frequency, weights, chances or unknown |
 #' | `n_dropped` | the design rows that had a missing value |
 #' | `n_clusters` | the clusters in the design data |
 #' | `stacked` | the column that showed that design cases were repeated |
-#' | `labelling`, `labelled_by` | why labels were missing; the column or formula |
+#' | `labelling`, `labelled_by` | why labels lacked; the column or formula |
 #' | `horizon` | the time by which an event counted |
 #' | `rows`, `labelled` | the design rows, and those that had a label |
 #' | `lacking` | the design rows of a cascade that lacked a later score |

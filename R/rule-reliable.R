@@ -139,8 +139,8 @@ describe_goal.isoroc_goal_reliable <- function(goal, rule) {
     sentences = method(
       say(
         c(
-          "The thresholds left the fewest {cases} {unclassified} subject to %s,",
-          "by the ROC isometrics approach."
+          "The thresholds left the fewest {cases} {unclassified} subject to",
+          "%s, by the ROC isometrics approach."
         ),
         describe_claimed(rule)
       ),

@@ -146,8 +146,8 @@ facts_of.isoroc_risk_coverage <- function(x, ...) {
       paragraph(
         sprintf("The area under the curve is %s.", format_number(summary$area)),
         setting(say(c(
-          "Coverage is the share of the {cases} that are {answered}, the surest",
-          "first, and risk the share of those that are wrong."
+          "Coverage is the share of the {cases} that are {answered}, the",
+          "surest first, and risk the share of those that are wrong."
         ))),
         setting("A smaller area is better."),
         shown(sample_sentences(x), "printout")

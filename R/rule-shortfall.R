@@ -193,7 +193,10 @@ describe_needed <- function(claim, target) {
     by_class <- is.na(claim$side) && !is.na(claim$answer)
     noun <- if (by_class) "predictions of it" else say("labelled {cases}")
     sprintf(
-      "The stated target would take about %s %s: a rough estimate from these %s.",
+      paste(
+        "The stated target would take about %s %s:",
+        "a rough estimate from these %s."
+      ),
       format_count(claim$needed),
       noun,
       format_count(claim$size)

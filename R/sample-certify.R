@@ -52,8 +52,9 @@ weighing_of <- function(cases, tally) {
   unit <- each
   cluster <- cases$extra$cluster
   if (!is.null(cluster)) {
-    rows <- if (is_counts) own * each else each
-    unit <- sum_by(rows, cluster, max(cluster))[cluster]
+    # In any zone, a cluster weighs at most as if all its rows were this one.
+    counts <- if (is_counts) own else rep(1, length(each))
+    unit <- each * sum_by(counts, cluster, max(cluster))[cluster]
   }
   rows <- list(
     scores = cases$scores[[1]],
@@ -63,6 +64,8 @@ weighing_of <- function(cases, tally) {
     unit = unit
   )
   spans <- cpp_weighing(tally, rows, cases$direction[[1]] == "lower")
+  # Sums in another order of the rows differ in their last digits.
+  spans[c("tp", "fp")] <- lapply(spans[c("tp", "fp")], signif, 8)
   equal <- diff(cpp_extremes(each, thread_count())) == 0 && !is_counts
   c(spans, complete = !is.null(chances), equal = equal)
 }
@@ -70,13 +73,14 @@ weighing_of <- function(cases, tally) {
 # Names of `approximations`, for a hull.
 approximations_of <- function(hull) {
   unequal <- !is.null(core_sample(hull)$weighing)
+  labelling <- labelling_of(hull)
   c(
     if (unequal) {
       "weighted"
     } else if (is_clustered(hull)) {
       "clustered"
     },
-    intersect(labelling_of(hull), c("estimated", "censored"))
+    if (isTRUE(labelling %in% c("estimated", "censored"))) labelling
   )
 }
 

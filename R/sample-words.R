@@ -121,12 +121,12 @@ describe_labelling <- function(x) {
       )),
       chance = caveat("Labels are taken to be missing by chance alone."),
       unexplained = caveat(
-        "The figures are biased if the rows without a label differ from the rest."
+        "The figures are biased if the unlabelled rows differ from the rest."
       )
     ),
     if (sample$sampling == "chances") {
       caveat(
-        "Counts are estimates, from labels weighted by the inverse of their chances."
+        "Counts are estimates: each label is weighted by 1 over its chance."
       )
     },
     caveat(

@@ -76,7 +76,7 @@ class_weights <- function(cases) {
   c(pos = sum(weights[positive]), neg = sum(weights[!positive]))
 }
 
-# For a stored result of layout 2, or its `about`, in which the fields lie loose.
+# For a stored result of layout 2, or its `about`, whose fields lie loose.
 gather_sample <- function(x) {
   loose <- c("sampling", "n_clusters", "stacked")
   if (!is.null(x[["sampling"]])) {

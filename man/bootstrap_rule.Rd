@@ -84,8 +84,8 @@ given. If that mix is itself an estimate, as in a cohort without a stated
 
 \item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
 row's known chance of one; a formula of the columns that the chance depends
-on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
-See \link{isoroc_labels}.}
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance
+alone. See \link{isoroc_labels}.}
 }
 \value{
 A bootstrap, or a \link[=isoroc_set]{set} of them. Its field \code{rule} is the

@@ -4,5 +4,58 @@
 \alias{isoroc_labels}
 \title{Labels that are sampled, missing or censored}
 \description{
-Labels that are sampled, missing or censored
+Often only some cases have a label: the high scores were verified, an audit
+drew more from some zones, or follow-up ended early. The labelled cases alone
+then give wrong figures. Keep the rows without a label in the data, with \code{NA}
+as their truth, and say why they have none.
+}
+\details{
+\tabular{lll}{
+   Why labels are missing \tab Write \tab A guarantee is \cr
+   by chance alone \tab \code{labelled_prob = ~ 1} \tab proved \cr
+   each row had a known chance \tab \code{labelled_prob = p} \tab approximate \cr
+   the chance depends on columns \tab \code{labelled_prob = ~ x + site} \tab approximate \cr
+   follow-up ended early \tab a truth from \code{\link[=event_by]{event_by()}} \tab approximate \cr
+   you have only the labelled rows \tab \code{weights = w} \tab approximate \cr
+}
+
+
+Equal chances or weights are a uniform sample, whose guarantee is proved.
+\code{na_rm = TRUE} drops the rows without saying why, and gives no guarantee.
+Both it and \code{~ 1} are refused if the share of labelled rows clearly differs
+by score. Chance alone causes that refusal at most once in 5,000.
+}
+\section{What is assumed}{
+
+Whether a row gets a label must not depend on the label itself, beyond what
+\code{labelled_prob} says. No data can check that. Every row must have had some
+chance: nothing can be known of scores that are never labelled.
+
+A column of chances is safer than weights, as it also shows the rows that got
+no label. With \code{weights}, a guarantee assumes that no case weighs more than
+the heaviest one that was seen. If the weights follow the score, as those of
+its strata do, that is the heaviest among like scores.
+
+Weights may also be what is at stake. \code{weights = amount} with
+\code{iso_sensitivity(0.9)} promises 90\% of the money, if no new amount is above
+the largest in the data. Cap the amounts to make that true.
+}
+
+\section{Cascades}{
+
+A row that lacks a later score is kept. If it reaches that stage it counts as
+a wrong answer, which is safe whatever the reason.
+}
+
+\examples{
+# Everyone with a glucose of 120 or more is verified, and half of the rest.
+set.seed(1)
+pima <- rbind(MASS::Pima.tr, MASS::Pima.te)
+pima$p <- ifelse(pima$glu >= 120, 1, 0.5)
+pima$type[runif(nrow(pima)) > pima$p] <- NA
+hull <- roc_hull(pima, type, glu, positive = "Yes", labelled_prob = p)
+rule_reliable(hull, pos = iso_specificity(0.8), confidence = 0.9)
+}
+\seealso{
+\code{vignette("labels")} has examples, the method and its simulation.
 }

@@ -73,8 +73,8 @@ for a database table.}
 
 \item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
 row's known chance of one; a formula of the columns that the chance depends
-on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance alone.
-See \link{isoroc_labels}.}
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance
+alone. See \link{isoroc_labels}.}
 
 \item{x, object}{A result of \code{risk_coverage()}.}
 }

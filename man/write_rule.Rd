@@ -72,11 +72,11 @@ kind \code{"two_class"}.
    \code{goal} \tab \code{method}, and what was asked: see below \cr
    \code{counts} \tab \code{tp}, \code{fp}, \code{tn}, \code{fn}, \code{up}, \code{un} on the design data \cr
    \code{count_error} \tab the share of cases that a binned hull may have miscounted \cr
-   \code{sampling} \tab \code{"cases"}, \code{"frequency"}, \code{"weights"}, \code{"chances"} or \code{"unknown"} \cr
+   \code{sampling} \tab cases, frequency, weights, chances or unknown \cr
    \code{n_dropped} \tab the design rows that had a missing value \cr
    \code{n_clusters} \tab the clusters in the design data \cr
    \code{stacked} \tab the column that showed that design cases were repeated \cr
-   \code{labelling}, \code{labelled_by} \tab why labels were missing; the column or formula \cr
+   \code{labelling}, \code{labelled_by} \tab why labels lacked; the column or formula \cr
    \code{horizon} \tab the time by which an event counted \cr
    \code{rows}, \code{labelled} \tab the design rows, and those that had a label \cr
    \code{lacking} \tab the design rows of a cascade that lacked a later score \cr

@@ -1,6 +1,6 @@
 # Fails if the files of R/ do not call downwards: if a cycle of calls holds more
-# than five of them, or if CONTRIBUTING.md does not name the family of one. Fails
-# too if a shared file names a kind of rule, or reads a field of the sample.
+# than five of them, or if CONTRIBUTING.md does not name the family of one. Also
+# fails if a shared file names a kind of rule, or reads a field of the sample.
 longest_cycle <- 5
 
 paths <- setdiff(Sys.glob("R/*.R"), "R/RcppExports.R")

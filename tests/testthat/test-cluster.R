@@ -134,8 +134,8 @@ test_that("stacked predictions are noticed, unless `cluster` covers them", {
   expect_null(
     roc_hull(dplyr::group_by(tuned, .config), y, s)[[1]]$about$sample$stacked
   )
-  expect_warning(
-    isoroc:::warn_if_stacked(roc_hull(tuned, y, s)$about),
+  expect_error(
+    rule_reliable(roc_hull(tuned, y, s), 0.6, confidence = 0.9),
     "cluster = .row",
     class = "isoroc_stacked"
   )

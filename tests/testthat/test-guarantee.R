@@ -215,11 +215,11 @@ test_that("the same data give the same rule, in any order and mirrored", {
 test_that("what voids the bound is refused", {
   data <- transform(MASS::Pima.te, w = 1:2)
   weighted <- roc_hull(data, type, glu, "Yes", weights = w)
+  weighted$weighing <- NULL # As in a hull that an earlier version saved.
   expect_refusal(
     rule_reliable(weighted, 0.7, confidence = 0.9),
-    "frequency = TRUE"
+    "each row's weight.*frequency = TRUE"
   )
-  expect_refusal(certifiable(weighted, 0.7), "weights void")
   points <- as_roc_hull(data.frame(fpr = 0.1, tpr = 0.9))
   expect_refusal(
     rule_reliable(points, 0.7, skew = 1, confidence = 0.9),
@@ -236,7 +236,7 @@ test_that("what voids the bound is refused", {
 test_that("the printout and the plot tell certified from met", {
   rule <- rule_reliable(pima_hull(), 0.6, 0.75, confidence = 0.9)
   expect_match(printed(rule), "met +certified.*90% confidence, both targets")
-  expect_match(printed(rule), "independent cases, out-of-sample scores")
+  expect_match(printed(rule), "independent cases, with out-of-sample scores")
   expect_match(printed(rule), "% without the guarantee")
   expect_match(look_at(autoplot(rule))$notes, "uncertified")
 })

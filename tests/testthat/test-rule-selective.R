@@ -229,9 +229,10 @@ test_that("counts of cases are the rows that they stand for", {
     )),
     tidy(by_label(data, precision = 0.8, confidence = 0.9))
   )
-  expect_refusal(
+  # As weights, the same column stands for far fewer independent cases.
+  expect_warning(
     by_label(counted, precision = 0.8, confidence = 0.9, weights = n),
-    "frequency"
+    "cannot be certified"
   )
 })
 

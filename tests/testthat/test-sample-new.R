@@ -13,8 +13,8 @@ two_markers <- function(n = 800) {
 # A rule of each kind that has a positive class, designed with the dots.
 by_sides <- function(data, ...) {
   quietly(list(
-    single = rule_reliable(roc_hull(data, y, b, ...), 0.9, 0.9),
-    cascade = rule_cascade(data, y, c(a, b), 0.9, 0.9, ...)
+    single = rule_reliable(roc_hull(data, "y", "b", ...), 0.9, 0.9),
+    cascade = rule_cascade(data, "y", c("a", "b"), 0.9, 0.9, ...)
   ))
 }
 
