@@ -66,11 +66,7 @@ assessment_caveats <- function(x) {
       )
     },
     assessed_caveats(x),
-    if (x$n_dropped > 0 && "stage" %in% names(zones_of(rule))) {
-      caveat(
-        "If a later score was missing, dropping those rows biases the figures."
-      )
-    },
+    lacking_caveat(x),
     if (isTRUE(rule[["on_training_data"]])) {
       flattery_note("These look like the model's training data.")
     } else if (has_design_counts(x)) {

@@ -4,7 +4,7 @@
 new_assessment <- function(count, level, possible = list_zones(rule)) {
   rule <- count$rules[[1]]
   imagined <- spare_cells(unname(which(possible)), length(answer_labels(rule)))
-  estimated <- estimate_cells(count$merged, imagined)
+  estimated <- with_shifts(estimate_cells(count$merged, imagined), count)
   cells <- estimated$cells
   unlabelled <- cells$zone[is.na(cells$class)]
   # Reweighting needs the classes' totals.

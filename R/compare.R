@@ -71,6 +71,7 @@ compare_rules <- function(
   data <- as_data(data, lazy = TRUE)
   level <- as_share(level, "level")
   read <- map_audit(spec, rules, data, function(rule, cases) {
+    check_even_audit(cases)
     list(rules = list(rule), read = cases)
   })
   compare_read(read, level, prevalence)

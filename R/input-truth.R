@@ -34,7 +34,13 @@ read_truth <- function(x, name, positive = NULL, classes = NULL, rows = NULL) {
 }
 
 unwrap_labels <- function(x, name) {
-  x <- unwrap(x, name)
+  if (inherits(x, "Surv")) {
+    abort_isoroc(
+      sprintf("`%s` has survival times, of which some may be censored.", name),
+      i = sprintf("Make a truth of them: `event_by(%s, horizon)`.", name)
+    )
+  }
+  x <- if (inherits(x, "isoroc_event")) as.logical(x) else unwrap(x, name)
   plain <- typeof(x) %in% c("logical", "integer", "double", "character")
   if (!plain || (is.object(x) && !is.factor(x))) {
     abort_must(name, "class labels: a factor, text, logicals or numbers", x)

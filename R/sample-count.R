@@ -8,10 +8,11 @@
 # The set of counts for each rule, and each group of `data`. With `keep_cases`,
 # each has what was `read`, from which join_cases() can count rules together;
 # and for a rule with one score its labelled `cases`, unless they are in a
-# database or an audit.
+# database. In an audit their weights undo the labelling.
 count_audit <- function(spec, rules, data, keep_cases = FALSE) {
   spec$numbered <- keep_cases && !is_lazy(data)
   settle_labels(map_audit(spec, rules, data, function(rule, cases) {
+    check_even_audit(cases)
     count <- count_of_cases(rule, cases)
     if (keep_cases) {
       count$read <- cases
@@ -19,6 +20,13 @@ count_audit <- function(spec, rules, data, keep_cases = FALSE) {
     }
     count
   }))
+}
+
+# Within a zone too, the share of labelled rows may differ by score.
+check_even_audit <- function(cases) {
+  if (isTRUE(labelling_of(cases) %in% c("chance", "unexplained"))) {
+    check_even_by_scores(cases)
+  }
 }
 
 # map_new_cases() for a verb that counts by zone, and so settles for itself what
@@ -52,6 +60,7 @@ counts_by_edges <- function(rules) {
 count_of_cases <- function(rules, cases) {
   check_not_stacked(cases)
   rules <- if (is.object(rules)) list(rules) else rules
+  cases <- unweigh_labels(cases)
   inputs <- inputs_of(cases)
   ways <- Map(place_cases, rules, inputs)
   weights <- cases$weights
@@ -59,13 +68,16 @@ count_of_cases <- function(rules, cases) {
     if (is.null(cases$squares)) weights else cases$squares / weights
   }
   keys <- c(list(class = class_numbers(cases, rules[[1]])), cases$extra)
-  keys[c("row", "folds")] <- NULL
+  keys[c("row", "folds", "followed", "design_row")] <- NULL
   names(keys)[names(keys) == "labelled_prob"] <- "chance"
   draws <- as.matrix(expand.grid(lapply(ways, seq_along)))
   parts <- lapply(seq_len(nrow(draws)), function(draw) {
     drawn <- Map(`[[`, ways, draws[draw, ])
     zones <- lapply(drawn, `[[`, "zone")
     names(zones) <- zone_columns(length(rules))
+    if (has_fitted_chances(cases)) {
+      keys <- with_fitted_chances(keys, cases, zones, rules)
+    }
     merged <- merge_rows(c(zones, keys), weights, typical, cases$rows)
     chance <- prod(vapply(drawn, `[[`, 0, "chance"))
     merged$weight <- chance * merged$weight
@@ -126,8 +138,15 @@ scored_cases <- function(rules, cases) {
   cases$levels <- lapply(abouts, `[[`, "levels")
   names(cases$levels) <- names(cases$inputs)
   cases$inputs <- NULL
-  if (is.null(cases[["unlabelled"]])) {
-    return(cases)
+  if (!is.null(cases$extra$labelled_prob) || has_fitted_chances(cases)) {
+    # The zones may be known where the whole curve is not.
+    return(tryCatch(
+      labelled_only(weigh_labels(cases, always = TRUE)),
+      isoroc_degenerate = function(error) NULL
+    ))
+  }
+  if (is.null(cases[["unlabelled"]]) || all(cases$unlabelled)) {
+    return(if (is.null(cases[["unlabelled"]])) cases)
   }
   n_dropped <- cases$n_dropped + sum(cases$unlabelled)
   cases <- slice_cases(cases, which(!cases$unlabelled))
@@ -160,6 +179,8 @@ counted_sample <- function(count, ...) {
     },
     expected = count$expected
   )
+  verification <- verification_of(count)
+  sample$verification <- if (any(verification[, -1] > 1e-9)) verification
   c(sample, sizes, compact(list(...)))
 }
 

@@ -29,7 +29,59 @@ read_labelling <- function(selection, data) {
   if (length(all.vars(formula)) == 0) {
     return(list(labelling = "chance"))
   }
-  abort_isoroc("`labelled_prob` must be a column of chances, or `~ 1`.")
+  design <- read_design(formula, data)
+  row <- seq_len(nrow(design))
+  list(
+    labelling = "estimated",
+    labelled_by = rlang::expr_deparse(formula[[2]], width = Inf),
+    design = design,
+    extra = list(design_row = replace(row, !is.finite(rowSums(design)), NA))
+  )
+}
+
+# The terms of a formula, as a matrix with a row for each of the data's.
+read_design <- function(formula, data) {
+  columns <- intersect(all.vars(formula), names(data))
+  if (length(columns) == 0) {
+    check_column(data, all.vars(formula)[[1]], "labelled_prob")
+  }
+  data <- Map(unwrap, .subset(data, columns), columns)
+  design <- tryCatch(
+    stats::model.matrix(
+      formula,
+      stats::model.frame(formula, data, na.action = stats::na.pass)
+    ),
+    error = function(error) {
+      abort_isoroc(
+        "The formula of `labelled_prob` does not fit the data.",
+        x = conditionMessage(error)
+      )
+    }
+  )
+  unname(design)
+}
+
+# For a `truth` from event_by(), which explains its own missing labels.
+with_censoring <- function(given) {
+  truth <- given$truth[[1]]
+  if (!inherits(truth, "isoroc_event")) {
+    return(given)
+  }
+  if (!is.null(given$labelling)) {
+    abort_isoroc(
+      "A truth from `event_by()` takes no `labelled_prob`.",
+      i = "Its censoring is allowed for. Give any sampling as `weights`."
+    )
+  }
+  with_labelling(
+    given,
+    list(
+      labelling = "censored",
+      labelled_by = names(given$truth),
+      horizon = attr(truth, "horizon"),
+      extra = list(followed = vctrs::field(truth, "time"))
+    )
+  )
 }
 
 # NULL if the selection is a column's.
@@ -52,29 +104,28 @@ labelling_choices <- c(
 # The cases, with `weights` that undo the labelling. Those without a label stay
 # if they tell what a label can stand for, with a weight of 0. So do the rows'
 # `own_weights`, and a resample can be weighed again.
-weigh_labels <- function(cases) {
+# With `always`, equal chances give weights too, so that groups can be pooled.
+weigh_labels <- function(cases, always = FALSE) {
   labelling <- labelling_of(cases)
   if (is.null(labelling)) {
     return(cases)
   }
-  if (labelling %in% c("chance", "unexplained")) {
+  unlabelled <- unlabelled_rows(cases)
+  is_whole <- has_fitted_chances(cases) && !any(unlabelled) && !always
+  cases <- unweigh_labels(cases)
+  if (labelling %in% c("chance", "unexplained") || is_whole) {
     return(drop_unlabelled(cases))
   }
-  if (is.null(cases$chances)) {
-    cases["own_weights"] <- list(cases$weights)
-    cases$own_sampling <- cases$sample$sampling
-  }
-  cases$weights <- cases$own_weights
-  cases$sample$sampling <- cases$own_sampling
+  cases["own_weights"] <- list(cases$weights)
+  cases$own_sampling <- cases$sample$sampling
   counts <- if (has_frequencies(cases)) cases$weights else cases$rows
-  unlabelled <- cases$unlabelled %||% logical(length(cases$is_positive))
   cases$sample$rows <- sum(counts %||% length(unlabelled))
   cases$sample$labelled <- sum((counts %||% 1) * !unlabelled)
   check_some_labels(cases$sample$labelled)
-  chances <- cases$extra$labelled_prob
+  chances <- cases$extra$labelled_prob %||% fit_chances(cases)$chance
   ends <- check_known_chances(chances, cases, unlabelled)
   # Equal chances give a uniform sample.
-  if (ends[[1]] == ends[[2]]) {
+  if (ends[[1]] == ends[[2]] && !always) {
     return(labelled_only(cases))
   }
   weights <- (cases$weights %||% 1) / chances * !unlabelled
@@ -83,6 +134,17 @@ weigh_labels <- function(cases) {
   cases$chances <- chances / scale
   cases$weights <- weights * scale
   cases$sample$sampling <- if (is_weighted(cases)) "weights" else "chances"
+  cases
+}
+
+# The cases with their own weights again.
+unweigh_labels <- function(cases) {
+  if (!is.null(cases$chances)) {
+    cases["weights"] <- list(cases$own_weights)
+    cases$sample$sampling <- cases$own_sampling
+    cases$sample[c("rows", "labelled")] <- NULL
+    cases["chances"] <- list(NULL)
+  }
   cases
 }
 
@@ -102,10 +164,7 @@ drop_unlabelled <- function(cases) {
     cases$sample$labelling <- NULL
     return(cases)
   }
-  counts <- if (has_frequencies(cases)) cases$weights else cases$rows
-  for (name in names(Filter(Negate(anyNA), cases$scores))) {
-    check_even_by_score(cases, name, counts %||% 1)
-  }
+  check_even_by_scores(cases)
   cases$n_dropped <- cases$n_dropped + sum((cases$rows %||% 1) * unlabelled)
   labelled_only(cases)
 }
@@ -126,18 +185,40 @@ check_known_chances <- function(chances, cases, unlabelled) {
   if (any(never & !unlabelled)) {
     abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
   }
-  abort_isoroc(
+  abort_never_labelled(cases, sum(never))
+}
+
+# Of `n` rows, which may be `where`.
+abort_never_labelled <- function(x, n, where = NULL) {
+  is_known <- !has_fitted_chances(x)
+  abort_degenerate(
     sprintf(
-      "%s can never be labelled: `labelled_prob` is 0 there.",
-      count_of(sum(never), "row")
+      "%s can never be labelled: %s.",
+      paste(c(count_of(n, "row"), where), collapse = " "),
+      if (is_known) {
+        "`labelled_prob` is 0 there"
+      } else {
+        "none like them has a label, by its score and `labelled_prob`"
+      }
     ),
-    x = "No label can speak for such cases, so no rule can be shown to hold.",
-    i = "Label a few of them at random, or filter them out, here and in use."
+    x = "No label can speak for such cases.",
+    i = "Label a few of them at random, or filter them out, here and in use.",
+    i = if (!is_known) "If they are a rare level of a term, join it to another."
   )
 }
 
-check_even_by_score <- function(cases, name, counts) {
-  scores <- cases$scores[[name]]
+# For cases whose rows without a label are about to be dropped.
+check_even_by_scores <- function(cases) {
+  if (any(cases$unlabelled) && !all(cases$unlabelled)) {
+    counts <- if (has_frequencies(cases)) cases$weights else cases$rows
+    scores <- complete_scores(cases)
+    for (name in names(scores)) {
+      check_even_by_score(cases, scores[[name]], name, counts %||% 1)
+    }
+  }
+}
+
+check_even_by_score <- function(cases, scores, name, counts) {
   shares <- c(0.01, 0.05, 1:9 / 10, 0.95, 0.99)
   edges <- unique(stats::quantile(scores, shares, names = FALSE, type = 1))
   bin <- findInterval(scores, edges, left.open = TRUE) + 1L

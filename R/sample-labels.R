@@ -26,23 +26,13 @@ labels_by_zone <- function(count, period = 1L) {
 zone_titles <- function(rule, zones) quoted(zone_labels(rule)[zones])
 
 # The chances must fit the labels that were `found`. Returns where they are far
-# off. With the `times` of periods, a zone may hold rows that had no chance.
+# off. `times` are those of any periods.
 check_chances <- function(count, found, times = NULL) {
   merged <- count$merged
   if (any(merged$chance == 0 & !is.na(merged$class))) {
     abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
   }
   first_zone <- function(at) zone_titles(count$rules[[1]], row(at)[at][[1]])
-  partly <- found$never > 0 & found$labelled > 0
-  if (is.null(times) && any(partly)) {
-    abort_isoroc(
-      sprintf(
-        "`labelled_prob` is 0 for only some rows of the zone %s.",
-        first_zone(partly)
-      ),
-      i = "The other rows' labels cannot speak for them. Filter them out."
-    )
-  }
   off <- abs(found$labelled - found$expected)
   odd <- found$labelled > 0 & off > 5 * sqrt(found$variance) + 3
   if (any(odd)) {
@@ -69,35 +59,66 @@ check_chances <- function(count, found, times = NULL) {
   odd
 }
 
-# Pearson's test, at a level that labels missing by accident rarely reach.
-warn_of_uneven_labels <- function(count) {
-  found <- labels_by_zone(count)
-  zones <- which(found$rows > 0)
-  rows <- found$rows[zones]
-  shares <- found$labelled[zones] / rows
-  overall <- sum(found$labelled) / sum(rows)
-  spread <- sum(rows * (shares - overall)^2) / (overall * (1 - overall))
-  gap <- max(shares, 0) - min(shares, 1)
-  if (isTRUE(gap > 0.05 && spread > stats::qchisq(0.999, length(shares) - 1))) {
-    ends <- c(which.min(shares), which.max(shares))
-    warn_isoroc(
-      sprintf(
-        "The share of rows with a label differs by zone: %s.",
-        enumerate(paste(
-          format_percent(shares[ends]),
-          "in",
-          zone_titles(count$rules[[1]], zones[ends])
-        ))
-      ),
-      x = "The labelled rows alone then give biased figures.",
-      i = "Give each row's chance of getting a label as `labelled_prob`.",
-      class = "isoroc_labels_uneven"
-    )
+# Each zone must have had a chance of labels, unless the data have none at all.
+check_zones_labelled <- function(count) {
+  merged <- count$merged
+  if (all(is.na(merged$class))) {
+    return(invisible())
+  }
+  for (i in seq_along(count$rules)) {
+    zone <- merged[[zone_columns(i)[[i]]]]
+    where <- function(at) {
+      paste("in the zone", zone_titles(count$rules[[i]], at[[1]]))
+    }
+    never <- merged$chance == 0
+    if (any(never)) {
+      never <- never & zone == zone[never][[1]]
+      n <- round(sum(merged$rows[never]))
+      abort_never_labelled(count, n, where(zone[never]))
+    }
+    short <- zone[merged[["short"]] %in% i]
+    if (length(short) > 0) {
+      abort_follow_up(where(short))
+    }
   }
 }
 
+# For a count whose rows without a label are about to be dropped.
+check_even_by_zone <- function(count) {
+  found <- labels_by_zone(count)
+  zones <- which(found$rows > 0)
+  merged <- count$merged
+  check_even_labels(
+    found$rows[zones],
+    found$labelled[zones],
+    paste("in the zone", zone_titles(count$rules[[1]], zones)),
+    if (!is.null(merged[["cluster"]])) rep(merged$cluster, ceiling(merged$rows))
+  )
+}
+
+# For each zone, the numbers of rows that are `verified`, `unverified` and
+# `censored`. A count keeps them as its `verification` once it drops some.
+verification_of <- function(count) {
+  if (!is.null(count$verification)) {
+    return(count$verification)
+  }
+  found <- labels_by_zone(count)
+  lacking <- c(found$rows - found$labelled)
+  is_censored <- identical(labelling_of(count), "censored")
+  cbind(
+    verified = c(found$labelled),
+    unverified = lacking * !is_censored,
+    censored = lacking * is_censored
+  )
+}
+
+# Those numbers for an assessment, with a row for each zone of list_zones();
+# NULL if every row has a label.
+zone_verification <- function(x) sample_of(x)$verification
+
 # Of the rows without a label, only the mean inverse chance in each zone counts.
 pool_unlabelled <- function(merged) {
+  merged[["short"]] <- NULL
   own <- is.na(merged$class) & merged$chance > 0
   zone <- merged$zone[own]
   inverse <- weighted_by(
@@ -126,11 +147,14 @@ settle_labels <- function(counts) {
 settle_count <- function(count) {
   merged <- count$merged
   if (is_audit(count)) {
-    count$cases <- NULL
-    check_chances(count, labels_by_zone(count))
+    if (!has_fitted_chances(count)) {
+      check_chances(count, labels_by_zone(count))
+    }
+    check_zones_labelled(count)
     count$merged <- pool_unlabelled(merged)
   } else if (anyNA(merged$class)) {
-    warn_of_uneven_labels(count)
+    check_even_by_zone(count)
+    count$verification <- verification_of(count)
     unlabelled <- is.na(merged$class)
     count$n_dropped <- count$n_dropped + round(sum(merged$rows[unlabelled]))
     count$merged <- vctrs::vec_slice(merged, !unlabelled)

@@ -47,6 +47,7 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   build_set(key_of(x), groups_of(x), function(i) {
     own_cases <- with_models(cases, scores[[i]])
     own_cases$inputs <- read$inputs[i]
+    own_cases <- with_later_scores(own_cases, members[[i]], read$waiting[[i]])
     own <- groups_within(groups, rows[[i]])
     build_set(own$key, names(own$key), function(group) {
       usable <- complete_cases(own_cases, own$rows[[group]])
@@ -64,6 +65,7 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
 
 # Each rule's `inputs`, which for a lazy table are the zones that its engine
 # found; and by their name, the `rows` that a rule cannot place, as `missing`.
+# Those that reach a later stage without its score are `waiting` instead.
 read_rules <- function(spec, rules, data, rows, merged) {
   reader <- vctrs::vec_group_id(lapply(rules, function(rule) {
     abouts <- c(list(rule[["about"]]), input_abouts(rule))
@@ -76,19 +78,58 @@ read_rules <- function(spec, rules, data, rows, merged) {
     ]
   titles <- vapply(rules, input_name, "", data, spec$columns$score, merged)
   missing <- list()
+  waiting <- vector("list", length(rules))
   for (i in which(vapply(inputs, anyNA, NA, recursive = TRUE))) {
     lacking <- which(!vctrs::vec_detect_complete(inputs[[i]]))
     lacking <- intersect(lacking, rows[[i]] %||% lacking)
     own <- vctrs::vec_slice(inputs[[i]], lacking)
     unplaced <- lacking[is.na(place_cases(rules[[i]], own)[[1]]$zone)]
+    if (length(input_abouts(rules[[i]])) > 1) {
+      has_first <- if (is.null(merged)) !is.na(inputs[[i]][[1]][unplaced])
+      waiting[[i]] <- unplaced[has_first %||% TRUE]
+      unplaced <- setdiff(unplaced, waiting[[i]])
+    }
     missing[[titles[[i]]]] <- union(missing[[titles[[i]]]], unplaced)
   }
   list(
     inputs = rlang::set_names(inputs, titles),
+    waiting = waiting,
     missing = lapply(Filter(length, missing), function(at) {
       replace(logical(nrow(data)), at, TRUE)
     })
   )
+}
+
+# As in with_worst_scores(), the `waiting` rows count as wrong answers.
+with_later_scores <- function(cases, rule, waiting) {
+  waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
+  if (length(waiting) == 0) {
+    return(cases)
+  }
+  if (!is.null(cases$rows) || any(cases$unlabelled[waiting])) {
+    abort_isoroc(
+      sprintf(
+        "%s a stage without its score.",
+        count_of(
+          sum(cases$rows[waiting] %||% rep(1, length(waiting))),
+          "row reaches",
+          "rows reach"
+        )
+      ),
+      x = "Dropping such rows would bias the figures.",
+      i = "In a data frame, and with a label, each counts as a wrong answer."
+    )
+  }
+  abouts <- input_abouts(rule)
+  filled <- with_worst_scores(list(
+    scores = as.list(vctrs::vec_slice(cases$inputs[[1]], waiting)),
+    levels = lapply(abouts, `[[`, "levels"),
+    direction = lapply(abouts, `[[`, "direction"),
+    is_positive = cases$is_positive[waiting]
+  ))
+  cases$inputs[[1]][waiting, ] <- filled$scores
+  cases$filled_rows <- replace(logical(nrow(cases$inputs[[1]])), waiting, TRUE)
+  cases
 }
 
 place_cases <- function(rule, inputs) {

@@ -10,6 +10,12 @@ periods_of <- function(count) sort(unique(count$merged$time), method = "radix")
 # * `labels`: the labelled rows, with their `period`, the cases that each label
 #   `stands_for`, and their estimated number of `cases`.
 read_periods <- function(count, na_rm) {
+  if (has_fitted_chances(count)) {
+    abort_isoroc(
+      "A monitor needs known chances of a label, and cannot estimate them.",
+      i = "Use `assess()` on the data grouped by period."
+    )
+  }
   merged <- count$merged
   times <- periods_of(count)
   check_periods(times, min(10000, 1e6 %/% length(list_zones(count$rules[[1]]))))
@@ -85,7 +91,7 @@ check_whole_periods <- function(count, period, found, na_rm) {
     )
   }
   count$merged <- vctrs::vec_slice(count$merged, partly[period])
-  warn_of_uneven_labels(count)
+  check_even_by_zone(count)
 }
 
 # What a monitor ignores of how a rule's design data were drawn.

@@ -12,10 +12,13 @@ pool_counts <- function(counts) {
   count$rules[] <- lapply(seq_along(count$rules), function(i) {
     shared_part(lapply(field("rules"), `[[`, i))
   })
+  count$verification <- Reduce(`+`, lapply(counts, verification_of))
   count$merged <- pool_rows(field("merged"))
   count$expected <- any(unlist(field("expected")))
   count$n_dropped <- sum(unlist(field("n_dropped")))
   count$sample$stacked <- unlist(lapply(field("sample"), `[[`, "stacked"))[1]
+  lacking <- sum(unlist(lapply(field("sample"), `[[`, "lacking")))
+  count$sample$lacking <- if (lacking > 0) lacking
   count$cases <- if (all(lengths(field("cases")) > 0)) {
     pool_cases(field("cases"))
   }

@@ -10,6 +10,7 @@
 # many, from merge_cases().
 read_cases <- function(spec, given, known = NULL, merged = NULL) {
   check_flag(spec$na_rm, "na_rm")
+  given <- with_censoring(given)
   truth <- names(given$truth)
   labels <- if (isTRUE(known$any_classes)) {
     read_any_truth(given$truth[[1]], truth)
@@ -81,8 +82,10 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     sample = new_sample(
       weights$sampling,
       labelling = labelling$labelling,
-      labelled_by = labelling$labelled_by
+      labelled_by = labelling$labelled_by,
+      horizon = labelling$horizon
     ),
+    design = labelling$design,
     undeclared = weights$undeclared,
     none_zero = !isTRUE(weights$any_zero),
     missing = if (length(missing) > 0) Reduce(`|`, missing)
@@ -171,6 +174,7 @@ complete_cases <- function(cases, rows = NULL) {
   }
   cases$sample$stacked <- stacked_by(cases$origin)
   cases$sample$clusters <- count_units(cases$extra$cluster)
+  cases$sample$lacking <- if (any(cases$filled_rows)) sum(cases$filled_rows)
   cases$origin <- NULL
   cases
 }
@@ -191,6 +195,7 @@ row_fields <- c(
   "own_weights",
   "chances",
   "missing",
+  "filled_rows",
   "rows",
   "squares"
 )

@@ -129,10 +129,14 @@ describe_labelling <- function(x) {
         "Counts are estimates: each label is weighted by 1 over its chance."
       )
     },
-    caveat(
-      format_count(sample$lacking),
-      "of the rows lack a later score, and count as wrong if they reach it."
-    )
+    lacking_caveat(x)
+  )
+}
+
+lacking_caveat <- function(x) {
+  caveat(
+    format_count(sample_of(x)$lacking),
+    "of the rows lack a later score, and count as wrong if they reach it."
   )
 }
 
