@@ -40,10 +40,24 @@
 #' known chance of getting a label as `labelled_prob`. The zones' shares then
 #' come from all rows. Within each zone, a labelled row stands for `1 /
 #' labelled_prob` rows, scaled so that they add up to the zone. What needs the
-#' labels of a zone that has none is `NA`. Data with no labels at all give the
+#' labels of a zone that happens to have none is `NA`, and a row whose chance is
+#' 0 is an error. Data with no labels at all give the
 #' zones' shares, and need neither `labelled_prob` nor a column for `truth`.
 #' Reweighting to a stated `prevalence` takes labels in every zone. Without
 #' them the figures are at the data's own, and the targets get no verdict.
+#'
+#' If the chances are not known, a formula such as `labelled_prob = ~ age +
+#' site` estimates them by logistic regression, with a further term for each
+#' zone. The model gains a step wherever the share of labelled rows clearly
+#' jumps with the score or a numeric term. With one term for each stratum this
+#' is Begg and Greenes's correction. It assumes that, given those terms, having
+#' a label says nothing about the truth. The intervals allow for the estimating;
+#' with more than 30 cells of zones by classes they take the chances as known,
+#' which errs on the wide side. For censored outcomes, see [event_by()].
+#'
+#' `labelled_prob = ~ 1` and `na_rm = TRUE` drop the rows without a label, and
+#' are refused where their share clearly differs by zone or by score. A row that
+#' reaches a cascade's stage without its score counts as a wrong answer there.
 #'
 #' @section Intervals:
 #' A share of independent, unweighted cases gets the Clopper-Pearson interval,
@@ -76,7 +90,9 @@
 #'   for that of the data, and so of each group. Numbers may be named by group.
 #' @param frequency Whether the weights are numbers of cases. By default, as for
 #'   the hull.
-#' @param labelled_prob A column with each row's chance of getting a label.
+#' @param labelled_prob Why some rows have no label: a column with each row's
+#'   chance of getting one, a formula of what that chance depends on, or `~ 1`
+#'   for chance alone. See [isoroc_labels].
 #' @param x,object An assessment.
 #' @param overall For grouped data, whether to add the rows of all groups
 #'   together. In a table they are `NA` in the group columns, and `TRUE` in a

@@ -23,11 +23,12 @@
 #' Two rules on different scores also get the difference of their AUCs, as the
 #' `metric` `"auc"`. It has DeLong's paired interval, which extends to weights
 #' and clusters as in [confint.isoroc_hull()]. That needs every case
-#' and its label, so a database table or an audit gets none.
+#' by itself, so a database table gets none.
 #'
 #' With `labelled_prob`, the labels of the rows that got the same answers from
 #' both rules stand for those rows. If they have no label, only the differences
-#' in the zones' shares are sure to be known.
+#' in the zones' shares are sure to be known. Chances that are estimated, from a
+#' formula or by [event_by()], are taken as known, which widens the intervals.
 #'
 #' @param rules A [set][isoroc_set] of two or more rules, such as `c(ours =
 #'   rule, guideline = published)`. Rules by group, such as cut-offs by age,

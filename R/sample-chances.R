@@ -76,6 +76,9 @@ fit_verification <- function(rows, design, scores, zones) {
   columns <- unique(unname(c(scores, lapply(smooth, as.vector))))
   flags <- lapply(zones, function(zone) outer(zone, unique(zone), `==`))
   design <- do.call(cbind, c(1, flags, list(design)))
+  # At so fine a tolerance, glm.fit() would not see which terms are redundant.
+  parts <- qr(design)
+  design <- design[, parts$pivot[seq_len(parts$rank)], drop = FALSE]
   for (attempt in 0:8) {
     chance <- fit_logistic(design, labelled, rows$weights)
     variance <- rows$weights * chance * (1 - chance)

@@ -342,16 +342,15 @@ test_that("an audit's labels stand for their zones", {
   expect_equal(glance(scaled), glance(whole))
 })
 
-test_that("labels that are missing by design are pointed out", {
+test_that("labels that are missing by design are not dropped", {
   rule <- graded_rule(0.97, 0.97)
   data <- audit_sample()
   expect_refusal(assess(rule, data), "labelled_prob")
-  expect_warning(
-    dropped <- assess(rule, data, na_rm = TRUE),
+  expect_error(
+    assess(rule, data, na_rm = TRUE),
     "labelled_prob",
     class = "isoroc_labels_uneven"
   )
-  expect_equal(glance(dropped)$n_dropped, 5898)
   even <- segment_sample(c(100, 300, 5000), c(900, 200, 100))
   even$y[c(TRUE, FALSE)] <- NA
   expect_silent(assess(rule, even, na_rm = TRUE))
@@ -371,6 +370,8 @@ test_that("what needs the labels of a zone that has none is unknown", {
   expect_equal(glance(unlabelled)$abstention, 500 / 6600)
 
   data[data$s == 3, c("y", "chance")] <- list(NA, 0)
+  expect_refusal(known(data), 'zone "TRUE" can never be labelled')
+  data$chance[data$s == 3] <- 0.001
   expect_setequal(
     known(data),
     c(shares, "precision_neg", "npv", "risk_neg", "risk_abstain")
@@ -388,7 +389,7 @@ test_that("chances of a label are checked", {
   refused(5, "write 0.05")
   refused("0.1", "chances from 0 to 1")
   refused(0, "is 0 for a row that has a label")
-  refused(replace(data$chance, 1, 0), "only some rows")
+  refused(replace(data$chance, 1, 0), "can never be labelled")
   refused(replace(data$chance, 1, NA), "na_rm")
 })
 

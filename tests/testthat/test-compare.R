@@ -204,7 +204,7 @@ test_that("an audit's labels stand for the rows with the same two answers", {
   missed <- vapply(answers, function(x) weighted.mean(x == "No", risk), 0)
   expect_equal(rows$estimate[[1]], missed[["glu"]] - missed[["bmi"]])
 
-  full <- tidy(compare_rules(rules, all))[1:8, ]
+  full <- tidy(compare_rules(rules, all))
   expect_equal(rows$metric, full$metric)
   expect_true(all((rows$upper - rows$lower > full$upper - full$lower)[1:5]))
   expect_equal(rows[6:8, ], full[6:8, ], tolerance = 0.01)
@@ -213,7 +213,7 @@ test_that("an audit's labels stand for the rows with the same two answers", {
 
   audit$type[answers$glu == "Yes" & answers$bmi == "No"] <- NA
   gap <- quietly(compare_rules(rules, audit, labelled_prob = p))
-  expect_equal(is.na(tidy(gap)$estimate), rep(c(TRUE, FALSE), c(5, 3)))
+  expect_equal(is.na(tidy(gap)$estimate[1:8]), rep(c(TRUE, FALSE), c(5, 3)))
   expect_match(printed(gap), "unknown where it has none")
 })
 

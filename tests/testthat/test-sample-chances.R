@@ -204,7 +204,7 @@ test_that("labels that cannot speak for all rows are refused", {
   expect_refusal(assess(rule, data, y, labelled_prob = ~sight), "sight")
 
   data$y[data$score <= -0.5] <- NA
-  data$chance <- ifelse(data$score <= -0.5, 0, 0.5)
+  data$chance <- ifelse(data$score <= -0.5, 0, ifelse(data$high, 0.9, 0.35))
   never <- "can never be labelled"
   expect_refusal(assess(rule, data, y, labelled_prob = ~site), never)
   expect_refusal(assess(rule, data, y, labelled_prob = chance), never)
