@@ -69,7 +69,9 @@ compared on the same cases.}
 \item{frequency}{Whether the weights are numbers of cases. By default, as for
 the hull.}
 
-\item{labelled_prob}{A column with each row's chance of getting a label.}
+\item{labelled_prob}{Why some rows have no label: a column with each row's
+chance of getting one, a formula of what that chance depends on, or \code{~ 1}
+for chance alone. See \link{isoroc_labels}.}
 }
 \value{
 An assessment, or a set of them. \code{glance()} has the counts and rates
@@ -128,10 +130,23 @@ In production the reviewed cases have labels, and a random audit of the rest.
 Keep all rows, with \code{NA} for the truth of the others, and give each row's
 known chance of getting a label as \code{labelled_prob}. The zones' shares then
 come from all rows. Within each zone, a labelled row stands for \code{1 / labelled_prob} rows, scaled so that they add up to the zone. What needs the
-labels of a zone that has none is \code{NA}. Data with no labels at all give the
+labels of a zone that happens to have none is \code{NA}, and a row whose chance is
+0 is an error. Data with no labels at all give the
 zones' shares, and need neither \code{labelled_prob} nor a column for \code{truth}.
 Reweighting to a stated \code{prevalence} takes labels in every zone. Without
 them the figures are at the data's own, and the targets get no verdict.
+
+If the chances are not known, a formula such as \code{labelled_prob = ~ age + site} estimates them by logistic regression, with a further term for each
+zone. The model gains a step wherever the share of labelled rows clearly
+jumps with the score or a numeric term. With one term for each stratum this
+is Begg and Greenes's correction. It assumes that, given those terms, having
+a label says nothing about the truth. The intervals allow for the estimating;
+with more than 30 cells of zones by classes they take the chances as known,
+which errs on the wide side. For censored outcomes, see \code{\link[=event_by]{event_by()}}.
+
+\code{labelled_prob = ~ 1} and \code{na_rm = TRUE} drop the rows without a label, and
+are refused where their share clearly differs by zone or by score. A row that
+reaches a cascade's stage without its score counts as a wrong answer there.
 }
 
 \section{Intervals}{

@@ -55,7 +55,9 @@ compared on the same cases.}
 \item{frequency}{Whether the weights are numbers of cases. By default, as for
 the hull.}
 
-\item{labelled_prob}{A column with each row's chance of getting a label.}
+\item{labelled_prob}{Why some rows have no label: a column with each row's
+chance of getting one, a formula of what that chance depends on, or \code{~ 1}
+for chance alone. See \link{isoroc_labels}.}
 }
 \value{
 A comparison, or a set of them for groups. \code{tidy()} has a row for
@@ -91,11 +93,12 @@ A cascade is compared by its answers, with another or with a two-class rule;
 Two rules on different scores also get the difference of their AUCs, as the
 \code{metric} \code{"auc"}. It has DeLong's paired interval, which extends to weights
 and clusters as in \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}}. That needs every case
-and its label, so a database table or an audit gets none.
+by itself, so a database table gets none.
 
 With \code{labelled_prob}, the labels of the rows that got the same answers from
 both rules stand for those rows. If they have no label, only the differences
-in the zones' shares are sure to be known.
+in the zones' shares are sure to be known. Chances that are estimated, from a
+formula or by \code{\link[=event_by]{event_by()}}, are taken as known, which widens the intervals.
 }
 \examples{
 hulls <- roc_hull(MASS::Pima.tr, type, c(glu, bmi), positive = "Yes")

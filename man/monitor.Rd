@@ -48,7 +48,9 @@ database. Grouped data give a set, with a member for each segment.}
 numbers, a factor, or text such as \code{"2026-01"}. There can be 10,000
 periods.}
 
-\item{labelled_prob}{A column with each row's chance of getting a label.}
+\item{labelled_prob}{Why some rows have no label: a column with each row's
+chance of getting one, a formula of what that chance depends on, or \code{~ 1}
+for chance alone. See \link{isoroc_labels}.}
 
 \item{confidence}{The least chance that there is never a false alarm.}
 

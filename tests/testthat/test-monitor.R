@@ -178,7 +178,7 @@ test_that("labels that cannot speak for a zone raise no alarm", {
   expect_equal(glance(watched)$alarm, NA_integer_)
 
   expect_refusal(monitor(rule, late, period, weights = n), "labelled_prob")
-  expect_warning(
+  expect_error(
     monitor(rule, late, period, weights = n, na_rm = TRUE),
     class = "isoroc_labels_uneven"
   )
