@@ -29,7 +29,7 @@ read_labelling <- function(selection, data) {
   if (length(all.vars(formula)) == 0) {
     return(list(labelling = "chance"))
   }
-  design <- read_design(formula, data)
+  design <- read_terms_matrix(formula, data)
   row <- seq_len(nrow(design))
   list(
     labelling = "estimated",
@@ -40,7 +40,7 @@ read_labelling <- function(selection, data) {
 }
 
 # The terms of a formula, as a matrix with a row for each of the data's.
-read_design <- function(formula, data) {
+read_terms_matrix <- function(formula, data) {
   columns <- intersect(all.vars(formula), names(data))
   if (length(columns) == 0) {
     check_column(data, all.vars(formula)[[1]], "labelled_prob")
