@@ -1,9 +1,9 @@
 # What is said beside an assessment's figures: its caveats and its methods.
 
-rates_note <- function(x, rows) {
+rates_note <- function(rows, abstains) {
   rates <- intersect(c("sensitivity", "specificity"), rows$metric)
-  if (length(rates) > 0 && can_abstain(x)) {
-    sprintf("For %s, %s is no error.", enumerate(rates), word("an abstention"))
+  if (length(rates) > 0 && abstains) {
+    say("For %s, {an abstention} counts as right.", enumerate(rates))
   }
 }
 
@@ -174,24 +174,42 @@ assessment_methods <- function(x) {
     ),
     if ("exact" %in% kinds) {
       method(
-        "Plain proportions had exact intervals.",
+        "Plain proportions, and figures that follow from one alone, had exact",
+        "intervals.",
         cite = "Clopper and Pearson, 1934"
       )
     },
     if ("approximate" %in% kinds) {
-      method(
-        if ("exact" %in% kinds) "Other estimates had" else "They were",
-        "approximate intervals, from linearised variances and effective",
-        "counts.",
-        cite = "Korn and Graubard, 1998"
-      )
+      others <- "Other estimates"
+      tilted_method(if ("exact" %in% kinds) others else "Estimates", x)
     },
-    if (is_clustered(x)) "The clusters were the independent units.",
     if (!all(is.na(x$metrics$verdict))) {
       paste(
         "A target was met or missed if its whole interval lay on that side of",
         "it, and otherwise the result was inconclusive."
       )
     }
+  ))
+}
+
+# The interval of interval.h is the package's own, so it has no source to cite.
+tilted_method <- function(subject, x) {
+  method(c(
+    paste(
+      subject,
+      "had the approximate tilted intervals of isoroc, whose formulas are on",
+      "its help page for assess(): each limit adds one imagined",
+      if (is_clustered(x)) "cluster," else say("{case},"),
+      "and reweights the",
+      unit_noun(x),
+      "by their influence on the estimate."
+    ),
+    sprintf(
+      paste(
+        "The clusters were the independent units, and the limits were widened",
+        "by Student's t with %s of freedom."
+      ),
+      count_of(max(count_clusters(x) - 1, 1), "degree")
+    )[is_clustered(x)]
   ))
 }

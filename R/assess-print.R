@@ -5,6 +5,12 @@ facts_of.isoroc_assessment <- function(x, ...) {
   check_no_dots(...)
   rule <- x$rule
   rows <- measure_rows(x, 13)
+  rates <- rate_rows(x)
+  rates$target <- NA_real_
+  main <- rows[!rows$metric %in% rates$metric | !is.na(rows$target), ]
+  block <- function(rows) {
+    table_block(without_blanks(measure_cells(rows, x, identity)))
+  }
   size <- describe_size(x$sample$weight, x)
   subject <- rule_name(rule)
   if (has_one_score(rule)) {
@@ -14,14 +20,15 @@ facts_of.isoroc_assessment <- function(x, ...) {
   new_facts(
     sprintf("Assessment of %s (%s)", subject, size),
     new_document(
-      table_block(without_blanks(measure_cells(rows, x, identity))),
+      block(main),
+      if (nrow(rates) > 0) block(rates),
       if (length(answer_labels(rule)) <= 6) zones_block(x)
     ),
     c(
       method(sprintf("Performance was assessed on %s.", size)),
       assessment_methods(x),
       describe_unlisted(x, rows),
-      rates_note(x, rows),
+      rates_note(main, can_abstain(x)),
       assessment_caveats(x),
       if ("approximate" %in% rows$method) {
         advice("Some intervals are approximate: tidy() says which.")
@@ -31,7 +38,13 @@ facts_of.isoroc_assessment <- function(x, ...) {
     cells = row$cells,
     lead = row$lead,
     needless = row$needless,
-    legend = c(row$legend, rates_note(x, rows))
+    legend = c(
+      row$legend,
+      rates_note(rows, can_abstain(x)),
+      if (nrow(rates) > 0) {
+        advice("Print a member for the other ways of counting it.")
+      }
+    )
   )
 }
 

@@ -5,7 +5,9 @@
 described_metrics <- function(x) {
   x <- upgrade(x)
   ratios <- describe_ratios(x$rule, answers_given(x$rule, x$sample$possible))
-  new_table(x$metrics, ratios[!names(ratios) %in% names(x$metrics)])
+  # A stored assessment may lack the last ones.
+  own <- seq_len(nrow(x$metrics))
+  new_table(x$metrics, ratios[own, !names(ratios) %in% names(x$metrics)])
 }
 
 # The rows with these `ids`, their `goal` in words, and their numbers as text.
@@ -28,6 +30,23 @@ measure_rows <- function(x, most = 0) {
   metric_texts(x, rows$metric[ranked], rows)
 }
 
+# Where a rule abstains, each rate's label says how that is counted.
+name_rates <- function(rows, x) {
+  way <- match(rows$metric, if (can_abstain(x)) rate_ids)
+  rows$label[!is.na(way)] <- rate_labels()[way[!is.na(way)]]
+  rows
+}
+
+# The rates of a rule that abstains. One is fixed at 0 or 1, and so left out,
+# unless the rule gives the answers that it counts.
+rate_rows <- function(x) {
+  gives <- answers_given(x$rule, x$sample$possible)
+  both <- all(gives[1:2])
+  varies <- c(gives[[2]], both, gives[[1]], gives[[1]], both, gives[[2]])
+  ids <- intersect(rate_ids[varies & can_abstain(x)], x$metrics$metric)
+  name_rates(metric_texts(x, ids), x)
+}
+
 # Those that a plot has room for. Thresholds that were chosen for no target are
 # judged by their sensitivity and specificity.
 headline_metrics <- function(x) {
@@ -45,7 +64,8 @@ headline_metrics <- function(x) {
     !is.na(rows$target) | !rows$of_class & !rows$metric %in% left_out,
   ]
   kept <- !is.na(rows$rank) | rows$metric == "abstention" & !is_cutoff
-  metric_texts(x, rows$metric[kept][order(rows$rank[kept])], rows)
+  ids <- rows$metric[kept][order(rows$rank[kept])]
+  name_rates(metric_texts(x, ids, rows), x)
 }
 
 # One value for each of `rows`.

@@ -33,6 +33,14 @@
 #' | `likelihood_ratio_<zone>` | its rate in positives over that in negatives |
 #' | `observed_prevalence` | the share of positives in these data |
 #' | `cost`, `cost_classified` | where they apply: [glance.isoroc_rule()] |
+#' | `sensitivity_classified` | the share of answered positives called positive |
+#' | `sensitivity_worst_case` | the share of all positives called positive |
+#' | `specificity_classified`, `specificity_worst_case` | the same for negatives |
+#'
+#' So `sensitivity` and `specificity` count an abstention as right, as their
+#' targets do. The `_classified` rows leave it out, and the `_worst_case` rows
+#' count it as wrong. Printouts and reports give all three for a rule that
+#' abstains, but for any that a rule with one answer fixes at 0% or 100%.
 #'
 #' @section Labels for only some cases:
 #' In production the reviewed cases have labels, and a random audit of the rest.
@@ -64,13 +72,10 @@
 #' which is proved to cover with at least the stated probability. Its `method`
 #' is `"exact"`.
 #'
-#' The other rows are `"approximate"`. Their method gives Clopper and Pearson's
-#' limits for a plain share, and extends them as Korn and Graubard do, by
-#' effective counts from the linearised variance of the ratio. Each limit first
-#' adds one imagined case where it would move the ratio most, with the weight of
-#' a case in that zone. This allows for errors that are too rare to have been
-#' seen. With `cluster` the clusters are the independent units, and the rows are
-#' still what is counted: a large cluster weighs more than a small one.
+#' The other rows are `"approximate"`, and get the *tilted interval*, which is
+#' this package's own and is defined below. With `cluster` the clusters are the
+#' independent units, and the rows are still what is counted: a large cluster
+#' weighs more than a small one.
 #'
 #' Their coverage is asymptotic. It was simulated for every row, in 234 settings
 #' with one or two thresholds, prevalences of 1% to 50%, and 100 to 20,000 rows:
@@ -78,6 +83,44 @@
 #' From 1,000 rows up, each 95% interval covered in at least 94% of the samples
 #' in which it was defined, and with 100 rows in at least 93%. The table is
 #' `system.file("extdata", "interval-simulation.csv", package = "isoroc")`.
+#'
+#' @section The tilted interval:
+#' For a plain share it equals the Clopper-Pearson interval. It borrows the idea
+#' of effective counts from Korn and Graubard, but is not their interval, and is
+#' often wider than `survey::svyciprop(method = "beta")`: it allows for errors
+#' that are too rare to have been seen.
+#'
+#' A figure is a function of the table of zones by classes. Its upper limit
+#' follows from these steps, and its lower one from the same for its negative.
+#'
+#' 1. Let `r` be `(1 - level) / 2`. For `G` clusters, replace it with
+#'    `pnorm(qt(r, G - 1) * sqrt(G / (G - 1)))`.
+#' 2. Add an imagined unit to the table in four quarters, each to the cell where
+#'    the figure's derivative times the unit's size is then greatest.
+#' 3. A unit's influence `u` is the sum of its cases times their cells'
+#'    derivatives. In sums over units, each quarter counts as 1/4 of a unit of
+#'    the whole size. With `m = sum(abs(u)) / 2`, the effective counts are
+#'    `a = m^2 / sum(u[u > 0]^2)` and `b = m^2 / sum(u[u < 0]^2)`, or at least 1.
+#' 4. A tilt `t` gives each unit the weight `w = (1 - t * u)^-2`, at a distance
+#'    of `sum(w - 1 - log(w))`. Take `a` units of influence `1 / a` and `b` of
+#'    influence `-1 / b`, and find the distance at which the first have the
+#'    share `qbeta(1 - r, a, b)` of the weight.
+#' 5. Tilt the real units to that distance. The limit is the figure of their
+#'    reweighted table.
+#'
+#' The imagined unit's size is one case, unless there are clusters or weights.
+#' Of `k` sizes `s`, the typical one is `h = sum(s^2) / sum(s)`, and a heavy one
+#' is `H = h * min((h / mean(s))^2, 2)`. It leans towards a wider group's `W` as
+#' `H * max(W / H, 1)^(3 / (3 + k))`, and is `W` if `k` is 0.
+#'
+#' * With clusters, it is the heavy size of the clusters' parts in that cell. That
+#'   leans towards their parts in the class, and those towards whole clusters.
+#' * With weights, a cell's rows act as `sum(s) / h` units of size `h`. The
+#'   imagined one has the greatest `H` of its zone's cells. That leans towards
+#'   the greatest of any cell times all rows' `h / mean(s)`, or at most 10
+#'   times. If weights go by class alone, it has its class's weight.
+#' * With `labelled_prob`, its label stands for the mean inverse chance in its
+#'   zone.
 #'
 #' @param rule A rule, a [set][isoroc_set] of rules, or a result of
 #'   [fit_classifier()].

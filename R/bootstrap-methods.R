@@ -114,6 +114,7 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
     c(
       bootstrap_methods(x),
       "The last five rows are corrected for optimism.",
+      rates_note(list(metric = rows$term), !has_one_threshold(x)),
       describe_resamples(x),
       bootstrap_limits(x),
       setting(describe_conditions(x$rule$conditions, about)),
@@ -154,8 +155,9 @@ bootstrap_methods <- function(x) {
     method(
       "Performance was corrected for optimism, the mean excess of a resample's",
       "rule on that resample over the same rule on the sample. That amount",
-      "stretched the sample's intervals.",
-      cite = c("Clopper and Pearson, 1934", "Korn and Graubard, 1998")
+      "stretched the sample's intervals, which were those of assess() in",
+      "isoroc: exact for plain proportions.",
+      cite = "Clopper and Pearson, 1934"
     )
   )
 }

@@ -125,6 +125,7 @@ comparison_caveats <- function(x, rows) {
         format_prevalence(prevalence)
       ))
     },
+    rates_note(rows, "abstention" %in% rows$metric),
     caveat("The intervals are approximate."),
     if (x$one_score && any(excludes_zero(rows))) {
       caveat(
@@ -148,12 +149,11 @@ comparison_methods <- function(x) {
   rules <- enumerate(quoted(reader_names(x$names)), max = Inf)
   c(
     method(say("The rules %s were applied to the same {cases}.", rules)),
-    method(
-      sprintf("Paired differences had %ss,", interval_heading(x$level)),
-      "with no allowance for multiplicity, from linearised variances and",
-      "effective counts.",
-      cite = "Korn and Graubard, 1998"
-    ),
+    tilted_method("Paired differences", x),
+    method(sprintf(
+      "Their level was %s, with no allowance for multiplicity.",
+      format_preset(x$level)
+    )),
     if (has_some_labels(x)) {
       method("The labels' weights were scaled to each pair of zones' total.")
     },
@@ -162,7 +162,6 @@ comparison_methods <- function(x) {
         "AUCs were compared as paired curves.",
         cite = "DeLong et al., 1988"
       )
-    },
-    if (is_clustered(x)) method("The clusters were the independent units.")
+    }
   )
 }

@@ -53,8 +53,23 @@ binary_measures <- list(
   risk_pos = new_measure("tp", "tp fp", "prevalence"),
   risk_neg = new_measure("fn", "fn tn", "prevalence"),
   risk_abstain = new_measure("up", "up un", "prevalence"),
-  observed_prevalence = new_measure("tp up fn", "all", "counted")
+  observed_prevalence = new_measure("tp up fn", "all", "counted"),
+  sensitivity_classified = new_measure("tp", "tp fn", "counted"),
+  sensitivity_worst_case = new_measure("tp", "tp up fn", "counted"),
+  specificity_classified = new_measure("tn", "tn fp", "counted"),
+  specificity_worst_case = new_measure("tn", "tn un fp", "counted")
 )
+
+# The two rates, each with the three ways of counting an abstention.
+rate_ids <- paste0(
+  rep(c("sensitivity", "specificity"), each = 3),
+  c("", "_classified", "_worst_case")
+)
+
+rate_labels <- function() {
+  ways <- c("as right", "left out", "as wrong")
+  say("%s ({abstention} %s)", sub("_.*", "", rate_ids), ways)
+}
 
 # Tables show these in their order, each if the rule gives that answer.
 ranked_measures <- c(

@@ -26,26 +26,29 @@ analysis_section <- function(study) {
 
 describe_measures <- function(overall) {
   about <- overall[[1]]$rule$about
-  classes <- quoted(class_names(about))
   zones <- quoted(zone_names(about)[sides])
   truth <- visible(reader_names(about$columns$truth))
-  rates <- say(
-    "the share of the %s {cases} that were not classified as %s",
-    classes,
-    rev(zones)
-  )
   paragraph(
     sprintf("The reference standard was %s.", truth),
-    if (any(vapply(overall, can_abstain, NA))) {
-      paste(
-        say("{Cases} left {unclassified} stayed in the analysis:"),
-        sprintf("sensitivity is %s, and specificity %s.", rates[1], rates[2])
-      )
-    },
+    if (any(vapply(overall, can_abstain, NA))) describe_rates(about),
     paste(
       "PPV and NPV, the positive and negative predictive values, are the",
       sprintf("shares of right results in the zones %s.", enumerate(zones))
     )
+  )
+}
+
+describe_rates <- function(about) {
+  classes <- quoted(class_names(about))
+  say(
+    c(
+      "Sensitivity and specificity are the shares of right results among the",
+      "%s and the %s {cases}. Each is given in three ways, with {an abstention}",
+      "counted as right (the best case), left out, and counted as wrong (the",
+      "worst case). A target for either counts it as right."
+    ),
+    classes[[1]],
+    classes[[2]]
   )
 }
 

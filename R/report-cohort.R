@@ -14,12 +14,13 @@ cohort_report <- function(validation, rules, extras) {
     rules <- if (is_rule(rules)) rules else rules$rule
     check_same_cohort(rules, validation)
   }
+  validated <- methods_of(validation)
   new_report(
     section("Methods"),
     detail_sections(extras$details, "participants", "tests"),
     methods,
     section("Internal validation", 2),
-    methods_of(validation),
+    without_repeats(validated, methods),
     paragraph(describe_software()),
     detail_sections(extras$details, "sample_size"),
     section("Results"),
@@ -28,7 +29,7 @@ cohort_report <- function(validation, rules, extras) {
     detail_sections(extras$details, "timing"),
     if (!is.null(rules)) design_section(rules),
     section("Internal validation", 2),
-    report_results(validation),
+    without_repeats(report_results(validation), validated),
     detail_sections(extras$details, "adverse_events"),
     limits_section(
       rules %||% resampled,
@@ -64,6 +65,11 @@ report_results.isoroc_bootstrap <- function(x, ...) {
   new_document(
     do.call(c, Map(printout_blocks, members_of(x), captions)),
     if (is_set(x)) describe_differences(x)[1],
+    cohort_rates(
+      x,
+      function(one) one$rule$counts,
+      "on the cohort, not corrected for optimism"
+    ),
     figure_block(autoplot(x), "The rules of the bootstrap resamples.")
   )
 }
@@ -71,13 +77,9 @@ report_results.isoroc_bootstrap <- function(x, ...) {
 #' @export
 report_results.isoroc_cross_validation <- function(x, ...) {
   members <- Filter(function(member) !is.null(member$auc), members_of(x))
-  rates <- glance(x)[c(
-    "sensitivity",
-    "specificity",
-    "ppv",
-    "npv",
-    "abstention"
-  )]
+  ways <- cohort_rates(x, mean_counts, "pooled over the held-out folds")
+  plain <- if (is.null(ways)) c("sensitivity", "specificity")
+  rates <- glance(x)[c(plain, "ppv", "npv", "abstention")]
   labels <- term_labels(first_member(x)$rule)[names(rates)]
   rates <- new_table(!!!rlang::set_names(lapply(rates, format_percent), labels))
   caption <- "Accuracy, pooled over the held-out folds."
@@ -90,7 +92,24 @@ report_results.isoroc_cross_validation <- function(x, ...) {
       )
     },
     stacked_block(key_of(x), vctrs::vec_chop(rates), 0, caption),
+    ways,
     printout_blocks(x, "Performance on the held-out folds."),
     figure_block(autoplot(x), "The cross-validated rules.")
   )
+}
+
+# The rates in all three ways, if a rule abstained on any of a member's counts.
+cohort_rates <- function(x, counts_of, where) {
+  counts <- lapply(members_of(x), counts_of)
+  if (all(vapply(counts, function(own) sum(own[c("up", "un")]), 0) == 0)) {
+    return(NULL)
+  }
+  terms <- measure_terms(rate_ids, new_conditions())
+  tables <- lapply(counts, function(own) {
+    values <- format_percent(c(values_on(terms, own)))
+    new_table(Measure = rate_labels(), Estimate = values)
+  })
+  caption <- sprintf("Sensitivity and specificity, %s.", where)
+  note <- describe_rates(first_member(x)$rule$about)
+  stacked_block(key_of(x), tables, 1, caption, note)
 }

@@ -51,6 +51,20 @@ with_tags <- function(blocks, tags) {
   }))
 }
 
+# Some blocks, less the caveats that `earlier` ones have. A paragraph's lead
+# does not stand alone.
+without_repeats <- function(blocks, earlier) {
+  said <- text_of_blocks(earlier)
+  compact(lapply(blocks, function(block) {
+    if (block$type != "paragraph") {
+      return(block)
+    }
+    text <- block$text
+    text <- text[tag_of(text) != "caveat" | !text %in% said]
+    if (!all(endsWith(text, ":"))) paragraph(text)
+  }))
+}
+
 rule_noun <- function(rules) if (is_set(rules)) "rules" else "rule"
 
 rule_section <- function(rule) {

@@ -1,10 +1,5 @@
 # The sources that methods cite, by the form in which they cite them.
 references <- c(
-  `Angelopoulos et al., 2021` = paste(
-    "Angelopoulos AN, Bates S, Cand\u00e8s EJ, Jordan MI, Lei L (2021). Learn",
-    "then Test: calibrating predictive algorithms to achieve risk control.",
-    "arXiv:2110.01052."
-  ),
   `Chow, 1970` = paste(
     "Chow CK (1970). On optimum recognition error and reject tradeoff. IEEE",
     "Transactions on Information Theory, 16(1), 41-46."
@@ -21,11 +16,6 @@ references <- c(
   `Drummond and Holte, 2006` = paste(
     "Drummond C, Holte RC (2006). Cost curves: an improved method for",
     "visualizing classifier performance. Machine Learning, 65(1), 95-130."
-  ),
-  `Korn and Graubard, 1998` = paste(
-    "Korn EL, Graubard BI (1998). Confidence intervals for proportions with",
-    "small expected number of positive counts estimated from survey data.",
-    "Survey Methodology, 24(2), 193-201."
   ),
   `Pietraszek, 2007` = paste(
     "Pietraszek T (2007). On the use of ROC analysis for the optimization of",

@@ -38,7 +38,7 @@ describe_estimates <- function(rows, prefix, assessment) {
   value <- with_interval(rows)
   outcome <- sub("inconclusive", "was inconclusive about", rows$verdict)
   judged <- !is.na(rows$verdict)
-  is_main <- rows$metric %in% c("sensitivity", "specificity", "accuracy")
+  is_main <- rows$metric %in% c(rate_ids, "accuracy")
   paragraph(
     trimws(prefix)[nzchar(prefix)],
     if ("auc" %in% rows$metric) {
@@ -92,6 +92,14 @@ score_figures <- function(study) {
   )
 }
 
+comparison_section <- function(compared, study) {
+  blocks <- printout_blocks(compared, "Paired differences.")
+  new_document(
+    section("Comparison", 2),
+    without_repeats(blocks, methods_of(whole_of(study$stated)))
+  )
+}
+
 group_section <- function(study) {
   stated <- study$stated
   groups <- groups_of(stated)
@@ -116,7 +124,10 @@ group_section <- function(study) {
     section(paste("Results", by), 2),
     paragraph("These have no adjustment for multiple comparisons."),
     do.call(c, Map(tables_of, models, member_prefixes(whole_of(stated)))),
-    with_tags(methods_of(stated), "caveat"),
+    without_repeats(
+      with_tags(methods_of(stated), "caveat"),
+      methods_of(whole_of(stated))
+    ),
     if (!is.null(study$comparison)) {
       compared <- study$comparison
       rows <- lapply(members_of(compared), shown_differences)
@@ -143,9 +154,10 @@ design_section <- function(rules) {
   prefix <- if (length(own) == 1) member_prefixes(rules)[own]
   rules <- if (length(own) > 1) rules[own] else members_of(rules)[[own]]
   title <- say("The %s on the {design data}", rule_noun(rules))
+  caption <- paste0(prefix, title, ".")
   new_document(
     section(title, 2),
-    printout_blocks(rules, paste0(prefix, title, "."))
+    without_repeats(printout_blocks(rules, caption), methods_of(rules))
   )
 }
 

@@ -42,7 +42,9 @@ stacked_zones <- function(assessed, with_ranges, caption) {
 # assessment without it.
 both_ways <- function(assessment, observed) {
   rows <- measure_rows(assessment, 30)
-  moves <- !rows$metric %in% c("sensitivity", "specificity") &
+  rates <- rate_rows(assessment)
+  rows <- vctrs::vec_rbind(rates, rows[!rows$metric %in% rates$metric, ])
+  moves <- !rows$metric %in% rate_ids &
     !startsWith(rows$metric, "likelihood_ratio")
   rows$prevalence <- ifelse(moves, "observed", "")
   prevalence <- assessment$rule[["conditions"]]$prevalence

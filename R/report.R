@@ -162,7 +162,7 @@ build_report <- function(x, data, extras, ...) {
     methods,
     paragraph(describe_software()),
     section("Results"),
-    report_results(x)
+    without_repeats(report_results(x), methods)
   )
 }
 

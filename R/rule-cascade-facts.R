@@ -20,8 +20,7 @@ facts_of.isoroc_cascade_rule <- function(x, digits = NULL, ...) {
             "subject to %s over the whole pathway."
           ),
           describe_claimed(x)
-        ),
-        cite = "Vanderlooy et al., 2009"
+        )
       ),
       if (has_promise(x)) {
         setting(say(c(

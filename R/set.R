@@ -88,7 +88,9 @@ key_labels <- function(key) {
   text <- key_text(key)
   is_bare <- names(key) %in% c("model", "selection")
   prefix <- ifelse(is_bare, "", paste(names(key), "= "))
-  parts <- Map(paste0, prefix, text)
+  parts <- Map(prefix, text, f = function(name, value) {
+    paste0(ifelse(value == "Overall", "", name), value)
+  })
   parts <- lapply(parts, function(part) {
     replace(part, part == "confidence = NA", "no guarantee")
   })

@@ -65,7 +65,11 @@ true_rows <- function(rates, prevalence, observed = prevalence) {
     setNames(rates[, 1] / rates[, 2], paste0("likelihood_ratio_", ids)),
     setNames((pos + neg)[1:2], paste0("share_", ids[1:2])),
     setNames(pos / (pos + neg), paste0("risk_", ids)),
-    observed_prevalence = observed
+    observed_prevalence = observed,
+    sensitivity_classified = rates[1, 1] / sum(rates[1:2, 1]),
+    sensitivity_worst_case = rates[1, 1],
+    specificity_classified = rates[2, 2] / sum(rates[1:2, 2]),
+    specificity_worst_case = rates[2, 2]
   )
 }
 

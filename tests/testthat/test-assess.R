@@ -217,7 +217,7 @@ test_that("each zone has its share, risk and likelihood ratio", {
   has_counts <- stated$metric[!is.na(stated$numerator)]
   expect_setequal(
     has_counts,
-    c("sensitivity", "specificity", "observed_prevalence")
+    c(rate_ids, "observed_prevalence")
   )
 })
 

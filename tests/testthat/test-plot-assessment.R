@@ -173,7 +173,7 @@ test_that("grouped data get a last row for all groups, on request", {
   checked <- assess(rule, dplyr::group_by(MASS::Pima.tr, old = age > 30))
   expect_length(ticks(look_at(autoplot(checked)), "y"), 2)
   view <- look_at(autoplot(checked, overall = TRUE))
-  expect_match(names(ticks(view, "y"))[[1]], "Overall")
+  expect_match(names(ticks(view, "y"))[[1]], "^Overall$")
   points <- marks(view, "point", panel = "abstention")
   inside <- sum(predict(rule, MASS::Pima.tr) == "abstain")
   expect_share(points[points$y == 1, ], inside, 200)

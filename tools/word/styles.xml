@@ -34,7 +34,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Compact">
     <w:name w:val="Compact"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:keepNext/><w:spacing w:before="30" w:after="30"/></w:pPr>
+    <w:pPr><w:spacing w:before="30" w:after="30"/></w:pPr>
     <w:rPr><w:sz w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableCaption">
