@@ -198,7 +198,7 @@ tilted_method <- function(subject, x) {
     paste(
       subject,
       "had the approximate tilted intervals of isoroc, whose formulas are on",
-      "its help page for assess(): each limit adds one imagined",
+      "its help page \"assess\": each limit adds one imagined",
       if (is_clustered(x)) "cluster," else say("{case},"),
       "and reweights the",
       unit_noun(x),

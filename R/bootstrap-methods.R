@@ -155,8 +155,8 @@ bootstrap_methods <- function(x) {
     method(
       "Performance was corrected for optimism, the mean excess of a resample's",
       "rule on that resample over the same rule on the sample. That amount",
-      "stretched the sample's intervals, which were those of assess() in",
-      "isoroc: exact for plain proportions.",
+      "stretched the sample's intervals, which were isoroc's tilted ones (see",
+      "its help page \"assess\"), or for plain proportions exact.",
       cite = "Clopper and Pearson, 1934"
     )
   )

@@ -95,7 +95,7 @@ test_that("an answer that was never given is marked as not defined", {
   )
   expect_marks(
     marks(view, "point"),
-    panel = c("NPV", "abstention", "sensitivity", "specificity")
+    panel = c("NPV", "abstention", rate_labels()[c(1, 4)])
   )
 })
 

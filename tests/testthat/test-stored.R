@@ -17,7 +17,7 @@ releases <- lapply(rlang::set_names(c("0.1.0", "0.2.0")), function(version) {
 interval_columns <- c("lower", "upper", "method", "significant")
 
 row_keys <- function(table) {
-  rounded <- lapply(table, function(x) if (is.double(x)) signif(x, 6) else x)
+  rounded <- lapply(table, function(x) if (is.numeric(x)) signif(x, 6) else x)
   do.call(paste, unname(rounded))
 }
 
