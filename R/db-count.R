@@ -28,18 +28,21 @@ has_few_scores <- function(source, most) {
 }
 
 # For each group, a bin for each value of the SQL `cell`: its `low` and `high`
-# score, `n` rows, and the weights `pos` and `neg`. NULL if they exceed `limit`.
+# score, `n` rows of which `n_pos` are positive, and the weights `pos` and `neg`.
+# NULL if they exceed `limit`.
 count_cells <- function(source, cell, limit) {
   groups <- with_groups(source)
   weight <- c(w = if (has_weights(source)) "w")
   columns <- c(groups, cell = cell, s = "s", p = "p", weight)
   cells <- sql_select(columns, source$from)
   # Without weights the negatives follow from `n`, which spares the engine.
-  sums <- sql_class_sums(source)[c("pos", if (has_weights(source)) "neg")]
-  totals <- c(low = "MIN(s)", high = "MAX(s)", n = "COUNT(s)", sums)
+  sums <- c(n_pos = "SUM(p)", if (has_weights(source)) sql_class_sums(source))
+  n <- sprintf("%s(s)", source$db$count)
+  totals <- c(low = "MIN(s)", high = "MAX(s)", n = n, sums)
   sent <- c(with_groups(source, sent = TRUE), totals)
   query <- sql_select(sent, subquery(cells, "c"), c(groups, "cell"))
   bins <- fetch_counts(source, sql_limit(query, limit + 1, source$db))
+  bins$pos <- bins[["pos"]] %||% bins$n_pos
   bins$neg <- bins[["neg"]] %||% (bins$n - bins$pos)
   if (nrow(bins) <= limit) lapply(split_by_group(bins, source), join_overlaps)
 }
@@ -71,13 +74,14 @@ join_overlaps <- function(bins) {
   bins <- bins[order(bins$low), ]
   apart <- bins$low > c(-Inf, cummax(bins$high))[seq_len(nrow(bins))] |
     seq_len(nrow(bins)) == 1
-  sums <- rowsum(cbind(bins$n, bins$pos, bins$neg), cumsum(apart))
+  sums <- rowsum(cbind(bins$n, bins$pos, bins$neg, bins$n_pos), cumsum(apart))
   joined <- new_table(
     low = bins$low[apart],
     high = cummax(bins$high)[c(apart[-1], TRUE)[seq_along(apart)]],
     n = sums[, 1],
     pos = sums[, 2],
-    neg = sums[, 3]
+    neg = sums[, 3],
+    n_pos = sums[, 4]
   )
   joined[rev(seq_len(nrow(joined))), ]
 }

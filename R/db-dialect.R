@@ -19,12 +19,22 @@ new_dialect <- function(
   # What is equal only for the same text, whatever the type and collation.
   bytes,
   same = paste(bytes, "=", sub("%1", "%2", bytes)),
+  # The same for text that looks like a number, a date or a flag, in a column
+  # that may hold those.
+  alike = "%1$s = %2$s",
   # Whether a timestamp is at an instant, which is given as text in UTC.
   instant,
   # A timestamp as a number, if the driver does not deliver it exactly.
   seconds = NULL,
   greatest = "GREATEST",
   log = "LN",
+  # Counting beyond 32 bits, by a call and by a sum of ones.
+  count = "COUNT",
+  one = "1",
+  # What a window may be partitioned by.
+  part = "%1$s",
+  # The most characters that a query may have.
+  longest = Inf,
   has_typeof = FALSE,
   has_limit = TRUE,
   # What follows each query.
@@ -126,6 +136,9 @@ dialects <- list(
     missing = "(%1$s IS NULL OR IS_NAN(CAST(%1$s AS FLOAT64)))",
     infinite = c("CAST('-inf' AS FLOAT64)", "CAST('inf' AS FLOAT64)"),
     bytes = "CAST(CAST(%1$s AS STRING) AS BYTES)",
+    alike = "UPPER(CAST(%1$s AS STRING)) = %2$s",
+    part = "CAST(%1$s AS STRING)",
+    longest = 1024^2,
     instant = "CAST(%1$s AS TIMESTAMP) = TIMESTAMP '%2$s+00'"
   ),
   # Here and in Redshift, bare digits would be read as a decimal first.
@@ -144,6 +157,13 @@ dialects <- list(
     "redshift",
     text = postgres_text,
     double = "CAST(%1$s AS DOUBLE PRECISION)",
+    # A REAL is sent as 0.7, and cast to 0.699999988. No function tells a
+    # column's type, but only a REAL's text is that far from its value.
+    number = gsub(
+      "SENT",
+      "%1$s::varchar::float8",
+      "CASE WHEN ABS(SENT - %1$s) * 1e13 > ABS(%1$s) THEN SENT ELSE %1$s END"
+    ),
     # Whether or not NaN equals itself.
     missing = paste(
       "(%1$s IS NULL OR %1$s <> %1$s OR",
@@ -151,6 +171,12 @@ dialects <- list(
     ),
     literal = "CAST('%1$s' AS DOUBLE PRECISION)",
     bytes = "MD5(CAST(%1$s AS VARCHAR(65535)))",
+    # CHAR(n) is sent with its padding, which the cast strips.
+    same = paste(
+      "(MD5(RTRIM(CAST(%1$s AS VARCHAR(65535)))) = MD5(RTRIM(%2$s)) AND",
+      "OCTET_LENGTH(%1$s) = OCTET_LENGTH(%2$s))"
+    ),
+    longest = 16 * 1024^2,
     instant = "%1$s = CAST('%2$s+00' AS TIMESTAMPTZ)"
   ),
   # A backslash before a line break would vanish with it.
@@ -168,13 +194,24 @@ dialects <- list(
       "CAST('%2$s +00:00' AS DATETIMEOFFSET(6))"
     ),
     log = "LOG",
+    count = "COUNT_BIG",
+    one = "CAST(1 AS BIGINT)",
     has_limit = FALSE
   ),
+  # JSON has a REAL as it is sent, and format() has the padding of CHAR(n).
   trino = new_dialect(
-    "trino",
+    "trino|presto",
+    number = "CAST(CAST(%1$s AS JSON) AS DOUBLE)",
     missing = "(%1$s IS NULL OR is_nan(CAST(%1$s AS DOUBLE)))",
     infinite = c("-infinity()", "infinity()"),
-    bytes = "CAST(%1$s AS VARCHAR)",
+    bytes = "IF(%1$s IS NOT NULL, format('%%s', %1$s))",
+    same = "IF(%1$s IS NOT NULL, format('%%s', %1$s)) = %2$s",
+    alike = paste(
+      "CASE WHEN typeof(%1$s) LIKE '%%char%%' THEN format('%%s', %1$s) = %2$s",
+      "ELSE UPPER(format('%%s', %1$s)) = %2$s OR",
+      "TRY_CAST(format('%%s', %1$s) AS DOUBLE) = TRY_CAST(%2$s AS DOUBLE) END"
+    ),
+    longest = 1e6,
     instant = "%1$s = TIMESTAMP '%2$s UTC'"
   )
 )

@@ -6,9 +6,10 @@
 # large for that, from the scores' values (db-bins.R).
 
 lazy_hulls <- function(spec, data) {
+  check_not_censored(rlang::quo_text(spec$columns$truth))
   table <- open_table(data)
   columns <- select_cases(spec, table$sample)
-  source <- lazy_source(table, columns, dplyr::group_vars(data))
+  source <- lazy_source(spec, table, columns, dplyr::group_vars(data))
   merged <- merge_cases(spec, source, max_rows() %/% 4)
   cases <- read_columns(spec, merged$data, columns, merged = merged)
   source$where <- usable_rows(source, merged$data[[columns$truth]], cases)
@@ -19,16 +20,45 @@ lazy_hulls <- function(spec, data) {
   groups <- data_groups(dplyr::grouped_df(merged$data, dplyr::group_vars(data)))
   source$key <- groups$key
   by_group <- lapply(groups$rows, complete_cases, cases = cases)
-  source$sizes <- group_sizes(by_group)
-  counted <- Map(count_scores, source$scores, list(source), cases$direction)
-  one_class <- length(source$groups) > 0 && cases$both_seen
+  weighed <- lapply(by_group, weigh_labels)
+  check_even_table(source, by_group)
+  source <- with_labelled_rows(source, by_group)
+  hulls <- lapply(rlang::set_names(columns$score), function(score) {
+    own <- lapply(weighed, with_models, score)
+    hulls_of_score(source, source$scores[[score]], own)
+  })
   # A group's place in the key stands in for its rows.
   groups$rows <- seq_along(by_group)
   map_models(columns$score, groups, function(score, group) {
-    own <- with_models(by_group[[group]], score)
-    hull <- hull_of_counted(counted[[score]][[group]], own, one_class)
+    hull <- hulls[[score]][[group]]
     if (has_both_classes(hull)) warn_if_reversed(hull) else warn_one_class(hull)
   })
+}
+
+# A hull for each group's merged cases, which have only this `score`.
+hulls_of_score <- function(source, score, by_group) {
+  counted <- count_scores(score, source, by_group[[1]]$direction)
+  # The engine's weights are R's, but for a factor in each group.
+  scales <- if (is.null(source$chance)) {
+    rep(1, length(by_group))
+  } else {
+    group_sizes(by_group)$weight / source$sizes$weight
+  }
+  hulls <- Map(counted, by_group, scales, f = function(counted, own, scale) {
+    own <- labelled_only(own)
+    some <- slice_cases(own, rep(seq_along(own$rows), pmin(own$rows, 100)))
+    grouped <- length(source$groups) > 0 && own$both_seen
+    tables <- intersect(c("bins", "stretches"), names(counted))
+    counted[tables] <- lapply(counted[tables], rescale_bins, scale, own)
+    hull_of_counted(counted, own, grouped || can_certify_alone(some))
+  })
+  with_weighings(hulls, source, score, by_group, counted, scales)
+}
+
+rescale_bins <- function(bins, scale, cases) {
+  settle <- if (counts_cases(cases)) round else identity
+  bins[c("pos", "neg")] <- settle(bins[c("pos", "neg")] * scale)
+  bins
 }
 
 # Each group's usable `rows`, their `weight`, and how many of them are `pos`.
@@ -41,32 +71,42 @@ group_sizes <- function(by_group) {
   )
 }
 
-# SQL for whether a row is `positive`, and the conditions that it is `usable`.
+# SQL for whether a row is `positive` or `labelled`, and the conditions that it
+# is `usable` if labelled.
 usable_rows <- function(source, truth, cases) {
   side <- function(positive) {
     on_side <- as.logical(cases$is_positive) == positive & !is.na(truth)
-    values <- unique(truth[on_side])
+    values <- unique(truth[on_side & !(cases$unlabelled %||% FALSE)])
     equals <- function(i) sql_equals("y", values[i], source$db, truth)
     tests <- vapply(seq_along(values), equals, "")
     tests <- c(tests, if (length(tests) == 0) "1 = 0")
     sprintf("(%s)", paste(tests, collapse = " OR "))
   }
-  complete <- if (!is.null(cases$missing)) {
-    labelled <- sprintf("(%s OR %s)", side(TRUE), side(FALSE))
-    c(labelled, paste(source$scores, "IS NOT NULL"))
-  }
-  weighty <- if (has_weights(source)) "w > 0"
-  list(positive = side(TRUE), usable = c(complete, weighty))
+  needed <- c(source$scores, if (!is.null(source$chance)) "q")
+  list(
+    positive = side(TRUE),
+    labelled = if (!is.null(cases$missing) || any(cases$unlabelled)) {
+      sprintf("(%s OR %s)", side(TRUE), side(FALSE))
+    },
+    usable = c(
+      if (!is.null(cases$missing)) paste(needed, "IS NOT NULL"),
+      if (has_weights(source)) "w > 0"
+    )
+  )
+}
+
+# The usable rows, as db-count.R takes them, with any further columns.
+sql_scored_rows <- function(source, score, ...) {
+  positive <- sql_case(source$where$positive, source$db$one, "0")
+  columns <- c(with_groups(source), s = score, p = positive, w = source$weight)
+  where <- c(source$where$labelled, source$where$usable)
+  subquery(sql_select(c(columns, ...), source$from, where = where))
 }
 
 # For each group, its `bins`: a table of `low`, `high`, `pos` and `neg`, in
 # oriented scores and highest first. count_sorted() gives more.
 count_scores <- function(score, source, direction) {
-  positive <- sql_case(source$where$positive, "1", "0")
-  weight <- c(w = if (has_weights(source)) "w")
-  columns <- c(with_groups(source), s = score, p = positive, weight)
-  usable <- sql_select(columns, source$from, where = source$where$usable)
-  source$from <- subquery(usable)
+  source$from <- sql_scored_rows(source, score)
   budget <- max_rows()
   size <- sum(source$sizes$rows)
   if (size <= budget || has_few_scores(source, budget)) {

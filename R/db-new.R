@@ -8,10 +8,7 @@ merge_new_cases <- function(spec, x, data, table, columns, sql, cells) {
     check_column(table$sample, group, "data")
   }
   groups <- union(groups_of(x), dplyr::group_vars(data))
-  extras <- c(
-    select_extras(spec, table$sample),
-    read_labelling(spec$columns$labelled_prob, table$sample)$labelled_by
-  )
+  extras <- select_extras(spec, table$sample)
   keys <- unique(c(groups, unname(extras), columns$grades))
   models <- rep(each_model(x), lengths(cells))
   cells <- Map(models, unlist(cells), f = function(model, cell) {
@@ -22,7 +19,9 @@ merge_new_cases <- function(spec, x, data, table, columns, sql, cells) {
     write_first(first)
   })
   cells <- as.character(cells)
-  merged <- merge_cases(spec, lazy_source(table, columns, keys, cells))
+  source <- lazy_source(spec, table, columns, keys, cells)
+  source$exact_chances <- TRUE
+  merged <- merge_cases(spec, source)
   Map(check_groups_found, models, merged$cells, list(merged$data))
   merged$data <- dplyr::grouped_df(merged$data, groups)
   merged$sample <- table$sample
@@ -40,35 +39,57 @@ merge_by_edges <- function(spec, x, data, table, columns, uses) {
   columns$grades <- unique(names(graded))
   columns$score <- setdiff(columns$score, columns$grades)
   sql <- sql_pieces(table)
+  # The cells of all members are numbered in one sequence, that of `bounds`.
+  bounds <- new_table(column = character(), low = double(), high = double())
   cells <- lapply(each_model(x), function(model) {
     used <- unlist(lapply(members_of(model), function(one) names(uses(one))))
     lapply(intersect(columns$score, used), function(column) {
       function(member) {
         own <- uses(member)
-        sql_between_edges(own[names(own) == column], sql$number(column), sql)
+        lows <- lowest_passing(own[names(own) == column])
+        last <- nrow(bounds) + length(lows) + 1
+        own <- new_table(
+          low = c(lows, -Inf),
+          high = c(Inf, cpp_next_below(lows))
+        )
+        bounds <<- vctrs::vec_rbind(bounds, cbind(column, own))
+        tests <- sql$compare(sql$number(column), ">=", lows)
+        sql_first(tests, last - rev(seq_along(lows)), last)
       }
     })
   })
-  merge_new_cases(spec, x, data, table, columns, sql, cells)
+  merged <- merge_new_cases(spec, x, data, table, columns, sql, cells)
+  merged$data <- Reduce(keep_in_cells(bounds), merged$cells, merged$data)
+  merged
 }
 
-# The number of the first edge, from the top, that a score passes.
-sql_between_edges <- function(uses, number, sql) {
-  edges <- vctrs::vec_rbind(
-    new_table(value = double(), strict = logical()),
-    !!!lapply(unname(uses), function(use) {
-      values <- unname(c(use$edges[["above"]], use$edges$at_least))
-      strict <- seq_along(values) <= length(use$edges[["above"]])
-      new_table(
-        value = orient(values, use$about),
-        strict = strict == (use$about$direction == "higher")
+# For each edge from the top, the lowest score above it.
+lowest_passing <- function(uses) {
+  lows <- lapply(uses, function(use) {
+    values <- unname(c(use$edges[["above"]], use$edges$at_least))
+    strict <- seq_along(values) <= length(use$edges[["above"]])
+    strict <- strict == (use$about$direction == "higher")
+    values <- orient(as.double(values), use$about)
+    ifelse(strict, 0 - cpp_next_below(0 - values), values)[
+      !(strict & values == Inf)
+    ]
+  })
+  sort(unique(as.double(unlist(lows))), decreasing = TRUE)
+}
+
+# A driver that rounds may send a score across an edge. The engine's cell holds.
+keep_in_cells <- function(bounds) {
+  function(data, cell) {
+    rows <- which(cell > 0)
+    own <- bounds[cell[rows], ]
+    for (column in unique(own$column)) {
+      data[[column]][rows] <- pmin(
+        pmax(data[[column]][rows], own$low),
+        own$high
       )
-    })
-  )
-  edges <- vctrs::vec_unique(edges)
-  edges <- edges[order(-edges$value, !edges$strict, na.last = NA), ]
-  tests <- sql$compare(number, ifelse(edges$strict, ">", ">="), edges$value)
-  sql_first(tests, seq_along(tests), 0)
+    }
+    data
+  }
 }
 
 # Merged by the zones in which the engine places them. Adds each rule's `zones`.

@@ -80,7 +80,7 @@ plan_stretches <- function(sizes, budget) {
 # A function that applies a call `along` each group's curve, or to all of it.
 sql_window <- function(source, direction) {
   partition <- if (length(source$groups) > 0) {
-    paste("PARTITION BY", toString(source$by_group))
+    paste("PARTITION BY", toString(sprintf(source$db$part, source$by_group)))
   }
   order <- if (direction == "higher") "ORDER BY s DESC" else "ORDER BY s"
   function(call, frame = NULL, along = TRUE) {

@@ -8,11 +8,12 @@ max_rows <- function() {
 }
 
 # The table under short names: `g1`, ... for the columns `keys`, `y` for the
-# truth, `s1`, ... for scores, `w` for weights, and `c1`, ... for the SQL in
-# `cells`. Numbers are doubles, and NULL if missing. `from_complete` is quicker,
-# for when nothing is missing.
-lazy_source <- function(table, columns, keys, cells = character()) {
+# truth, `s1`, ... for scores, `w` for weights, `q` for the chance of a label,
+# and `c1`, ... for the SQL in `cells`. Numbers are doubles, and NULL if
+# missing. `from_complete` is quicker, for when nothing is missing.
+lazy_source <- function(spec, table, columns, keys, cells = character()) {
   db <- table$db
+  chance <- chance_column(spec, table)
   # Not every build of SQLite has LOG() and FLOOR() of its own.
   if (inherits(db$con, "SQLiteConnection")) {
     from_engine(RSQLite::initExtension(db$con))
@@ -22,7 +23,7 @@ lazy_source <- function(table, columns, keys, cells = character()) {
   groups <- rlang::set_names(aliases(keys, "g"), keys)
   scores <- rlang::set_names(aliases(columns$score, "s"), columns$score)
   numeric <- rlang::set_names(as.character(columns$score), scores)
-  numeric <- c(numeric, w = columns$weights)
+  numeric <- c(numeric, w = columns$weights, q = chance)
   numbers <- vapply(numeric, sql$number, "")
   guarded <- vapply(names(numeric), FUN.VALUE = "", function(alias) {
     sql_case(sql$missing(numeric[[alias]]), "NULL", numbers[[alias]])
@@ -38,6 +39,8 @@ lazy_source <- function(table, columns, keys, cells = character()) {
     from = renamed(guarded),
     from_complete = renamed(numbers),
     columns = columns,
+    chance = chance,
+    weight = if (!is.null(columns$weights)) "w",
     groups = groups,
     scores = scores,
     cells = names(cells),
@@ -73,14 +76,15 @@ fetch_rows <- function(source, query) {
   found
 }
 
-has_weights <- function(source) !is.null(source$columns$weights)
+has_weights <- function(source) !is.null(source$weight)
 
 # The one counting query. It merges the rows that are alike in keys, truth,
 # cells and what is missing, into at most `limit`. Returns `data` with the
-# user's columns, where a score is the least of its rows; for each row its
+# user's columns, where a score is the least of its cell; for each row its
 # `cells`, its number of `rows` and `squares`, the sum of its squared weights;
 # and the scores' `ranges`.
 merge_cases <- function(spec, source, limit = max_rows()) {
+  chances <- sql_chances(source)
   weighted <- has_weights(source)
   scores <- unname(source$scores)
   kept <- c(source$groups, "y")
@@ -91,7 +95,8 @@ merge_cases <- function(spec, source, limit = max_rows()) {
     rlang::set_names(c(unname(kept), source$cells)),
     rlang::set_names(sprintf("MIN(%s)", scores), lows),
     rlang::set_names(sprintf("MAX(%s)", scores), highs),
-    n = "COUNT(*)",
+    n = sprintf("%s(*)", source$db$count),
+    chances$totals,
     if (weighted) {
       c(
         weight = "SUM(w)",
@@ -106,6 +111,7 @@ merge_cases <- function(spec, source, limit = max_rows()) {
     source$by_truth,
     source$cells,
     sprintf("CASE WHEN %s IS NULL THEN 1 END", scores),
+    chances$by,
     if (weighted) "SIGN(w)"
   )
   query <- sql_select(selected, source$from, by)
@@ -117,8 +123,14 @@ merge_cases <- function(spec, source, limit = max_rows()) {
     abort_changed()
   }
   data <- found[c(kept, lows)]
+  # One score for all labels of a cell, or it would seem to tell them apart.
+  cell <- vctrs::vec_group_id(found[c(source$groups, source$cells)])
+  data[lows] <- lapply(data[lows], least_by, cell)
   truth <- source$columns$truth
   names(data) <- c(names(source$groups), truth, names(source$scores))
+  if (!is.null(source$chance)) {
+    data[[source$chance]] <- merged_chances(found, source$chance)
+  }
   if (weighted) {
     check_lazy_weights(found, source$columns$weights, spec$frequency)
     data[[source$columns$weights]] <- as.double(found$weight)
@@ -135,8 +147,13 @@ merge_cases <- function(spec, source, limit = max_rows()) {
   )
 }
 
+least_by <- function(x, group) {
+  rising <- order(x)
+  replace(x[rising][match(group, group[rising])], is.na(x), NA)
+}
+
 abort_many_rows <- function(source, limit) {
-  keys <- unique(c(source$columns$truth, names(source$groups)))
+  keys <- unique(c(source$columns$truth, names(source$groups), source$chance))
   by <- enumerate(backtick(keys))
   most <- format_count(limit)
   abort_isoroc(

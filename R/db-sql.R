@@ -70,7 +70,7 @@ sql_equals_text <- function(column, value, db, sample) {
   literal <- sql_text(value, db)
   # The levels of factor(month), say, are left to the engine to convert.
   if (!is_words(sample) && grepl("^(-?[0-9][0-9.-]*|TRUE|FALSE)$", value)) {
-    return(paste(column, "=", literal))
+    return(sprintf(db$alike, column, literal))
   }
   test <- sprintf(db$same, column, literal)
   if (nzchar(value)) test else paste(column, "IS NOT NULL AND", test)

@@ -8,13 +8,24 @@ open_table <- function(data, frame = parent.frame()) {
   con <- dbplyr::remote_con(data)
   engine <- from_engine(engine_of(con))
   data <- dplyr::ungroup(data)
-  from <- subquery(from_engine(dbplyr::sql_render(data)))
+  from <- subquery(from_engine(render_unordered(data)))
+  check_not_censored(from)
   # SQLite warns of text among numbers, which is looked for in all rows later.
   sample <- from_engine(suppressWarnings(dplyr::collect(utils::head(data, 20))))
   if (inherits(con, "Pool")) {
     con <- pool::localCheckout(con, frame)
   }
   list(db = new_db(engine, con), from = from, sample = plain_text(sample))
+}
+
+# Order means nothing to a count, and SQL Server refuses it in a subquery.
+render_unordered <- function(data) {
+  sql <- dbplyr::sql_render(data)
+  if (!grepl("\nORDER BY [^\n]*$", sql, perl = TRUE)) {
+    return(sql)
+  }
+  # dbplyr warns that it drops the order.
+  suppressWarnings(dbplyr::sql_render(data, subquery = TRUE))
 }
 
 # A failure is an error that says where it came from, never a short result.
@@ -30,7 +41,7 @@ from_engine <- function(code) {
 # Snowflake returns names in upper case.
 run_query <- function(db, sql) {
   found <- from_engine(DBI::dbGetQuery(db$con, paste0(sql, db$ending)))
-  plain_text(rlang::set_names(found, tolower))
+  plain_text(rlang::set_names(as.data.frame(found), tolower))
 }
 
 # RPostgres gives `enum`, `citext` and the like a class.

@@ -185,7 +185,7 @@ check_known_chances <- function(chances, cases, unlabelled) {
   if (any(never & !unlabelled)) {
     abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
   }
-  abort_never_labelled(cases, sum(never))
+  abort_never_labelled(cases, sum(never * (cases$rows %||% 1)))
 }
 
 # Of `n` rows, which may be `where`.
@@ -220,7 +220,14 @@ check_even_by_scores <- function(cases) {
 
 check_even_by_score <- function(cases, scores, name, counts) {
   shares <- c(0.01, 0.05, 1:9 / 10, 0.95, 0.99)
-  edges <- unique(stats::quantile(scores, shares, names = FALSE, type = 1))
+  edges <- if (length(counts) == 1) {
+    stats::quantile(scores, shares, names = FALSE, type = 1)
+  } else {
+    passed <- cumsum(counts[order(scores)])
+    below <- findInterval(shares * sum(counts), passed, left.open = TRUE)
+    sort(scores)[below + 1]
+  }
+  edges <- unique(edges)
   bin <- findInterval(scores, edges, left.open = TRUE) + 1L
   total <- function(x) sum_by(counts * x, bin, length(edges) + 1L)
   where <- paste(c("the lower", "the middle", "the higher"), "scores")

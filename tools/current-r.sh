@@ -19,7 +19,7 @@ install_current_r() {
   local packages verb=install from_cran=(Suggests)
   packages=$(Rscript tools/packages.R conda Imports LinkingTo Suggests Config/Needs/bench)
   if [ "${1:-}" = engines ]; then
-    packages+=" r-rmariadb libpq pkg-config r-sparklyr=1.9.3 r-dbplyr<2.6 pyspark=3.5.5 openjdk=17"
+    packages+=" r-curl r-rmariadb libpq pkg-config r-sparklyr=1.9.3 r-dbplyr<2.6 pyspark=3.5.5 openjdk=17"
     from_cran+=(RPostgres)
   fi
   [ -d "$CURRENT_R" ] || verb=create

@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Runs the database tests on SQLite, DuckDB, PostgreSQL, MariaDB and Spark, which
-# it installs and starts. It fails, and says so, if any did not run or pass.
+# Runs the database tests on SQLite, DuckDB, PostgreSQL, MariaDB, Spark and Trino,
+# which it installs and starts. "parser" has sqlglot parse the SQL of the dialects
+# whose engines cannot be run. It fails, and says so, if any did not run or pass.
 #
 # Usage: tools/test-engines.sh [ENGINE...]
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 source tools/current-r.sh
 install_current_r engines || exit 1
+PROGRAMS=${ISOROC_PROGRAMS:-$PWD/.build/programs}
 
 # Debian's server, in a cluster of its own that listens on loopback only.
 with_postgres() {
@@ -54,6 +56,43 @@ with_mariadb() {
   return $status
 }
 
+# Programs that need no R, each in an environment of its own.
+from_conda_forge() {
+  [ -d "$PROGRAMS/$1" ] ||
+    micromamba create -y -q -p "$PROGRAMS/$1" --override-channels -c conda-forge "$2"
+}
+
+# One node on loopback, with only the catalogue that keeps tables in memory.
+with_trino() {
+  from_conda_forge trino trino-server=434 || return 1
+  local home=$PROGRAMS/trino/opt/trino-server folder server status
+  folder=$(mktemp -d)
+  export TRINO_PORT=${ISOROC_TRINO_PORT:-58089}
+  mkdir -p "$folder/etc/catalog" "$folder/plugin"
+  ln -s "$home/plugin/memory" "$folder/plugin"
+  echo connector.name=memory >"$folder/etc/catalog/memory.properties"
+  printf '%s\n' node.environment=test node.bind-ip=127.0.0.1 \
+    node.internal-address=127.0.0.1 "http-server.http.port=$TRINO_PORT" \
+    "discovery.uri=http://127.0.0.1:$TRINO_PORT" task.concurrency=1 >"$folder/etc/config"
+  (cd "$folder" && exec "$PROGRAMS/trino/bin/java" -Xmx3g -XX:TieredStopAtLevel=1 \
+    -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Djdk.attach.allowAttachSelf=true \
+    -cp "$home/lib/*" -Dconfig=etc/config io.trino.server.TrinoServer >log 2>&1) &
+  server=$!
+  for _ in $(seq 300); do grep -qs 'SERVER STARTED' "$folder/log" && break || sleep 1; done
+  # The node takes a moment more to find itself.
+  sleep 10
+  "$@"
+  status=$?
+  kill "$server"
+  wait "$server"
+  rm -rf "$folder"
+  return $status
+}
+
+with_sqlglot() {
+  from_conda_forge sqlglot sqlglot && ISOROC_SQLGLOT=$PROGRAMS/sqlglot/bin/python "$@"
+}
+
 # sparklyr needs a dbplyr below 2.6. The others get the newest, and a pool to match.
 with_newest_dbplyr() {
   mkdir -p .build/newest-library
@@ -69,21 +108,25 @@ with_quick_java() {
 }
 
 # The test files for an engine. A pool changes only how a table is opened, and
-# Redshift's driver only the dialect.
+# Redshift's driver only the dialect. Trino's driver here writes few types.
 tests_for() {
   case $1 in
     sqlite) echo '^db' ;;
-    postgres-*) echo '^db-(rules|types)$' ;;
-    *) echo '^db(-kinds|-rules|-sort|-types)?$' ;;
+    parser) echo '^db-parser$' ;;
+    trino) echo '^db-(drivers|labels|types)$' ;;
+    postgres-*) echo '^db-(drivers|labels|rules|types)$' ;;
+    *) echo '^db(-drivers|-kinds|-labels|-rules|-sort|-types)?$' ;;
   esac
 }
 
-[ $# -gt 0 ] || set -- sqlite duckdb postgres postgres-pool postgres-redshift mariadb spark
+[ $# -gt 0 ] || set -- sqlite duckdb postgres postgres-pool postgres-redshift mariadb spark trino parser
 failed=()
 for engine in "$@"; do
   echo "== $engine"
   case $engine in
     spark) runner=(with_quick_java) ;;
+    trino) runner=(with_trino) ;;
+    parser) runner=(with_sqlglot) ;;
     postgres*) runner=(with_newest_dbplyr with_postgres) ;;
     mariadb*) runner=(with_newest_dbplyr with_mariadb) ;;
     *) runner=(with_newest_dbplyr) ;;

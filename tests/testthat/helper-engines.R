@@ -24,6 +24,7 @@ connect <- function() {
       username = "isoroc",
       dbname = "isoroc"
     ),
+    trino = trino_connect(Sys.getenv("TRINO_PORT")),
     spark = from_package("sparklyr", "spark_connect")(
       "local[2]",
       config = list(
@@ -46,7 +47,7 @@ disconnect <- function(con) {
     from_package("sparklyr", "spark_disconnect")(con)
   } else if (route == "pool") {
     pool::poolClose(con)
-  } else {
+  } else if (engine != "trino") {
     DBI::dbDisconnect(con)
   }
 }
@@ -96,7 +97,9 @@ upload <- function(con, data, name = new_table_name()) {
       NA
     )
   })
-  table <- if (route == "direct") {
+  table <- if (engine == "trino") {
+    trino_write(con, name, data)
+  } else if (route == "direct") {
     dplyr::copy_to(con, data, name)
   } else {
     write_table(con, name, data)
@@ -139,6 +142,10 @@ local_connection <- function(frame = parent.frame()) {
   }
   con <- connect()
   withr::defer(disconnect(con), frame)
+  if (route == "redshift") {
+    # Redshift's default: a double is sent with 15 digits, and a real with 6.
+    DBI::dbExecute(con, "SET extra_float_digits = 0")
+  }
   con
 }
 

@@ -74,6 +74,16 @@ types <- switch(
     `DATETIME(6)` = moments,
     `TIMESTAMP(6) NULL` = moments[-1]
   ),
+  trino = list(
+    DOUBLE = c(doubles, special),
+    REAL = c(decimals, special),
+    `DECIMAL(5, 2)` = decimals,
+    INTEGER = wholes,
+    BOOLEAN = c("true", "false"),
+    VARCHAR = words,
+    `CHAR(8)` = words,
+    DATE = days
+  ),
   spark = list(
     DOUBLE = c(doubles, special),
     FLOAT = c(decimals, special),
@@ -87,8 +97,9 @@ types <- switch(
 )
 
 if (route == "redshift") {
-  # The dialect is Redshift's, and these behave as only PostgreSQL's do.
-  types[c("real", "probability", "char(8)")] <- NULL
+  # Redshift has no enums. With 15 digits, R cannot see the second double.
+  types$grade <- NULL
+  types$`double precision` <- c(doubles[-2], special)
 }
 if (engine == "postgres") {
   for (statement in c(
@@ -107,7 +118,7 @@ typed_table <- function(type, values, n = 240) {
   db <- new_db(engine)
   draw <- function(values) {
     text <- sample(rep_len(c(sql_text(values, db), "NULL"), n))
-    cast <- engine %in% c("spark", "postgres")
+    cast <- engine %in% c("spark", "postgres", "trino")
     if (cast) {
       sprintf("CAST(%s AS %s)", text, sub(" COLLATE.*", "", type))
     } else {

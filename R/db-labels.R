@@ -1,0 +1,181 @@
+# Missing labels and unequal weights in a lazy table. The engine takes the sums
+# that sample-labelling.R and sample-certify.R take of a data frame.
+
+# The name of the column of chances, if there is one.
+chance_column <- function(spec, table) {
+  selection <- spec$columns$labelled_prob
+  if (is_unset(selection)) {
+    return(NULL)
+  }
+  formula <- selected_formula(selection, table$sample)
+  if (length(all.vars(formula)) > 0) {
+    abort_isoroc(
+      "Chances cannot be estimated from a formula in a database.",
+      i = "Put each row's chance in a column, and name it as `labelled_prob`.",
+      i = "Or fetch the rows with `dplyr::collect()`."
+    )
+  }
+  if (is.null(formula)) select_column(table$sample, selection, "labelled_prob")
+}
+
+# dbplyr writes a call that it does not know into the query as it is.
+check_not_censored <- function(code) {
+  if (any(grepl("\\bevent_by\\(", code))) {
+    abort_isoroc(
+      "`event_by()` needs each case's time, and a database sends only counts.",
+      i = "Fetch the rows with `dplyr::collect()`, and call it on those."
+    )
+  }
+}
+
+# What merge_cases() groups `by` and `totals` for the chances. Those within 1%
+# of each other merge, since every row may have its own. With `exact_chances`,
+# those of labelled rows stay apart.
+sql_chances <- function(source) {
+  if (is.null(source$chance)) {
+    return(NULL)
+  }
+  weight <- source$weight %||% "1"
+  level <- sprintf("FLOOR(-100 * %s(q))", source$db$log)
+  exact <- isTRUE(source$exact_chances)
+  list(
+    by = c(
+      "SIGN(q)",
+      if (exact) sql_case(c("y IS NOT NULL", "q > 0"), c("q", level)),
+      # A hull needs only their sums, and whether they differ.
+      if (!exact) sql_case("q > 0", sprintf("FLOOR(%s / 100)", level))
+    ),
+    totals = c(
+      q_low = "MIN(q)",
+      q_high = "MAX(q)",
+      inverse = sprintf("SUM(%s)", sql_case("q >= 1e-12", paste(weight, "/ q")))
+    )
+  )
+}
+
+# The one chance by which each merged row stands for as much as its rows do.
+merged_chances <- function(found, name) {
+  low <- read_label_chances(as.double(found$q_low), name)
+  high <- read_label_chances(as.double(found$q_high), name)
+  mean <- as.double(found[["weight"]] %||% found$n) / as.double(found$inverse)
+  ifelse(is.na(mean), low, pmin(pmax(mean, low), high))
+}
+
+# The source of a hull: its labelled rows, weighed against their chances.
+with_labelled_rows <- function(source, by_group) {
+  labelled <- lapply(by_group, labelled_only)
+  if (!is.null(source$chance)) {
+    source$each <- if (has_frequencies(by_group[[1]])) "1 / q"
+    source$weight <- paste(source$weight %||% "1", "/ q")
+    labelled <- lapply(labelled, function(own) {
+      replace(own, "weights", list(own$weights / own$extra$labelled_prob))
+    })
+  }
+  source$sizes <- group_sizes(labelled)
+  source
+}
+
+# Where rows without a label are to be dropped. The engine counts each score as
+# for a hull, with the labelled rows as its positives.
+check_even_table <- function(source, by_group) {
+  lacking <- vapply(by_group, function(own) any(own$unlabelled), NA)
+  if (!is.null(source$chance) || !any(lacking)) {
+    return(invisible())
+  }
+  source$where$positive <- source$where$labelled
+  source$where$labelled <- NULL
+  if (!has_frequencies(by_group[[1]])) {
+    source$weight <- NULL
+  }
+  source$sizes <- group_sizes(lapply(by_group, function(own) {
+    own$is_positive <- !own$unlabelled
+    if (has_weights(source)) own else replace(own, "weights", list(own$rows))
+  }))
+  for (name in names(source$scores)) {
+    counted <- count_scores(source$scores[[name]], source, "higher")
+    for (own in counted[lacking]) {
+      bins <- own$stretches %||% own$bins
+      cases <- list(unlabelled = rep(c(FALSE, TRUE), each = nrow(bins)))
+      check_even_by_score(cases, rep(bins$low, 2), name, c(bins$pos, bins$neg))
+    }
+  }
+}
+
+# Each weighted hull gets what weighing_of() gives that of a data frame. That
+# takes a query for each group. Many groups share one query, and its edges.
+with_weighings <- function(hulls, source, score, by_group, counted, scales) {
+  weighted <- which(vapply(hulls, is_weighted, NA))
+  batches <- if (length(weighted) > 20) list(weighted) else as.list(weighted)
+  most <- max(max_rows() %/% length(hulls) - 1, 1)
+  if (by_group[[1]]$direction == "lower") {
+    score <- paste("0 -", score)
+  }
+  for (batch in batches) {
+    edges <- sort(unique(unlist(lapply(counted[batch], span_edges))))
+    kept <- min(length(edges), most, if (length(batch) > 1) 256)
+    edges <- edges[round(seq(1, length(edges), length.out = kept))]
+    complete <- !vapply(by_group, function(own) is.null(own$chances), NA)
+    spans <- count_spans(source, score, edges, any(complete[batch]))
+    for (i in batch) {
+      own <- spans[[i]][order(-spans[[i]]$low), ]
+      weights <- own[c("lightest", "heaviest", "tp", "fp")] * scales[[i]]
+      weights[c("tp", "fp")] <- signif(weights[c("tp", "fp")], 8)
+      equal <- min(own$lightest) == max(own$heaviest) && is.null(source$each)
+      flags <- list(complete = complete[[i]], equal = equal)
+      hulls[[i]]$weighing <- c(own[c("low", "high")], weights, flags)
+    }
+  }
+  hulls
+}
+
+# Where the core would start its spans, among the rows that were `counted`. Over
+# a million rows are thinned, and bins with no count of rows stand for one each.
+span_edges <- function(counted) {
+  bins <- counted$stretches %||% counted$bins
+  sizes <- if (is.null(bins[["n_pos"]])) {
+    c(bins$pos, bins$neg) > 0
+  } else {
+    c(bins$n_pos, bins$n - bins$n_pos)
+  }
+  sizes <- ceiling(sizes * min(1e6 / sum(sizes), 1))
+  positive <- rep(rep(as.raw(1:0), each = nrow(bins)), sizes)
+  scores <- bins$low
+  tally <- cpp_tally(rep(c(scores, scores), sizes), positive, NULL, FALSE, 1L)
+  ones <- rep(1, length(scores))
+  rows <- list(scores = scores, is_positive = as.raw(ones))
+  rows[c("weights", "each", "unit")] <- list(ones)
+  cpp_weighing(tally, rows, FALSE)$low
+}
+
+# For each group, the spans of weighing.h between the `edges`. If `complete`,
+# they hold the rows without a label too.
+count_spans <- function(source, score, edges, complete) {
+  db <- source$db
+  labelled <- sql_case(source$where$labelled %||% "1 = 1", "1", "0")
+  if (complete) {
+    source$where$labelled <- NULL
+  }
+  each <- source$each %||% source$weight
+  rows <- sql_scored_rows(source, score, e = each, l = labelled)
+  groups <- with_groups(source)
+  cell <- sql_search(sql_double(edges, db), c(0, seq_along(edges)))
+  kept <- with_groups(source, "s", "p", "w", "e", "l")
+  cells <- sql_select(c(kept, cell = cell), rows)
+  # As a share of all weight, so that no product overflows.
+  share <- paste("w /", sql_double(sum(source$sizes$weight), db))
+  mean_of <- function(class) {
+    template <- "COALESCE(SUM(%1$s * %2$s * e) / NULLIF(SUM(%1$s * %2$s), 0), 0)"
+    sprintf(template, class, share)
+  }
+  sent <- c(
+    with_groups(source, sent = TRUE),
+    low = "MIN(s)",
+    high = "MAX(s)",
+    lightest = "MIN(e)",
+    heaviest = "MAX(e)",
+    tp = mean_of("p"),
+    fp = mean_of("(l - p)")
+  )
+  query <- sql_select(sent, subquery(cells, "c"), c(groups, "cell"))
+  split_by_group(fetch_counts(source, query), source)
+}
