@@ -221,3 +221,11 @@ cpp_level_evidence <- function(codes, is_positive, levels) {
     .Call(`_isoroc_cpp_level_evidence`, codes, is_positive, levels)
 }
 
+cpp_shortest_within <- function(x, low, high) {
+    .Call(`_isoroc_cpp_shortest_within`, x, low, high)
+}
+
+cpp_shortest_split <- function(at, below, above, upper, drift, digits) {
+    .Call(`_isoroc_cpp_shortest_split`, at, below, above, upper, drift, digits)
+}
+

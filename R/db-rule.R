@@ -92,7 +92,6 @@ each_model <- function(x) {
 
 # For each model, the decision and then any further columns, by name.
 sql_decisions <- function(rules, table, score, abstain_label) {
-  note_ties(rules)
   zones <- sql_zones(rules, table, score)
   Map(each_model(rules), zones, f = function(own, first) {
     levels <- decision_levels(answer_labels(first_member(own)), abstain_label)

@@ -21,45 +21,23 @@ format_scores <- function(scores, digits) {
   list(text = text, rounded = !is.na(scores) & text != exact)
 }
 
-# For each `x`, the decimal of fewest digits, `digits` or more, from `low` to
-# `high`. The candidates are the roundings of `x` to both sides, and last `x`.
-shortest_within <- function(x, low, high, digits = 1) {
-  if (digits == 1) {
-    x[which(is.finite(x) & low <= 0 & 0 <= high)] <- 0
-  }
-  open <- which(is.finite(x) & x != 0)
-  while (length(open) > 0 && digits <= 15) {
-    for (to_whole in list(round, floor, ceiling)) {
-      decimals <- digits - 1 - floor(log10(abs(x[open])))
-      short <- as_decimal(to_whole(x[open] * 10^decimals), decimals)
-      fits <- (low[open] <= short & short <= high[open]) %in% TRUE
-      x[open[fits]] <- short[fits]
-      open <- open[!fits]
-    }
-    digits <- digits + 1
-  }
-  x
-}
-
-# The doubles that R reads from these whole `units` of 10^-decimals.
-as_decimal <- function(units, decimals) {
-  suppressWarnings(as.double(sprintf("%.0fe%d", units, -decimals))) + 0
-}
-
-# The shortest numbers that split the scores as the thresholds `at` do, given
-# the nearest ones `below` and `above` each. A score that equals a threshold
-# goes with the higher ones if `upper`. A threshold with `digits` or fewer, or
-# by default 4, is short enough.
-shortest_split <- function(at, below, above, upper = TRUE, digits = NULL) {
-  # With no score on one side, any number there would do, however far off.
-  low <- ifelse(is.finite(below), below, at - abs(at) / 1000)
-  high <- ifelse(is.finite(above), above, at + abs(at) / 1000)
-  low[upper] <- -cpp_next_below(-low[upper])
-  high[!upper] <- cpp_next_below(high[!upper])
-  long <- which(is.finite(at))
-  long <- long[as.double(sprintf("%.*g", digits %||% 4, at[long])) != at[long]]
-  at[long] <- shortest_within(at[long], low[long], high[long], digits %||% 1)
-  at
+# Short numbers that split the scores as the thresholds `at` do, given the
+# nearest ones `below` and `above` each: where the gap allows, also once those
+# have passed through single precision, or through 15 digits. A score that
+# equals a threshold goes with the higher ones if `upper`. None moves by more
+# than its `drift`. Whole numbers are short enough, and so are those with
+# `digits` or fewer, by default 4.
+shortest_split <- function(
+  at,
+  below,
+  above,
+  upper = TRUE,
+  drift = Inf,
+  digits = NULL
+) {
+  upper <- rep_len(upper, length(at))
+  drift <- rep_len(drift, length(at))
+  cpp_shortest_split(at, below, above, upper, drift, digits %||% 0L)
 }
 
 # The shortest number near the middle of the gap around each `at`: within a
@@ -70,7 +48,7 @@ well_inside <- function(at, below, above, leeway = 1 / 4) {
   high <- ifelse(is.finite(above), above, at + margin)
   middle <- low / 2 + high / 2
   reach <- leeway * high - leeway * low
-  found <- shortest_within(middle, middle - reach, middle + reach)
+  found <- cpp_shortest_within(middle, middle - reach, middle + reach)
   has_gap <- is.finite(at) & (is.finite(below) | is.finite(above))
   moved <- which(has_gap & low < found & found < high)
   replace(at, moved, found[moved])

@@ -17,7 +17,8 @@ multiples_of <- function(step, k) {
       i = "Give a short decimal, such as 0.1."
     )
   }
-  as_decimal(units, decimals)
+  # The doubles that R reads from these decimals.
+  suppressWarnings(as.double(sprintf("%.0fe%d", units, -decimals))) + 0
 }
 
 # The multiples next to each of the scores, highest first.

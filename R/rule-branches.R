@@ -11,9 +11,9 @@
 #   the branch.
 # * `live`: whether it has a threshold that no earlier branch has.
 # * `below`, `above`: the design scores on the two sides of the threshold, where
-#   they are known, and the share of the cases that are `tied` with it.
+#   they are known.
 # * `movable`: whether the threshold may move within that gap.
-# * `drift`: how far from it a printed one may be.
+# * `drift`: how far it may move to become short.
 new_branches <- function(
   node,
   zone,
@@ -29,7 +29,6 @@ new_branches <- function(
   goto = NA_integer_,
   below = NA_real_,
   above = NA_real_,
-  tied = 0,
   movable = FALSE,
   drift = 0
 ) {

@@ -9,7 +9,8 @@
 #' `(cost_fp - cost_abstain[2]) / (cost_abstain[1] + benefit_tp)` and
 #' `(cost_abstain[2] + benefit_tn) / (cost_fn - cost_abstain[1])`. If the first
 #' is not above the second, abstaining cannot pay: a message says so, and there
-#' is one threshold.
+#' is one threshold. Each is rounded to a short number, by at most 0.05% and
+#' outwards, so that a probability of 2/3 still meets a threshold of 2/3.
 #'
 #' With more classes, each case gets the decision of least expected cost
 #' (equation 18). Ties go to answering, and then to the earlier class.
@@ -32,9 +33,9 @@
 #' @param costs In place of the other costs and the benefits, a square matrix
 #'   with a row for each decision and a column for each true class. Its names
 #'   are the labels. A benefit is a negative cost on the diagonal.
-#' @param hull A hull of such scores, or a [set][isoroc_set]. It leaves the
-#'   thresholds as they are, and gives the rule its labels, columns, counts and
-#'   plots.
+#' @param hull A hull of such scores, or a [set][isoroc_set]. It gives the
+#'   rule its labels, columns, counts and plots. The thresholds are then rounded
+#'   so that its scores keep their answers.
 #' @param step For two classes, each threshold moves to the nearest multiple of
 #'   this within its own zone.
 #' @inheritParams rule_min_cost
@@ -113,7 +114,13 @@ rule_chow <- function(
     hull$about <- chow_about(hull, scale, labels)
     prior <- resolve_conditions(conditions, total_of(hull$vertices))$prevalence
     zones <- chow_zones(goal, conditions, scale, prior)
-    new_rule(hull, zones, conditions, goal, from_cuts = FALSE)
+    with_short_thresholds(new_rule(
+      hull,
+      zones,
+      conditions,
+      goal,
+      from_cuts = FALSE
+    ))
   })
 }
 
@@ -151,7 +158,7 @@ chow_alone <- function(goal, conditions, scale, labels) {
   about <- new_about(classes_from(labels))
   about$scale <- scale
   zones <- chow_zones(goal, conditions, scale, conditions$prevalence)
-  bare_rule(zones, goal, conditions, about)
+  with_short_thresholds(bare_rule(zones, goal, conditions, about))
 }
 
 chow_about <- function(hull, scale, labels) {

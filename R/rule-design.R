@@ -29,7 +29,7 @@ design_rule <- function(problem, solution = solve_core(core)) {
   goal <- review_goal(problem$goal, problem, solution)
   rule <- new_rule(problem$hull, zones, problem$conditions, goal)
   rule <- certify(
-    rule,
+    with_short_thresholds(rule),
     problem,
     problem$hull,
     uncertified = solved_measures(without_guarantee(problem))[

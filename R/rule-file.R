@@ -6,8 +6,7 @@
 #' printout shows the thresholds in full, with the same caveats; `saveRDS()`
 #' keeps all.
 #'
-#' A write that fails leaves an existing file as it was. If many design cases
-#' sit exactly on a threshold, a message says so: see [round_rule()].
+#' A write that fails leaves an existing file as it was.
 #'
 #' Reading takes no notice of a byte order mark, line endings or the order of
 #' keys. It refuses a file that is malformed, inconsistent, over 20 MB, or of a
@@ -179,7 +178,6 @@ write_rule <- function(rule, path, ...) {
     abort_isoroc("The rule is over the limit of 20 MB for a file.")
   }
   on_file("write", path, write_whole(bytes, path))
-  note_ties(rule)
   invisible(rule)
 }
 

@@ -3,11 +3,9 @@
 # certificate holds.
 
 # A matrix with a row for each edge of the zones, in the order of zone_edges().
-# It has the oriented scores `below` and `above` the edge, and the share of the
-# cases that are `tied` with it.
+# It has the oriented scores `below` and `above` the edge.
 zone_gaps <- function(zones, hull) {
-  about <- hull$about
-  if (!about$scored || !is.null(about$levels) || isTRUE(hull$gaps_unknown)) {
+  if (!has_gaps(hull)) {
     return(NULL)
   }
   edges <- zone_edges(zones)
@@ -23,12 +21,32 @@ zone_gaps <- function(zones, hull) {
 # For oriented thresholds that keep the scores at least as high, or `at_most`.
 gaps_at <- function(hull, thresholds, at_most = FALSE) {
   gaps <- cpp_gaps(hull$tally, thresholds, rep_len(at_most, length(thresholds)))
-  gaps$tied <- gaps$tied / sum(total_of(hull$vertices))
   bins <- hull$bins
   if (!is.null(bins)) {
     # The tally has a bin's cases at its low end.
     gaps$below <- bins$high[match(gaps$below, bins$low)]
-    gaps$tied[!thresholds %in% bins$low[bins$low == bins$high]] <- 0
   }
   do.call(cbind, gaps)
+}
+
+# The threshold_columns() of the rules that would be made from these `zones`,
+# which the core chose on the problem's hull.
+taken_thresholds <- function(zones, problem) {
+  hull <- problem$hull
+  zones <- cover_bins(zones, hull$bins)
+  columns <- threshold_columns(zones)
+  if (!has_gaps(hull) || !is.null(problem$goal$step)) {
+    return(columns)
+  }
+  single <- never_abstains(zones)
+  Map(columns, zones[sides], list(TRUE, single), f = function(at, zone, upper) {
+    gaps <- gaps_at(hull, at, !upper)
+    short <- shortest_split(at, gaps[, "below"], gaps[, "above"], upper)
+    ifelse(zone$chance < 1, at, short)
+  })
+}
+
+has_gaps <- function(hull) {
+  about <- hull$about
+  about$scored && is.null(about$levels) && !isTRUE(hull$gaps_unknown)
 }

@@ -1,30 +1,30 @@
 # Thresholds as text, for every kind of rule and every place that shows them.
 
-# The oriented thresholds, as short as they can truly be shown.
+# The oriented thresholds, each as a short number from its gap.
+short_thresholds <- function(branches, digits = NULL) {
+  at <- branches$threshold
+  drift <- branches$drift
+  # One that is no design score has no known gap, or was put there on purpose.
+  is_score <- at == branches$below | at == branches$above
+  rows <- which(drift > 0 & (drift < Inf | is_score) & !is_by_lot(branches))
+  at[rows] <- shortest_split(
+    at[rows],
+    branches$below[rows],
+    branches$above[rows],
+    branches$upper[rows],
+    drift[rows],
+    digits
+  )
+  at
+}
+
+# A new rule has taken those for its own. Only one that was stored earlier is
+# shown otherwise than it is, and only where it is long.
 shown_thresholds <- function(branches, digits = NULL) {
   at <- branches$threshold
-  # One that is no design score has no known gap, or round_rule() put it there.
-  chosen <- which(
-    branches$drift == Inf & (at == branches$below | at == branches$above)
-  )
-  near <- which(branches$drift > 0 & branches$drift < Inf)
-  shorten <- function(rows, digits) {
-    own <- vctrs::vec_slice(branches, rows)
-    shortest_split(
-      at[rows],
-      pmax(own$below, at[rows] - own$drift, na.rm = TRUE),
-      pmin(own$above, at[rows] + own$drift, na.rm = TRUE),
-      own$upper,
-      digits
-    )
-  }
-  if (length(chosen) > 0) {
-    at[chosen] <- shorten(chosen, digits)
-  }
-  if (length(near) > 0) {
-    at[near] <- shorten(near, digits %||% 4)
-  }
-  at
+  long <- which(is.finite(at))
+  long <- long[as.double(sprintf("%.*g", digits %||% 4, at[long])) != at[long]]
+  replace(at, long, short_thresholds(branches, digits)[long])
 }
 
 # For each branch a test, such as ">= 1.3", or its `opposite`. A strict bound
@@ -105,17 +105,7 @@ describe_lots <- function(rule, digits) {
 describe_rounding <- function(rule, digits) {
   branches <- live_branches(rule)
   rounded <- shown_thresholds(branches, digits) != branches$threshold
-  if (!any(rounded, na.rm = TRUE)) {
-    return(NULL)
+  if (any(rounded, na.rm = TRUE)) {
+    c(setting("Thresholds are rounded."), advice("tidy() has them in full."))
   }
-  if (!has_design(rule)) {
-    return(c(
-      setting("Thresholds are rounded."),
-      advice("tidy() has them in full.")
-    ))
-  }
-  c(
-    setting(say("Thresholds are rounded, and split the {design data} alike.")),
-    advice("tidy() has them in full; round_rule() makes short ones its own.")
-  )
 }

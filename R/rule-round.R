@@ -1,5 +1,13 @@
 # Moving a rule's thresholds within their gaps.
 
+# The last step in designing a rule: it takes short thresholds. A certificate is
+# for every threshold in a gap, so it stands.
+with_short_thresholds <- function(rule) {
+  branches <- branches_of(rule)
+  branches$threshold <- short_thresholds(branches)
+  with_branches(rule, branches)
+}
+
 # The rule with gaps that hold none of these further scores, which are from
 # read_inputs(). NULL stands for scores that are not known.
 narrow_gaps <- function(rule, inputs) {
@@ -24,13 +32,13 @@ narrow_gaps <- function(rule, inputs) {
   with_branches(rule, branches)
 }
 
-#' Short thresholds, well inside their gaps
+#' Thresholds in the middle of their gaps
 #'
-#' A designed threshold is one of the design scores. That makes it long, and
-#' fragile where many cases share it: a tree's leaf that is served in single
-#' precision may fall just short of its own value. `round_rule()` moves each
-#' threshold to the shortest number in the middle half of its gap, the stretch
-#' between the design scores on its two sides.
+#' A threshold's gap is the stretch between the design scores on its two sides.
+#' `round_rule()` moves each threshold to the shortest number in the middle half
+#' of its gap. That leaves the most room for scores that are computed a little
+#' differently elsewhere, and suits a rule that was saved by isoroc 0.2.0, whose
+#' thresholds are design scores.
 #'
 #' Every design case keeps its decision, and a certificate holds as before. New
 #' scores that fall inside a gap may be decided differently. Where no design
@@ -39,6 +47,18 @@ narrow_gaps <- function(rule, inputs) {
 #'
 #' For thresholds on a given grid, design the rule with `step` instead. Such a
 #' rule stays as it is, and so does a manual one without a hull.
+#'
+#' @section The thresholds of a new rule:
+#' A rule needs no rounding to be handed on. It takes a short number from each
+#' gap, and its printout, `glance()`, report, file and SQL all hold that number.
+#' The design scores keep their decisions when they pass through 15 digits, as
+#' in a CSV file, or through 32-bit floats, unless that closes the gap. So a
+#' threshold at the score 0.7, which a float falls short of, becomes 0.65 or
+#' 0.695.
+#'
+#' Whole numbers, levels, multiples of a `step` and manual thresholds stay as
+#' they are, and a randomised rule keeps the score that it draws on. Chow's
+#' thresholds for two classes are within 0.05% of what the costs give.
 #'
 #' @param rule A rule that was made from a hull or from data, or a
 #'   [set][isoroc_set] of them. A rule file does not hold the gaps, so round
@@ -76,35 +96,10 @@ rounded <- function(rule) {
       )
     )
   }
-  moved <- well_inside(own$threshold, own$below, own$above)
-  branches$threshold[movable] <- moved
-  branches$tied[movable][moved != own$threshold] <- 0
+  branches$threshold[movable] <- well_inside(
+    own$threshold,
+    own$below,
+    own$above
+  )
   if (any(movable)) with_branches(rule, branches) else rule
-}
-
-# Hand-offs call this: elsewhere a score may arrive with other last digits.
-note_ties <- function(rules) {
-  shares <- vapply(members_of(rules), FUN.VALUE = 0, function(rule) {
-    branches <- live_branches(rule)
-    at <- branches$threshold
-    tied <- branches$tied[which(at != round(at) & !duplicated(at))]
-    if (any(tied > 0)) {
-      tied <- tied[tied >= max(0.02, 5 / sum(design_counts(rule)))]
-    }
-    sum(tied)
-  })
-  if (any(shares > 0)) {
-    rlang::inform(
-      c(
-        sprintf(
-          "%s%s of the design cases sit exactly on a threshold.",
-          if (length(shares) > 1) "Up to " else "",
-          format_percent(max(shares))
-        ),
-        i = "Scores that arrive with fewer digits may be decided differently.",
-        i = "`round_rule()` moves each threshold clear of the scores."
-      ),
-      class = c("isoroc_on_threshold", "isoroc_message")
-    )
-  }
 }

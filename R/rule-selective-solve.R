@@ -29,7 +29,7 @@ find_thresholds <- function(cases, rows, targets, request) {
     hull <- quiet_hull(slice_cases(cases, rows[[i]]), one_class = TRUE)
     precision_problem(hull, targets[[i]], request, max(sum(sharing), 1))
   }
-  found <- matrix(NA_real_, 5, length(rows))
+  found <- matrix(NA_real_, 4, length(rows))
   solved <- map_progress(which(wanted), "Finding thresholds", function(i) {
     solve_precision(problem_of(i), sharing[[i]])
   })
@@ -39,7 +39,6 @@ find_thresholds <- function(cases, rows, targets, request) {
     threshold = found[1, ],
     below = found[2, ],
     above = found[3, ],
-    tied = found[4, ] * sizes / sum(sizes),
     status = "answered",
     reach = NA_real_,
     needed = NA_real_
@@ -60,7 +59,7 @@ find_thresholds <- function(cases, rows, targets, request) {
     table$reach[[i]] <- goal$reach[[1]]
     table$needed[[i]] <- goal$needed[[1]] %||% NA
   }
-  answered <- sum(found[5, ], na.rm = TRUE) / sum(sizes)
+  answered <- sum(found[4, ], na.rm = TRUE) / sum(sizes)
   list(table = table, uncertified = 1 - answered)
 }
 
@@ -75,7 +74,7 @@ solve_precision <- function(problem, has_risk) {
   } else {
     solve_problem(problem)$zones$pos$threshold
   }
-  gap <- gaps_at(problem$hull, threshold)[1, c("below", "above", "tied")]
+  gap <- gaps_at(problem$hull, threshold)[1, ]
   c(threshold, gap, plain$counts$tp + plain$counts$fp)
 }
 

@@ -99,7 +99,6 @@ branches_of.isoroc_selective_rule <- function(rule) {
       threshold = classes$threshold,
       below = classes$below,
       above = classes$above,
-      tied = classes[["tied"]] %||% 0,
       movable = movable,
       drift = if (movable) Inf else 0
     ),
@@ -110,7 +109,7 @@ branches_of.isoroc_selective_rule <- function(rule) {
 
 #' @export
 with_branches.isoroc_selective_rule <- function(rule, branches) {
-  fields <- c("threshold", "below", "above", "tied")
+  fields <- c("threshold", "below", "above")
   rule$classes[fields] <- branches[seq_len(nrow(rule$classes)), fields]
   rule
 }

@@ -173,8 +173,7 @@ class_targets <- function(precision, labels) {
 # * `accuracy`: the target for all answers, or NULL.
 # * `step`: what the thresholds are multiples of, or NULL.
 # * `classes`: for each predicted class, its `target`; its oriented `threshold`,
-#   and the design scores next `below` and `above` that, with the share of
-#   all cases `tied` with it; the cases `predicted` as it,
+#   and the design scores next `below` and `above` that; the cases `predicted` as it,
 #   of those the `answered`, and of those the `right`; its `status`; and,
 #   for some that fall short, the best target within `reach` and the cases
 #   `needed`.
@@ -214,7 +213,7 @@ design_selective <- function(cases, about, request) {
     n_dropped = cases$n_dropped
   )
   rule <- certify(
-    rule,
+    with_short_thresholds(rule),
     request,
     quiet_hull(cases, one_class = TRUE),
     uncertified = list(abstention = found$uncertified)

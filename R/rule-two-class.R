@@ -38,9 +38,9 @@ sql_inputs.isoroc_rule <- function(rule, sql) {
 branches_of.isoroc_rule <- function(rule) {
   goal <- rule$goal
   gaps <- rule[["gaps"]]
-  gap <- function(name, unknown = NA_real_) {
+  gap <- function(name) {
     edges <- if (never_abstains(rule$zones)) c(1, 2, 1, 1) else 1:4
-    if (is.null(gaps)) unknown else c(gaps[edges, name], rep(unknown, 3))
+    if (is.null(gaps)) NA_real_ else c(gaps[edges, name], NA, NA, NA)
   }
   is_manual <- goal$method == "manual"
   drift <- if (is_manual || !is.null(goal$step)) 0 else Inf
@@ -55,7 +55,6 @@ branches_of.isoroc_rule <- function(rule) {
     rule,
     below = gap("below"),
     above = gap("above"),
-    tied = gap("tied", 0),
     movable = !is_fixed && (has_design(rule) || !is_manual),
     drift = drift
   )
@@ -69,11 +68,15 @@ with_branches.isoroc_rule <- function(rule, branches) {
   if (never_abstains(rule$zones)) {
     rows[3:4] <- match(before[3:4], before[1:2], nomatch = 1)
   }
-  edges <- branches$threshold[rows]
+  # So it does if two that share a gap have met.
+  if (isTRUE(branches$threshold[[4]] >= branches$threshold[[2]])) {
+    rows[3:4] <- 1:2
+  }
+  edges <- ifelse(is.finite(before), branches$threshold[rows], before)
   rule$zones$pos[1:2] <- edges[1:2]
   rule$zones$neg[1:2] <- edges[3:4]
-  gaps <- as.matrix(branches[rows, c("below", "above", "tied")])
-  rule$gaps <- if (!all(is.na(gaps[, 1:2]))) gaps
+  gaps <- cbind(below = branches$below[rows], above = branches$above[rows])
+  rule$gaps <- if (!all(is.na(gaps))) gaps
   rule
 }
 

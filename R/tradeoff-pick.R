@@ -67,7 +67,7 @@ pick_rule <- function(x, point = NULL, max_abstention = NULL, ...) {
       x$sharers %||% 1
     )
     rule <- map_problems(x$hull, request, function(problem) {
-      design_rule(problem, as_listed(solve_problem(problem), x, row))
+      design_rule(problem, as_listed(problem, x, row))
     })
     if (is.null(point)) mark_approximate(rule, "picked") else rule
   })
@@ -144,7 +144,8 @@ varying_sides <- function(x) {
 
 # A certified rule is the one in the table, also where that is from a release
 # with other bounds. Those had no `step`.
-as_listed <- function(solution, tradeoff, row) {
+as_listed <- function(problem, tradeoff, row) {
+  solution <- solve_problem(problem)
   about <- tradeoff$hull$about
   if (
     is.null(tradeoff$confidence) || !is.null(tradeoff$step) || !about$scored
@@ -153,11 +154,12 @@ as_listed <- function(solution, tradeoff, row) {
   }
   listed <- tradeoff$table[row, paste0("threshold_", sides)]
   at <- orient(vapply(listed, as.numeric, 0, USE.NAMES = FALSE), about)
+  differs <- !mapply(identical, at, taken_thresholds(solution$zones, problem))
   bins <- tradeoff$hull$bins
   if (!is.null(bins) && !identical(at[[1]], at[[2]])) {
     at[[2]] <- bins$low[match(at[[2]], bins$high)]
   }
-  for (i in which(!mapply(identical, at, thresholds_of(solution$zones)))) {
+  for (i in which(differs)) {
     solution$zones[[i]][c("threshold", "sure")] <- at[[i]]
   }
   solution

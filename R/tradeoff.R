@@ -152,7 +152,7 @@ new_tradeoff <- function(hull, request, index) {
   problem <- new_problem(hull, request)
   targets <- request$goal$targets
   found <- solve_problem(problem, index$pos, index$neg)
-  thresholds <- threshold_columns(cover_bins(found$zones, problem$hull$bins))
+  thresholds <- taken_thresholds(found$zones, problem)
   attained <- function(side) {
     is.null(targets[[side]]) | !is.na(thresholds[[side]])
   }

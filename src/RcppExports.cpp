@@ -665,6 +665,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_shortest_within
+std::vector<double> cpp_shortest_within(std::vector<double> x, const std::vector<double>& low, const std::vector<double>& high);
+RcppExport SEXP _isoroc_cpp_shortest_within(SEXP xSEXP, SEXP lowSEXP, SEXP highSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type low(lowSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type high(highSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shortest_within(x, low, high));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shortest_split
+std::vector<double> cpp_shortest_split(std::vector<double> at, const std::vector<double>& below, const std::vector<double>& above, const std::vector<bool>& upper, const std::vector<double>& drift, int digits);
+RcppExport SEXP _isoroc_cpp_shortest_split(SEXP atSEXP, SEXP belowSEXP, SEXP aboveSEXP, SEXP upperSEXP, SEXP driftSEXP, SEXP digitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type at(atSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type below(belowSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type above(aboveSEXP);
+    Rcpp::traits::input_parameter< const std::vector<bool>& >::type upper(upperSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type drift(driftSEXP);
+    Rcpp::traits::input_parameter< int >::type digits(digitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shortest_split(at, below, above, upper, drift, digits));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_find_gates", (DL_FUNC) &_isoroc_cpp_find_gates, 2},
@@ -722,6 +749,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_knn", (DL_FUNC) &_isoroc_cpp_knn, 6},
     {"_isoroc_cpp_lda", (DL_FUNC) &_isoroc_cpp_lda, 2},
     {"_isoroc_cpp_level_evidence", (DL_FUNC) &_isoroc_cpp_level_evidence, 3},
+    {"_isoroc_cpp_shortest_within", (DL_FUNC) &_isoroc_cpp_shortest_within, 3},
+    {"_isoroc_cpp_shortest_split", (DL_FUNC) &_isoroc_cpp_shortest_split, 6},
     {NULL, NULL, 0}
 };
 

@@ -32,7 +32,7 @@ Rcpp::List cpp_outcome(const Rcpp::List& tally, const Rcpp::List& zones,
 }
 
 // For each threshold, the nearest scores on both sides of the cut that it
-// makes, and the weight of the cases that equal it. It keeps those `at_most` as
+// makes. It keeps those `at_most` as
 // high, or else at least as high.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_gaps(const Rcpp::List& tally,
@@ -44,17 +44,11 @@ Rcpp::List cpp_gaps(const Rcpp::List& tally,
     const double at = thresholds[i];
     cuts[i] = at_most[i] ? view.at_most(at) : view.at_least(at);
   }
-  const auto tied = [&view](double at) {
-    const Point tie =
-        view.point(view.at_least(at)) - view.point(view.at_most(at));
-    return tie.tp + tie.fp;
-  };
   return Rcpp::List::create(
       Named("below") =
           column(cuts, [&](Cut cut) { return view.score_below(cut); }),
       Named("above") =
-          column(cuts, [&](Cut cut) { return view.score_above(cut); }),
-      Named("tied") = column(thresholds, tied));
+          column(cuts, [&](Cut cut) { return view.score_above(cut); }));
 }
 
 // Where each case ends. `branches` is from R's with_ends(), and `lots` is

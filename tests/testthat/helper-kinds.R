@@ -102,3 +102,14 @@ for_every_rule <- function(check) {
 decisions_in <- function(data) {
   lapply(data[grep("^[.](decision|stage)", names(data))], as.character)
 }
+
+# A rule as 0.2.0 made it, with design scores for thresholds.
+on_scores <- function(rule) {
+  branches <- branches_of(rule)
+  branches$threshold <- ifelse(branches$upper, branches$above, branches$below)
+  with_branches(rule, branches)
+}
+
+as_float <- function(x) {
+  readBin(writeBin(x, raw(), size = 4), 0, length(x), size = 4)
+}

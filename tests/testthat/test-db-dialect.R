@@ -76,13 +76,6 @@ test_that("a connection is known by its most specific class, or refused", {
   expect_refusal(write(dbplyr::simulate_sqlite(), dialect = "trino"), "either")
 })
 
-test_that("SQL says when many cases sit on a threshold", {
-  data <- data.frame(y = rep(0:1, 50), s = rep(c(0.1, 0.7), 50))
-  rule <- rule_reliable(roc_hull(data, y, s), 1, 1)
-  expect_message(as_sql(rule, dialect = "trino"), class = "isoroc_on_threshold")
-  expect_silent(as_sql(round_rule(rule), dialect = "trino"))
-})
-
 test_that("SQL Server, which has no LIMIT, gets TOP", {
   expect_identical(
     sql_limit("SELECT a FROM (SELECT b) q", 1e5, new_db("sqlserver")),

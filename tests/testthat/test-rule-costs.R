@@ -372,7 +372,7 @@ test_that("a two-class cost matrix is read by its labels, and checked", {
   )
   expect_equal(
     glance(rule_chow(abstain, 2, 5, labels = labels))[1:2],
-    tibble::tibble(threshold_pos = 1.5 / 2.5, threshold_neg = 0.5 / 4.5)
+    tibble::tibble(threshold_pos = 1.5 / 2.5, threshold_neg = 0.11112)
   )
   expect_refusal(rule_chow(1, cost_fp = 2, costs = costs), "put every cost")
   expect_refusal(rule_chow(1, costs = costs + 9 * diag(2)), "right answer")
@@ -405,9 +405,13 @@ test_that("a rule for many classes is assessed by group", {
 test_that("a probability that ties with Chow's threshold is answered", {
   for (votes in c(3, 7, 100)) {
     for (k in seq_len((votes - 1) %/% 2)) {
-      ties <- c(1 - k / votes, c(votes - k, k) / votes)
+      ties <- c(votes - k, k) / votes
       decided <- as.character(predict(rule_chow(k / votes), ties))
-      expect_identical(decided, c("positive", "positive", "negative"))
+      expect_identical(decided, c("positive", "negative"))
+      # 1 - 0.07 is less than 0.93, which a hull's scores make known.
+      ties <- c(1 - k / votes, ties)
+      rule <- rule_chow(k / votes, hull = roc_hull_vec(c(1, 1, 0), ties))
+      expect_identical(as.character(predict(rule, ties)), c("1", "1", "0"))
     }
   }
   expect_identical(glance(rule_chow(0.18))$threshold_pos, 0.82)

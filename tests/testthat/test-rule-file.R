@@ -130,7 +130,9 @@ test_that("binned hulls that were stored in version 1 give the same rules", {
     expect_identical(is.na(summary$abstention_bound), file == "binned-v1.rds")
     expect_match(printed(stored$hull), "counted in bins")
     curve <- tradeoff_curve(stored$hull, 0.8, 0.8, confidence = c(NA, 0.9))
-    expect_equal(tidy(curve)[1, ], stored$rules[1, ])
+    # The counts pin the cuts, within which thresholds are now short.
+    cuts <- !startsWith(names(stored$rules), "threshold_")
+    expect_equal(tidy(curve)[1, cuts], stored$rules[1, cuts])
     # The bounds have changed since, and may certify other cuts.
     expect_equal(tidy(curve)$attained, stored$rules$attained)
   }

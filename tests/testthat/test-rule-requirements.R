@@ -78,7 +78,8 @@ random_case <- function() {
         f,
         c(list(hull_of(data), ..., step = step), conditions)
       )))
-      thresholds <- unlist(glance(rule)[1:2])
+      on_points <- if (is.null(step)) on_scores(rule) else rule
+      thresholds <- unlist(glance(on_points)[1:2])
       expect_true(all(thresholds %in% c(points, NA, -Inf, Inf)))
       glance(rule)
     }

@@ -20,7 +20,7 @@ test_that("thresholds are those of brute force, with ties and weights", {
       brute_threshold(own, targets[[class]], own$w)
     })
     table <- tidy(rule)
-    expect_identical(table$threshold, unname(expected))
+    expect_identical(tidy(on_scores(rule))$threshold, unname(expected))
     answers <- predict(rule, data)
     sure <- (data$sure >= expected[data$label]) %in% TRUE
     expect_identical(as.character(answers), ifelse(sure, data$label, "abstain"))
@@ -36,7 +36,7 @@ test_that("thresholds are those of brute force, with ties and weights", {
 
     overall <- quietly(by_label(data, accuracy = targets[[1]], weights = w))
     expect_equal(
-      tidy(overall)$threshold,
+      tidy(on_scores(overall))$threshold,
       rep(as.double(brute_threshold(data, targets[[1]], data$w)), 3)
     )
   }

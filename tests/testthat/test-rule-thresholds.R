@@ -54,25 +54,84 @@ test_that("a printed threshold is as short as it can be", {
   }
   expect_equal(shown(c(0.2, 0.5, 0.50001, 0.8)), ">= 0.50001")
   expect_equal(shown(c(0.2, 0.31234, 0.56789, 0.8)), ">= 0.5")
-  expect_equal(shown(c(0.2, 0.31234, 0.56789, 0.8), digits = 3), ">= 0.567")
   expect_equal(shown(c(-1, -0.31234, 0.56789, 0.8)), ">= 0")
-  expect_equal(shown(c(1, 2.9, 3.113, 4), digits = 1), ">= 3")
-  expect_equal(shown(c(1, 3.05, 3.113, 4), digits = 1), ">= 3.1")
+  expect_equal(shown(c(0.1, 0.6, 0.7, 0.8)), ">= 0.65")
+  expect_equal(shown(c(0.1, 0.69, 0.7, 0.8)), ">= 0.695")
+  expect_equal(shown(c(0.1, 0.7, 0.8, 0.9)), ">= 0.8")
+  expect_equal(shown(c(0.1, 0.49999999, 0.50001, 0.9)), ">= 0.50001")
+  expect_equal(shown(c(1, 2, 123456, 2e5)), ">= 123456")
   expect_equal(shown(c(0, 1, 1 + 2^-52, 2)), ">= 1.0000000000000002")
   expect_equal(shown(c(100, 148, 154, 160)), ">= 154")
 })
 
+test_that("a stored rule keeps its thresholds, and may print shorter ones", {
+  shown <- function(s, ...) {
+    rule <- on_scores(rule_reliable(roc_hull_vec(c(0, 0, 1, 1), s), 1, 1))
+    expect_identical(glance(rule)$threshold_pos, s[[3]])
+    zone_ranges(rule, ..., zones = 1)
+  }
+  expect_equal(shown(c(0.1, 0.6, 0.7, 0.8)), ">= 0.7")
+  expect_equal(shown(c(0.2, 0.31234, 0.56789, 0.8)), ">= 0.5")
+  expect_equal(shown(c(0.2, 0.31234, 0.56789, 0.8), digits = 3), ">= 0.567")
+  expect_equal(shown(c(1, 3.05, 3.11345, 4), digits = 1), ">= 3.1")
+})
+
+test_that("a new rule prints its thresholds, which survive a score's passage", {
+  withr::local_seed(4)
+  through_text <- function(x) as.double(sprintf("%.15g", x))
+  for (i in seq_len(trials(40))) {
+    leaves <- list(runif(8), sample(29, 8) / 30, sample(9, 8) / 10)
+    data <- data.frame(s = sample(leaves[[1 + i %% 3]], 300, TRUE))
+    data$y <- runif(300) < data$s
+    data$t <- 1 - data$s
+    data$call <- data$s > 0.5
+    hull <- hull_of(data)
+    rules <- suppressMessages(quietly(list(
+      rule_reliable(hull, 0.7, 0.7, confidence = if (i %% 2 == 0) 0.8),
+      rule_reliable(roc_hull(data, y, t, direction = "lower"), 0.6, 0.8),
+      rule_cutoff(hull, "youden"),
+      rule_min_cost(hull, 0.3),
+      rule_chow(sample(c(0.3, 1 / 3), 1), hull = hull),
+      pick_rule(tradeoff_curve(hull, 0.7, 0.7), 1),
+      rule_selective(data, y, prediction = call, score = s, precision = 0.6),
+      rule_cascade(transform(data, t = s^2), y, c(s, t), 0.7, 0.7)
+    )))
+    for (rule in rules) {
+      branches <- live_branches(rule)
+      expect_identical(shown_thresholds(branches), branches$threshold)
+      new <- if (has_one_score(rule)) data else transform(data, t = s^2)
+      zones <- place(rule, read_inputs(rule, new, rlang::quo(NULL)))[[1]]$zone
+      counts <- design_counts(rule)
+      expect_equal(tabulate(zones, length(counts)), counts)
+      for (passage in list(through_text, as_float)) {
+        passed <- transform(new, s = passage(s), t = passage(t))
+        expect_identical(predict(rule, passed), predict(rule, new))
+      }
+    }
+    listed <- tidy(quietly(tradeoff_curve(hull, 0.7, 0.7)))
+    expect_identical(
+      listed[names(glance(rules[[6]]))[1:2]],
+      glance(rules[[6]])[1:2]
+    )
+  }
+})
+
+test_that("a randomised rule keeps the score that it draws on", {
+  data <- data.frame(y = c(0, 0, 0, 1, 0, 1, 1), s = c(1, 1, 2, 2, 2, 3, 3) / 7)
+  rule <- rule_reliable(hull_of(data), 0.8, 1, randomize = TRUE)
+  expect_identical(glance(rule)$threshold_pos, 2 / 7)
+  expect_match(printed(rule), ">= 0.2857142857142857 *", fixed = TRUE)
+  expect_equal(counts_of(assess(rule, data)), counts_of(rule))
+})
+
 test_that("rounding moves no design case, and survives single precision", {
   withr::local_seed(2)
-  as_float <- function(x) {
-    readBin(writeBin(x, raw(), size = 4), 0, length(x), size = 4)
-  }
   changed <- 0
   for (i in seq_len(trials(40))) {
     leaves <- runif(6)
     data <- data.frame(s = sample(leaves, 400, TRUE))
     data$y <- runif(400) < data$s
-    rule <- quietly(rule_reliable(hull_of(data), 0.65, 0.65))
+    rule <- on_scores(quietly(rule_reliable(hull_of(data), 0.65, 0.65)))
     short <- round_rule(rule)
     decisions <- predict(rule, data)
     changed <- changed + any(predict(rule, as_float(data$s)) != decisions)
@@ -97,19 +156,6 @@ test_that("rounding keeps certificates, lots and sets", {
   expect_identical(well_inside(0.9, 0.1, 0.9), 0.5)
   expect_identical(well_inside(1 + 2^-52, 1, 1 + 2^-52), 1 + 2^-52)
   expect_refusal(round_rule(rule_chow(0.1)), "design scores")
-})
-
-test_that("a hand-off says when many cases sit on a threshold", {
-  skip_if_not_installed("jsonlite")
-  data <- data.frame(y = rep(0:1, c(70, 30)), s = rep(c(0.1, 0.7), c(70, 30)))
-  rule <- rule_reliable(hull_of(data), 1, 1)
-  path <- withr::local_tempfile()
-  expect_message(
-    write_rule(rule, path),
-    "30.0% of the design cases sit exactly"
-  )
-  expect_silent(write_rule(round_rule(rule), path))
-  expect_silent(write_rule(rule_reliable(pima_hull(), 0.8, 0.9), path))
 })
 
 test_that("a manual rule needs no hull, and its bounds may be strict", {

@@ -52,6 +52,12 @@ may_improve <- function(x, question) {
     )
 }
 
+# A rule that is made today has the same counts, and short thresholds.
+is_designed_anew <- function(x, question) {
+  made <- c("reliable", "min_cost", "max_abstention", "max_cost", "picked")
+  question %in% made && kind_of(x) %in% c("hull", "set", "tradeoff")
+}
+
 # 0.1.0 recorded the text of its SQL for three engines, on a score named `s`.
 engines <- c("sqlite", "postgres", "dbi")
 
@@ -77,6 +83,9 @@ expect_answers <- function(x, answers, name, cases) {
     released <- answers[[question]]
     answer <- ask(questions[[question]], x, cases)
     label <- sprintf("`%s` of the stored %s", question, name)
+    if (is_designed_anew(x, question)) {
+      released <- released[!startsWith(names(released), "threshold_")]
+    }
     if (identical(answer, released)) {
       testthat::succeed()
     } else if (may_improve(x, question)) {
