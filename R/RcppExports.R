@@ -125,8 +125,8 @@ cpp_estimate_cells <- function(merged, chance, cluster, spare, zones, clusters) 
     .Call(`_isoroc_cpp_estimate_cells`, merged, chance, cluster, spare, zones, clusters)
 }
 
-cpp_auc_of_tally <- function(tally, pos, neg, counted, level, logit, threads) {
-    .Call(`_isoroc_cpp_auc_of_tally`, tally, pos, neg, counted, level, logit, threads)
+cpp_auc_of_tally <- function(tally, pos, neg, counted, level, method, threads) {
+    .Call(`_isoroc_cpp_auc_of_tally`, tally, pos, neg, counted, level, method, threads)
 }
 
 cpp_auc_of_cases <- function(models, is_positive, weights, clusters, counted, level, threads) {

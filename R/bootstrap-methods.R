@@ -144,14 +144,20 @@ bootstrap_methods <- function(x) {
       if (x$stratified) ", stratified by class" else ""
     )),
     method(sprintf(
-      "Percentiles gave the %ss of the %s and AUC.",
+      "Percentiles gave the %ss of the %s.",
       interval_heading(x$level),
-      if (has_one_threshold(x)) "threshold" else say("thresholds, {abstention}")
+      if (has_one_threshold(x)) {
+        "threshold"
+      } else {
+        say("thresholds and {abstention}")
+      }
     )),
     method(
+      "Each resample's threshold counted with its whole gap between scores.",
       "Where errors limit a zone, its threshold's outer limit was moved to the",
       "score of the next error."
     ),
+    describe_auc_method(x$rule),
     method(
       "Performance was corrected for optimism, the mean excess of a resample's",
       "rule on that resample over the same rule on the sample. That amount",
@@ -186,13 +192,13 @@ bootstrap_limits <- function(x) {
     if (x$stratified && is.null(x$rule$conditions$prevalence)) {
       c(
         setting("The resamples keep the sample's mix of classes."),
-        advice("To allow for chance in that mix, set `stratified = FALSE`.")
+        advice("To allow for chance in that mix, leave `stratified` unset.")
       )
     },
     if (min(x$class_sizes) < 30) {
       caveat(
         sprintf("With fewer than 30 %s in a class,", unit_noun(x$rule)),
-        "the intervals of the AUC and of differences may be too narrow."
+        "the intervals of differences may be too narrow."
       )
     }
   )
@@ -229,7 +235,7 @@ describe_differences <- function(x, ...) {
     ),
     paragraph(method(
       "All scores had the same resamples, so their differences were paired.",
-      "Those in performance had limits that combine each score's own.",
+      "Those in AUC and performance had limits that combine each score's own.",
       cite = "Zou and Donner, 2008"
     ))
   )

@@ -25,6 +25,23 @@ percentiles <- function(x, level) {
   x[c(outer, max(length(x) + 1 - outer, 1))]
 }
 
+# No score is expected in a step as small as the smallest: a scale may have none.
+least_step <- function(tally) {
+  steps <- diff(sort(unique(c(tally$pos, tally$neg))))
+  min(steps, Inf, na.rm = TRUE)
+}
+
+# A threshold is a score, and any cut short of the next score outside its zone
+# would give the same answers. These are the far ends of those two gaps.
+far_ends <- function(zones, tally, step) {
+  scores <- c(tally$pos, tally$neg)
+  at <- thresholds_of(zones)
+  below <- max(scores[which(scores < at[["pos"]])], -Inf)
+  above <- min(scores[which(scores > at[["neg"]])], Inf)
+  ends <- c(pos = below, neg = if (never_abstains(zones)) below else above)
+  ifelse(is.finite(ends) & abs(ends - at) > 1.5 * step, ends, at)
+}
+
 percentile_rows <- function(apparent, replicates, level) {
   limits <- vapply(replicates[names(apparent)], percentiles, double(2), level)
   new_table(
@@ -87,16 +104,22 @@ allow_for_unseen_errors <- function(rows, rule, tally) {
   rows
 }
 
-bootstrap_terms <- function(x, limits, tally) {
+# `ends` has each resample's far_ends().
+bootstrap_terms <- function(x, limits, ends, hull) {
   replicates <- x$replicates[!is.na(x$short), ]
   undefined <- colSums(is.na(replicates))
-  beyond <- c(threshold_pos = Inf, threshold_neg = -Inf)
-  for (term in names(beyond)) {
-    never <- is.na(replicates[[term]])
-    replicates[[term]][never & !all(never)] <- beyond[[term]]
-  }
   rows <- percentile_rows(x$apparent[1:4], replicates, x$level)
-  rows <- allow_for_unseen_errors(rows, x$rule, tally)
+  for (side in which(undefined[1:2] < nrow(replicates))) {
+    cuts <- list(replicates[[side]], ends[!is.na(x$short), side])
+    cuts <- lapply(cuts, function(cut) {
+      replace(cut, is.na(cut), c(Inf, -Inf)[[side]])
+    })
+    rows$lower[[side]] <- percentiles(do.call(pmin, cuts), x$level)[[1]]
+    rows$upper[[side]] <- percentiles(do.call(pmax, cuts), x$level)[[2]]
+  }
+  rows <- allow_for_unseen_errors(rows, x$rule, hull$tally)
+  auc <- if (min(auc_units(hull)) > 1) auc_of_hull(hull, x$level) else NA_real_
+  rows[4, c("lower", "upper")] <- as.list(auc[2:3])
   if (x$rule$about$direction == "lower") {
     turned <- rows[1:2, c("estimate", "upper", "lower", "apparent")]
     rows[1:2, -1] <- unname(lapply(turned, orient, x$rule$about))
@@ -129,26 +152,28 @@ with_differences <- function(x) {
 # The terms of `x` minus those of `reference`.
 paired_terms <- function(x, reference) {
   apparent <- x$apparent - reference$apparent
+  terms <- c("auc", corrected_terms)
   rows <- lapply(list(x, reference), function(one) {
-    one$terms[match(corrected_terms, one$terms$term), ]
+    one$terms[match(terms, one$terms$term), ]
   })
   below <- lapply(rows, function(x) x$estimate - x$lower)
   above <- lapply(rows, function(x) x$upper - x$estimate)
-  correlation <- mapply(correlation_of, x$gaps, reference$gaps)
+  varying <- function(one) c(one$replicates["auc"], one$gaps)
+  correlation <- mapply(correlation_of, varying(x), varying(reference))
   reach <- function(a, b) sqrt(pmax(a^2 + b^2 - 2 * correlation * a * b, 0))
   estimate <- rows[[1]]$estimate - rows[[2]]$estimate
   vctrs::vec_rbind(
     percentile_rows(
-      apparent[c("abstention", "auc")],
+      apparent["abstention"],
       x$replicates - reference$replicates,
       x$level
     ),
     new_table(
-      term = corrected_terms,
+      term = terms,
       estimate = estimate,
       lower = pmax(estimate - reach(below[[1]], above[[2]]), -1),
       upper = pmin(estimate + reach(above[[1]], below[[2]]), 1),
-      apparent = apparent[corrected_terms]
+      apparent = apparent[terms]
     )
   )
 }

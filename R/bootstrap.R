@@ -11,19 +11,21 @@
 #'   rule that `procedure` would give if it knew the population. The estimate is
 #'   the sample's, and the limits are percentiles of the resamples. A resample
 #'   whose rule never gives an answer has its threshold beyond every score, so a
-#'   limit can be infinite. No resample has an error beyond the sample's, so
+#'   limit can be infinite. Every cut in the gap between two scores is the same
+#'   rule, so each resample counts with its whole gap. No resample has an error beyond the sample's, so
 #'   where errors limit a zone, its outer limit moves out to the next error. If
 #'   there is none that side is open, as is usual for a sensitivity of 90% with
 #'   15 positives. The abstention's upper limit allows for that move.
 #'   With `confidence`, a rule also depends on the number of cases: its limits
 #'   then show only how it varies from sample to sample of this size.
+#'   The AUC has the interval of [confint.isoroc_hull()].
 #' * `ppv`, `npv`, `sensitivity`, `specificity` and `accuracy` are what this
 #'   very rule delivers on new cases. Each resample's rule does better on that
 #'   resample than on the sample; the mean gap is the optimism, which is taken
 #'   off. The interval is that of [assess()] on the sample, stretched by the
 #'   optimism.
-#' * A difference in abstention or AUC has percentile limits. The others combine
-#'   the two scores' own limits, with the correlation of their gaps (Zou and
+#' * A difference in abstention has percentile limits. The others combine
+#'   the two scores' own limits, with the correlation of their resamples (Zou and
 #'   Donner, 2008).
 #'
 #' @section Coverage:
@@ -56,8 +58,8 @@
 #' @param stratified Whether a resample keeps the number of cases of each class,
 #'   or with `cluster` the number of clusters that have only positives, only
 #'   negatives and both. The intervals then take the sample's class mix as
-#'   given. If that mix is itself an estimate, as in a cohort without a stated
-#'   `prevalence`, `FALSE` allows for it.
+#'   given. By default it does so only if the rule states a `prevalence` and
+#'   every row has a label.
 #' @param cluster What several rows have in common that makes them dependent,
 #'   such as the patient. Whole clusters are resampled.
 #' @param x,object A bootstrap.
@@ -108,7 +110,7 @@ bootstrap_rule <- function(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
-  stratified = TRUE,
+  stratified = NULL,
   labelled_prob = NULL,
   ...
 ) {
@@ -117,7 +119,7 @@ bootstrap_rule <- function(
   check_function(procedure, "procedure")
   check_count(times, "times", min = 20, max = 1e5)
   level <- as_share(level, "level")
-  check_flag(stratified, "stratified")
+  check_flag(stratified %||% TRUE, "stratified")
   selections <- case_columns(truth, score, weights, cluster, labelled_prob)
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
   seeds <- once_per_sample(function(cases) {
@@ -130,12 +132,16 @@ bootstrap_rule <- function(
 
 new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
   hull <- hull_of_cases(cases)
-  draw <- resampler(cases, stratified)
   check_not_stacked(cases)
   rule <- apply_procedure(procedure, hull)
+  stratified <- stratified %||%
+    (!is.null(rule$conditions$prevalence) && is.null(cases$unlabelled))
+  draw <- resampler(cases, stratified)
+  step <- least_step(hull$tally)
   measure <- function(rule, own, short = FALSE) {
     c(
       threshold = thresholds_of(rule$zones),
+      gap = far_ends(rule$zones, own$tally, step),
       auc = auc_of(own),
       short = short,
       own = count_outcome(own$tally, rule$zones),
@@ -180,9 +186,10 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
     n_dropped = cases$n_dropped
   )
   # The intervals that the rule would have if these cases were new.
-  count <- count_of_cases(rule, cases)
+  count <- count_of_cases(rule, as_complete_sample(cases))
   rows <- tidy(assess_counts(count, level))
   limits <- rows[match(corrected_terms, rows$metric), ]
-  bootstrap$terms <- bootstrap_terms(bootstrap, limits, hull$tally)
+  ends <- runs[-1, c("gap.pos", "gap.neg")]
+  bootstrap$terms <- bootstrap_terms(bootstrap, limits, ends, hull)
   bootstrap
 }

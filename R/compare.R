@@ -21,9 +21,9 @@
 #' [assess()] gives what each costs.
 #'
 #' Two rules on different scores also get the difference of their AUCs, as the
-#' `metric` `"auc"`. It has DeLong's paired interval, which extends to weights
-#' and clusters as in [confint.isoroc_hull()]. That needs every case
-#' by itself, so a database table gets none.
+#' `metric` `"auc"`. Its limits combine those of [confint.isoroc_hull()] by Zou
+#' and Donner's formula, with DeLong's correlation. That needs every case by
+#' itself, so a database table gets none.
 #'
 #' With `labelled_prob`, the labels of the rows that got the same answers from
 #' both rules stand for those rows. If they have no label, only the differences
@@ -155,7 +155,7 @@ new_comparison <- function(counts, level) {
       first = names(rules)[[pair[[1]]]],
       second = names(rules)[[pair[[2]]]],
       vctrs::vec_rbind(
-        paired_rows(rules[pair], answers[pair], count$merged, imagined, level),
+        signed_rows(rules[pair], answers[pair], count$merged, imagined, level),
         paired_auc(count$cases, pair, level)
       )
     )
@@ -213,6 +213,21 @@ compared_metrics <- function(rules) {
   }
   ratios <- lapply(rules, describe_ratios)
   Reduce(intersect, lapply(ratios, function(x) x$metric[x$share]))
+}
+
+# Two rules may be able to disagree in only one direction, and one such case
+# would then exclude 0. As in McNemar's test, that takes evidence which would
+# also do if they could disagree both ways.
+signed_rows <- function(rules, answers, merged, imagined, level) {
+  rows <- paired_rows(rules, answers, merged, imagined, level)
+  mirrored <- rlang::set_names(imagined[c(2, 1, 3)], names(imagined))
+  both_ways <- vctrs::vec_unique(vctrs::vec_rbind(imagined, mirrored))
+  if (any(excludes_zero(rows)) && nrow(both_ways) > nrow(imagined)) {
+    wide <- paired_rows(rules, answers, merged, both_ways, level)
+    rows$lower[which(rows$lower > 0 & wide$lower <= 0)] <- 0
+    rows$upper[which(rows$upper < 0 & wide$upper >= 0)] <- 0
+  }
+  rows
 }
 
 # The table of two rules has a zone for each pair of their `answers`.

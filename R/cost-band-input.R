@@ -136,7 +136,8 @@ read_subjects <- function(spec, data, columns, design, selection, repeats) {
   deal <- function(rows) {
     usable <- weigh_labels(complete_cases(cases, rows))
     check_both_classes(usable)
-    split(usable)
+    # Rows without a label have given the others their weights.
+    split(labelled_units(usable))
   }
   list(models = read$models, deal = deal)
 }

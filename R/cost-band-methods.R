@@ -8,7 +8,7 @@
 #' @param what Which table: see below.
 #' @param prevalence A prevalence at which to read PC(+) back as ratios
 #'   `cost_fn / cost_fp`, or as risk thresholds. For net benefit the default is
-#'   the band's own.
+#'   the band's own. Any other is taken as known.
 #' @param ... Must be empty.
 #' @return `tidy()` gives a tibble.
 #' * `"band"`: a row for each `pc`, with the cost's `estimate`, `lower` and
@@ -59,7 +59,8 @@ comparisons_of <- function(band) band$comparisons %||% 1L
 beyond_zero <- function(table) (table$lower > 1e-12) - (table$upper < -1e-12)
 
 significant_ranges <- function(band) {
-  runs <- runs_of(beyond_zero(band$table))
+  limits <- if (is_benefit(band)) cohort_limits(band)
+  runs <- runs_of(beyond_zero(limits %||% band$table))
   runs <- runs[runs$value != 0, ]
   new_table(
     pc_from = band$table$pc[runs$first],

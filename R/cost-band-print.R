@@ -209,6 +209,8 @@ describe_resampling <- function(band, view) {
       count_of(band$options$times, "bootstrap replicate"),
       if (is_clustered(band)) {
         "gave each cluster a random weight"
+      } else if (is_benefit(band) && !is.null(cohort_limits(band))) {
+        "resampled each class and gave its size a gamma-distributed factor"
       } else {
         "resampled each class separately"
       }

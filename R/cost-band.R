@@ -51,7 +51,9 @@
 #'
 #' Each class is resampled apart, with its size fixed. With `cluster`, each
 #' cluster gets a random weight instead, and the band is about the rows of new
-#' clusters.
+#' clusters. Net benefit also depends on the prevalence. Unless that is stated,
+#' each replicate scales each class by a gamma variate with the class's size as
+#' its shape, so the limits of net benefit allow for chance in the prevalence.
 #'
 #' No band has a finite-sample proof. The bootstrap is asymptotically valid for
 #' labels, frozen rules and probabilities; for the other subjects the evidence
@@ -85,8 +87,8 @@
 #' @param risk Risk thresholds at which to evaluate the band, in place of `pc`.
 #'   It is then printed and drawn as net benefit.
 #' @param prevalence The share of positives, for net benefit and for
-#'   `selection = "calibrated"`. By default it is that of the data. Either way
-#'   it is taken as known, and the band does not allow for its error.
+#'   `selection = "calibrated"`. By default it is that of the data. State it
+#'   for a case-control sample. A stated one is taken as known.
 #' @inheritParams cost_curve
 #' @inheritParams roc_hull
 #' @return A band, or a set of them: see [tidy.isoroc_cost_band()],

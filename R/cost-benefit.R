@@ -111,11 +111,20 @@ prevalence_of_band <- function(band, prevalence = NULL) {
   as_prevalence(prevalence) %||% own
 }
 
+# The limits from which net benefit is read, if it is read at the sample's own
+# prevalence: they allow for the error of that. See Design in band.h.
+cohort_limits <- function(band, prevalence = NULL) {
+  if (prevalence_of_band(band, prevalence) == share_of_positives(band$total)) {
+    band[["cohort"]]
+  }
+}
+
 # A band as net benefit, by rising risk threshold. A cost of 0 is a net benefit
 # of `prevalence`, and a cost of `pc`, that of treating none, is one of 0.
 benefit_table <- function(band, prevalence = NULL) {
   prevalence <- prevalence_of_band(band, prevalence)
-  table <- band$table[rev(which(band$table$pc > 0)), ]
+  table <- cohort_limits(band, prevalence) %||% band$table
+  table <- table[rev(which(table$pc > 0)), ]
   best <- if (is_difference(band)) 0 else 1
   benefit <- function(cost) prevalence * (best - cost / table$pc)
   risk <- rev(band[["risk"]]) %||% risk_of_pc(table$pc, prevalence)

@@ -42,9 +42,13 @@ resample_bands <- function(dealt, models, options, pairs = NULL) {
   )
   lapply(seq_along(members), function(i) {
     rows <- (i - 1) * length(options$pc) + seq_along(options$pc)
+    tables <- lapply(limits, function(columns) {
+      new_table(pc = options$pc, !!!lapply(columns, `[`, rows))
+    })
     new_result(
       "cost_band",
-      table = new_table(pc = options$pc, !!!lapply(limits, `[`, rows)),
+      table = tables$table,
+      cohort = tables$cohort,
       options = options[c("level", "times", "band")],
       subjects = vapply(models[members[[i]]], `[[`, "", "subject"),
       about = measured_on(new_about(cases$classes), cases),

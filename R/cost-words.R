@@ -84,7 +84,11 @@ format_prevalences <- function(prevalences) {
 
 prevalence_note <- function(bands, prevalence = NULL) {
   sprintf(
-    "The prevalence, %s, is taken as known.",
+    if (is.null(cohort_limits(bands[[1]], prevalence))) {
+      "The prevalence, %s, is taken as known."
+    } else {
+      "The limits allow for chance in the sample's prevalence, %s."
+    },
     format_prevalences(vapply(bands, prevalence_of_band, 0, prevalence))
   )
 }

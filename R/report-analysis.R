@@ -56,8 +56,9 @@ describe_auc_method <- function(x) {
   allowed <- c("weights", "clusters")[c(is_weighted(x), is_clustered(x))]
   adjusted <- paste(", adjusted for", enumerate(allowed))
   method(
-    "The area under the ROC curve (AUC) had DeLong's",
-    paste0("interval", adjusted[length(allowed) > 0], "."),
+    "The area under the ROC curve (AUC) had Wilson's interval, for the number",
+    "of trials that ?confint.isoroc_hull derives from DeLong's",
+    paste0("variance", adjusted[length(allowed) > 0], "."),
     cite = "DeLong et al., 1988"
   )
 }

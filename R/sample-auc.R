@@ -6,7 +6,7 @@
 # `clusters`, or else the effective `tie_sizes` of weighted rows, and their
 # `weighing`.
 tally_with_units <- function(all) {
-  cases <- labelled_only(all)
+  cases <- labelled_units(all)
   clustered <- !is.null(cases$extra$cluster)
   tally <- cpp_tally(
     cases$scores[[1]],
@@ -39,7 +39,7 @@ rank_clusters <- function(cases) {
   c(by_class(cluster), list(weights = weights))
 }
 
-auc_of_hull <- function(hull, level, logit) {
+auc_of_hull <- function(hull, level, method = "score") {
   check_auc_units(hull)
   rows <- function(side) {
     list(
@@ -54,7 +54,7 @@ auc_of_hull <- function(hull, level, logit) {
     rows("neg"),
     counts_cases(hull),
     level,
-    logit,
+    method,
     thread_count()
   )
 }
@@ -64,7 +64,7 @@ auc_of_cases <- function(cases, level, models = 1) {
   if (any(class_counts(cases) == 0) || isTRUE(cases$is_mixed)) {
     return(c(estimate = NA_real_, lower = NA, upper = NA))
   }
-  cases <- labelled_only(cases)
+  cases <- labelled_units(cases)
   scored <- function(model) {
     list(
       scores = cases$scores[[model]],

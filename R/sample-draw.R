@@ -1,7 +1,16 @@
 # Resamples and random parts of a sample.
 
-# A function that draws a resample of the cases.
+# A function that draws a resample of the cases, with or without labels. Each
+# has chances of its own to estimate.
 resampler <- function(cases, stratified) {
+  if (is.null(cases$chances)) {
+    return(row_resampler(cases, stratified))
+  }
+  draw <- row_resampler(unweigh_labels(cases), stratified)
+  function() weigh_labels(draw())
+}
+
+row_resampler <- function(cases, stratified) {
   positive <- as.logical(cases$is_positive)
   strata <- function(kind) split(seq_along(kind), kind * stratified)
   pick <- function(strata) {
@@ -27,7 +36,7 @@ resampler <- function(cases, stratified) {
     })
   }
   check_weights_declared(cases)
-  classes <- strata(positive)
+  classes <- strata(positive - (cases$unlabelled %||% 0))
   if (!has_frequencies(cases)) {
     return(function() slice_cases(cases, pick(classes)))
   }

@@ -33,7 +33,7 @@ fold_splitter <- function(folds) {
       return(list(cases = cases, splits = splits))
     }
     if (is.null(cases$extra$cluster)) {
-      check_weights_declared(cases)
+      check_weights_declared(unweigh_labels(cases))
       cases <- one_row_each(cases)
     }
     list(cases = cases, splits = shared(cases))
@@ -111,6 +111,8 @@ random_splits <- function(cases, count, repeats) {
     unit <- dense_ranks(cases$extra$cluster)
     share <- tabulate(unit[share], max(unit)) / tabulate(unit)
     noun <- "clusters"
+  } else if (!is.null(cases$unlabelled)) {
+    share <- share - cases$unlabelled
   }
   if (count > length(share)) {
     abort_degenerate(sprintf(
@@ -179,17 +181,21 @@ hold_out <- function(cases, rows) {
   list(hull = quiet_hull(design), tally = tally_cases(slice_cases(cases, rows)))
 }
 
-# Random folds deal out cases, so a row that counts many must come apart.
+# A row that counts many cases comes apart.
 one_row_each <- function(cases) {
-  if (!has_frequencies(cases)) {
+  plain <- unweigh_labels(cases)
+  if (!has_frequencies(plain)) {
     return(cases)
   }
-  if (sum(cases$weights) > 1e8) {
+  counts <- plain$weights
+  if (sum(counts) > 1e8) {
     abort_isoroc(
-      "Random folds have a limit of 100,000,000 cases: give a column of folds."
+      "Here each case needs a row, and there is a limit of 100,000,000.",
+      i = "Random folds need that, and so do unequal chances of a label."
     )
   }
-  cases <- slice_cases(cases, rep(seq_along(cases$weights), cases$weights))
-  cases["weights"] <- list(NULL)
-  cases
+  cases$weights <- if (is_weighted(cases)) cases$weights / counts
+  cases["own_weights"] <- list(NULL)
+  cases$own_sampling <- if (is_weighted(cases)) "cases"
+  slice_cases(cases, rep(seq_along(counts), counts))
 }

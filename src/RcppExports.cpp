@@ -366,8 +366,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_auc_of_tally
-Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally, const Rcpp::List& pos, const Rcpp::List& neg, bool counted, double level, bool logit, int threads);
-RcppExport SEXP _isoroc_cpp_auc_of_tally(SEXP tallySEXP, SEXP posSEXP, SEXP negSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP logitSEXP, SEXP threadsSEXP) {
+Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally, const Rcpp::List& pos, const Rcpp::List& neg, bool counted, double level, const std::string& method, int threads);
+RcppExport SEXP _isoroc_cpp_auc_of_tally(SEXP tallySEXP, SEXP posSEXP, SEXP negSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP methodSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
@@ -375,9 +375,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type neg(negSEXP);
     Rcpp::traits::input_parameter< bool >::type counted(countedSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
-    Rcpp::traits::input_parameter< bool >::type logit(logitSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_tally(tally, pos, neg, counted, level, logit, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_tally(tally, pos, neg, counted, level, method, threads));
     return rcpp_result_gen;
 END_RCPP
 }

@@ -126,12 +126,20 @@ Rcpp::List cpp_band(const Rcpp::List& pos, const Rcpp::List& neg,
                             static_cast<std::uint64_t>(seed),
                             each(contrasts, as_contrast)};
   const Bootstrap bootstrap(request, workers(threads, progress));
-  const Band band = Rcpp::as<std::string>(options["band"]) == "pointwise"
-                        ? bootstrap.pointwise(workers(threads))
-                        : bootstrap.simultaneous(workers(threads));
-  return Rcpp::List::create(Named("estimate") = band.estimate,
-                            Named("lower") = band.lower,
-                            Named("upper") = band.upper);
+  const auto limits = [&](Design design) {
+    const Band band = Rcpp::as<std::string>(options["band"]) == "pointwise"
+                          ? bootstrap.pointwise(workers(threads), design)
+                          : bootstrap.simultaneous(workers(threads), design);
+    return Rcpp::List::create(Named("estimate") = band.estimate,
+                              Named("lower") = band.lower,
+                              Named("upper") = band.upper);
+  };
+  Rcpp::List tables =
+      Rcpp::List::create(Named("table") = limits(Design::kKnownPrevalence));
+  if (Rf_isNull(options["stated_prevalence"]) == TRUE) {
+    tables["cohort"] = limits(Design::kCohort);
+  }
+  return tables;
 }
 
 // A false negative costs 1.

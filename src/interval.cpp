@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -151,9 +152,9 @@ Rcpp::List wrap_units(const Sample& sample, const std::vector<Cell>& cells) {
       Named("truth") = codes(cells, [](Cell x) { return x.truth + 1; }));
 }
 
-Rcpp::NumericVector wrap_auc(const AucEstimate& estimate, double level,
-                             bool logit) {
-  const auto [lower, upper] = auc_limits(estimate, level, logit, student);
+Rcpp::NumericVector wrap_auc(const AucEstimate& estimate,
+                             std::pair<double, double> limits) {
+  const auto [lower, upper] = limits;
   return Rcpp::NumericVector::create(Named("estimate") = estimate.value,
                                      Named("lower") = nan_to_na(lower),
                                      Named("upper") = nan_to_na(upper));
@@ -190,14 +191,18 @@ Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP chance,
 Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally,
                                      const Rcpp::List& pos,
                                      const Rcpp::List& neg, bool counted,
-                                     double level, bool logit, int threads) {
+                                     double level, const std::string& method,
+                                     int threads) {
   const auto sampling = [counted](const Rcpp::List& rows) {
     return Sampling{counted, integers(rows["clusters"]),
                     doubles(rows["weights"]), doubles(rows["tie_sizes"])};
   };
-  return wrap_auc(estimate_auc(as_tally(tally), sampling(pos), sampling(neg),
-                               workers(threads)),
-                  level, logit);
+  const AucEstimate auc = estimate_auc(as_tally(tally), sampling(pos),
+                                       sampling(neg), workers(threads));
+  return wrap_auc(auc,
+                  method == "score"
+                      ? score_limits(auc, level, student)
+                      : auc_limits(auc, level, method == "logit", student));
 }
 
 // Each of one or two `models` is list(scores, lower_is_positive, tally).
@@ -211,9 +216,16 @@ Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& models, SEXP is_positive,
          size_of(is_positive), Rcpp::as<bool>(model["lower_is_positive"])},
         as_tally(model["tally"])};
   };
-  return wrap_auc(estimate_auc(each(models, scored),
-                               {counted, integers(clusters)}, workers(threads)),
-                  level, false);
+  const auto estimate = [&](const std::vector<Scored>& some) {
+    return estimate_auc(some, {counted, integers(clusters)}, workers(threads));
+  };
+  const std::vector<Scored> scores = each(models, scored);
+  const AucEstimate auc = estimate(scores);
+  return wrap_auc(auc, scores.size() == 1
+                           ? score_limits(auc, level, student)
+                           : difference_limits(estimate({scores.front()}),
+                                               estimate({scores.back()}), auc,
+                                               level, student));
 }
 
 // `units` is from R's estimate_cells(). `lists` has one list of ratios, or two

@@ -189,10 +189,9 @@ TEST_CASE("limits stay in range, and need some variance") {
   const auto limits = [&two](AucEstimate estimate, bool logit) {
     return auc_limits(estimate, 0.95, logit, two);
   };
-  REQUIRE(limits({0.125, 0.5, 9, false}, false) == std::pair(0.0, 1.0));
-  REQUIRE(limits({0.125, 0.5, 9, true}, false) == std::pair(-0.875, 1.0));
+  REQUIRE(limits({0.125, 0.5, 9}, false) == std::pair(0.0, 1.0));
   // The log odds are 0, with a standard error of 0.4.
-  REQUIRE(limits({0.5, 0.1, 9, false}, true).second ==
+  REQUIRE(limits({0.5, 0.1, 9}, true).second ==
           Approx(1 / (1 + std::exp(-0.8))));
 
   ScoredCases separated;
@@ -201,6 +200,9 @@ TEST_CASE("limits stay in range, and need some variance") {
   const AucEstimate perfect = estimate_auc(separated.tally(), {}, {});
   REQUIRE(perfect.value == 1);
   REQUIRE(std::isnan(limits(perfect, false).first));
+  // Wilson's limit for 12 / 5 trials without a failure.
+  REQUIRE(score_limits(perfect, 0.95, two).first == Approx(2.4 / (2.4 + 4)));
+  REQUIRE(score_limits(perfect, 0.95, two).second == Approx(1));
   separated.is_positive = {0, 1, 0, 0};
   REQUIRE(std::isnan(estimate_auc(separated.tally(), {}, {}).std_error));
 }

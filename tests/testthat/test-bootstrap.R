@@ -39,6 +39,19 @@ test_that("estimates and limits follow from the resamples' own rules", {
   abstention <- function(pos, neg) {
     glance(rule_manual(run$hulls[[1]], pos, neg, prevalence = 0.2))$abstention
   }
+  # The other end of each resample's gap, on the side where the zones meet.
+  ends <- mapply(
+    run$hulls,
+    own$threshold_pos,
+    own$threshold_neg,
+    FUN = function(hull, pos, neg) {
+      scores <- c(hull$tally$pos, hull$tally$neg)
+      c(max(scores[scores < pos]), min(scores[scores > neg]))
+    }
+  )
+  limits$threshold_pos[[2]] <- sort(ends[1, -1])[[2]]
+  limits$threshold_neg[[3]] <- sort(ends[2, -1])[[38]]
+  limits$auc[2:3] <- confint(run$hulls[[1]], level = 0.9)
   limits$threshold_pos[[3]] <- pos
   limits$threshold_neg[[2]] <- neg
   limits$abstention[[3]] <- max(
@@ -73,15 +86,20 @@ test_that("resamples are of cases, counts or clusters, within their classes", {
     hulls <- quietly(spied(data, times = 20, ...))$hulls
     unique(do.call(rbind, lapply(hulls, function(x) glance(x)[1:2])))
   }
-  expect_equal(nrow(totals()), 1)
-  expect_equal(nrow(totals(weights = n, frequency = TRUE)), 1)
-  free <- totals(weights = n, frequency = TRUE, stratified = FALSE)
+  stated <- function(hull) by_rates(hull, prevalence = 0.2)
+  expect_gt(nrow(totals()), 5)
+  expect_equal(nrow(totals(procedure = stated)), 1)
+  expect_equal(
+    nrow(totals(weights = n, frequency = TRUE, stratified = TRUE)),
+    1
+  )
+  free <- totals(weights = n, frequency = TRUE)
   expect_gt(nrow(free), 5)
   expect_true(all(rowSums(free) == 180))
   expect_refusal(totals(weights = n), "`frequency`")
 
   data <- transform(data, y = id <= 12, s = rnorm(30)[id] + (id <= 12))
-  for (hull in spied(data, times = 20, cluster = id)$hulls) {
+  for (hull in spied(data, times = 20, cluster = id, stratified = TRUE)$hulls) {
     expect_true(all(table(unlist(hull$tally[c("pos", "neg")])) %% 3 == 0))
     expect_equal(c(glance(hull)$n_pos, hull$about$sample$clusters), c(36, 30))
   }
@@ -116,11 +134,17 @@ test_that("scores are paired, and a direction only turns the thresholds", {
   )
   twins <- rows[rows$second == "low", ]
   expect_equal(twins$estimate, double(7))
-  expect_equal(c(twins$lower[1:2], twins$upper[1:2]), double(4))
+  # With a correlation of 1, only the skew of the AUC's own limits is left.
+  skew <- abs(sum(term_of(all[["s"]], "auc") * c(-2, 1, 1)))
+  expect_equal(c(twins$lower[1:2], twins$upper[1:2]), c(0, -skew, 0, skew))
   draws <- lapply(as.list(all), tidy, "replicates")
+  low <- term_of(all[["low"]], "auc")
+  weak <- term_of(all[["weak"]], "auc")
+  margins <- cbind(low[3:2] - low[[1]], weak[[1]] - weak[2:3])
+  shared <- 2 * cor(draws$weak$auc, draws$low$auc) * margins[, 1] * margins[, 2]
   expect_equal(
     unname(term_of(all[["low"]], "auc", "differences")[-1]),
-    range(draws$weak$auc - draws$low$auc)
+    weak[[1]] - low[[1]] + c(-1, 1) * unname(sqrt(rowSums(margins^2) - shared))
   )
   expect_gt(term_of(all[["low"]], "abstention", "differences")[["lower"]], 0)
 })
@@ -129,7 +153,12 @@ test_that("empty zones and failed resamples are counted, and warn once", {
   withr::local_seed(1)
   data <- ranked_sample("+--+-+--+-----")
   procedure <- function(hull) rule_reliable(hull, pos = 1)
-  run <- expect_no_warning(spied(data, times = 60, procedure = procedure))
+  run <- expect_no_warning(spied(
+    data,
+    times = 60,
+    procedure = procedure,
+    stratified = TRUE
+  ))
   top_is_negative <- function(x) x$tally$neg[[1]] > x$tally$pos[[1]]
   empty <- sum(vapply(run$hulls, top_is_negative, NA))
   expect_gt(empty, 5)
@@ -257,4 +286,34 @@ test_that("the abstention's interval keeps within a budget", {
     bootstrap_rule(MASS::Pima.te, type, glu, within, 40, positive = "Yes")
   )
   expect_equal(rows$upper[rows$term == "abstention"], 0.2)
+})
+
+test_that("separated classes leave the whole gap, and an AUC below 1, open", {
+  withr::local_seed(1)
+  data <- data.frame(y = rep(c(TRUE, FALSE), each = 40), s = c(50:89, 1:40 / 2))
+  result <- bootstrap_rule(data, y, s, rule_cutoff, 39)
+  expect_lte(term_of(result, "threshold_pos")[["lower"]], 20)
+  expect_lt(term_of(result, "auc")[["lower"]], 0.95)
+  # Between two grades there is no other cut.
+  data$s <- rep(4:1, each = 20)
+  result <- bootstrap_rule(data, y, s, rule_cutoff, 39)
+  expect_equal(unname(term_of(result, "threshold_pos")), c(3, 3, 3))
+})
+
+test_that("rows without a label are resampled, but are of no class", {
+  withr::local_seed(1)
+  data <- transform(normal_sample(300), p = ifelse(s > 1, 1, 0.4))
+  data$y[runif(300) > data$p] <- NA
+  run <- spied(data, times = 20, labelled_prob = p)
+  labelled <- vapply(run$hulls, function(x) x$about$sample$labelled, 0)
+  expect_gt(sd(labelled), 4)
+  weighted <- transform(data[!is.na(data$y), ], w = 1 / p)
+  same <- bootstrap_rule(weighted, y, s, by_rates, 20, weights = w)
+  expect_equal(tidy(run$result)$apparent, tidy(same)$apparent)
+  expect_equal(term_of(run$result, "auc"), term_of(same, "auc"))
+  expect_equal(
+    tidy(run$result)[5:9, 3:4],
+    tidy(same)[5:9, 3:4],
+    tolerance = 0.05
+  )
 })

@@ -77,7 +77,7 @@ test_that("the limits are those of paired shares", {
 
 test_that("on one score, a difference is the share between the thresholds", {
   data <- transform(MASS::Pima.te, low = -glu)
-  between <- with(data, binom.test(sum(glu[type == "Yes"] %in% 120:125), 109))
+  between <- with(data, binom.test(sum(glu[type == "Yes"] %in% 117:125), 109))
   for (sign in c(1, -1)) {
     hull <- if (sign > 0) {
       roc_hull(data, type, glu, "Yes")
@@ -87,10 +87,23 @@ test_that("on one score, a difference is the share between the thresholds", {
     at <- function(threshold) {
       rule_manual(hull, sign * threshold, sign * threshold)
     }
-    rows <- tidy(compare_rules(c(a = at(126), b = at(120)), data))
+    rows <- tidy(compare_rules(c(a = at(126), b = at(117)), data))
     expect_equal(c(rows$lower[[1]], rows$upper[[1]]), c(between$conf.int))
     same <- tidy(compare_rules(c(a = at(126), b = at(126)), data))
     expect_equal(c(same$lower, same$upper), rep(0, 16))
+  }
+})
+
+test_that("on one score, a star needs as many cases as McNemar's test", {
+  at <- function(x) rule_manual(threshold_pos = x, threshold_neg = 1, score = s)
+  for (discordant in c(1, 5, 7)) {
+    data <- data.frame(y = rep(c(TRUE, FALSE), each = 93))
+    data$s <- rep(c(3, 2.1, 0), c(93, discordant, 93 - discordant))
+    rows <- tidy(compare_rules(c(a = at(2.2), b = at(2)), data, truth = y))
+    expect_equal(
+      rows$upper[rows$metric == "specificity"] < 0,
+      binom.test(0, discordant)$p.value < 0.05
+    )
   }
 })
 
@@ -135,7 +148,7 @@ test_that("copies within a cluster add nothing, and a database agrees", {
   expect_equal(compare(upload(local_connection(), data)), compare(data)[1:8, ])
 })
 
-test_that("two scores' AUCs have DeLong's paired interval", {
+test_that("two scores' AUCs have limits that combine their own", {
   data <- transform(MASS::Pima.te, low = -bmi, n = 1:2, id = seq_along(glu))
   direction <- c(glu = "higher", low = "lower")
   rules <- rule_cutoff(roc_hull(data, type, c(glu, low), "Yes", direction))
@@ -143,10 +156,16 @@ test_that("two scores' AUCs have DeLong's paired interval", {
     rows <- tidy(compare_rules(rules, data, ...))
     unlist(rows[rows$metric == "auc", -(1:3)])
   }
-  # pROC 1.18.0: roc.test(roc(type, bmi), roc(type, glu))
+  # The widths of DeLong's intervals. The last is from pROC 1.18.0's roc.test().
+  hulls <- roc_hull(data, type, c(glu, bmi), "Yes")
+  errors <- c(confint(hulls, method = "delong") %*% c(-1, 1), 0.1485019848)
+  r <- sum(errors^2 * c(1, 1, -1)) / (2 * errors[[1]] * errors[[2]])
+  margins <- abs(confint(hulls) - glance(hulls)$auc)
+  reach <- function(a, b) sqrt(a^2 + b^2 - 2 * r * a * b)
   expect_equal(
-    auc_row(data)[c("lower", "upper")],
-    c(lower = -0.1873254154, upper = -0.0388234306)
+    unname(auc_row(data)[c("lower", "upper")]),
+    diff(glance(hulls)$auc) +
+      c(-1, 1) * unname(reach(margins["glu", 2:1], margins["bmi", ]))
   )
   copies <- data[rep(data$id, data$n), ]
   expect_equal(auc_row(data, weights = n, frequency = TRUE), auc_row(copies))

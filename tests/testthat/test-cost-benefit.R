@@ -120,3 +120,37 @@ test_that("limits of cost become the limits of net benefit", {
   expect_true(all(tidy(gain, "net_benefit")$lower > 0))
   expect_match(printed(gain), "second +10% to 30%")
 })
+
+test_that("in a cohort, net benefit's band allows for the prevalence", {
+  withr::local_seed(1)
+  # To treat all at a threshold of 0 gains the prevalence, a binomial share.
+  data <- data.frame(y = 1:400 <= 40, s = runif(400))
+  limits <- function(...) {
+    band <- cost_band(data, y, s, selection = "calibrated", risk = 0, ...)
+    unname(unlist(tidy(quietly(band))[c("lower", "upper")]))
+  }
+  expect_equal(
+    quietly(limits()),
+    c(binom.test(40, 400)$conf.int),
+    tolerance = 0.03
+  )
+  expect_equal(quietly(limits(prevalence = 0.1)), c(0.1, 0.1))
+
+  risk <- c(0.05, 0.2, 0.5)
+  cut <- (qlogis(risk) - qlogis(0.3)) / 1.5 + 0.75
+  true <- 0.3 * pnorm(1.5 - cut) - 0.7 * pnorm(-cut) * risk / (1 - risk)
+  covers <- replicate(40, {
+    y <- runif(500) < 0.3
+    p <- plogis(qlogis(0.3) + 1.5 * (rnorm(500) + 1.5 * y - 0.75))
+    band <- tidy(cost_band(
+      data.frame(y, p),
+      y,
+      p,
+      selection = "calibrated",
+      risk = risk,
+      times = 400
+    ))
+    all(band$lower <= true & true <= band$upper)
+  })
+  expect_gte(mean(covers), qbinom(0.01, 40, 0.95) / 40)
+})

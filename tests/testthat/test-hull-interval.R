@@ -17,10 +17,10 @@ pairwise_error <- function(data, unit = seq_len(nrow(data)), w = 1) {
   list(auc = auc, error = sqrt(sum(terms * n / (n - 1))))
 }
 
-test_that("the interval is pROC's", {
+test_that("DeLong's interval is pROC's", {
   # pROC 1.18.0: ci.auc(roc(MASS::Pima.te$type, MASS::Pima.te$glu))
   expect_equal(
-    confint(pima_hull()),
+    confint(pima_hull(), method = "delong"),
     matrix(
       c(0.744772185832991, 0.849336507136112),
       1,
@@ -35,10 +35,59 @@ test_that("the interval is pROC's", {
     level <- runif(1, 0.5, 0.99)
     curve <- pROC::roc(data$y, data$s, direction = ">", quiet = TRUE)
     expect_equal(
-      quietly(limits_of(hull_of(data, direction = "lower"), level = level)),
+      quietly(limits_of(
+        hull_of(data, direction = "lower"),
+        level = level,
+        method = "delong"
+      )),
       suppressWarnings(pROC::ci.auc(curve, conf.level = level))[c(1, 3)]
     )
   }
+})
+
+test_that("the default is Wilson's interval, as its help page has it", {
+  withr::local_seed(1)
+  for (shift in c(0, 1, 3, 99)) {
+    data <- transform(normal_sample(60, shift), w = runif(60))
+    right <- pairwise_error(data, w = data$w)
+    sizes <- tapply(data$w, data$y, function(w) sum(w)^2 / sum(w^2))
+    m <- 3 * prod(sizes) / (sum(sizes) + 1)
+    n <- (right$auc * (1 - right$auc) + 2 / m) / (right$error^2 + 2 / m^2)
+    level <- 2 * pnorm(qt(0.975, min(sizes) - 1)) - 1
+    wilson <- suppressWarnings(
+      prop.test(min(right$auc, 1) * n, n, conf.level = level, correct = FALSE)
+    )
+    expect_equal(quietly(limits_of(hull_of(data))), c(wilson$conf.int))
+  }
+})
+
+test_that("it covers with 10 positives, up to an AUC of 0.99", {
+  withr::local_seed(1)
+  y <- 1:100 <= 10
+  for (auc in c(0.86, 0.99)) {
+    covers <- replicate(150, {
+      hull <- roc_hull_vec(y, rnorm(100) + y * sqrt(2) * qnorm(auc))
+      findInterval(auc, confint(hull)) == 1
+    })
+    expect_gte(mean(covers), 0.93)
+  }
+})
+
+test_that("counts with chances of a label give their cases' results", {
+  counts <- data.frame(y = c(TRUE, FALSE, NA), s = rep(1:3, each = 3))
+  counts$n <- c(2, 30, 90, 10, 25, 30, 40, 12, 5)
+  counts$p <- c(0.25, 0.5, 0.9)[counts$s]
+  rows <- counts[rep(1:9, counts$n), ]
+  expect_same <- function(f, read, ...) {
+    run <- function(...) read(withr::with_seed(1, f(..., labelled_prob = "p")))
+    expect_equal(
+      run(counts, "y", "s", weights = "n", frequency = TRUE, ...),
+      run(rows, "y", "s", ...)
+    )
+  }
+  expect_same(roc_hull, confint)
+  expect_same(cost_band, tidy, risk = c(0.2, 0.4), times = 200)
+  expect_same(cross_validate, glance, procedure = rule_cutoff, folds = 3)
 })
 
 test_that("counts, in a table or a database, give their cases' interval", {
@@ -69,7 +118,7 @@ test_that("clusters and weights agree with a sum over all pairs", {
     right <- pairwise_error(data, data$id, data$w)
     quantiles <- qt(c(0.1, 0.9), length(unique(data$id)) - 1)
     expect_equal(
-      limits_of(hull_of(data, cluster = id), level = 0.8),
+      limits_of(hull_of(data, cluster = id), level = 0.8, method = "delong"),
       right$auc + quantiles * right$error
     )
   }
@@ -93,13 +142,13 @@ test_that("weights without clusters agree with a sum over all pairs", {
     data <- transform(normal_sample(80, 1), s = round(s, digits), w = rexp(80))
     right <- pairwise_error(data, w = data$w)
     expect_equal(
-      limits_of(hull_of(data), level = 0.8),
+      limits_of(hull_of(data), level = 0.8, method = "delong"),
       right$auc + qnorm(c(0.1, 0.9)) * right$error
     )
   }
 })
 
-test_that("a report gives the interval of confint(), or lacks it too", {
+test_that("a report gives the interval of confint()", {
   withr::local_seed(1)
   data <- transform(normal_sample(80, 1), s = round(s, 1), w = rexp(80))
   data <- transform(data, id = sample(25, 80, TRUE), n = ceiling(w))
@@ -109,11 +158,7 @@ test_that("a report gives the interval of confint(), or lacks it too", {
     report <- format(render_report(rule, data, NULL, truth = y, ...))
     expect_match(
       paste(report, collapse = " "),
-      if (anyNA(limits)) {
-        "was 1.000[.]"
-      } else {
-        sprintf("was [0-9.]+ [(]%.3f to %.3f[)]", limits[[1]], limits[[2]])
-      }
+      sprintf("was [0-9.]+ [(]%.3f to %.3f[)]", limits[[1]], limits[[2]])
     )
   }
   expect_same(data)
@@ -151,10 +196,10 @@ test_that("a set has a row a member, and what has no interval says why", {
   )
   expect_refusal(confint(roc_hull_vec(c(0, 0, 1), 1:3)), "two cases of each")
   expect_warning(
-    limits <- limits_of(roc_hull_vec(c(0, 0, 1, 1), 1:4)),
+    limits <- limits_of(roc_hull_vec(c(0, 0, 1, 1), 1:4), method = "delong"),
     "no interval"
   )
   expect_identical(limits, c(NA_real_, NA_real_))
   stacked <- roc_hull(cbind(MASS::Pima.te, .row = 1:2), type, glu, "Yes")
-  expect_warning(confint(stacked), class = "isoroc_stacked")
+  expect_error(confint(stacked), class = "isoroc_stacked")
 })

@@ -1,27 +1,45 @@
-# Coverage of the 95% intervals of bootstrap_rule() and confint(), in percent.
-# Their help pages quote the results.
+# Coverage of the 95% intervals of bootstrap_rule(), confint(), a difference of
+# AUCs and net benefit, in percent. Their help pages quote the results.
 #
-# Usage: Rscript tools/simulations/bootstrap.R [SAMPLES] [TIMES]
+# Usage: Rscript tools/simulations/bootstrap.R [SAMPLES] [TIMES] [PATTERN]
+#
+# A PATTERN keeps the cells whose names match it.
 #
 # Scores are normal with unit variance. The positives' are shifted by 1.5 for
 # one marker and by 1 for a second, whose noise has a correlation of 0.5 with
 # the first's. So every true value is known exactly.
 library(isoroc)
 options(isoroc.threads = 1, cli.progress_show_after = Inf, width = 120)
-given <- as.integer(commandArgs(trailingOnly = TRUE))
-samples <- c(given, 200)[[1]]
-times <- c(given[-1], 39)[[1]]
+given <- commandArgs(trailingOnly = TRUE)
+samples <- as.integer(c(given, 200)[[1]])
+times <- as.integer(c(given[-1], 39)[[1]])
+pattern <- c(given[-(1:2)], "")[[1]]
 
 # A cluster has `size` rows of one class, whose noise has a correlation of 0.5.
-# In a `cohort` the number of positives is random.
-draw <- function(n, prevalence, size = 1, cohort = FALSE, shift = 1.5) {
+# In a `cohort` the number of positives is random. With a `chance` below 1, only
+# that share of the scores below 1 gets a label.
+draw <- function(
+  n,
+  prevalence,
+  size = 1,
+  cohort = FALSE,
+  shift = 1.5,
+  chance = 1
+) {
   units <- n / size
   y <- (if (cohort) stats::runif(units) else stats::ppoints(units)) < prevalence
   id <- rep(seq_len(units), each = size)
   noise <- function() (stats::rnorm(units)[id] + stats::rnorm(n)) / sqrt(2)
   common <- noise()
   score <- function(shift) (common + noise()) / sqrt(2) + shift * y[id]
-  data.frame(y = y[id], a = score(shift), b = score(1), id, w = stats::rexp(n))
+  data <- data.frame(y = y[id], a = score(shift), b = score(1), id)
+  data$w <- stats::rexp(n)
+  data$chance <- ifelse(data$a < 1, chance, 1)
+  data$y[stats::runif(n) > data$chance] <- NA
+  if (sum(data$y, na.rm = TRUE) < 2) {
+    return(Recall(n, prevalence, size, cohort, shift, chance))
+  }
+  data
 }
 
 # A zone that is never used has a threshold of NA.
@@ -61,6 +79,14 @@ goals <- list(
         stats::uniroot(gap, c(-4, 5), tol = 1e-9)$root
       }
       c(solve("ppv", 0.85), solve("npv", 0.95))
+    }
+  ),
+  # Near the prevalence, a precision is sensitive to the sample's class mix.
+  modest = list(
+    procedure = function(hull) rule_reliable(hull, pos = 0.4),
+    thresholds = function(prevalence, shift) {
+      gap <- function(x) true_terms(x, x, prevalence, shift)[["ppv"]] - 0.4
+      c(stats::uniroot(gap, c(-4, 5), tol = 1e-9)$root, NA)
     }
   ),
   one = list(
@@ -106,7 +132,7 @@ simulate <- function(
       classes = "isoroc_warning"
     )
     first <- if (pair) result[["a"]] else result
-    true <- estimands(first, goal, prevalence, 1.5)
+    true <- estimands(first, goal, prevalence, c(sample$shift, 1.5)[[1]])
     c(
       covered(tidy(first), true),
       difference = if (pair) {
@@ -123,59 +149,174 @@ auc_coverage <- function(
   ...,
   shift = 1.5,
   clustered = FALSE,
-  weighted = FALSE
+  weighted = FALSE,
+  chances = NULL
 ) {
   set.seed(1)
   sample <- list(..., shift = shift)
-  found <- replicate(10 * samples, {
+  found <- replicate(5 * samples, {
     data <- do.call(draw, sample)
-    hull <- roc_hull_vec(
-      data$y,
-      data$a,
-      weights = if (weighted) data$w,
-      cluster = if (clustered || weighted) data$id
-    )
-    vapply(c("delong", "logit"), FUN.VALUE = NA, function(method) {
-      limits <- suppressWarnings(confint(hull, method = method))
-      findInterval(stats::pnorm(shift / sqrt(2)), limits) == 1
+    hulls <- suppressWarnings(roc_hull(
+      data,
+      "y",
+      c("a", "b"),
+      weights = !!(if (weighted) "w"),
+      cluster = !!(if (clustered) "id"),
+      labelled_prob = !!chances
+    ))
+    true <- stats::pnorm(c(shift, 1) / sqrt(2))
+    # An interval that is missing has not covered.
+    holds <- function(limits, x) isTRUE(limits[[1]] <= x && x <= limits[[2]])
+    methods <- c("score", "delong", "logit")
+    own <- vapply(methods, FUN.VALUE = NA, function(method) {
+      holds(suppressWarnings(confint(hulls[["a"]], method = method)), true[[1]])
     })
+    c(
+      own,
+      difference = if (is.null(chances)) {
+        rows <- tidy(suppressWarnings(compare_rules(rule_cutoff(hulls), data)))
+        holds(rows[rows$metric == "auc", c("lower", "upper")], diff(true))
+      }
+    )
   })
   round(100 * rowMeans(found), 1)
 }
 
-print(rbind(
-  `500 cases, 150 positive` = auc_coverage(500, 0.3),
-  `100 cases, 30 positive` = auc_coverage(100, 0.3),
-  `  AUC 0.96` = auc_coverage(100, 0.3, shift = 2.5),
-  `500 cases, 10 positive` = auc_coverage(500, 0.02),
-  `100 clusters of 5` = auc_coverage(500, 0.3, 5, clustered = TRUE),
-  `  without cluster` = auc_coverage(500, 0.3, 5),
-  `500 weighted cases` = auc_coverage(500, 0.3, weighted = TRUE)
-))
+# Of the simultaneous bands for the net benefit of true probabilities, and for
+# the difference from those of the second marker. Only a cohort has its own
+# prevalence.
+benefit_coverage <- function(
+  n,
+  prevalence,
+  ...,
+  cohort = TRUE,
+  options = NULL
+) {
+  set.seed(1)
+  sample <- list(n, if (cohort) prevalence else 0.5, ..., cohort = cohort)
+  shifts <- c(a = c(sample$shift, 1.5)[[1]], b = 1)
+  risk <- c(0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+  true <- lapply(shifts, function(shift) {
+    cut <- (stats::qlogis(risk) - stats::qlogis(prevalence)) / shift + shift / 2
+    prevalence *
+      stats::pnorm(shift - cut) -
+      (1 - prevalence) * stats::pnorm(-cut) * risk / (1 - risk)
+  })
+  options <- c(
+    options,
+    list(selection = "calibrated", risk = risk, times = 1000)
+  )
+  options$prevalence <- if (!cohort) prevalence
+  found <- replicate(2 * samples, {
+    data <- do.call(draw, sample)
+    data[c("a", "b")] <- Map(data[c("a", "b")], shifts, f = function(x, shift) {
+      stats::plogis(stats::qlogis(prevalence) + shift * (x - shift / 2))
+    })
+    holds <- function(true, f, ...) {
+      band <- tidy(suppressWarnings(rlang::inject(f(
+        data,
+        "y",
+        ...,
+        !!!options
+      ))))
+      all(band$lower <= true & true <= band$upper)
+    }
+    c(
+      band = holds(true$a, cost_band, "a"),
+      difference = holds(true$b - true$a, cost_difference, "a", "b")
+    )
+  })
+  round(100 * rowMeans(found), 1)
+}
 
 cohort <- list(cohort = TRUE)
+verified <- list(cohort = TRUE, chance = 0.25)
+excellent <- sqrt(2) * stats::qnorm(0.99)
 cells <- alist(
+  `AUC, 500` = auc_coverage(500, 0.3),
+  `AUC, 100` = auc_coverage(100, 0.3),
+  `AUC of 0.96, 100` = auc_coverage(100, 0.3, shift = 2.5),
+  `AUC of 0.99, 60` = auc_coverage(60, 0.5, shift = excellent),
+  `AUC, 100, 10 positive` = auc_coverage(100, 0.1),
+  `AUC of 0.99, 100, 10 positive` = auc_coverage(100, 0.1, shift = excellent),
+  `AUC, 100 clusters of 5` = auc_coverage(500, 0.3, 5, clustered = TRUE),
+  `AUC, clusters ignored` = auc_coverage(500, 0.3, 5),
+  `AUC, 500, weighted` = auc_coverage(500, 0.3, weighted = TRUE),
+  `AUC, 500, known chances` = auc_coverage(
+    500,
+    0.3,
+    cohort = TRUE,
+    chance = 0.25,
+    chances = "chance"
+  ),
+  `AUC, 500, estimated chances` = auc_coverage(
+    500,
+    0.3,
+    cohort = TRUE,
+    chance = 0.25,
+    chances = ~ I(a < 1)
+  ),
+  `benefit, cohort of 500` = benefit_coverage(500, 0.3),
+  `benefit, 10 positive in 100` = benefit_coverage(100, 0.1),
+  `benefit, AUC of 0.99` = benefit_coverage(200, 0.3, shift = excellent),
+  `benefit, case-control` = benefit_coverage(200, 0.1, cohort = FALSE),
+  `benefit, 100 clusters of 5` = benefit_coverage(
+    500,
+    0.3,
+    5,
+    options = list(cluster = "id")
+  ),
+  `benefit, known chances` = benefit_coverage(
+    500,
+    0.3,
+    chance = 0.25,
+    options = list(labelled_prob = "chance")
+  ),
   `rates, 500, two markers` = simulate("rates", 500, pair = TRUE),
   `rates, 100, two markers` = simulate("rates", 100, pair = TRUE),
-  `rates, 500, 15 positive` = simulate("rates", 500, 0.03),
+  `rates, 100, 10 positive` = simulate("rates", 100, 0.1),
   `rates, 100 clusters of 5` = simulate(
     "rates",
     500,
     cluster = "id",
-    sample = 5
+    sample = list(size = 5)
   ),
   `rates, 500, weighted` = simulate("rates", 500, weights = "w"),
-  `predictive, cohort of 500` = simulate("predictive", 500, sample = cohort),
-  `  not stratified` = simulate(
-    "predictive",
+  `rates, 500, known chances` = simulate(
+    "rates",
     500,
-    stratified = FALSE,
+    labelled_prob = "chance",
+    sample = verified
+  ),
+  `rates, 500, estimated chances` = simulate(
+    "rates",
+    500,
+    labelled_prob = ~ I(a < 1),
+    sample = verified
+  ),
+  `predictive, cohort of 500` = simulate("predictive", 500, sample = cohort),
+  `PPV of 40%, cohort of 500` = simulate(
+    "modest",
+    500,
+    sample = c(cohort, shift = 0.95)
+  ),
+  `PPV of 40%, 10 positive in 100` = simulate(
+    "modest",
+    100,
+    0.1,
     sample = cohort
   ),
   `Youden, 500` = simulate("one", 500),
+  `Youden, 100, 10 positive` = simulate("one", 100, 0.1),
+  `Youden, 60, AUC of 0.99` = simulate(
+    "one",
+    60,
+    0.5,
+    sample = list(shift = excellent)
+  ),
   `one cut-off for sensitivity, 100` = simulate("sensitive", 100)
 )
-for (name in names(cells)) {
+for (name in grep(pattern, names(cells), value = TRUE)) {
   cat(name, "\n")
   print(eval(cells[[name]]))
 }

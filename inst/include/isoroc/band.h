@@ -44,6 +44,12 @@ struct Band {
   std::vector<double> upper;
 };
 
+// What a band allows for. Net benefit at a risk threshold is a linear function
+// of the cost only while the prevalence is known. In a `kCohort` it is not, and
+// each replicate has its own. The limits are then those of the net benefit,
+// given as the costs that would have it at the sample's prevalence.
+enum class Design : std::uint8_t { kKnownPrevalence, kCohort };
+
 // The replicates' error rates at each pc of the grid.
 class Bootstrap {
  public:
@@ -52,11 +58,13 @@ class Bootstrap {
       : request_(request),
         places_(places_of(request)),
         unseen_(request.times),
+        totals_(request.times),
         lines_(request.classifiers.size(),
                std::vector<Lines>(request.grid.size(), Lines(request.times))) {
     Point size{kInfinity, kInfinity};
     Replicate sample(request.pos, request.neg);
     sample.draw(nullptr);
+    total_ = sample.total(nullptr);
     for (const Classifier& classifier : request.classifiers) {
       estimates_.push_back(sample.lines(classifier, request.grid));
       size = {
@@ -80,19 +88,23 @@ class Bootstrap {
         return -std::expm1(-random.exponential() / n);
       };
       unseen_[task.index] = {share(size.fp), share(size.tp)};
+      totals_[task.index] = replicate.total(&random);
     });
   }
 
   // The slides' band: the replicates' quantiles at each pc, of R's type 1. The
   // contrasts share the risk equally.
-  [[nodiscard]] Band pointwise(const Workers& workers = {}) const {
+  [[nodiscard]] Band pointwise(const Workers& workers = {},
+                               Design design = Design::kKnownPrevalence) const {
     const std::size_t contrasts = places_.size() / request_.grid.size();
     const double tail =
         (1 - request_.level) / 2 / static_cast<double>(contrasts);
     return band_of(workers, [&](const Place& place) {
       Column costs(request_.times);
       for (std::size_t b = 0; b < costs.size(); ++b) {
-        costs[b] = line(place, b)(place.pc);
+        costs[b] = design == Design::kCohort
+                       ? in_cohort(place, line(place, b), totals_[b])
+                       : line(place, b)(place.pc);
       }
       const auto quantile = [&costs](double share) {
         const double count = share * static_cast<double>(costs.size());
@@ -107,20 +119,20 @@ class Bootstrap {
 
   // Quantiles at one depth for all pc and contrasts: the greatest at which a
   // share `level` of the replicates lies inside every band in full.
-  [[nodiscard]] Band simultaneous(const Workers& workers = {}) const {
+  [[nodiscard]] Band simultaneous(
+      const Workers& workers = {},
+      Design design = Design::kKnownPrevalence) const {
     // A fresh replicate passes the k-th extreme with a chance of k in `times`,
     // where only k - 1 of these do; so the band takes one step outwards.
     const std::size_t step =
-        std::max<std::size_t>(common_depth(workers), 1) - 1;
+        std::max<std::size_t>(common_depth(workers, design), 1) - 1;
     return band_of(workers, [&](const Place& place) {
-      const double lowest =
-          place.subtracted ? -most(*place.subtracted, place.pc) : 0;
-      const double lower = -highest(leaning(place, -1), step).back();
-      const double upper = highest(leaning(place, 1), step).back();
+      const Range possible = possible_at(place, design);
+      const double lower = -highest(leaning(place, -1, design), step).back();
+      const double upper = highest(leaning(place, 1, design), step).back();
       const double centre = estimate(place);
-      return Range{
-          std::min(std::max(lower, lowest), centre),
-          std::max(std::min(upper, most(place.added, place.pc)), centre)};
+      return Range{std::min(std::max(lower, possible.from), centre),
+                   std::max(std::min(upper, possible.to), centre)};
     });
   }
 
@@ -186,6 +198,28 @@ class Bootstrap {
     return request_.classifiers[k].is_envelope() ? std::min(pc, 1 - pc) : 1;
   }
 
+  // In a cohort, only an envelope has a bound: it beats treating none.
+  [[nodiscard]] Range possible_at(const Place& place, Design design) const {
+    if (design == Design::kCohort) {
+      const bool is_bound =
+          !place.subtracted && request_.classifiers[place.added].is_envelope();
+      return {-kInfinity, is_bound ? place.pc : kInfinity};
+    }
+    return {place.subtracted ? -most(*place.subtracted, place.pc) : 0,
+            most(place.added, place.pc)};
+  }
+
+  // The cost, at the sample's prevalence, that has the net benefit which these
+  // `rates` have in a cohort with this `total`.
+  [[nodiscard]] double in_cohort(const Place& place, CostLine rates,
+                                 Point total) const {
+    const double scale = (total_.tp + total_.fp) / (total.tp + total.fp);
+    const double none = place.subtracted ? 0 : 1;
+    return CostLine{
+        rates.fpr * scale * (total.fp / total_.fp),
+        none - (none - rates.fnr) * scale * (total.tp / total_.tp)}(place.pc);
+  }
+
   // How far the replicates' envelopes fall below the sample's, which estimates
   // how far the sample's falls below the truth.
   [[nodiscard]] double optimism(std::size_t k, const Place& place) const {
@@ -212,12 +246,16 @@ class Bootstrap {
   // one binomial this is close to Clopper and Pearson's limit, and leaves a
   // width where no error was seen. Envelopes are centred on the estimate, and
   // allow once more for their optimism, on the side where it matters.
-  [[nodiscard]] Column leaning(const Place& place, double sign) const {
+  [[nodiscard]] Column leaning(const Place& place, double sign,
+                               Design design) const {
     const auto is_known = [&](std::size_t k) {
       return request_.classifiers[k].is_trivial_at(place.index);
     };
+    // To treat all has a known cost, but its net benefit needs the prevalence.
+    const bool treats_all = line(place, 0).fpr != 0;
     if (is_known(place.added) &&
-        is_known(place.subtracted.value_or(place.added))) {
+        is_known(place.subtracted.value_or(place.added)) &&
+        !(design == Design::kCohort && treats_all)) {
       Column known(request_.times, sign * estimate(place));
       return known;
     }
@@ -229,20 +267,28 @@ class Bootstrap {
                          choice_error(place);
     const double extreme = sign > 0 || place.subtracted ? 1 : 0;
     const auto lean = [=](double rate, double share) {
-      return sign * rate + share * (extreme - sign * rate);
+      return rate + share * (sign * extreme - rate);
     };
     Column column(request_.times);
     for (std::size_t b = 0; b < column.size(); ++b) {
       const CostLine rates = line(place, b);
-      column[b] = shift + CostLine{lean(rates.fpr, unseen_[b].fpr),
-                                   lean(rates.fnr, unseen_[b].fnr)}(place.pc);
+      const CostLine unseen = unseen_[b];
+      const CostLine leant{lean(rates.fpr, unseen.fpr),
+                           lean(rates.fnr, unseen.fnr)};
+      // The classes grow by their extra cases. Only the ratio matters.
+      const Point total{totals_[b].tp * (1 - unseen.fpr),
+                        totals_[b].fp * (1 - unseen.fnr)};
+      column[b] = shift + sign * (design == Design::kCohort
+                                      ? in_cohort(place, leant, total)
+                                      : leant(place.pc));
     }
     return column;
   }
 
   // A replicate's depth is the number of others that are at least as far out,
   // where it is most extreme. Gives the depths' quantile at 1 - `level`.
-  [[nodiscard]] std::size_t common_depth(const Workers& workers) const {
+  [[nodiscard]] std::size_t common_depth(const Workers& workers,
+                                         Design design) const {
     const auto outside = std::min(
         static_cast<std::size_t>(
             (1 - request_.level) * static_cast<double>(request_.times) + 1e-7),
@@ -252,7 +298,7 @@ class Bootstrap {
     std::vector<Depths> found(workers.size(), Depths(request_.times, deepest));
     workers.run(places_.size(), [&](Task task) {
       for (const double sign : {-1.0, 1.0}) {
-        lower_depths(leaning(places_[task.index], sign), deepest,
+        lower_depths(leaning(places_[task.index], sign, design), deepest,
                      found[task.worker]);
       }
     });
@@ -291,6 +337,8 @@ class Bootstrap {
   const BandRequest& request_;
   std::vector<Place> places_;
   Lines unseen_;  // The extra cases' share of each class.
+  Point total_{};
+  std::vector<Point> totals_;              // By replicate, in a cohort.
   std::vector<std::vector<Lines>> lines_;  // By classifier, pc and replicate.
   std::vector<Lines> estimates_;           // By classifier and pc.
 };

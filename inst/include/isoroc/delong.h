@@ -30,7 +30,8 @@ struct AucEstimate {
   double std_error;
   // Degrees of freedom: infinite without clusters.
   double freedom;
-  bool is_difference;
+  // Kish's effective number of units in each class.
+  Point size = {kNaN, kNaN};
 };
 
 // What makes the independent units of some rows. Each pointer may be null.
@@ -58,6 +59,8 @@ class DeLong {
     const double part = part_of(positive, placement, weight);
     squares_[side(positive)] += part * part / effective;
     units_[side(positive)] += units;
+    const double share = share_of(positive, weight);
+    shares_squared_[side(positive)] += share * share / effective;
   }
 
   void add_to_cluster(bool positive, double placement, double weight,
@@ -65,46 +68,53 @@ class DeLong {
     if (cluster >= clusters_.size()) clusters_.resize(cluster + 1);
     clusters_[cluster].parts[side(positive)] +=
         part_of(positive, placement, weight);
-    clusters_[cluster].has[side(positive)] = true;
+    clusters_[cluster].shares[side(positive)] += share_of(positive, weight);
   }
 
-  [[nodiscard]] AucEstimate estimate(bool is_difference) const {
+  [[nodiscard]] AucEstimate estimate() const {
     std::array<double, 2> squares = squares_;
     std::array<double, 2> units = units_;
+    std::array<double, 2> shares_squared = shares_squared_;
     double products = 0;
     double clusters = 0;
-    for (const auto& [parts, has] : clusters_) {
+    for (const auto& [parts, shares] : clusters_) {
       for (std::size_t k = 0; k < 2; ++k) {
         squares[k] += parts[k] * parts[k];
-        units[k] += has[k] ? 1 : 0;
+        units[k] += shares[k] > 0 ? 1 : 0;
+        shares_squared[k] += shares[k] * shares[k];
       }
       products += 2 * parts[0] * parts[1];
-      clusters += has[0] || has[1] ? 1 : 0;
+      clusters += shares[0] + shares[1] > 0 ? 1 : 0;
     }
     const auto unbiased = [](double sum, double n) {
       return sum * n / (n - 1);
     };
     const double freedom = clusters > 0 ? clusters - 1 : kInfinity;
-    if (units[0] < 2 || units[1] < 2) {
-      return {mean_, kNaN, freedom, is_difference};
-    }
+    if (units[0] < 2 || units[1] < 2) return {mean_, kNaN, freedom};
     const double variance = unbiased(squares[0], units[0]) +
                             unbiased(squares[1], units[1]) +
                             unbiased(products, clusters);
-    return {mean_, std::sqrt(std::max(variance, 0.0)), freedom, is_difference};
+    return {mean_,
+            std::sqrt(std::max(variance, 0.0)),
+            freedom,
+            {1 / shares_squared[1], 1 / shares_squared[0]}};
   }
 
  private:
   struct Cluster {
     std::array<double, 2> parts{};
-    std::array<bool, 2> has{};
+    std::array<double, 2> shares{};
   };
 
   static std::size_t side(bool positive) { return positive ? 1 : 0; }
 
+  [[nodiscard]] double share_of(bool positive, double weight) const {
+    return weight * scale_[side(positive)];
+  }
+
   [[nodiscard]] double part_of(bool positive, double placement,
                                double weight) const {
-    return weight * scale_[side(positive)] * (placement - mean_);
+    return share_of(positive, weight) * (placement - mean_);
   }
 
   double mean_;
@@ -112,6 +122,7 @@ class DeLong {
   std::array<double, 2> scale_;
   std::array<double, 2> squares_{};
   std::array<double, 2> units_{};
+  std::array<double, 2> shares_squared_{};
   std::vector<Cluster> clusters_;
 };
 
@@ -199,7 +210,7 @@ inline AucEstimate estimate_auc(const Tally& tally, const Sampling& pos,
   DeLong delong(area_under(tally, workers), tally.total());
   delong_detail::add_class(tally, true, pos, delong);
   delong_detail::add_class(tally, false, neg, delong);
-  return delong.estimate(false);
+  return delong.estimate();
 }
 
 // One score of some cases, with its tally.
@@ -238,11 +249,11 @@ inline AucEstimate estimate_auc(const std::vector<Scored>& scores,
       delong.add_units(positive, placed, weight, units, units);
     }
   }
-  return delong.estimate(is_difference);
+  return delong.estimate();
 }
 
-// The lower and the upper limit, at equal distances from the estimate or, for
-// one AUC, from its `logit`. They are NaN if the cases show no variance, as
+// The lower and the upper limit of one AUC, at equal distances from it or from
+// its `logit`. They are NaN if the cases show no variance, as
 // when the classes are separated. `student(p, freedom)` is Student's quantile.
 template <typename Student>
 std::pair<double, double> auc_limits(const AucEstimate& estimate, double level,
@@ -255,9 +266,58 @@ std::pair<double, double> auc_limits(const AucEstimate& estimate, double level,
     if (logit) {
       return auc / (auc + (1 - auc) * std::exp(-step / auc / (1 - auc)));
     }
-    return std::clamp(auc + step, estimate.is_difference ? -1.0 : 0.0, 1.0);
+    return std::clamp(auc + step, 0.0, 1.0);
   };
   return {limit(-reach), limit(reach)};
+}
+
+// Wilson's score limits for a share, of as many trials as would give the AUC
+// its variance. Few misranked cases tell that number poorly, and none not at
+// all, so it leans towards the number that holds for an AUC of one half, as if
+// two trials had shown that. In large samples these are DeLong's limits.
+template <typename Student>
+std::pair<double, double> score_limits(const AucEstimate& estimate,
+                                       double level, const Student& student) {
+  if (std::isnan(estimate.std_error)) return {kNaN, kNaN};
+  const double auc = estimate.value;
+  const auto [pos, neg] = estimate.size;
+  const double by_chance = 3 * pos * neg / (pos + neg + 1);
+  const double trials =
+      (auc * (1 - auc) + 2 / by_chance) /
+      (estimate.std_error * estimate.std_error + 2 / (by_chance * by_chance));
+  const double quantile =
+      student((1 + level) / 2, std::max(std::min(pos, neg) - 1, 1.0));
+  const double pull = quantile * quantile / trials;
+  const double reach = std::sqrt(pull * (auc * (1 - auc) + pull / 4));
+  return {std::clamp((auc + pull / 2 - reach) / (1 + pull), 0.0, auc),
+          std::clamp((auc + pull / 2 + reach) / (1 + pull), auc, 1.0)};
+}
+
+// Of the second AUC less the first. Zou and Donner combine the two AUCs' own
+// limits, here with the correlation that DeLong's three variances imply.
+template <typename Student>
+std::pair<double, double> difference_limits(const AucEstimate& first,
+                                            const AucEstimate& second,
+                                            const AucEstimate& difference,
+                                            double level,
+                                            const Student& student) {
+  if (std::isnan(difference.std_error)) return {kNaN, kNaN};
+  const double a = first.std_error;
+  const double b = second.std_error;
+  const double c = difference.std_error;
+  const double correlation =
+      std::min(a, b) > kTie ? (a * a + b * b - c * c) / (2 * a * b) : 0;
+  const auto reach = [correlation](double x, double y) {
+    return std::sqrt(std::max(x * x + y * y - 2 * correlation * x * y, 0.0));
+  };
+  const auto [low_first, high_first] = score_limits(first, level, student);
+  const auto [low_second, high_second] = score_limits(second, level, student);
+  const double fall =
+      reach(second.value - low_second, high_first - first.value);
+  const double rise =
+      reach(high_second - second.value, first.value - low_first);
+  return {std::max(difference.value - fall, -1.0),
+          std::min(difference.value + rise, 1.0)};
 }
 
 }  // namespace isoroc

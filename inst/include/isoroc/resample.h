@@ -50,6 +50,8 @@ class Stratum {
     return *std::max_element(clusters_.begin(), clusters_.end()) + 1;
   }
 
+  [[nodiscard]] double cases() const { return cases_; }
+
   // The total weight, in cases of the weight that carries the variance. Kish's
   // size would be too large where the rare errors are the heavy cases.
   [[nodiscard]] double effective_size() const {
@@ -202,6 +204,17 @@ class Replicate {
     for (double& multiple : multiples_) multiple = random->exponential();
     pos_cells_->fill_clusters(pos_, multiples_);
     neg_cells_->fill_clusters(neg_, multiples_);
+  }
+
+  // The weight of each class. With `random`, the classes' sizes vary too, as in
+  // a cohort; those of clustered cases do so anyway.
+  [[nodiscard]] Point total(Random* random) const {
+    const auto of = [&](const std::vector<double>& masses, double cases) {
+      const double sum = std::accumulate(masses.begin(), masses.end(), 0.0);
+      const bool is_fixed = random == nullptr || !multiples_.empty();
+      return is_fixed ? sum : sum * (random->gamma(cases) / cases);
+    };
+    return {of(pos_, pos_cells_->cases()), of(neg_, neg_cells_->cases())};
   }
 
   // The error rates of the threshold that the classifier uses at each pc.
