@@ -6,8 +6,16 @@ resampler <- function(cases, stratified) {
   if (is.null(cases$chances)) {
     return(row_resampler(cases, stratified))
   }
+  cases$extra$sample_chance <- cases$chances
   draw <- row_resampler(unweigh_labels(cases), stratified)
-  function() weigh_labels(draw())
+  function() {
+    drawn <- draw()
+    # One that lacks the labels to estimate them by takes the sample's.
+    tryCatch(weigh_labels(drawn), isoroc_degenerate = function(error) {
+      drawn$extra$labelled_prob <- drawn$extra$sample_chance
+      weigh_labels(drawn)
+    })
+  }
 }
 
 row_resampler <- function(cases, stratified) {
