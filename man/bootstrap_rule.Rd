@@ -25,7 +25,7 @@ bootstrap_rule(
   na_rm = FALSE,
   frequency = NULL,
   cluster = NULL,
-  stratified = TRUE,
+  stratified = NULL,
   labelled_prob = NULL,
   ...
 )
@@ -79,8 +79,8 @@ such as the patient. Whole clusters are resampled.}
 \item{stratified}{Whether a resample keeps the number of cases of each class,
 or with \code{cluster} the number of clusters that have only positives, only
 negatives and both. The intervals then take the sample's class mix as
-given. If that mix is itself an estimate, as in a cohort without a stated
-\code{prevalence}, \code{FALSE} allows for it.}
+given. By default it does so only if the rule states a \code{prevalence} and
+every row has a label.}
 
 \item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
 row's known chance of one; a formula of the columns that the chance depends
@@ -118,19 +118,21 @@ one marker leaves fewer patients in the grey zone than another.
 rule that \code{procedure} would give if it knew the population. The estimate is
 the sample's, and the limits are percentiles of the resamples. A resample
 whose rule never gives an answer has its threshold beyond every score, so a
-limit can be infinite. No resample has an error beyond the sample's, so
+limit can be infinite. Every cut in the gap between two scores is the same
+rule, so each resample counts with its whole gap. No resample has an error beyond the sample's, so
 where errors limit a zone, its outer limit moves out to the next error. If
 there is none that side is open, as is usual for a sensitivity of 90\% with
 15 positives. The abstention's upper limit allows for that move.
 With \code{confidence}, a rule also depends on the number of cases: its limits
 then show only how it varies from sample to sample of this size.
+The AUC has the interval of \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}}.
 \item \code{ppv}, \code{npv}, \code{sensitivity}, \code{specificity} and \code{accuracy} are what this
 very rule delivers on new cases. Each resample's rule does better on that
 resample than on the sample; the mean gap is the optimism, which is taken
 off. The interval is that of \code{\link[=assess]{assess()}} on the sample, stretched by the
 optimism.
-\item A difference in abstention or AUC has percentile limits. The others combine
-the two scores' own limits, with the correlation of their gaps (Zou and
+\item A difference in abstention has percentile limits. The others combine
+the two scores' own limits, with the correlation of their resamples (Zou and
 Donner, 2008).
 }
 }

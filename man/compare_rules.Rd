@@ -91,9 +91,9 @@ A cascade is compared by its answers, with another or with a two-class rule;
 \code{\link[=assess]{assess()}} gives what each costs.
 
 Two rules on different scores also get the difference of their AUCs, as the
-\code{metric} \code{"auc"}. It has DeLong's paired interval, which extends to weights
-and clusters as in \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}}. That needs every case
-by itself, so a database table gets none.
+\code{metric} \code{"auc"}. Its limits combine those of \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}} by Zou
+and Donner's formula, with DeLong's correlation. That needs every case by
+itself, so a database table gets none.
 
 With \code{labelled_prob}, the labels of the rows that got the same answers from
 both rules stand for those rows. If they have no label, only the differences

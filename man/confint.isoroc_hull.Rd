@@ -4,7 +4,7 @@
 \alias{confint.isoroc_hull}
 \title{A confidence interval for the AUC}
 \usage{
-\method{confint}{isoroc_hull}(object, parm = "auc", level = 0.95, method = "delong", ...)
+\method{confint}{isoroc_hull}(object, parm = "auc", level = 0.95, method = "score", ...)
 }
 \arguments{
 \item{object}{A hull, or a \link[=isoroc_set]{set} of hulls.}
@@ -13,27 +13,38 @@
 
 \item{level}{The confidence level.}
 
-\item{method}{\code{"delong"} for limits at equal distances from the AUC, cut off
-at 0 and 1. \code{"logit"} takes the same standard error to the log odds of the
-AUC.}
+\item{method}{\code{"score"}; \code{"delong"} for limits at equal distances from the
+AUC, as \code{pROC::ci.auc()} gives them; or \code{"logit"}, which takes the same
+standard error to the log odds of the AUC.}
 
 \item{...}{Must be empty.}
 }
 \value{
 A matrix of the lower and the upper limit, with the row \code{"auc"}; for
 a set, with a row for each member. An AUC of 0 or 1, or a constant score,
-has no variance to estimate: both limits are then \code{NA}, with a warning.
+has no variance to estimate: \code{"delong"} and \code{"logit"} then give \code{NA}, with a
+warning.
 }
 \description{
-DeLong's interval for the area under the ROC curve, as \code{pROC::ci.auc()} gives
-it. Its coverage is asymptotic.
+An interval for the area under the ROC curve, from DeLong's variance. Its
+coverage is asymptotic, and simulated for small samples.
 }
 \details{
+The default, \code{"score"}, also holds for few cases, a high AUC and separated
+classes. It is Wilson's interval for a share \eqn{A}, the AUC, of
+\deqn{n = (A (1 - A) + 2 / m) / (V + 2 / m^2)} trials. \eqn{V} is DeLong's
+variance, and \eqn{m = 3 P N / (P + N + 1)} is the number of trials that an
+AUC of one half is worth, with \eqn{P} positives and \eqn{N} negatives. The
+quantile is Student's, with \eqn{\min(P, N) - 1} degrees of freedom. With
+weights or clusters, \eqn{P} and \eqn{N} are Kish's effective numbers of
+units. This is the package's own interval, and tends to DeLong's in large
+samples. Reports, comparisons and the bootstrap use it.
+
 Frequency weights count as that many cases. With other weights each row is
 one case, whose term is weighted. With \code{cluster}, each cluster's terms are
-added up before they are squared, and the quantile is Student's, with one
-degree of freedom fewer than there are clusters. Reports give the same
-interval. Cases in one of a database's bins count as tied. A database's hull
+added up before they are squared; \code{"delong"} and \code{"logit"} then have one
+degree of freedom fewer than there are clusters. Chances of a label count as
+known, even if they were estimated. Cases in one of a database's bins count as tied. A database's hull
 keeps no row's own weight, so its weights must be frequencies.
 }
 \section{Coverage}{
@@ -59,7 +70,7 @@ The script is \code{tools/simulations/bootstrap.R}, in the package's sources.
 \examples{
 hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi), positive = "Yes")
 confint(hulls[["glu"]])
-confint(hulls, method = "logit")
+confint(hulls, method = "delong")
 }
 \references{
 DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988).

@@ -111,8 +111,8 @@ probabilities that hold at \code{prevalence}.}
 It is then printed and drawn as net benefit.}
 
 \item{prevalence}{The share of positives, for net benefit and for
-\code{selection = "calibrated"}. By default it is that of the data. Either way
-it is taken as known, and the band does not allow for its error.}
+\code{selection = "calibrated"}. By default it is that of the data. State it
+for a case-control sample. A stated one is taken as known.}
 
 \item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
 row's known chance of one; a formula of the columns that the chance depends
@@ -189,7 +189,9 @@ curve, it finds differences that are not there.
 
 Each class is resampled apart, with its size fixed. With \code{cluster}, each
 cluster gets a random weight instead, and the band is about the rows of new
-clusters.
+clusters. Net benefit also depends on the prevalence. Unless that is stated,
+each replicate scales each class by a gamma variate with the class's size as
+its shape, so the limits of net benefit allow for chance in the prevalence.
 
 No band has a finite-sample proof. The bootstrap is asymptotically valid for
 labels, frozen rules and probabilities; for the other subjects the evidence

@@ -19,7 +19,7 @@
 
 \item{prevalence}{A prevalence at which to read PC(+) back as ratios
 \code{cost_fn / cost_fp}, or as risk thresholds. For net benefit the default is
-the band's own.}
+the band's own. Any other is taken as known.}
 
 \item{...}{Must be empty.}
 }
