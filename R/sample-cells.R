@@ -1,14 +1,6 @@
 # A sample as the cells that the core resamples for a band.
 
-# The rows with a label, each of which is an independent unit or, with frequency
-# weights, that many.
-labelled_units <- function(cases) {
-  cases <- labelled_only(cases)
-  has_copies <- is_weighted(cases) && is.null(cases$extra$cluster)
-  if (has_copies) one_row_each(cases) else cases
-}
-
-# Those rows as if there had been no others, so that only their weights are left
+# The labelled rows as if there had been no others, so that only their weights are left
 # of the labelling.
 as_complete_sample <- function(cases) {
   cases <- labelled_units(cases)

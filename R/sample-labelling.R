@@ -158,6 +158,33 @@ labelled_only <- function(cases) {
   cases
 }
 
+# The rows with a label, each of which is an independent unit or, with frequency
+# weights, that many.
+labelled_units <- function(cases) {
+  cases <- labelled_only(cases)
+  has_copies <- is_weighted(cases) && is.null(cases$extra$cluster)
+  if (has_copies) one_row_each(cases) else cases
+}
+
+# A row that counts many cases comes apart.
+one_row_each <- function(cases) {
+  plain <- unweigh_labels(cases)
+  if (!has_frequencies(plain)) {
+    return(cases)
+  }
+  counts <- plain$weights
+  if (sum(counts) > 1e8) {
+    abort_isoroc(
+      "Here each case needs a row, and there is a limit of 100,000,000.",
+      i = "Random folds need that, and so do unequal chances of a label."
+    )
+  }
+  cases$weights <- if (is_weighted(cases)) cases$weights / counts
+  cases["own_weights"] <- list(NULL)
+  cases$own_sampling <- if (is_weighted(cases)) "cases"
+  slice_cases(cases, rep(seq_along(counts), counts))
+}
+
 drop_unlabelled <- function(cases) {
   unlabelled <- cases$unlabelled
   if (!any(unlabelled)) {

@@ -180,22 +180,3 @@ hold_out <- function(cases, rows) {
   }
   list(hull = quiet_hull(design), tally = tally_cases(slice_cases(cases, rows)))
 }
-
-# A row that counts many cases comes apart.
-one_row_each <- function(cases) {
-  plain <- unweigh_labels(cases)
-  if (!has_frequencies(plain)) {
-    return(cases)
-  }
-  counts <- plain$weights
-  if (sum(counts) > 1e8) {
-    abort_isoroc(
-      "Here each case needs a row, and there is a limit of 100,000,000.",
-      i = "Random folds need that, and so do unequal chances of a label."
-    )
-  }
-  cases$weights <- if (is_weighted(cases)) cases$weights / counts
-  cases["own_weights"] <- list(NULL)
-  cases$own_sampling <- if (is_weighted(cases)) "cases"
-  slice_cases(cases, rep(seq_along(counts), counts))
-}
