@@ -12,6 +12,8 @@ reference:
       - confint.isoroc_hull
       - autoplot.isoroc_hull
       - isoroc_set
+      - isoroc_labels
+      - event_by
   - title: Design a rule
     contents:
       - rule_reliable

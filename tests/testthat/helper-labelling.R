@@ -34,13 +34,20 @@ binormal_strata <- function() {
   data.frame(s, y = seq_along(s) > 14000, p = ifelse(s > 1.2, 0.6, 0.1))
 }
 
-# Each cluster has `rows` copies of one case, which are labelled one by one.
-draw_labels <- function(population, n, rows = 1) {
+# Each cluster has `rows` copies of one case, which are labelled one by one. A
+# `stratified` sample has its share of every stratum, rounded up.
+draw_labels <- function(population, n, rows = 1, stratified = FALSE) {
   id <- rep(seq_len(n / rows), each = rows)
   drawn <- sample(nrow(population), n / rows, TRUE)
   data <- vctrs::vec_slice(population, drawn[id])
   data$id <- id
-  data$y[runif(n) > data$p] <- NA
+  lot <- runif(n)
+  if (stratified) {
+    size <- ave(lot, data$p, FUN = length)
+    lot <- ave(lot, data$p, FUN = rank) / size
+    data$p <- ceiling(size * data$p) / size
+  }
+  data$y[lot > data$p] <- NA
   data
 }
 
@@ -63,8 +70,9 @@ misses_sensitivity <- function(answers, rows) {
 }
 
 labelling_settings <- function(confidence) {
-  setting <- function(population, misses, design, rows = 1) {
-    list(population = population, misses = misses, design = design, rows = rows)
+  setting <- function(population, misses, design, ...) {
+    draw <- function(n) draw_labels(population, n, ...)
+    list(population = population, misses = misses, design = design, draw = draw)
   }
   for_ppv <- function(hull) rule_reliable(hull, 0.9, confidence = confidence)
   for_sensitivity <- function(hull) {
@@ -89,7 +97,8 @@ labelling_settings <- function(confidence) {
     `PPV, errors seldom labelled, as weights` = setting(
       hidden_errors(0.02),
       misses_ppv,
-      \(data) for_ppv(by_weights(data))
+      \(data) for_ppv(by_weights(data)),
+      stratified = TRUE
     ),
     `PPV, clusters` = setting(
       hidden_errors(0.2),
@@ -105,7 +114,8 @@ labelling_settings <- function(confidence) {
     `sensitivity, positives seldom labelled, as weights` = setting(
       hidden_positives(),
       misses_sensitivity,
-      \(data) for_sensitivity(by_weights(data))
+      \(data) for_sensitivity(by_weights(data)),
+      stratified = TRUE
     ),
     `sensitivity by money` = setting(
       hidden_money(),
@@ -152,8 +162,7 @@ labelling_settings <- function(confidence) {
 labelling_miss_rate <- function(setting, n, samples) {
   population <- setting$population
   mean(replicate(samples, {
-    data <- draw_labels(population, n, setting$rows)
-    rule <- suppressWarnings(setting$design(data))
+    rule <- suppressWarnings(setting$design(setting$draw(n)))
     !is.na(glance(rule)$confidence) &&
       setting$misses(predict(rule, population), population)
   }))
