@@ -8,6 +8,7 @@
 lazy_hulls <- function(spec, data) {
   check_not_censored(rlang::quo_text(spec$columns$truth))
   table <- open_table(data)
+  check_lazy_labelling(spec, table$sample)
   columns <- select_cases(spec, table$sample)
   source <- lazy_source(spec, table, columns, dplyr::group_vars(data))
   merged <- merge_cases(spec, source, max_rows() %/% 4)

@@ -118,6 +118,11 @@ as.logical.isoroc_event <- function(x, ...) vctrs::field(x, "outcome")
 #' @export
 as.character.isoroc_event <- function(x, ...) format(x)
 
+#' @export
+summary.isoroc_event <- function(object, ...) {
+  summary(factor(format(object), c("FALSE", "TRUE", "censored")))
+}
+
 #' @importFrom vctrs vec_ptype_abbr
 #' @export
 vec_ptype_abbr.isoroc_event <- function(x, ...) "event"

@@ -161,10 +161,10 @@ upper_half <- function(x, weights) {
 }
 
 # Where nearly all cases have the event early, the few others may all be
-# censored. That is no reason to refuse, nor to cut.
+# censored, as may a short run by chance. That is no reason to refuse, or to cut.
 follow_up_step <- function(rows, columns) {
-  lost <- function(part) stats::weighted.mean(part$unlabelled, part$weights)
-  share <- lost(rows)
+  lost <- function(part) sum(part$weights[part$unlabelled])
+  share <- lost(rows) / sum(rows$weights)
   above <- clearest_step(
     columns,
     rows$weights * (rows$unlabelled - share),
@@ -173,11 +173,14 @@ follow_up_step <- function(rows, columns) {
   )
   parts <- if (!is.null(above)) list(rows[!above, ], rows[above, ])
   short <- Filter(Negate(reaches_horizon), parts)
-  if (any(vapply(short, lost, 0) > 0.25)) {
-    abort_follow_up(sprintf(
-      "for %s with like scores",
-      count_of(nrow(short[[1]]), "row")
-    ))
+  for (part in short) {
+    if (lost(part) > max(20, sum(part$weights) / 4)) {
+      abort_follow_up(paste(
+        "for",
+        count_of(nrow(part), "row"),
+        "of like scores"
+      ))
+    }
   }
   if (length(short) == 0) above
 }

@@ -39,6 +39,18 @@ read_labelling <- function(selection, data) {
   )
 }
 
+# A database sends merged rows, from which no chance can be fitted.
+check_lazy_labelling <- function(spec, sample) {
+  selection <- spec$columns$labelled_prob
+  formula <- if (!is_unset(selection)) selected_formula(selection, sample)
+  if (length(all.vars(formula)) > 0) {
+    abort_isoroc(
+      "A formula for `labelled_prob` needs each case, not a database's counts.",
+      i = "Fetch its columns, the truth and the score with `dplyr::collect()`."
+    )
+  }
+}
+
 # The terms of a formula, as a matrix with a row for each of the data's.
 read_terms_matrix <- function(formula, data) {
   columns <- intersect(all.vars(formula), names(data))
@@ -257,14 +269,16 @@ check_even_by_score <- function(cases, scores, name, counts) {
   edges <- unique(edges)
   bin <- findInterval(scores, edges, left.open = TRUE) + 1L
   total <- function(x) sum_by(counts * x, bin, length(edges) + 1L)
-  where <- paste(c("the lower", "the middle", "the higher"), "scores")
-  where <- where[
-    findInterval(seq_len(length(edges) + 1) / (length(edges) + 2), 1:2 / 3) + 1
-  ]
+  ends <- round(100 * c(0, cumsum(total(1))) / sum(total(1)))
   check_even_labels(
     total(1),
     total(!cases$unlabelled),
-    sprintf("among %s of `%s`", where, name),
+    sprintf(
+      "in percentiles %d to %d of `%s`",
+      ends[-length(ends)],
+      ends[-1],
+      name
+    ),
     cases$extra$cluster
   )
 }

@@ -20,6 +20,12 @@ labelled_rows <- function(spec, formula, data) {
     score = list(row = seq_len(nrow(data))),
     extra = read_extras(spec, data)
   )
+  if (inherits(given$truth[[1]], "isoroc_event")) {
+    abort_isoroc(
+      "A scorer cannot be fitted here to outcomes that may be censored.",
+      i = "Fit a survival model, and give its scores on new rows to `roc_hull()`."
+    )
+  }
   cases <- weigh_labels(complete_cases(read_cases(spec, given)))
   check_both_classes(cases)
   cases$columns <- list(truth = names(given$truth), score = ".score")

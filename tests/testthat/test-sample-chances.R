@@ -44,6 +44,7 @@ test_that("event_by() knows an outcome wherever the times settle it", {
   expect_identical(as.logical(y), c(TRUE, TRUE, FALSE, FALSE, NA, NA, NA))
   expect_identical(format(y)[4:6], c("FALSE", "censored", NA))
   expect_identical(which(is.na(y)), 6:7)
+  expect_equal(unname(summary(y)), c(2, 2, 1, 2))
   expect_identical(c(y[1:2], y[-(1:2)]), y)
   expect_error(c(y, event_by(times, 4)))
 
@@ -59,6 +60,7 @@ test_that("event_by() knows an outcome wherever the times settle it", {
   expect_refusal(assess(cut_rule(), data, times), "event_by")
   expect_refusal(roc_hull(data, y, score), "2 rows have a missing value")
   expect_refusal(roc_hull(data, y, score, labelled_prob = ~1), "takes no")
+  expect_refusal(fit_classifier(y ~ score, data, identity), "survival model")
 })
 
 test_that("each zone's risk is that of survfit(), with like limits", {
@@ -209,6 +211,14 @@ test_that("labels that cannot speak for all rows are refused", {
   expect_refusal(assess(rule, data, y, labelled_prob = ~site), never)
   expect_refusal(assess(rule, data, y, labelled_prob = chance), never)
   expect_refusal(roc_hull(data, y, score, labelled_prob = ~score), never)
+})
+
+test_that("a database refuses to estimate chances, and uneven labels", {
+  table <- upload(local_connection(), verified_sample())
+  rule <- cut_rule()
+  expect_refusal(assess(rule, table, y, labelled_prob = ~site), "collect")
+  expect_refusal(roc_hull(table, y, score, labelled_prob = ~site), "collect")
+  expect_refusal(assess(rule, table, y, labelled_prob = ~1), "in the zone")
 })
 
 test_that("an assessment counts the labels that each zone lacks", {
