@@ -93,6 +93,7 @@ assessed_caveats <- function(x) {
         )[length(unlabelled) > 0]
       )
     },
+    describe_fitted_chances(x),
     unused_prevalence_note(sample),
     if (isTRUE(count_clusters(x) < 20)) {
       "With so few clusters the intervals are rough."
@@ -164,7 +165,8 @@ assessment_methods <- function(x) {
   method(c(
     if (has_some_labels(x)) {
       say(c(
-        "Each labelled {case} was weighted by the inverse of its known chance",
+        "Each labelled {case} was weighted by the inverse of its",
+        if (has_fitted_chances(x)) "estimated chance" else "known chance",
         "of getting a label, and the weights were scaled to each zone's total."
       ))
     },

@@ -93,10 +93,6 @@ count_of_cases <- function(rules, cases) {
   )
 }
 
-inputs_of <- function(cases) {
-  cases$inputs %||% lapply(cases$scores, function(x) new_table(score = x))
-}
-
 # The rule, with the names that its columns have in the new data.
 on_columns <- function(rule, score, truth) {
   if (has_one_score(rule)) {
@@ -160,8 +156,6 @@ join_cases <- function(parts) {
   cases$inputs <- do.call(c, lapply(unname(parts), inputs_of))
   cases
 }
-
-zone_columns <- function(n) c("zone", sprintf("zone_%d", seq_len(n)[-1]))
 
 # The count's sample, with its numbers of `rows` and of those `labelled` in an
 # audit, its total `weight`, and any further fields. Sums of `expected` counts

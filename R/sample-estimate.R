@@ -79,3 +79,5 @@ number_clusters <- function(cluster) {
 estimate_ratios <- function(sample, stacks, level) {
   cpp_estimates(sample$units, stacks, (1 - level) / 2, sample$clusters %||% 0)
 }
+
+zone_columns <- function(n) c("zone", sprintf("zone_%d", seq_len(n)[-1]))

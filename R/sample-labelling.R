@@ -1,14 +1,4 @@
-# Why some cases have no label, and what the labelled ones then stand for. The
-# sample's `labelling` is:
-#
-# * "known": each row's chance of a label is in a column.
-# * "estimated": that chance depends on the columns of a formula.
-# * "censored": the truth is an event by some time, and follow-up may end first.
-# * "chance": the user says that labels are missing by chance alone.
-# * "unexplained": the user only asked to drop such rows.
-labellings <- c("known", "estimated", "censored", "chance", "unexplained")
-
-labelling_of <- function(x) sample_of(x)$labelling
+# Reads why some cases have no label, and weighs the others to stand for them.
 
 # From the argument: the `labelling`, the column or formula that it is
 # `labelled_by`, and the `extra` columns that the cases need for it.

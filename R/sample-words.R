@@ -119,6 +119,8 @@ describe_labelling <- function(x) {
         "Each {case} had the known chance of a label in %s.",
         by
       )),
+      estimated = ,
+      censored = describe_fitted_chances(x),
       chance = caveat("Labels are taken to be missing by chance alone."),
       unexplained = caveat(
         "The figures are biased if the unlabelled rows differ from the rest."
@@ -130,6 +132,25 @@ describe_labelling <- function(x) {
       )
     },
     lacking_caveat(x)
+  )
+}
+
+describe_fitted_chances <- function(x) {
+  sample <- sample_of(x)
+  switch(
+    sample$labelling %||% "none",
+    estimated = caveat(
+      "The chance of a label was estimated by logistic regression, and is",
+      sprintf(
+        "taken to depend only on the score and on %s.",
+        visible(sample$labelled_by)
+      )
+    ),
+    censored = caveat(
+      sprintf("Outcomes are by time %s.", format(sample$horizon)),
+      "Censoring is allowed for by Kaplan-Meier weights, and is taken to say",
+      "nothing about the outcome among like scores."
+    )
   )
 }
 

@@ -8,7 +8,7 @@
 #   chances of a label.
 # * `clusters`: their number, if the rows come in clusters.
 # * `stacked`: the name of a column that shows that cases are repeated.
-# * `labelling`, `labelled_by`: see sample-labelling.R. With them come the
+# * `labelling`, `labelled_by`: see `labellings`. With them come the
 #   numbers of `rows` and of those `labelled`, and the `horizon` of an event.
 # * `lacking`: the rows of a pathway that lack a later score.
 new_sample <- function(
@@ -85,3 +85,19 @@ gather_sample <- function(x) {
   }
   x
 }
+
+inputs_of <- function(cases) {
+  cases$inputs %||% lapply(cases$scores, function(x) new_table(score = x))
+}
+
+# Why some cases have no label, and what the labelled ones then stand for. The
+# sample's `labelling` is:
+#
+# * "known": each row's chance of a label is in a column.
+# * "estimated": that chance depends on the columns of a formula.
+# * "censored": the truth is an event by some time, and follow-up may end first.
+# * "chance": the user says that labels are missing by chance alone.
+# * "unexplained": the user only asked to drop such rows.
+labellings <- c("known", "estimated", "censored", "chance", "unexplained")
+
+labelling_of <- function(x) sample_of(x)$labelling
