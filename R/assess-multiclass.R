@@ -14,6 +14,7 @@ glance.isoroc_multiclass_assessment <- function(x, ...) {
   ids <- rlang::set_names(intersect(ids, x$metrics$metric))
   new_table(
     n = x$sample$weight,
+    !!!if (has_positive_class(x$rule)) as.list(answer_counts(x)),
     !!!lapply(ids, estimate_of, assessment = x),
     n_dropped = x$n_dropped
   )

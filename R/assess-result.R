@@ -26,6 +26,7 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   }
   assessment$level <- level
   assessment$n_dropped <- count$n_dropped
+  assessment$n_unmatched <- count[["n_unmatched"]]
   assessment$sample <- counted_sample(
     count,
     unlabelled_zones = unlabelled,

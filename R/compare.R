@@ -111,7 +111,7 @@ count_together <- function(x) {
     cases <- join_cases(lapply(members[own], `[[`, "read"))
     count <- count_of_cases(rules[own], cases)
     count$cases <- scored_cases(count$rules, cases)
-    count
+    with_unmatched(count, count_unmatched(x))
   })
 }
 
@@ -173,7 +173,8 @@ new_comparison <- function(counts, level) {
     on_design_data = any(unlist(lapply(counts, is_design))),
     one_score = share_a_score(rules),
     sample = counted_sample(count, unused_prevalence = unused),
-    n_dropped = count$n_dropped
+    n_dropped = count$n_dropped,
+    n_unmatched = counts[[1]][["n_unmatched"]]
   )
 }
 

@@ -32,6 +32,10 @@ count_shortfall <- function(code, quiet) {
       short <<- TRUE
       invokeRestart("muffleWarning")
     },
+    isoroc_degenerate = function(error) {
+      short <<- TRUE
+      tryInvokeRestart("isoroc_answer_nothing")
+    },
     isoroc_message = function(message) {
       if (quiet) invokeRestart("muffleMessage")
     }

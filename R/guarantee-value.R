@@ -50,8 +50,8 @@ warn_if_blocked <- function(name, problem) {
   warn_isoroc(
     sprintf(
       "No value of the %s can be certified together with %s.",
-      metric_label(target),
-      enumerate(vapply(others, describe_target, ""))
+      mark_weighted(metric_label(target), target$metric, problem$conditions),
+      enumerate(describe_targets(others, problem))
     ),
     i = if (is.na(alone)) {
       "Nor can one by itself."

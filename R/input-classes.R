@@ -2,7 +2,7 @@
 # rest of the package such a case is positive if its prediction is right.
 
 # The set of make(cases, about), for each model and group of `data`. The cases
-# have each row's `predicted` class among their extras.
+# have each row's `predicted` and `actual` class among their extras.
 map_predictions <- function(spec, data, make) {
   column <- select_column(data, spec$columns$truth, "truth")
   truth <- read_label_column(data[[column]], column)
@@ -18,12 +18,13 @@ map_predictions <- function(spec, data, make) {
   given$score <- models$scores
   missing <- lapply(Filter(anyNA, models$predicted), is.na)
   cases <- read_cases(spec, given, list(any_classes = TRUE, missing = missing))
-  truth <- recode(truth, labels)
+  truth <- match_labels(levels(truth), labels)[truth]
   scores <- names(models$scores)
   map_models(scores, data_groups(data), function(score, rows) {
     model <- match(score, scores)
     own <- with_models(cases, score)
     own$extra$predicted <- rep_len(models$predicted, model)[[model]]
+    own$extra$actual <- truth
     own$is_positive <- as.raw((own$extra$predicted == truth) %in% TRUE)
     own$truth <- NULL
     own$classes <- list(pos = "right", neg = "wrong")
@@ -31,6 +32,10 @@ map_predictions <- function(spec, data, make) {
     own$columns <- compact(c(own$columns, models$columns[[model]]))
     own <- weigh_labels(complete_cases(own, rows))
     check_some_rows(length(own$is_positive), own$n_dropped)
+    if (is.null(own$columns$probabilities)) {
+      hull <- quiet_hull(own, one_class = TRUE)
+      if (has_both_classes(hull)) warn_if_reversed(hull)
+    }
     about <- about_cases(own)
     about$classes <- NULL
     about$labels <- labels
@@ -105,10 +110,15 @@ read_label_models <- function(spec, data, truth, name) {
     )
   }
   predicted <- Map(read_label_column, .subset(data, columns), columns)
+  given <- unlist(lapply(predicted, levels), use.names = FALSE)
+  # The rule will read predictions, so their spelling of a number is kept.
+  twin <- match(number_text(levels(truth)), number_text(given))
+  levels(truth)[!is.na(twin)] <- given[twin[!is.na(twin)]]
   for (column in columns) {
     check_shared_labels(predicted[[column]], column, truth, name)
+    check_spellings(predicted[[column]], column, truth, name)
   }
-  labels <- unique(c(levels(truth), unlist(lapply(predicted, levels))))
+  labels <- unique(c(levels(truth), given))
   list(
     labels = labels,
     scores = .subset(data, scores),
@@ -126,6 +136,34 @@ check_shared_labels <- function(predicted, column, truth, name) {
       sprintf("`%s` and `%s` have no label in common.", column, name),
       x = sprintf("One has %s, and the other %s.", ours, theirs),
       i = "Spell the classes in the same way in both."
+    )
+  }
+}
+
+# Labels that look alike, such as "a" and "A", are classes of their own only if
+# both columns have them all.
+check_spellings <- function(predicted, column, truth, name) {
+  used <- unique(c(used_levels(truth), used_levels(predicted)))
+  tidied <- tolower(trimws(used, whitespace = "[\\h\\v]"))
+  if (any(tidied == "")) {
+    in_truth <- any(used[tidied == ""] %in% used_levels(truth))
+    abort_isoroc(
+      sprintf("`%s` has a blank label.", if (in_truth) name else column),
+      i = "Make it NA if it is missing, or else give that class a name."
+    )
+  }
+  numbers <- suppressWarnings(as.double(tidied))
+  tidied[!is.na(numbers)] <- format_exact(numbers[!is.na(numbers)])
+  is_shared <- used %in% intersect(levels(truth), levels(predicted))
+  is_odd <- vctrs::vec_duplicate_detect(tidied) &
+    (!is_shared | used != trimws(used))
+  if (any(is_odd)) {
+    alike <- enumerate(quoted(used[tidied == tidied[is_odd][[1]]]))
+    abort_isoroc(
+      sprintf("`%s` and `%s` have labels that look alike.", name, column),
+      x = sprintf("They include %s.", alike),
+      i = "If they are one class, spell it in one way.",
+      i = "If not, make both columns factors with all the classes as levels."
     )
   }
 }

@@ -49,5 +49,17 @@ match_labels <- function(text, labels, spellings = NULL) {
     spellings <- lapply(labels, spellings_of, NULL)
   }
   places <- c(seq_along(labels), rep(seq_along(spellings), lengths(spellings)))
-  places[match(text, c(labels, unlist(spellings)))]
+  known <- c(labels, unlist(spellings))
+  found <- match(text, known)
+  if (anyNA(found)) {
+    lost <- is.na(found)
+    found[lost] <- match(number_text(text[lost]), number_text(known))
+  }
+  places[found]
+}
+
+# factor() writes 100000 as "1e+05". This gives such a label in one form.
+number_text <- function(text) {
+  is_short <- grepl("^-?[0-9]([.][0-9]+)?e[+][0-9]{2}$", text)
+  replace(text, is_short, sprintf("%.0f", as.double(text[is_short])))
 }

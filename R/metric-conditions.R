@@ -122,8 +122,8 @@ describe_weighting <- function(rule) {
   metrics <- unlist(lapply(rule[["goal"]]$targets, `[[`, "metric"))
   if (any(is_cost_weighted(metrics, rule[["conditions"]]))) {
     caveat(say(c(
-      "The targets are skew-sensitive: each {case} counts by the cost of",
-      "getting it wrong, but not in the predictive values."
+      "In a cost-weighted target each {case} counts by the cost of getting it",
+      "wrong. The predictive values are not weighted."
     )))
   }
 }

@@ -314,9 +314,14 @@ half_plane <- function(target, resolved) {
   )
 }
 
-# Such as "precision at least 95%".
-describe_target <- function(target) {
-  paste(metric_label(target), describe_bound(target))
+# Such as "precision at least 95%". The `conditions` may make it cost-weighted.
+describe_target <- function(target, conditions = NULL) {
+  label <- mark_weighted(metric_label(target), target$metric, conditions)
+  paste(label, describe_bound(target))
+}
+
+describe_targets <- function(targets, x) {
+  vapply(targets, describe_target, "", x[["conditions"]])
 }
 
 describe_bound <- function(target) {

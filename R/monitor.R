@@ -181,6 +181,7 @@ new_monitor <- function(count, periods, allowance, as_designed, confidence) {
     n = round(sum(periods$cases)),
     n_labelled = round(sum(periods$labels$weight)),
     n_dropped = count$n_dropped,
+    n_unmatched = count[["n_unmatched"]],
     confidence = confidence
   )
 }

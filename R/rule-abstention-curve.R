@@ -57,7 +57,7 @@ sketch_of <- function(rule) {
       i = if (has_design(rule)) {
         "A rule file leaves it out; `saveRDS()` keeps it."
       } else {
-        "Give `rule_chow()` a `hull`."
+        sprintf("Give `rule_%s()` a `hull`.", rule$goal$method)
       }
     )
 }

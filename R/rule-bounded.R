@@ -34,7 +34,9 @@
 #' @param confidence The confidence with which the limit, and any targets with
 #'   it, must hold on new data; or `NULL`.
 #' @param pos,neg [Targets][targets] to meet within the budget, or `NULL` for
-#'   none.
+#'   none. With unequal costs a bare number is refused: say [iso_ppv()] or
+#'   [iso_npv()] for a share of the answers, or [iso_precision()] for one that
+#'   is cost-weighted.
 #' @param randomize `FALSE` searches all pairs of real thresholds. `TRUE` also
 #'   allows deciding one segment of the hull at random, which can use a limit
 #'   in full.
@@ -74,7 +76,23 @@ rule_max_abstention <- function(
     )
   }
   conditions <- member_conditions(prevalence, cost_fp, cost_fn)
+  if (!has_equal_costs(conditions)) {
+    Map(check_named_metric, list(pos, neg), sides, c("iso_ppv", "iso_npv"))
+  }
   design_rules(hull, goal, conditions, confidence, randomize, step, joint)
+}
+
+# The costs are there to price errors, and may not be meant for the target.
+check_named_metric <- function(targets, side, plain) {
+  bare <- Find(is.numeric, if (is.list(targets)) targets else list(targets))
+  if (!is.null(bare) && !inherits(targets, "isoroc_target")) {
+    calls <- sprintf("`%s = %s(%s)`", side, c(plain, "iso_precision"), bare)
+    abort_isoroc(
+      sprintf("With unequal costs, `%s = %s` is ambiguous.", side, bare),
+      i = paste(calls[[1]], "asks that this share of those answers be right."),
+      i = paste(calls[[2]], "counts each case by the cost of getting it wrong.")
+    )
+  }
 }
 
 #' @rdname rule_max_abstention

@@ -7,11 +7,17 @@
 #   thresholds; or else why it is not attained.
 # * `reach`, `needed`: then the best value within reach, and the cases that it
 #   would take, judged from these `size`.
+# * `unseen`: no design case is of the class that it is about.
 # * `risk`: its share of the chance that the certificate is wrong. The claims
 #   that were `tested` have equal ones, as in problem.h.
 new_claims <- function(rule, metric, value, status, ..., tested = TRUE) {
   claims <- utils::modifyList(
-    list(side = NA_character_, answer = NA_integer_, needed = NA_real_),
+    list(
+      side = NA_character_,
+      answer = NA_integer_,
+      needed = NA_real_,
+      unseen = FALSE
+    ),
     list(metric = metric, value = value, status = status, ...)
   )
   claims <- lapply(claims, rep_len, length(value))
@@ -104,7 +110,8 @@ target_table <- function(rule) {
     delivered = claims$delivered,
     delivered_classified = classified,
     met = claims$met,
-    certified = claims$status == "certified"
+    certified = claims$status == "certified",
+    cost_weighted = is_cost_weighted(claims$metric, rule[["conditions"]])
   )
 }
 
@@ -125,7 +132,7 @@ claims_block <- function(rule) {
   table_block(
     compact(rlang::list2(
       !!word("Answer") := replace(answers, is.na(claims$answer), "all"),
-      Target = vapply(targets, describe_target, ""),
+      Target = describe_targets(targets, rule),
       `In this sample` = if (has_design(rule)) delivered,
       `On new data` = if (certified) claims$status
     )),
@@ -139,7 +146,7 @@ describe_claimed <- function(rule, keep = is_attained) {
   claims <- claims_of(rule)
   targets <- claimed_targets(claims[keep(claims) & !is.na(claims$side), ], rule)
   if (length(targets) > 0) {
-    text <- vapply(targets, describe_target, "")
+    text <- describe_targets(targets, rule)
     enumerate(paste0(text, for_zones(targets, rule$about)), max = Inf)
   }
 }

@@ -16,9 +16,13 @@
 #'     `iso_specificity()` and `iso_ppv()` the greatest sensitivity. A metric
 #'     that suits either side is about the positive answers.
 #'
-#'   Ties go to the fewest errors, and then to the fewest positive answers. If a
-#'   target is out of reach, a warning of class `isoroc_unattainable` says so,
-#'   and every case gets the other answer.
+#'   Ties go to the fewest errors, and then to the fewest positive answers. The
+#'   rule says if there was a tie, and if it gives every case the same answer.
+#'
+#'   A target that cannot be met or certified is an error, which gives the best
+#'   value within reach, also as its field `reach`. In a set, that member is
+#'   left out with a warning. A fold or a resample counts as one that fell
+#'   short, and answers nothing.
 #' @param confidence The confidence with which a target must hold on new data,
 #'   or `NULL`.
 #' @inheritParams rule_reliable
@@ -55,7 +59,46 @@ rule_cutoff <- function(
     )
   }
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  design_rules(hull, goal, conditions, confidence, FALSE, step, joint)
+  n_joint <- count_joint(joint, hull, confidence)
+  request <- new_request(goal, conditions, confidence, FALSE, step, n_joint)
+  map_problems(hull, request, design_cutoff)
+}
+
+design_cutoff <- function(problem) {
+  shortfall <- NULL
+  rule <- withCallingHandlers(
+    design_rule(problem),
+    isoroc_unattainable = function(warning) {
+      shortfall <<- warning
+      invokeRestart("muffleWarning")
+    }
+  )
+  if (is.null(shortfall)) {
+    for (text in describe_one_answer(rule)) {
+      rlang::inform(text, class = "isoroc_message")
+    }
+    return(rule)
+  }
+  withRestarts(
+    abort_no_cutoff(rule, shortfall),
+    # For a fold or a resample, which has to count its cases.
+    isoroc_answer_nothing = function() {
+      new_rule(problem$hull, fixed_zones(NA, NA), rule$conditions, rule$goal)
+    }
+  )
+}
+
+abort_no_cutoff <- function(rule, shortfall) {
+  abort_isoroc(
+    sprintf(
+      "No cut-off %s %s.",
+      if (is_certified(rule)) "can be certified for" else "gives",
+      describe_claimed(rule, is_missed)
+    ),
+    shortfall$lines[-1],
+    class = "isoroc_degenerate",
+    fields = list(reach = shortfall$reach)
+  )
 }
 
 cutoff_goal <- function(target) {
@@ -95,10 +138,46 @@ pose_goal.isoroc_goal_cutoff <- function(goal, fields) {
 #' @export
 review_goal.isoroc_goal_cutoff <- function(goal, problem, solution) {
   if (is.null(goal$targets)) {
-    goal
-  } else {
-    review_targets(goal, problem, solution$zones)
+    goal$n_tied <- count_tied_cutoffs(problem, solution$core$resolved$weight)
+    return(goal)
   }
+  # Calling every case positive meets any sensitivity, but certifies no score.
+  if (is_one_rate(goal$targets[[1]]$metric) && is.null(problem$confidence)) {
+    return(goal)
+  }
+  review_targets(goal, problem, solution$zones)
+}
+
+# The number of cuts of least cost, if there are several.
+count_tied_cutoffs <- function(problem, weight) {
+  count_best <- function(cuts) {
+    gain <- weight[[1]] * cuts$tp - weight[[2]] * cuts$fp
+    best <- gain >= max(gain) - 1e-13 * sum(weight * problem$resolved$total)
+    as.double(vctrs::vec_unique_count(cbind(cuts$tp[best], cuts$fp[best])))
+  }
+  tally <- problem$hull$tally
+  tied <- if (length(problem$grid) > 0) {
+    count_best(cpp_counts_at(tally, problem$grid))
+  } else if (count_best(problem$hull$vertices) > 1) {
+    count_best(cpp_curve(tally, 0))
+  }
+  if (isTRUE(tied > 1)) tied
+}
+
+describe_one_answer <- function(rule) {
+  side <- answered_sides(rule$zones)
+  if (length(side) != 1 || length(rule$goal$reach) > 0) {
+    return(NULL)
+  }
+  is_forced <- !all(target_sides(rule$goal$targets) == side)
+  say(
+    if (is_forced) {
+      "Only calling every {case} %s meets the target: the score plays no part."
+    } else {
+      "No cut-off does better than calling every {case} %s, whatever the score."
+    },
+    quoted(zone_names(rule$about)[[side]])
+  )
 }
 
 #' @export
@@ -111,7 +190,7 @@ describe_goal.isoroc_goal_cutoff <- function(goal, rule) {
     target = sprintf(
       "the greatest %s subject to %s",
       if (goal$targets[[1]]$side == "pos") "sensitivity" else "specificity",
-      describe_target(goal$targets[[1]])
+      describe_target(goal$targets[[1]], rule$conditions)
     )
   )
   list(
@@ -122,6 +201,12 @@ describe_goal.isoroc_goal_cutoff <- function(goal, rule) {
         sprintf("The threshold was chosen for %s.", aim),
         cite = if (goal$criterion == "youden") "Youden, 1950"
       ),
+      caveat(describe_one_answer(rule)),
+      setting(sprintf(
+        "It is one of %s cut-offs that tie: the one with %s.",
+        format_count(goal$n_tied),
+        "the fewest errors, and then the fewest positive calls"
+      )),
       if (has_both_counts(rule)) {
         sprintf(
           "The sensitivity is %s and the specificity %s.",

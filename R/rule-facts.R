@@ -40,6 +40,12 @@ rule_facts <- function(
     ),
     c(
       legend,
+      if (has_positive_class(rule)) {
+        say(
+          "Missed is the share of the %s {cases} that a rule wrongly {rules out}.",
+          quoted(class_names(rule$about)[["pos"]])
+        )
+      },
       if (has_promise(rule)) {
         describe_certified(rule$certificate, "what is certified holds", TRUE)
       }
@@ -108,6 +114,7 @@ rule_cells <- function(rule, summary) {
     rlang::set_names(format_percent(summary$abstention), word("Abstains")),
     PPV = if (binary) format_percent(summary$ppv),
     NPV = if (binary) format_percent(summary$npv),
+    Missed = if (binary) format_percent(1 - summary$sensitivity),
     Accuracy = if (!binary) {
       format_percent(summary$accuracy, rule[["accuracy"]])
     },
@@ -140,5 +147,5 @@ list_targets <- function(rule) {
   targets <- claimed_targets(claims, rule)
   zones <- character(length(targets))
   zones[!is.na(claims$side)] <- for_zones(rule$goal$targets, rule$about)
-  sprintf("Target%s: %s.", zones, vapply(targets, describe_target, ""))
+  sprintf("Target%s: %s.", zones, describe_targets(targets, rule))
 }

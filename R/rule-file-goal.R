@@ -39,6 +39,7 @@ goal_schema <- function() {
     extra_costs = numbers(c("tp", "tn", "up", "un"), in_range("finite")),
     limit = numbers(c("abstention", "cost_classified"), amount, absent = TRUE),
     criterion = one_of(c("cost", "youden", "target")),
+    n_tied = in_range("positive"),
     step = in_range("positive"),
     case = "number",
     reach = by_target,

@@ -33,5 +33,9 @@ from_file_2 <- function(json) {
   if (is.list(json) && is.list(json[["members"]])) {
     json$members <- lapply(json$members, from_file_2)
   }
+  json <- add_keys(json, list(n_tied = NULL), "goal")
+  if ("accuracy" %in% names(json)) {
+    json <- add_keys(json, list(actual = NULL), "classes")
+  }
   add_sample_keys(json, after = 2)
 }

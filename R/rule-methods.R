@@ -21,7 +21,7 @@
 #'   same within each class.
 #' * `precision_pos`, `precision_neg`: the precision of each answer, and
 #'   `accuracy`, that of both together. With unequal costs they are
-#'   skew-sensitive; `ppv` and `npv` are the plain predictive values.
+#'   cost-weighted; `ppv` and `npv` are the plain predictive values.
 #' * `cost`: the expected cost of a case, with abstention costs where the rule
 #'   has them. `cost_classified`: the cost of errors for each answered case.
 #' * `case`: 1, 2 or 3, as in [rule_reliable()], if both classes are answered.
@@ -38,7 +38,8 @@
 #' * `metric`, `target`: what was asked of it. `delivered` is that metric on all
 #'   cases, and `delivered_classified` on the answered ones. A zone with several
 #'   targets shows its first; `what = "targets"` has a row for each, with its
-#'   `side`, these four columns, and whether it is `met` and `certified`.
+#'   `side`, these four columns, and whether it is `met`, `certified` and
+#'   `cost_weighted`.
 #' * `threshold_sure`, `chance`: a randomised rule answers with this chance from
 #'   `threshold` to just before `threshold_sure`, and always from there on.
 #' @inherit rule_reliable references

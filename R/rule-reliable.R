@@ -55,7 +55,7 @@
 #' @section Operating conditions:
 #' The metrics depend on prevalence and costs through the skew ratio,
 #' `cost_fp / cost_fn * (1 - prevalence) / prevalence`. With unequal costs,
-#' precision, F and the m-estimate are *skew-sensitive*: each case counts by the
+#' precision, F and the m-estimate are *cost-weighted*: each case counts by the
 #' cost of getting it wrong. The plain predictive values are reported too.
 #' Shares of cases, such as the abstention, are at `prevalence`.
 #'

@@ -25,6 +25,7 @@ file_kind_selective <- function() {
       rlang::rep_named(class_scores, list("numbers")),
       list(status = array_of(one_of(class_statuses))),
       list(reach = "numbers", needed = "numbers"),
+      list(actual = optional(in_range("amount", "numbers"))),
       rlang::rep_named(class_totals, list(in_range("amount", "numbers")))
     ),
     certificate = optional(certificate_schema())
@@ -82,6 +83,7 @@ check_selective_columns <- function(about) {
 }
 
 classes_from_fields <- function(fields, about) {
+  fields <- compact(fields)
   if (any(lengths(fields) != length(about$labels))) {
     stop("Each array of `classes` must have a value for every label.")
   }

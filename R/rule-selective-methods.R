@@ -21,8 +21,9 @@
 #'   `"not certified"`.
 #' * `reach`: the best target that a class which falls short would meet.
 #'   `needed`: about how many cases must be predicted as the class for its own
-#'   target, or for one that is too rare, the fewest that could do. With
-#'   `confidence`, only the three largest that are not certified have these.
+#'   target, or for one that is too rare, the fewest that could do. It is
+#'   `Inf` if more cases will not help. With `confidence`, only
+#'   the three largest that are not certified have these.
 #'
 #' `glance()` has one row: the cases `n`, `n_classes`, `n_classes_answered`, the
 #' `abstention`, the `accuracy` of the answers, the `confidence` if anything is

@@ -14,8 +14,11 @@ precision_problem <- function(hull, value, request, sharers) {
 }
 
 # A `table` with a row for each element of `rows` and of `targets`, and the
-# abstention if they were `uncertified`.
-find_thresholds <- function(cases, rows, targets, request) {
+# abstention if they were `uncertified`. `open` is for an accuracy over labels
+# that these same cases made known.
+find_thresholds <- function(cases, rows, targets, request, open) {
+  all <- list(cases = cases, rows = rows)
+  tested <- if (open) without_first_hits(cases) else all
   confidence <- request$confidence
   weights <- case_weights(cases)
   sizes <- vapply(rows, function(own) sum(weights[own]), 0)
@@ -23,15 +26,16 @@ find_thresholds <- function(cases, rows, targets, request) {
   sharing <- if (is.null(confidence)) {
     wanted
   } else {
-    worth_risk(count_labelled(cases, rows), targets, request)
+    worth_risk(count_labelled(tested$cases, tested$rows), targets, request)
   }
-  problem_of <- function(i) {
-    hull <- quiet_hull(slice_cases(cases, rows[[i]]), one_class = TRUE)
+  problem_of <- function(i, of = tested) {
+    hull <- quiet_hull(slice_cases(of$cases, of$rows[[i]]), one_class = TRUE)
     precision_problem(hull, targets[[i]], request, max(sum(sharing), 1))
   }
   found <- matrix(NA_real_, 4, length(rows))
   solved <- map_progress(which(wanted), "Finding thresholds", function(i) {
-    solve_precision(problem_of(i), sharing[[i]])
+    whole <- problem_of(i, all)
+    solve_precision(whole, sharing[[i]], if (open) problem_of(i) else whole)
   })
   found[, wanted] <- as.double(unlist(solved))
   table <- new_table(
@@ -51,6 +55,10 @@ find_thresholds <- function(cases, rows, targets, request) {
     table$status[failed] <- "not certified"
     table$status[rare] <- "too rare"
     table$needed[rare] <- fewest_cases(targets[rare], request, sum(sharing))
+    short <- vapply(rare, FUN.VALUE = NA, function(i) {
+      is_clearly_short(slice_cases(cases, rows[[i]]), targets[[i]])
+    })
+    table$needed[rare[short]] <- Inf
     failed <- utils::head(failed[order(-sizes[failed])], most_advised)
   }
   for (i in failed) {
@@ -63,19 +71,48 @@ find_thresholds <- function(cases, rows, targets, request) {
   list(table = table, uncertified = 1 - answered)
 }
 
+# A rule answers only the labels that it has seen, so a label's first right
+# answer says nothing of new cases. Given the surest right one of each label,
+# the others are a random sample of all the errors and of some right answers
+# that the rule gives. Those others can be tested.
+without_first_hits <- function(cases) {
+  hits <- which(as.logical(cases$is_positive) & case_weights(cases) > 0)
+  surest_first <- cases$direction[[1]] == "higher"
+  hits <- hits[order(cases$scores[[1]][hits], decreasing = surest_first)]
+  label <- cases$extra$predicted[hits]
+  unit <- case_units(cases)[hits]
+  rest <- set_aside(cases, hits[unit == unit[match(label, label)]])
+  list(cases = rest, rows = list(seq_along(rest$is_positive)))
+}
+
 # The threshold, its gap, and the cases that would be answered without a
 # guarantee.
-solve_precision <- function(problem, has_risk) {
+solve_precision <- function(problem, has_risk, tested) {
   plain <- solve_problem(without_guarantee(problem))
   threshold <- if (!has_risk) {
     NA_real_
   } else if (is.null(problem$confidence)) {
     plain$zones$pos$threshold
   } else {
-    solve_problem(problem)$zones$pos$threshold
+    solve_problem(tested)$zones$pos$threshold
   }
   gap <- gaps_at(problem$hull, threshold)[1, ]
   c(threshold, gap, plain$counts$tp + plain$counts$fp)
+}
+
+# Whether a binomial test refutes the target, for all of a rare class's cases and
+# for the surest half of them.
+is_clearly_short <- function(cases, target) {
+  counts <- case_weights(cases)
+  if (is_weighted(cases)) {
+    counts <- as.double(counts > 0)
+  }
+  scores <- orient(cases$scores[[1]], about_cases(cases))
+  refutes <- function(own) {
+    right <- sum(counts[own & as.logical(cases$is_positive)])
+    stats::pbinom(right, sum(counts[own]), target) < 0.01
+  }
+  refutes(TRUE) && refutes(scores >= sort(scores)[[length(scores) %/% 2 + 1]])
 }
 
 # Whether so many cases would be certified if every one were right.

@@ -139,6 +139,7 @@ claims_of.isoroc_selective_rule <- function(rule) {
     answer = if (overall) NA_integer_ else rows,
     reach = own$reach,
     needed = own$needed,
+    unseen = if (overall) FALSE else (own[["actual"]] %||% NA) %in% 0,
     size = if (overall) sum(classes$predicted) else own$predicted,
     tested = !own$status %in% c("too rare", "never predicted")
   )

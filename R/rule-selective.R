@@ -24,6 +24,11 @@
 #' that it would fail without a single error takes no share.
 #' `vignette("selective")` has the proof. With `cluster` it is approximate.
 #'
+#' A rule from `prediction` answers only the labels that the design data have.
+#' So that an `accuracy` holds for those, its test leaves out the surest right
+#' answer of each label. With many labels that occur once or twice, this
+#' certifies much less.
+#'
 #' @section Classes that are never answered:
 #' These are normal results. The printout and the `status` of
 #' [tidy()][tidy.isoroc_selective_rule] say which they are, and what would help.
@@ -176,7 +181,7 @@ class_targets <- function(precision, labels) {
 #   and the design scores next `below` and `above` that; the cases `predicted` as it,
 #   of those the `answered`, and of those the `right`; its `status`; and,
 #   for some that fall short, the best target within `reach` and the cases
-#   `needed`.
+#   `needed`. `actual` counts the cases that are of the class.
 design_selective <- function(cases, about, request) {
   if (!is.null(request$confidence)) {
     check_certifiable(about, class_weights(cases))
@@ -191,13 +196,17 @@ design_selective <- function(cases, about, request) {
     targets <- request$accuracy
     rows <- list(seq_along(predicted))
   }
-  found <- find_thresholds(cases, unname(rows), targets, request)
+  open <- !is.null(request$accuracy) &&
+    !is.null(request$confidence) &&
+    is.null(about$columns$probabilities)
+  found <- find_thresholds(cases, unname(rows), targets, request, open)
   classes <- vctrs::vec_recycle(found$table, size)
   classes[c("predicted", "answered", "right")] <- count_classes_answered(
     cases,
     classes$threshold,
     about
   )
+  classes$actual <- weigh_by(cases, cases$extra$actual, size)
   classes$status[classes$predicted == 0] <- "never predicted"
   flawless <- classes$right == classes$predicted & classes$right > 0
   classes$status[flawless] <- "always right"

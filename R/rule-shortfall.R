@@ -23,6 +23,9 @@ describe_shortfall <- function(rule) {
   }
   claims <- claims[is_missed(claims), ]
   claims <- claims[order(-claims$size), ]
+  is_unseen <- claims$unseen & claims$status != "never predicted"
+  unseen <- claims[is_unseen, ]
+  claims <- claims[!is_unseen, ]
   of_status <- function(status) claims[claims$status %in% status, ]
   failed <- of_status(c("out of reach", "not certified"))
   overrun <- failed[failed$name == "abstention", ]
@@ -37,6 +40,7 @@ describe_shortfall <- function(rule) {
       rule
     ),
     describe_too_rare(of_status("too rare"), rule),
+    describe_unseen(unseen, rule),
     list_classes(
       "Never predicted:",
       of_status("never predicted"),
@@ -48,8 +52,18 @@ describe_shortfall <- function(rule) {
 
 list_classes <- function(start, claims, rule) {
   if (nrow(claims) > 0) {
-    names <- enumerate(quoted(answer_names(rule)[claims$answer]))
+    names <- quoted(answer_names(rule)[claims$answer])
+    names <- enumerate(names, max = if (length(names) > 20) 3 else 6)
     caveat(start, paste0(names, "."))
+  }
+}
+
+describe_unseen <- function(claims, rule) {
+  if (nrow(claims) > 0) {
+    c(
+      list_classes("Never the true class:", claims, rule),
+      say("Add {cases} of such a class, or give it a target of NA.")
+    )
   }
 }
 
@@ -58,10 +72,11 @@ describe_too_rare <- function(claims, rule) {
     return(NULL)
   }
   by_class <- !anyNA(claims$answer)
+  is_short <- claims$needed == Inf & claims$value < 1
   needed <- min(claims$needed)
   c(
     if (by_class) {
-      list_classes("Too rare to certify:", claims, rule)
+      list_classes("Too rare to certify:", claims[!is_short, ], rule)
     } else {
       caveat(say(
         "The {cases} are too few to certify: the rule gives no {answer}."
@@ -75,9 +90,13 @@ describe_too_rare <- function(claims, rule) {
     } else if (is.finite(needed)) {
       sprintf("The target takes at least %s.", count_cases(needed))
     },
-    if (any(claims$needed == Inf)) "No sample can certify 100%."
+    if (any(claims$value == 1)) "No sample can certify 100%.",
+    if (by_class) list_classes("Too often wrong:", claims[is_short, ], rule),
+    if (any(is_short)) needs_better_model
   )
 }
+
+needs_better_model <- "That takes a better model, or a lower target."
 
 describe_overrun <- function(claim, certificate) {
   budget <- format_preset(claim$value)
@@ -103,9 +122,7 @@ describe_missed <- function(claims, rule) {
   several <- length(targets) > 1
   answer <- claims$answer[[1]]
   label <- quoted(answer_names(rule)[answer])
-  asked <- vapply(targets, FUN.VALUE = "", function(target) {
-    mark_weighted(describe_target(target), target$metric, rule[["conditions"]])
-  })
+  asked <- describe_targets(targets, rule)
   options <- lapply(seq_along(targets), function(i) {
     describe_options(claims[i, ], targets[[i]], rule)
   })
@@ -149,7 +166,9 @@ describe_options <- function(claim, target, rule) {
   } else if (is.na(reach)) {
     "No value is within reach."
   } else {
-    beside <- of_side && answers_given(rule)[[3 - claim$answer]]
+    beside <- of_side &&
+      other_side(claim$side) %in% target_sides(rule$goal$targets) &&
+      answers_given(rule)[[3 - claim$answer]]
     sprintf(
       if (crowded) {
         "The other target leaves no room. Alone, %s is within reach."
@@ -206,7 +225,10 @@ describe_needed <- function(claim, target) {
   } else if (is_perfection(target)) {
     "More data will not help: no sample can certify 100%."
   } else {
-    "More data will not help: every sizeable zone falls clearly short of it."
+    c(
+      "More data will not help: every sizeable zone falls clearly short of it.",
+      needs_better_model
+    )
   }
 }
 

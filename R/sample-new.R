@@ -58,10 +58,11 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
         length(usable$is_positive %||% usable$truth),
         usable$n_dropped
       )
-      measure(
+      result <- measure(
         members[[i]],
         if (isTRUE(spec$audit)) usable else weigh_labels(usable)
       )
+      with_unmatched(result, attr(rows, "lost"))
     })
   })
 }

@@ -180,3 +180,12 @@ hold_out <- function(cases, rows) {
   }
   list(hull = quiet_hull(design), tally = tally_cases(slice_cases(cases, rows)))
 }
+
+# Without the `rows`; of a row that counts many independent cases, without one.
+set_aside <- function(cases, rows) {
+  if (has_frequencies(cases) && !is_clustered(cases)) {
+    cases$weights[rows] <- cases$weights[rows] - 1
+    rows <- rows[cases$weights[rows] == 0]
+  }
+  slice_cases(cases, setdiff(seq_along(cases$is_positive), rows))
+}

@@ -18,6 +18,15 @@ as_prob_metric <- function(f, direction) {
 #' is measured on, so the figure ranks models and is no promise. Design the
 #' final rule on other cases.
 #'
+#' * It is 0 if `pos` or `neg` is out of reach, or if the rule abstains on more
+#'   than `max_abstention`.
+#' * It is `NA`, with a warning, if giving every case the same answer meets a
+#'   target. Noise would then answer as much as any model.
+#' * With `max_abstention` and no target, the share answered is given, and the
+#'   metric is the share of those answers that are right. The rule is that of
+#'   [rule_max_abstention()], or the best point of [risk_coverage()] within the
+#'   budget.
+#'
 #' `cost_curve_area()` is the area under the [cost curve][cost_curve] of two
 #' classes: the least cost, averaged over all operating conditions. It runs from
 #' 0 to 0.25, and less is better.
@@ -26,8 +35,9 @@ as_prob_metric <- function(f, direction) {
 #' @param truth The true classes, as a factor: a column, or for the `_vec()`
 #'   forms a vector.
 #' @param ... For two classes, the column with the event's probability; for
-#'   more, a column for each, in the order of the levels. For the `_vec()` forms
-#'   it must be empty.
+#'   more, a column for each. Columns that are named for their classes, as
+#'   `.pred_` ones are, are read by name, and others in the order of the levels.
+#'   For the `_vec()` forms it must be empty.
 #' @param estimate Those probabilities, as a vector or a matrix.
 #' @param pos,neg For two classes, the [targets] for the event and for the other
 #'   class.
@@ -36,7 +46,9 @@ as_prob_metric <- function(f, direction) {
 #' @param accuracy In place of those, the target as [rule_reliable()] or
 #'   [rule_selective()] takes it.
 #' @param confidence If given, only certified thresholds count.
-#' @param estimator Not used: yardstick passes it to every metric.
+#' @param max_abstention A review budget: the greatest share of cases without an
+#'   answer.
+#' @param estimator Not used: the number of classes decides.
 #' @param na_rm Whether to drop rows with a missing value; otherwise they make
 #'   the result `NA`.
 #' @param event_level Which level of `truth` is the event, `"first"` or
@@ -62,7 +74,7 @@ as_prob_metric <- function(f, direction) {
 #' @usage
 #' share_answered(data, truth, ..., pos = NULL, neg = NULL, precision = NULL,
 #'   accuracy = NULL, confidence = NULL, estimator = NULL, na_rm = TRUE,
-#'   event_level = "first", case_weights = NULL)
+#'   event_level = "first", case_weights = NULL, max_abstention = NULL)
 #' @export
 share_answered <- as_prob_metric(
   direction = "maximize",
@@ -78,8 +90,10 @@ share_answered <- as_prob_metric(
     estimator = NULL,
     na_rm = TRUE,
     event_level = "first",
-    case_weights = NULL
+    case_weights = NULL,
+    max_abstention = NULL
   ) {
+    options <- c("pos", "neg", "precision", "accuracy", "confidence")
     summarise_metric(
       "share_answered",
       share_answered_vec,
@@ -89,7 +103,7 @@ share_answered <- as_prob_metric(
       na_rm = na_rm,
       event_level = event_level,
       case_weights = {{ case_weights }},
-      fn_options = mget(c("pos", "neg", "precision", "accuracy", "confidence"))
+      fn_options = mget(c(options, "max_abstention"))
     )
   }
 )
@@ -107,46 +121,85 @@ share_answered_vec <- function(
   na_rm = TRUE,
   event_level = "first",
   case_weights = NULL,
+  estimator = NULL,
+  max_abstention = NULL,
   ...
 ) {
   check_no_dots(...)
   cases <- metric_cases(truth, estimate, event_level, case_weights)
-  if (is.null(pos %||% neg %||% precision %||% accuracy)) {
+  asked <- list(
+    pos = pos,
+    neg = neg,
+    precision = precision,
+    accuracy = accuracy
+  )
+  has_target <- length(compact(asked)) > 0
+  if (!has_target && is.null(max_abstention)) {
     abort_isoroc(
-      "Give a target: `pos` and `neg`, `precision` or `accuracy`.",
+      "Give `pos` and `neg`, `precision`, `accuracy` or `max_abstention`.",
       i = paste(
         "For a metric set: `yardstick::metric_tweak(\"answered\",",
         "share_answered, accuracy = 0.95)`."
       )
     )
   }
+  if (nlevels(truth) == 2) {
+    check_unused(asked["precision"], "more than two classes")
+  } else {
+    check_unused(asked[sides], "two classes")
+  }
+  budget <- as_share(max_abstention %||% 1, "max_abstention", TRUE, TRUE)
   measure_or_na(cases, na_rm, function() {
-    rule <- if (nlevels(truth) == 2) {
-      check_unused(list(precision = precision), "more than two classes")
-      hull <- metric_hull(cases)
-      rule_reliable(
-        hull,
-        pos,
-        neg,
-        accuracy = accuracy,
-        confidence = confidence
-      )
-    } else {
-      check_unused(list(pos = pos, neg = neg), "two classes")
-      rule_selective(
-        cases$data,
-        "truth",
-        !!cases$scores,
-        precision,
-        accuracy,
-        confidence,
-        weights = !!cases$weights_column,
-        na_rm = TRUE
-      )
+    if (!has_target) {
+      return(accuracy_within(cases, budget, confidence))
     }
+    rule <- metric_rule(cases, asked, confidence)
+    check_needs_model(cases, asked, confidence)
+    missed <- !is.null(pos %||% neg) && any(is_missed(claims_of(rule)))
     # The two classes' shares may not add up to exactly 1.
-    round(1 - glance(rule)$abstention, 12)
+    abstention <- round(glance(rule)$abstention, 12)
+    if (missed || abstention > budget) 0 else round(1 - abstention, 12)
   })
+}
+
+metric_rule <- function(cases, asked, confidence) {
+  asked <- c(compact(asked), list(confidence = confidence))
+  if (length(cases$scores) == 1) {
+    rlang::exec(rule_reliable, metric_hull(cases), !!!asked)
+  } else {
+    on_classes(rule_selective, cases, asked)
+  }
+}
+
+on_classes <- function(verb, cases, asked = NULL) {
+  asked <- c(asked, list(weights = cases$weights_column, na_rm = TRUE))
+  rlang::inject(verb(cases$data, "truth", !!cases$scores, !!!asked))
+}
+
+# The rival is a model that is always sure of the commonest class.
+check_needs_model <- function(cases, asked, confidence) {
+  data <- cases$data <- cases$data[stats::complete.cases(cases$data), ]
+  weights <- as.double(data[["case_weights"]] %||% 1)
+  sizes <- sum_by(weights, as.integer(data$truth), nlevels(data$truth))
+  commonest <- as.double(seq_along(cases$scores) == which.max(sizes))
+  cases$data[cases$scores] <- as.list(commonest)
+  if (answers_any(metric_rule(cases, asked, confidence))) {
+    abort_degenerate(paste(
+      "Giving every case the same answer meets a target, so noise would do as",
+      "well as any model. Ask for more than the share of that class."
+    ))
+  }
+}
+
+accuracy_within <- function(cases, budget, confidence) {
+  if (length(cases$scores) == 1) {
+    hull <- metric_hull(cases)
+    rule <- rule_max_abstention(hull, budget, confidence = confidence)
+    return(glance(rule)$accuracy)
+  }
+  check_unused(list(confidence = confidence), "a target, or two classes")
+  curve <- tidy(on_classes(risk_coverage, cases))
+  1 - min(curve$risk[curve$coverage >= 1 - budget - 1e-12])
 }
 
 #' @rdname share_answered
@@ -186,6 +239,7 @@ cost_curve_area_vec <- function(
   na_rm = TRUE,
   event_level = "first",
   case_weights = NULL,
+  estimator = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -201,10 +255,38 @@ cost_curve_area_vec <- function(
   })
 }
 
-summarise_metric <- function(name, measure, data, ...) {
+summarise_metric <- function(
+  name,
+  measure,
+  data,
+  truth,
+  ...,
+  na_rm,
+  event_level,
+  case_weights,
+  fn_options = list()
+) {
   check_installed("yardstick", sprintf("for `%s()`", name))
   data <- as_data(data)
-  table <- yardstick::prob_metric_summarizer(name, measure, data, ...)
+  # yardstick drops the name of a single column.
+  column <- names(tidyselect::eval_select(rlang::expr(c(...)), data))
+  by_name <- function(truth, estimate, ...) {
+    if (length(column) == 1 && is.numeric(estimate)) {
+      estimate <- matrix(estimate, dimnames = list(NULL, column))
+    }
+    measure(truth, estimate, ...)
+  }
+  table <- yardstick::prob_metric_summarizer(
+    name,
+    by_name,
+    data,
+    {{ truth }},
+    ...,
+    na_rm = na_rm,
+    event_level = event_level,
+    case_weights = {{ case_weights }},
+    fn_options = fn_options
+  )
   table$.estimator[table$.estimator != "binary"] <- "multiclass"
   table
 }
@@ -223,7 +305,8 @@ metric_cases <- function(truth, estimate, event_level, case_weights) {
   } else {
     paste0(".pred_", levels(truth))
   }
-  if (!is.numeric(estimate) && !is.data.frame(estimate)) {
+  # as.matrix() of a data frame without rows is logical.
+  if (!is.numeric(estimate) && !is.data.frame(estimate) && NROW(estimate) > 0) {
     abort_must("estimate", "a vector or matrix of probabilities", estimate)
   }
   if (NCOL(estimate) != length(scores)) {
@@ -234,27 +317,67 @@ metric_cases <- function(truth, estimate, event_level, case_weights) {
       NCOL(estimate)
     ))
   }
+  positive <- levels(truth)[[match(event_level, c("first", "second"))]]
   columns <- compact(c(
     list(truth = truth, case_weights = case_weights),
-    rlang::set_names(as.list(as.data.frame(estimate)), scores)
+    rlang::set_names(read_by_name(estimate, levels(truth), positive), scores)
   ))
   check_lengths(columns)
   list(
     data = vctrs::new_data_frame(columns),
     scores = scores,
     weights_column = if (!is.null(case_weights)) "case_weights",
-    positive = levels(truth)[[match(event_level, c("first", "second"))]]
+    positive = positive
+  )
+}
+
+# A list of the columns in the order of the `labels`; for two, the event's.
+read_by_name <- function(estimate, labels, event) {
+  columns <- as.list(as.data.frame(estimate))
+  if (length(labels) > 2) {
+    named <- class_columns(estimate, labels)
+    places <- match(named, colnames(estimate))
+    return(if (is.null(named)) columns else columns[places])
+  }
+  other <- setdiff(labels, event)
+  if (identical(colnames(estimate), paste0(".pred_", other))) {
+    warn_isoroc(
+      sprintf(
+        "The event is %s, so its probability is taken to be 1 - `%s`.",
+        quoted(event),
+        colnames(estimate)
+      ),
+      i = other_event_hint(labels, event)
+    )
+    return(list(1 - columns[[1]]))
+  }
+  columns
+}
+
+other_event_hint <- function(labels, event) {
+  sprintf(
+    "If %s is the event, set `event_level = \"%s\"`.",
+    quoted(setdiff(labels, event)),
+    c("first", "second")[labels != event]
   )
 }
 
 metric_hull <- function(cases) {
-  roc_hull(
-    cases$data,
-    "truth",
-    "estimate",
-    cases$positive,
-    weights = !!cases$weights_column,
-    na_rm = TRUE
+  withCallingHandlers(
+    roc_hull(
+      cases$data,
+      "truth",
+      "estimate",
+      cases$positive,
+      weights = !!cases$weights_column,
+      na_rm = TRUE
+    ),
+    # A metric has no `direction`.
+    isoroc_reversed = function(warning) {
+      hint <- other_event_hint(levels(cases$data$truth), cases$positive)
+      warn_isoroc(warning$lines[[1]], i = hint, class = "isoroc_reversed")
+      invokeRestart("muffleWarning")
+    }
   )
 }
 
@@ -265,7 +388,10 @@ measure_or_na <- function(cases, na_rm, measure) {
     return(NA_real_)
   }
   tryCatch(
-    suppressWarnings(measure(), "isoroc_unattainable"),
+    {
+      check_some_rows(nrow(cases$data), 0)
+      suppressWarnings(measure(), "isoroc_unattainable")
+    },
     isoroc_degenerate = function(condition) {
       warn_isoroc(condition$lines[[1]], i = "The metric is NA.")
       NA_real_

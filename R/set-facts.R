@@ -31,7 +31,8 @@ facts_of.isoroc_set <- function(x, n = 20, ...) {
           c(facts$legend, sentences_in(facts, "set"))
         }),
         reader_labels(key_of(listed))
-      )
+      ),
+      new_document(paragraph(describe_unmatched(x)))
     )
   )
 }
@@ -86,4 +87,12 @@ shared_paragraphs <- function(by_member, labels) {
       text[closing]
     )
   )
+}
+
+describe_unmatched <- function(x) {
+  n <- count_unmatched(x)
+  if (!is.null(n)) {
+    rows <- count_of(n, "row was", "rows were")
+    caveat(rows, "left out, since the set has no member for their group.")
+  }
 }

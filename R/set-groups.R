@@ -16,7 +16,8 @@ data_groups <- function(data, ignore = character()) {
 }
 
 # For each member, the rows of `data` in its group; NULL stands for all. `sizes`
-# may say how many of the user's rows each stands for.
+# may say how many of the user's rows each stands for. The attribute `lost`
+# counts those that have no member.
 member_rows <- function(x, data, arg, fate, sizes = NULL) {
   columns <- groups_of(x)
   if (length(columns) == 0) {
@@ -37,16 +38,16 @@ member_rows <- function(x, data, arg, fate, sizes = NULL) {
   check_key_text(found$key)
   place <- match_keys(key_of(x)[columns], found$key)
   stray <- !seq_len(nrow(found)) %in% place
+  lost <- unlist(found$loc[stray])
+  lost <- if (is.null(sizes)) length(lost) else sum(sizes[lost])
   if (any(stray)) {
-    lost <- unlist(found$loc[stray])
-    lost <- if (is.null(sizes)) length(lost) else sum(sizes[lost])
     strays <- enumerate(key_labels(found$key[stray, ]))
     warn_isoroc(
       sprintf("The set has no member for %s.", strays),
       i = paste0(count_of(lost, "row"), ": ", fate)
     )
   }
-  lapply(found$loc[place], as.integer)
+  structure(lapply(found$loc[place], as.integer), lost = if (lost > 0) lost)
 }
 
 check_key_text <- function(key) {
@@ -89,4 +90,12 @@ map_models <- function(scores, groups, make) {
   build_set(key, names(groups$key), function(i) {
     make(model[[i]], groups$rows[[group[[i]]]])
   })
+}
+
+# Each member of a result knows the rows of the whole data that had no member.
+with_unmatched <- function(result, n) {
+  if (is.null(n)) {
+    return(result)
+  }
+  map_set(result, function(member) replace(member, "n_unmatched", as.double(n)))
 }

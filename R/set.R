@@ -32,7 +32,9 @@
 #'   `_group`, and thresholds become text if the models' scales are not all
 #'   numeric or all the same levels. `x[i]` is a smaller set, `x[[i]]` one
 #'   member, and `c()` a larger set; a set cannot be changed in place.
-#'   `autoplot()` draws all members in one plot.
+#'   `autoplot()` draws all members in one plot. If new data had rows of a group
+#'   without a member, `glance()` has their total in every row, as
+#'   `n_unmatched`.
 #' @examples
 #' hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi), positive = "Yes")
 #' hulls
@@ -109,6 +111,12 @@ reader_labels <- function(key) {
   key_labels(rlang::set_names(key, reader_names(names(key))))
 }
 
+# The rows of new data whose group had no member, or NULL.
+count_unmatched <- function(x) {
+  counts <- unlist(lapply(members_of(x), `[[`, "n_unmatched"))
+  if (length(counts) > 0) max(counts)
+}
+
 # Stacks one table for each row of the key, with the key in front.
 with_key <- function(key, tables) {
   body <- stack_tables(tables)
@@ -133,7 +141,9 @@ tidy.isoroc_set <- function(x, ...) {
 #' @rdname isoroc_set
 #' @export
 glance.isoroc_set <- function(x, ...) {
-  with_key(key_of(x), lapply(members_of(x), glance, ...))
+  table <- with_key(key_of(x), lapply(members_of(x), glance, ...))
+  table$n_unmatched <- count_unmatched(x)
+  table
 }
 
 #' @rdname isoroc_set

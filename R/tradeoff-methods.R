@@ -40,7 +40,10 @@ tradeoff_note <- function(x) {
     )
   } else {
     advice(sprintf(
-      "With `confidence`, each point by itself is certified at %s%s.",
+      paste(
+        "With `confidence`, each point by itself is certified at %s%s.",
+        "pick_rule() allows for the pick, and so answers less than the point."
+      ),
       format_preset(x$confidence),
       if (isTRUE(x$sharers > 1)) {
         sprintf(", for the %d hulls of one call together", x$sharers)
@@ -74,7 +77,7 @@ facts_of.isoroc_tradeoff <- function(x, ...) {
       advice("tidy() has them all, and pick_rule() gives the rule for one."),
       setting(sprintf(
         "Every point also has %s%s.",
-        vapply(fixed, describe_target, ""),
+        describe_targets(fixed, x),
         for_zones(fixed, about)
       )),
       describe_step(x),

@@ -6,6 +6,13 @@
 #' that costs least. Among cascades that all state a `cost_abstain`, the cost
 #' comes first. With groups, it picks a model for each.
 #'
+#' A certified trade-off holds for each point by itself, and a point that is
+#' picked by looking at them all may have passed by luck. So the rule is
+#' designed again, with the risk shared equally among the points. Its guarantee
+#' holds however it was picked. It abstains more than the table says, and its
+#' targets may no longer be certified: fewer points cost less. For targets that
+#' were fixed in advance, use [rule_reliable()].
+#'
 #' Picking the best of several certified rules weakens the guarantee, since the
 #' best is more likely to be one that passed by luck. The picked rule says so,
 #' and its confidence is what remains after adding up the risks of them all.
@@ -14,8 +21,7 @@
 #' @param x A trade-off or a set of them; or a set of rules.
 #' @param point The row of `tidy(x)` whose rule to take.
 #' @param max_abstention In place of `point`: take the strictest targets that
-#'   are attained with at most this share of abstentions. A guarantee is then
-#'   approximate, since the targets were not fixed in advance.
+#'   are attained with at most this share of abstentions.
 #' @param ... Must be empty.
 #' @return A rule, or a set of rules.
 #' @examples
@@ -49,28 +55,41 @@ pick_rule <- function(x, point = NULL, max_abstention = NULL, ...) {
   if (is.null(point) == is.null(max_abstention)) {
     abort_isoroc("Give one of `point` and `max_abstention`.")
   }
-  map_set(x, function(x) {
-    row <- point %||%
-      strictest_point(x, as_share(max_abstention, "max_abstention", TRUE, TRUE))
-    check_count(row, "point", max = nrow(x$table))
-    targets <- x$targets
-    for (side in intersect(sides, names(targets))) {
-      targets[[side]]$value <- x$table[[paste0("target_", side)]][[row]]
-    }
-    goal <- new_goal("reliable", targets = targets)
-    request <- new_request(
-      goal,
-      x$conditions,
-      x$confidence,
-      x$randomize,
-      x$step,
-      x$sharers %||% 1
-    )
-    rule <- map_problems(x$hull, request, function(problem) {
-      design_rule(problem, as_listed(problem, x, row))
-    })
-    if (is.null(point)) mark_approximate(rule, "picked") else rule
+  map_set(x, function(x) pick_point(x, point, max_abstention))
+}
+
+pick_point <- function(x, point, max_abstention) {
+  n_points <- nrow(x$table)
+  is_pick <- !is.null(x$confidence) && n_points > 1
+  # A stored trade-off without an `index` keeps the rules that it listed.
+  allows <- is_pick && !is.null(x$index)
+  sharers <- x$sharers %||% 1
+  request <- new_request(
+    new_goal("reliable", targets = x$targets),
+    x$conditions,
+    x$confidence,
+    x$randomize,
+    x$step,
+    sharers * if (allows) n_points else 1
+  )
+  if (is.null(point)) {
+    budget <- as_share(max_abstention, "max_abstention", TRUE, TRUE)
+    shared <- if (allows) new_tradeoff(x$hull, request, x$index) else x
+    point <- strictest_point(shared, budget, allows)
+  }
+  check_count(point, "point", max = n_points)
+  for (side in intersect(sides, names(x$targets))) {
+    value <- x$table[[paste0("target_", side)]][[point]]
+    request$goal$targets[[side]]$value <- value
+  }
+  rule <- map_problems(x$hull, request, function(problem) {
+    design_rule(problem, as_listed(problem, x, point))
   })
+  if (allows) {
+    rule$certificate$picked_from <- as.double(n_points)
+    rule$certificate$picked_risk <- (1 - x$confidence) / sharers
+  }
+  if (is_pick && !allows) mark_approximate(rule, "picked") else rule
 }
 
 pick_model <- function(rules) {
@@ -116,7 +135,7 @@ best_rule <- function(rules) {
 }
 
 # The point whose easier target is strictest, and then whose other one is.
-strictest_point <- function(x, budget) {
+strictest_point <- function(x, budget, allows = FALSE) {
   table <- x$table[x$table$attained, ]
   if (!any(table$abstention <= budget + 1e-12)) {
     abort_degenerate(
@@ -126,7 +145,8 @@ strictest_point <- function(x, budget) {
       ),
       i = if (nrow(table) > 0) {
         sprintf("The least is %s.", format_percent(min(table$abstention)))
-      }
+      },
+      i = if (allows) "That allows for the pick: fewer points would cost less."
     )
   }
   table <- table[table$abstention <= budget + 1e-12, ]
@@ -142,14 +162,13 @@ varying_sides <- function(x) {
   sides[sizes >= min(max(sizes), 2) & sides %in% target_sides(x$targets)]
 }
 
-# A certified rule is the one in the table, also where that is from a release
-# with other bounds. Those had no `step`.
+# For a certified trade-off that was stored by a release with other bounds.
+# Those with a `step` are solved as they were.
 as_listed <- function(problem, tradeoff, row) {
   solution <- solve_problem(problem)
   about <- tradeoff$hull$about
-  if (
-    is.null(tradeoff$confidence) || !is.null(tradeoff$step) || !about$scored
-  ) {
+  is_stored <- is.null(tradeoff$index) && is.null(tradeoff$step)
+  if (!is_stored || is.null(tradeoff$confidence) || !about$scored) {
     return(solution)
   }
   listed <- tradeoff$table[row, paste0("threshold_", sides)]

@@ -5,9 +5,8 @@
 #' every pair of a positive and a negative target. [pick_rule()] gives the rule
 #' for one point.
 #'
-#' With `confidence`, the guarantee is for each point by itself. For a point
-#' that is picked by looking at the curve it is approximate, since the target
-#' was not fixed in advance. A rule that is picked by `max_abstention` says so.
+#' With `confidence`, the guarantee is for each point by itself. [pick_rule()]
+#' allows for choosing among them, so its rule abstains more than the point.
 #'
 #' @param pos,neg [Targets][targets] with several values, such as
 #'   `iso_f(c(0.8, 0.9), alpha = 0.5)`, or numbers for precisions. A curve takes
@@ -171,6 +170,7 @@ new_tradeoff <- function(hull, request, index) {
       !!!rates[setdiff(names(rates), c("prevalence", "skew"))]
     ),
     is_map = is.data.frame(index),
+    index = index,
     hull = hull,
     targets = targets,
     conditions = problem$conditions,

@@ -41,7 +41,9 @@ first. A key column that has the name of a result column gets the suffix
 \verb{_group}, and thresholds become text if the models' scales are not all
 numeric or all the same levels. \code{x[i]} is a smaller set, \code{x[[i]]} one
 member, and \code{c()} a larger set; a set cannot be changed in place.
-\code{autoplot()} draws all members in one plot.
+\code{autoplot()} draws all members in one plot. If new data had rows of a group
+without a member, \code{glance()} has their total in every row, as
+\code{n_unmatched}.
 }
 \description{
 Several score columns, or data grouped with \code{dplyr::group_by()}, give a set:

@@ -12,8 +12,7 @@ pick_rule(x, point = NULL, max_abstention = NULL, ...)
 \item{point}{The row of \code{tidy(x)} whose rule to take.}
 
 \item{max_abstention}{In place of \code{point}: take the strictest targets that
-are attained with at most this share of abstentions. A guarantee is then
-approximate, since the targets were not fixed in advance.}
+are attained with at most this share of abstentions.}
 
 \item{...}{Must be empty.}
 }
@@ -28,6 +27,13 @@ that costs least. Among cascades that all state a \code{cost_abstain}, the cost
 comes first. With groups, it picks a model for each.
 }
 \details{
+A certified trade-off holds for each point by itself, and a point that is
+picked by looking at them all may have passed by luck. So the rule is
+designed again, with the risk shared equally among the points. Its guarantee
+holds however it was picked. It abstains more than the table says, and its
+targets may no longer be certified: fewer points cost less. For targets that
+were fixed in advance, use \code{\link[=rule_reliable]{rule_reliable()}}.
+
 Picking the best of several certified rules weakens the guarantee, since the
 best is more likely to be one that passed by luck. The picked rule says so,
 and its confidence is what remains after adding up the risks of them all.

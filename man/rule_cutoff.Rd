@@ -32,9 +32,13 @@ prevalence and costs.
 that suits either side is about the positive answers.
 }
 
-Ties go to the fewest errors, and then to the fewest positive answers. If a
-target is out of reach, a warning of class \code{isoroc_unattainable} says so,
-and every case gets the other answer.}
+Ties go to the fewest errors, and then to the fewest positive answers. The
+rule says if there was a tie, and if it gives every case the same answer.
+
+A target that cannot be met or certified is an error, which gives the best
+value within reach, also as its field \code{reach}. In a set, that member is
+left out with a warning. A fold or a resample counts as one that fell
+short, and answers nothing.}
 
 \item{prevalence}{The share of positives where the rule will be used. By
 default the sample's; state it for a case-control sample. For a set it may

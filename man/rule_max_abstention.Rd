@@ -54,7 +54,9 @@ allows deciding one segment of the hull at random, which can use a limit
 in full.}
 
 \item{pos, neg}{\link[=targets]{Targets} to meet within the budget, or \code{NULL} for
-none.}
+none. With unequal costs a bare number is refused: say \code{\link[=iso_ppv]{iso_ppv()}} or
+\code{\link[=iso_npv]{iso_npv()}} for a share of the answers, or \code{\link[=iso_precision]{iso_precision()}} for one that
+is cost-weighted.}
 
 \item{step}{With a number such as 0.1, the thresholds are multiples of it,
 and the rule is the best on that grid. A guarantee holds for those

@@ -128,7 +128,7 @@ the rare case that a slightly stricter target passes, it names that too.
 
 The metrics depend on prevalence and costs through the skew ratio,
 \code{cost_fp / cost_fn * (1 - prevalence) / prevalence}. With unequal costs,
-precision, F and the m-estimate are \emph{skew-sensitive}: each case counts by the
+precision, F and the m-estimate are \emph{cost-weighted}: each case counts by the
 cost of getting it wrong. The plain predictive values are reported too.
 Shares of cases, such as the abstention, are at \code{prevalence}.
 }

@@ -116,6 +116,11 @@ frequencies.
 The classes share the risk of 0.05 equally. One that is predicted so seldom
 that it would fail without a single error takes no share.
 \code{vignette("selective")} has the proof. With \code{cluster} it is approximate.
+
+A rule from \code{prediction} answers only the labels that the design data have.
+So that an \code{accuracy} holds for those, its test leaves out the surest right
+answer of each label. With many labels that occur once or twice, this
+certifies much less.
 }
 
 \section{Classes that are never answered}{

@@ -9,7 +9,7 @@
 \usage{
 share_answered(data, truth, ..., pos = NULL, neg = NULL, precision = NULL,
   accuracy = NULL, confidence = NULL, estimator = NULL, na_rm = TRUE,
-  event_level = "first", case_weights = NULL)
+  event_level = "first", case_weights = NULL, max_abstention = NULL)
 
 share_answered_vec(
   truth,
@@ -22,6 +22,8 @@ share_answered_vec(
   na_rm = TRUE,
   event_level = "first",
   case_weights = NULL,
+  estimator = NULL,
+  max_abstention = NULL,
   ...
 )
 
@@ -34,6 +36,7 @@ cost_curve_area_vec(
   na_rm = TRUE,
   event_level = "first",
   case_weights = NULL,
+  estimator = NULL,
   ...
 )
 }
@@ -44,8 +47,9 @@ cost_curve_area_vec(
 forms a vector.}
 
 \item{...}{For two classes, the column with the event's probability; for
-more, a column for each, in the order of the levels. For the \verb{_vec()} forms
-it must be empty.}
+more, a column for each. Columns that are named for their classes, as
+\code{.pred_} ones are, are read by name, and others in the order of the levels.
+For the \verb{_vec()} forms it must be empty.}
 
 \item{pos, neg}{For two classes, the \link{targets} for the event and for the other
 class.}
@@ -58,7 +62,7 @@ class.}
 
 \item{confidence}{If given, only certified thresholds count.}
 
-\item{estimator}{Not used: yardstick passes it to every metric.}
+\item{estimator}{Not used: the number of classes decides.}
 
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they make
 the result \code{NA}.}
@@ -68,6 +72,9 @@ the result \code{NA}.}
 
 \item{case_weights}{Case weights, or \code{NULL}: a column, or for the \verb{_vec()}
 forms a vector.}
+
+\item{max_abstention}{A review budget: the greatest share of cases without an
+answer.}
 
 \item{estimate}{Those probabilities, as a vector or a matrix.}
 }
@@ -88,6 +95,16 @@ more is better. The rule is that of \code{\link[=rule_reliable]{rule_reliable()}
 \code{yardstick::metric_tweak()}. The rule is designed on the very cases that it
 is measured on, so the figure ranks models and is no promise. Design the
 final rule on other cases.
+\itemize{
+\item It is 0 if \code{pos} or \code{neg} is out of reach, or if the rule abstains on more
+than \code{max_abstention}.
+\item It is \code{NA}, with a warning, if giving every case the same answer meets a
+target. Noise would then answer as much as any model.
+\item With \code{max_abstention} and no target, the share answered is given, and the
+metric is the share of those answers that are right. The rule is that of
+\code{\link[=rule_max_abstention]{rule_max_abstention()}}, or the best point of \code{\link[=risk_coverage]{risk_coverage()}} within the
+budget.
+}
 
 \code{cost_curve_area()} is the area under the \link[=cost_curve]{cost curve} of two
 classes: the least cost, averaged over all operating conditions. It runs from

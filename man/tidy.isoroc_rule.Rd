@@ -37,7 +37,7 @@ the negatives that got no answer.
 same within each class.
 \item \code{precision_pos}, \code{precision_neg}: the precision of each answer, and
 \code{accuracy}, that of both together. With unequal costs they are
-skew-sensitive; \code{ppv} and \code{npv} are the plain predictive values.
+cost-weighted; \code{ppv} and \code{npv} are the plain predictive values.
 \item \code{cost}: the expected cost of a case, with abstention costs where the rule
 has them. \code{cost_classified}: the cost of errors for each answered case.
 \item \code{case}: 1, 2 or 3, as in \code{\link[=rule_reliable]{rule_reliable()}}, if both classes are answered.
@@ -56,7 +56,8 @@ assumptions. The printout says how.
 \item \code{metric}, \code{target}: what was asked of it. \code{delivered} is that metric on all
 cases, and \code{delivered_classified} on the answered ones. A zone with several
 targets shows its first; \code{what = "targets"} has a row for each, with its
-\code{side}, these four columns, and whether it is \code{met} and \code{certified}.
+\code{side}, these four columns, and whether it is \code{met}, \code{certified} and
+\code{cost_weighted}.
 \item \code{threshold_sure}, \code{chance}: a randomised rule answers with this chance from
 \code{threshold} to just before \code{threshold_sure}, and always from there on.
 }

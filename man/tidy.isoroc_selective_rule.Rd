@@ -47,8 +47,9 @@ is right and answered; \code{"never predicted"}; \code{"no target"};
 \code{"not certified"}.
 \item \code{reach}: the best target that a class which falls short would meet.
 \code{needed}: about how many cases must be predicted as the class for its own
-target, or for one that is too rare, the fewest that could do. With
-\code{confidence}, only the three largest that are not certified have these.
+target, or for one that is too rare, the fewest that could do. It is
+\code{Inf} if more cases will not help. With \code{confidence}, only
+the three largest that are not certified have these.
 }
 
 \code{glance()} has one row: the cases \code{n}, \code{n_classes}, \code{n_classes_answered}, the

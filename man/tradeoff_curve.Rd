@@ -100,9 +100,8 @@ every pair of a positive and a negative target. \code{\link[=pick_rule]{pick_rul
 for one point.
 }
 \details{
-With \code{confidence}, the guarantee is for each point by itself. For a point
-that is picked by looking at the curve it is approximate, since the target
-was not fixed in advance. A rule that is picked by \code{max_abstention} says so.
+With \code{confidence}, the guarantee is for each point by itself. \code{\link[=pick_rule]{pick_rule()}}
+allows for choosing among them, so its rule abstains more than the point.
 }
 \examples{
 hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

@@ -155,32 +155,34 @@ test_that("a cut-off is the best single threshold", {
     ends <- case$pairs[case$pairs$abstention == 0, ]
     single <- rbind(single, ends[ends$xa + ends$ya == 0, ][1, ])
     single <- single[!is.na(single$cost), ]
-    expect_equal(case$design(rule_cutoff)$cost, min(single$cost))
-    youden <- case$design(rule_cutoff, "youden")
+    expect_equal(
+      suppressMessages(case$design(rule_cutoff))$cost,
+      min(single$cost)
+    )
+    youden <- suppressMessages(case$design(rule_cutoff, "youden"))
     expect_equal(
       youden$sensitivity + youden$specificity - 1,
       max(single$ya - single$xa)
     )
     q <- runif(1, 0.5, 1)
-    found <- case$design(rule_cutoff, iso_sensitivity(q))
+    found <- suppressMessages(case$design(rule_cutoff, iso_sensitivity(q)))
     expect_equal(found$abstention, 0)
     expect_gte(found$sensitivity, q)
     expect_equal(found$specificity, max(1 - single$xa[single$ya >= q]))
-    found <- case$design(rule_cutoff, iso_ppv(q))
-    expect_equal(
-      found$sensitivity,
-      max(single$ya[side_meets(single, list(iso_ppv(q)), "pos")], 0)
-    )
+    best <- max(single$ya[side_meets(single, list(iso_ppv(q)), "pos")], 0)
+    if (best == 0) {
+      expect_refusal(case$design(rule_cutoff, iso_ppv(q)), "No cut-off gives")
+    } else {
+      expect_equal(case$design(rule_cutoff, iso_ppv(q))$sensitivity, best)
+    }
   }
 })
 
-test_that("a cut-off answers every score, also when its target fails", {
-  expect_warning(
-    rule <- rule_cutoff(pima_hull(), iso_sensitivity(0.999), confidence = 0.95),
-    class = "isoroc_unattainable"
+test_that("a cut-off is refused a guarantee that it cannot have", {
+  expect_refusal(
+    rule_cutoff(pima_hull(), iso_sensitivity(0.999), confidence = 0.95),
+    "No cut-off can be certified.*would certify a target of"
   )
-  expect_equal(as.character(predict(rule, c(-1e9, 1e9))), c("Yes", "Yes"))
-  expect_equal(glance(rule)$confidence, NA_real_)
   expect_refusal(
     rule_cutoff(pima_hull(), "youden", confidence = 0.9),
     "a target"
@@ -367,15 +369,17 @@ test_that("a trade-off keeps its fixed targets and its grid at every point", {
   expect_equal(tidy(curve)$target_neg, c(0.8, 0.9, 0.97))
   for (point in 1:3) {
     neg[[2]]$value <- tidy(curve)$target_neg[[point]]
-    rule <- quietly(rule_reliable(
-      study_hull(),
-      0.8,
-      rev(neg),
-      step = 0.25,
-      confidence = 0.8
-    ))
-    expect_equal(quietly(pick_rule(curve, point)), rule)
-    expect_equal(unlist(tidy(curve)[point, cells]), counts_of(rule))
+    at <- function(confidence) {
+      quietly(rule_reliable(
+        study_hull(),
+        0.8,
+        rev(neg),
+        step = 0.25,
+        confidence = confidence
+      ))
+    }
+    expect_equal(tidy(quietly(pick_rule(curve, point))), tidy(at(1 - 0.2 / 3)))
+    expect_equal(unlist(tidy(curve)[point, cells]), counts_of(at(0.8)))
   }
   expect_refusal(
     tradeoff_curve(h1(), seq(0.5, 1, length.out = 1e6 + 1)),
@@ -432,7 +436,10 @@ test_that("a point of a joint trade-off is the joint rule", {
     confidence = 0.9,
     joint = TRUE
   )
-  expect_equal(pick_rule(curves, 2), rules)
+  # Two models and two points share the risk.
+  strict <- rule_reliable(hulls, neg = iso_sensitivity(0.9), confidence = 0.975)
+  expect_equal(tidy(pick_rule(curves, 2)), tidy(strict))
+  expect_equal(glance(pick_rule(pick_rule(curves, 2)))$confidence, 0.9)
   expect_equal(tidy(curves)$fn[c(2, 4)], glance(rules)$fn)
 })
 

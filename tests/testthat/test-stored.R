@@ -81,6 +81,10 @@ expect_answers <- function(x, answers, name, cases) {
   }
   for (question in setdiff(names(answers), engines)) {
     released <- answers[[question]]
+    if (question == "picked") {
+      # Its rule is still the listed one, which makes no allowance for the pick.
+      released$approximate <- !is.na(released$confidence)
+    }
     answer <- ask(questions[[question]], x, cases)
     label <- sprintf("`%s` of the stored %s", question, name)
     if (is_designed_anew(x, question)) {

@@ -27,11 +27,25 @@ test_that("each point is the rule for its targets", {
       confidence = 0.9
     )
   )
-  for (curve in curves) {
+  # A pick shares the risk among the six points.
+  listed <- curves
+  listed[[2]] <- tradeoff_curve(
+    hull,
+    accuracy = values,
+    confidence = 1 - 0.1 / 6
+  )
+  listed[[5]] <- tradeoff_map(
+    hull,
+    iso_specificity(values[4:6]),
+    iso_m_estimate(values[3:4], m = 5),
+    confidence = 1 - 0.1 / 6
+  )
+  for (k in seq_along(curves)) {
+    curve <- curves[[k]]
     for (i in 1:6) {
       warned <- length(capture_warnings(rule <- pick_rule(curve, i))) > 0
-      expect_equal(tidy(curve)[i, shared], glance(rule)[shared])
-      expect_equal(tidy(curve)$attained[[i]], !warned)
+      expect_equal(tidy(listed[[k]])[i, shared], glance(rule)[shared])
+      expect_equal(tidy(listed[[k]])$attained[[i]], !warned)
     }
     expect_match(
       printed(curve),

@@ -156,3 +156,64 @@ test_that("a saved workflow with a rule predicts in a fresh process", {
   expect_identical(status, 0L)
   expect_identical(readRDS(path), expected)
 })
+
+test_that("noise earns nothing from a target that is missed or needs no model", {
+  withr::local_seed(1)
+  truth <- factor(rep(c("bad", "good"), c(50, 950)))
+  noise <- c(runif(50, 0, 0.9), runif(950))
+  expect_warning(
+    share <- share_answered_vec(truth, noise, pos = 0.5, neg = 0.94),
+    "same answer"
+  )
+  expect_identical(share, NA_real_)
+  expect_identical(share_answered_vec(truth, noise, 0.5, 0.951), 0)
+  three <- factor(rep(c("a", "b", "c"), c(96, 2, 2)))
+  expect_warning(
+    share_answered_vec(three, matrix(1 / 3, 100, 3), precision = 0.9),
+    "same answer"
+  )
+})
+
+test_that("a budget limits the share, or alone gives the accuracy within it", {
+  data <- blocks()
+  within <- function(...) share_answered_vec(data$truth, data$chance, ...)
+  expect_equal(within(0.9, 0.9, max_abstention = 0.5), 1 / 2)
+  expect_equal(within(0.9, 0.9, max_abstention = 0.4), 0)
+  expect_equal(within(max_abstention = 0.5), 1)
+  expect_equal(within(max_abstention = 0.4), 3 / 4)
+  sure <- c(0.9, 0.8, 0.7, 0.6)
+  expect_equal(
+    share_answered_vec(
+      factor(c("a", "b", "a", "c")),
+      unname(cbind(sure, 1 - sure, 0)),
+      max_abstention = 0.25
+    ),
+    2 / 3
+  )
+})
+
+test_that("the metrics read columns by name, and keep yardstick's contract", {
+  skip_if_not_installed("yardstick")
+  many <- withr::with_seed(1, many_classes(200))
+  names(many)[2:5] <- paste0(".pred_", names(many)[2:5])
+  expect_equal(
+    share_answered(many, truth, c(3, 2, 4, 5), precision = 0.8),
+    share_answered(many, truth, 2:5, precision = 0.8)
+  )
+  data <- transform(blocks(), .pred_FALSE = 1 - chance)
+  expect_warning(
+    share <- share_answered(data, truth, .pred_FALSE, pos = 0.6),
+    "event_level = \"second\""
+  )
+  expect_equal(share$.estimate, 3 / 4)
+  expect_warning(
+    cost_curve_area_vec(data$truth, 1 - data$chance, estimator = "binary"),
+    "event_level = \"second\""
+  )
+  none <- many[0, ]
+  expect_warning(
+    share <- share_answered_vec(none$truth, as.matrix(none[2:5]), accuracy = 1),
+    "NA"
+  )
+  expect_identical(share, NA_real_)
+})
