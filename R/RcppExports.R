@@ -157,8 +157,32 @@ cpp_isometric <- function(half_plane, total) {
     .Call(`_isoroc_cpp_isometric`, half_plane, total)
 }
 
-cpp_evidence <- function(period, excess, cases, loss, gain) {
-    .Call(`_isoroc_cpp_evidence`, period, excess, cases, loss, gain)
+cpp_evidence <- function(rows, placed, excess, bounds, first_audit) {
+    .Call(`_isoroc_cpp_evidence`, rows, placed, excess, bounds, first_audit)
+}
+
+cpp_share_evidence <- function(rows, placed, zone, counts, risk, periods) {
+    .Call(`_isoroc_cpp_share_evidence`, rows, placed, zone, counts, risk, periods)
+}
+
+cpp_effective_cases <- function(rows, bottom, periods) {
+    .Call(`_isoroc_cpp_effective_cases`, rows, bottom, periods)
+}
+
+cpp_pooled_ratios <- function(rows, group, size, classes) {
+    .Call(`_isoroc_cpp_pooled_ratios`, rows, group, size, classes)
+}
+
+cpp_audited_excess <- function(rows, least) {
+    .Call(`_isoroc_cpp_audited_excess`, rows, least)
+}
+
+cpp_implied_mix <- function(shares, cases) {
+    .Call(`_isoroc_cpp_implied_mix`, shares, cases)
+}
+
+cpp_remember <- function(x, afresh) {
+    .Call(`_isoroc_cpp_remember`, x, afresh)
 }
 
 cpp_cases_to_detect <- function(excess, cases, loss, gain, periods, risk, power) {

@@ -23,7 +23,7 @@ glance.isoroc_monitor <- function(x, ...) {
 # A row for each metric: its last period's, with what list_ratios() says of it,
 # and the time of its alarm as `since`. Of many, those with the most evidence.
 watched_rows <- function(monitor, most = 12) {
-  history <- monitor$history
+  history <- monitor$history[monitor$history$kind != "implied", ]
   rule <- monitor$rule
   rows <- history[!duplicated(history$metric, fromLast = TRUE), ]
   raised <- history[history$alarm, ]
@@ -55,9 +55,11 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
   drop <- if (!is.null(drop)) as_positive(drop, "drop")
   rows <- watched_rows(x)
   targets <- rows[rows$kind == "target", ]
-  left_out <- length(unique(x$history$metric)) - nrow(rows)
+  left_out <- sum(x$history$kind != "implied") / x$n_periods - nrow(rows)
   state <- glance(x)
   failing <- metric_labels(x$rule, state$metric)
+  unchecked <- Filter(is_unchecked, x$targets)
+  is_idle <- length(unchecked) == length(x$targets) && length(unchecked) > 0
   limit <- sprintf(
     "chance of any false alarm is at most %s.",
     format_preset(1 - x$confidence)
@@ -67,17 +69,18 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
       "Monitor of %s (%s, %s, %s)",
       rule_name(x$rule),
       count_of(x$n_periods, "period"),
-      count_cases(x$n),
+      if (has_plain_periods(x)) count_cases(x$n) else count_of(x$n, "row"),
       count_of(x$n_labelled, "label")
     ),
     new_document(
       # An alarm must not be overlooked below the tables.
-      paragraph(describe_state(state, failing, nrow(targets) > 0)),
+      paragraph(describe_state(state, failing, describe_checks(x, is_idle))),
       if (nrow(targets) > 0) targets_block(x, targets),
-      shares_block(x, rows[rows$kind == "share", ])
+      shares_block(x, rows[rows$kind == "share", ]),
+      if (is.na(state$alarm)) mix_block(x)
     ),
     new_document(
-      audit_block(x, targets, drop),
+      if (has_plain_periods(x)) audit_block(x, targets, drop),
       paragraph(
         paste("The", limit),
         monitor_caveats(x),
@@ -90,7 +93,7 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
       rlang::set_names(format_count(x$n), word("Cases")),
       Labels = format_count(x$n_labelled),
       `Shares moved` = format_when(state$moved),
-      Alarm = format_when(state$alarm),
+      Alarm = if (is_idle) "unchecked" else format_when(state$alarm),
       `First to fail` = if (is.na(failing)) "-" else failing
     ),
     legend = c(
@@ -109,8 +112,40 @@ format_when <- function(time) {
   replace(rep("-", length(time)), !is.na(time), format_time(time[!is.na(time)]))
 }
 
-# `state` is the monitor's glance(), and `failing` its metric's label.
-describe_state <- function(state, failing, has_targets) {
+# A monitor that was stored by 0.2.0 has no sample, and its targets do not say
+# when they were last `checked`.
+has_plain_periods <- function(x) is.null(sample_of(x)) || is_plain_sample(x)
+
+is_unchecked <- function(target) {
+  length(target$checked %||% stats::na.omit(target$overall)) == 0
+}
+
+# What no alarm means. With `is_idle`, no target was ever checked.
+describe_checks <- function(monitor, is_idle) {
+  targets <- monitor$targets
+  if (length(targets) == 0) {
+    return("The rule has no target, so only the shares are watched.")
+  }
+  if (is_idle) {
+    return("NOT WATCHED: no target could be checked, so no alarm could come.")
+  }
+  last <- utils::tail(monitor$history$time, 1)
+  lapsed <- Filter(
+    function(x) is_unchecked(x) || any(x$checked != last),
+    targets
+  )
+  c(
+    "No target has been shown to fail, which is no proof that they hold.",
+    if (length(lapsed) > 0) {
+      labels <- metric_labels(monitor$rule, vapply(lapsed, `[[`, "", "metric"))
+      sprintf("The last period could not check %s.", enumerate(labels))
+    }
+  )
+}
+
+# `state` is the monitor's glance(), `failing` its metric's label, and `checks`
+# from describe_checks().
+describe_state <- function(state, failing, checks) {
   moved <- say(
     "The shares of the {cases} were shown to have moved in period %s.",
     format_time(state$moved[!is.na(state$moved)])
@@ -128,11 +163,7 @@ describe_state <- function(state, failing, has_targets) {
     ))
   }
   c(
-    if (has_targets) {
-      "No target has been shown to fail, which is no proof that they hold."
-    } else {
-      "The rule has no target, so only the shares are watched."
-    },
+    checks,
     if (is.na(state$moved)) {
       "No share has been shown to move."
     } else {
@@ -146,14 +177,20 @@ targets_of <- function(monitor, rows) {
   monitor$targets[match(rows$metric, ids)]
 }
 
+with_count <- function(figure, n) {
+  sprintf("%s (%s)", figure, format_count(round(n)))
+}
+
 targets_block <- function(monitor, rows) {
   overall <- vapply(targets_of(monitor, rows), `[[`, 0, "overall")
+  history <- monitor$history
+  n <- sum_by(history$n, match(history$metric, rows$metric), nrow(rows))
   table_block(
     list(
       Metric = rows$label,
       Target = describe_goals(rows),
-      `All periods` = format_ratio(overall, rows),
-      `Last period` = format_ratio(rows$estimate, rows),
+      `All periods (n)` = with_count(format_ratio(overall, rows), n),
+      `Last period (n)` = with_count(format_ratio(rows$estimate, rows), rows$n),
       Alarm = format_when(rows$since)
     ),
     left = 2,
@@ -163,15 +200,33 @@ targets_block <- function(monitor, rows) {
 
 shares_block <- function(monitor, rows) {
   answer <- word("Answer")
+  last <- sprintf("Last period (n = %s)", format_count(round(rows$n[[1]])))
   reference <- if (monitor$from_design) word("Design data") else "First period"
   table_block(
     rlang::list2(
       !!answer := rows$zone,
       !!reference := format_percent(rows$reference),
-      `Last period` = format_percent(rows$estimate),
+      !!last := format_percent(rows$estimate),
       Moved = format_when(rows$since)
     ),
     caption = say("Each zone's share of the {cases}.")
+  )
+}
+
+mix_block <- function(monitor) {
+  history <- monitor$history
+  implied <- utils::tail(history$estimate[history$kind == "implied"], 3)
+  if (is.na(implied[1])) {
+    return(NULL)
+  }
+  labels <- metric_labels(monitor$rule, c("precision_pos", "precision_neg"))
+  figures <- paste(c("the prevalence", labels), "at", format_percent(implied))
+  paragraph(
+    sprintf(
+      "The last period's shares put %s.",
+      enumerate(figures[!is.na(implied)])
+    ),
+    "That needs no labels, but assumes that only the mix of classes moved."
   )
 }
 
@@ -180,6 +235,7 @@ monitor_caveats <- function(monitor) {
   skipped <- Filter(function(target) target$skipped > 0, targets)
   needs_labels <- any(vapply(targets, `[[`, NA, "needs_labels"))
   c(
+    monitor[["notes"]],
     if (needs_labels && monitor$n_labelled == 0) {
       caveat("With no labels yet, no target that needs them can be checked.")
     },
@@ -198,7 +254,6 @@ monitor_caveats <- function(monitor) {
         "Targets are watched at the data's own prevalence, not the stated %s.",
         format_prevalence(monitor$stated_prevalence)
       ))
-    },
-    ignored_sampling(monitor$rule[["about"]])
+    }
   )
 }

@@ -27,6 +27,13 @@ autoplot.isoroc_monitor <- function(object, ...) {
       alpha = 0.5,
       show.legend = FALSE
     ) +
+    series_layer(
+      ggplot2::geom_linerange,
+      defined[!is.na(defined$lower), ],
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
+      alpha = 0.3,
+      show.legend = FALSE
+    ) +
     series_layer(ggplot2::geom_line, defined[joined, ]) +
     series_layer(ggplot2::geom_point, defined, size = size) +
     series_scale(rows) +
@@ -49,11 +56,11 @@ autoplot.isoroc_monitor <- function(object, ...) {
     ggplot2::labs(x = "Period", y = "Estimate in each period") +
     plot_caption(
       sprintf(
-        "Dashed: the targets%s.",
+        "Bars: 95%% intervals for each period alone. Dashed: the targets%s.",
         if (is_set(object)) "" else " and the reference shares"
       ),
       if (nrow(raised) > 0) {
-        "Vertical: an alarm, or a share shown to have moved."
+        "Full height: an alarm, or a share shown to have moved."
       }
     )
 }
@@ -62,6 +69,7 @@ monitor_points <- function(monitor) {
   history <- tidy(monitor)
   shown <- watched_rows(monitor, most = 6)
   history$label <- shown$label[match(history$metric, shown$metric)]
+  history[setdiff(c("lower", "upper"), names(history))] <- NA_real_
   is_target <- history$kind == "target"
   history$goal <- ifelse(is_target, history$target, history$reference)
   history[!is.na(history$label), ]

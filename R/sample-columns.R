@@ -17,7 +17,52 @@ read_times <- function(x, name) {
       i = "The periods need an order. A factor's is that of its levels."
     )
   }
+  if (is.factor(x) || is.character(x)) {
+    check_time_order(x, name)
+  }
   x
+}
+
+# An alphabetical order is taken as time only if the years, months and other
+# numbers in the text bear it out.
+check_time_order <- function(x, name) {
+  text <- if (is.factor(x)) {
+    used_levels(x)
+  } else {
+    sort(unique(x), method = "radix")
+  }
+  if (is.unsorted(text) && !identical(text, sort(text, method = "radix"))) {
+    return(invisible())
+  }
+  keys <- vapply(text, time_key, "")
+  if (is.unsorted(keys, strictly = !is.ordered(x))) {
+    abort_isoroc(
+      sprintf(
+        "The periods of `%s` are in alphabetical order, not in time.",
+        name
+      ),
+      x = sprintf("They begin %s.", toString(quoted(utils::head(text, 3)))),
+      i = "Give dates, or numbers that rise with time."
+    )
+  }
+}
+
+# Text that sorts by year, month and any other number. It is empty if several
+# numbers could each be the month.
+time_key <- function(text) {
+  words <- regmatches(text, gregexpr("[0-9]+|[A-Za-z]{3,}", text))[[1]]
+  month <- match(tolower(substr(words, 1, 3)), tolower(month.abb))
+  numbers <- grep("^[0-9]", words, value = TRUE)
+  is_year <- nchar(numbers) == 4
+  if (sum(!is_year) > 1 && !is_year[[1]]) {
+    return("")
+  }
+  parts <- as.double(c(
+    numbers[is_year],
+    month[!is.na(month)],
+    numbers[!is_year]
+  ))
+  paste(sprintf("%020.0f", parts), collapse = "")
 }
 
 read_label_chances <- function(x, name) {
@@ -65,6 +110,7 @@ dense_ranks <- function(x) {
 extra_columns <- list(
   time = read_times,
   folds = read_fold_labels,
+  row_weight = function(x, name) c(vctrs::vec_group_id(x)),
   cluster = read_clusters
 )
 

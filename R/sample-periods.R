@@ -2,61 +2,140 @@
 
 periods_of <- function(count) sort(unique(count$merged$time), method = "radix")
 
-# * `times`: the periods, in order.
-# * `cases`: a matrix of zones by periods, as are the next three.
-# * `heaviest`: the most cases that one label could stand for.
-# * `unlabelled`: whether the zone has cases, but no label.
-# * `unseen`: whether that is no accident, or some cases had no chance of one.
-# * `labels`: the labelled rows, with their `period`, the cases that each label
-#   `stands_for`, and their estimated number of `cases`.
-read_periods <- function(count, na_rm) {
-  if (has_fitted_chances(count)) {
+# The set of such counts. Weights are numbers of cases, unless the user or the
+# rule says otherwise. If not, rows of unequal weight are kept apart.
+count_periods <- function(spec, rule, data) {
+  abouts <- do.call(c, lapply(members_of(rule), abouts_of))
+  own <- recall(Filter(is_weighted, abouts), "weights")
+  weights <- spec$columns$weights
+  if (rlang::quo_is_missing(weights) && !is.null(own)) {
+    weights <- rlang::quo(!!own)
+  }
+  named <- if (!is_unset(weights)) literal_names(weights, colnames(data))
+  spec$frequency <- spec$frequency %||% !any(named %in% own)
+  if (isFALSE(spec$frequency) && all(named %in% colnames(data))) {
+    spec$columns$row_weight <- weights
+  }
+  spec$unlabelled <- TRUE
+  map_audit(spec, rule, data, function(rule, cases) {
+    check_period_labelling(cases)
+    count_with_new_classes(rule, cases)
+  })
+}
+
+# Periods may differ in their scores and in their shares of labels, so the two
+# are compared in one period: that with the most labels, of those that lack some.
+check_period_labelling <- function(cases) {
+  if (has_fitted_chances(cases)) {
     abort_isoroc(
       "A monitor needs known chances of a label, and cannot estimate them.",
       i = "Use `assess()` on the data grouped by period."
     )
   }
-  merged <- count$merged
+  period <- vctrs::vec_group_id(cases$extra$time)
+  lacking <- unlabelled_rows(cases)
+  labels <- tabulate(period[!lacking & period %in% period[lacking]])
+  check_even_audit(slice_cases(cases, which(period == which.max(labels))))
+}
+
+# Every answer to a class that the rule does not know is wrong, so such a case
+# counts under a known class that is not its answer. A label that is only spelt
+# otherwise is still refused.
+count_with_new_classes <- function(rule, cases) {
+  labels <- answer_labels(rule)
+  plain <- function(text) tolower(trimws(text))
+  seen <- if (!is.null(cases[["truth"]])) used_levels(cases[["truth"]])
+  unknown <- is.na(match_labels(seen, labels, rule[["about"]]$classes))
+  new <- seen[unknown & !plain(seen) %in% c("", plain(labels))]
+  if (length(new) == 0) {
+    return(count_of_cases(rule, cases))
+  }
+  cases$extra$is_new <- cases$truth %in% new
+  levels(cases$truth)[levels(cases$truth) %in% new] <- labels[[1]]
+  count <- count_of_cases(rule, cases)
+  count$merged$class[count$merged$is_new & count$merged$zone == 1] <- 2L
+  c(count, list(new_classes = new))
+}
+
+# * `times`: the periods, in order.
+# * `rows`: see period_rows(). A label `stands_for` the inverse of a known
+#   chance, and in an estimate for `inflated` cases. It was `planned` to stand
+#   for at most so many, going by the earlier periods alone.
+# * `cases`: a matrix of zones by periods, as are the next five.
+# * `chance`: the lowest chance of a label, or else the share that has one.
+# * `planned`: as for the rows.
+# * `uneven`: whether the cases do not all count alike.
+# * `unseen`: whether the zone has cases, and by no accident no label.
+# * `partial`: whether some of its cases have a chance, and some none.
+# * `first_audit`: the first period with known chances above 0, or 0.
+read_periods <- function(count, na_rm) {
   times <- periods_of(count)
   check_periods(times, min(10000, 1e6 %/% length(list_zones(count$rules[[1]]))))
-  period <- match(merged$time, times)
+  period <- match(count$merged$time, times)
   found <- labels_by_zone(count, period)
-  slot <- found$slot
-  stands_for <- rep(1, nrow(merged))
+  share <- (colSums(found$labelled) / colSums(found$rows))[col(found$rows)]
+  rows <- period_rows(count, period)
+  overdue <- share == 0
   if (is_audit(count)) {
+    # The rows of a cluster may get their labels together.
+    sizes <- sum_by(rows$n / rows$copies, rows$unit, max(rows$unit))[rows$unit]
+    together <- cummax(max_by(sizes, period, length(times)))[col(found$rows)]
+    found$variance <- found$variance * together
+    overdue <- found$expected > 10 * together
     odd <- check_chances(count, found, times)
-    scale <- ifelse(odd, found$expected / found$labelled, 1)[slot]
-    stands_for <- ifelse(merged$chance > 0, 1 / merged$chance, 0) * scale
+    scale <- ifelse(odd, found$expected / found$labelled, 1)[found$slot]
+    rows$inflated <- rows$stands_for <- scale / count$merged$chance
   } else {
-    check_whole_periods(count, period, found, na_rm)
+    check_whole_periods(count, found, share, na_rm)
+    rows$inflated <- 1 / share[found$slot]
   }
-  has_label <- !is.na(merged$class)
-  to_zone <- found$rows / found$total(stands_for * has_label)
-  labels <- new_table(
-    merged[c("zone", "class", "weight")],
-    period = period,
-    stands_for = stands_for,
-    cases = merged$weight * stands_for * to_zone[slot]
-  )
-  rising <- order(stands_for)
-  heaviest <- replace(found$rows * NA, slot[rising], stands_for[rising])
+  by_slot <- function(x) replace(found$rows, TRUE, x)
+  finite <- replace(rows$stands_for, is.infinite(rows$stands_for), 0)
+  heaviest <- by_slot(max_by(finite, found$slot, length(share)))
+  is_large <- found$rows >= 30
+  lately <- pmax(cpp_remember(heaviest, is_large & heaviest > 0), 1)
+  planned <- by_slot(cbind(1, lately)[seq_along(share)])
+  rows$planned <- planned[found$slot]
+  partial <- cpp_remember(found$never * heaviest, is_large) > 0
+  lighter <- finite < max_by(finite, period, length(times))[period]
+  chance <- if (is_audit(count)) (found$never == 0) / lately else share
+  uneven <- cpp_remember(found$total(lighter), is_large) > 0
+  overdue <- overdue | heaviest == 0 & !partial
   list(
     times = times,
-    cases = found$rows,
-    heaviest = carry_forward(heaviest),
-    unlabelled = found$rows > 0 & found$labelled == 0,
-    unseen = found$never > 0 | (found$labelled == 0 & found$expected > 10),
-    labels = labels[has_label, ]
+    rows = rows,
+    cases = by_slot(sum_by(rows$weight, found$slot, length(share))),
+    chance = by_slot(chance),
+    planned = planned,
+    uneven = uneven | !is_plain_sample(count),
+    unseen = found$rows > 0 & found$labelled == 0 & overdue,
+    partial = partial,
+    first_audit = is_audit(count) * match(TRUE, colSums(heaviest) > 0, 0)
   )
 }
 
-# A zone without cases keeps the weight that it last had.
-carry_forward <- function(heaviest) {
-  last <- rep(1, nrow(heaviest))
-  for (j in seq_len(ncol(heaviest))) {
-    last <- heaviest[, j] <- ifelse(is.na(heaviest[, j]), last, heaviest[, j])
-  }
-  heaviest
+# Each row has a `zone`, `class`, `period` and `weight`, and is `n` rows of the
+# data or cases. It is part of an independent `unit`, of which there are so many
+# `copies`. A cluster `is_fresh` in its first period only.
+period_rows <- function(count, period) {
+  merged <- count$merged
+  cluster <- number_clusters(merged[["cluster"]]) %||% seq_along(period)
+  n <- if (is_weighted(count)) merged$rows else merged$weight
+  new_table(
+    merged[c("zone", "class", "weight")],
+    period = period,
+    n = n,
+    unit = c(vctrs::vec_group_id(new_table(cluster = cluster, time = period))),
+    copies = if (is_clustered(count)) 1 else n,
+    is_fresh = period == -max_by(-period, cluster, max(cluster))[cluster],
+    stands_for = 1
+  )
+}
+
+# 0 for a group without elements.
+max_by <- function(x, group, size) {
+  rising <- order(x)
+  replace(double(size), group[rising], x[rising])
 }
 
 check_periods <- function(times, most) {
@@ -72,36 +151,66 @@ check_periods <- function(times, most) {
   }
 }
 
-# Without their chances, a period's labels must be all there or all to come.
-check_whole_periods <- function(count, period, found, na_rm) {
-  labelled <- colSums(found$labelled)
-  cases <- colSums(found$rows)
-  partly <- labelled > 0 & labelled < cases * (1 - 1e-12)
-  if (any(partly) && !na_rm) {
-    first <- which(partly)[[1]]
+# Without their chances, a period's labels must be all there or all to come, or
+# else be missing by chance. `share` is the period's, for each of its zones.
+check_whole_periods <- function(count, found, share, na_rm) {
+  partly <- share > 0 & share < 1 - 1e-12
+  if (!any(partly)) {
+    return(invisible())
+  }
+  if (!na_rm && !identical(labelling_of(count), "chance")) {
+    first <- col(found$rows)[partly][[1]]
     abort_isoroc(
       sprintf(
         "In period %s, only %s of %s have a label.",
         format_time(periods_of(count)[first]),
-        format_count(round(labelled[[first]])),
-        count_of(round(cases[[first]]), "case")
+        format_count(round(sum(found$labelled[, first]))),
+        count_of(round(sum(found$rows[, first])), "case")
       ),
-      i = "Give each row's chance of getting a label as `labelled_prob`.",
-      i = "If labels are missing by accident, set `na_rm = TRUE`."
+      labelling_choices[c(1, 4)]
     )
   }
-  count$merged <- vctrs::vec_slice(count$merged, partly[period])
-  check_even_by_zone(count)
+  # Periods count by their labels, since their shares of labels may differ.
+  rows <- rowSums(found$rows * partly * share) / max(share[partly])
+  labelled <- pmin(rowSums(found$labelled * partly), rows)
+  zones <- which(rows > 0)
+  check_even_labels(
+    rows[zones],
+    labelled[zones],
+    paste("in the zone", zone_titles(count$rules[[1]], zones)),
+    if (is_clustered(count)) {
+      rep(count$merged$cluster, ceiling(count$merged$rows))
+    }
+  )
 }
 
-# What a monitor ignores of how a rule's design data were drawn.
-ignored_sampling <- function(about) {
-  caveat(c(
-    if (identical(sample_of(about)$sampling, "weights")) {
-      say("Each {case} counts once, although the {design data} were weighted.")
+# What a monitor says of how its `periods` came about.
+describe_periods <- function(count, periods) {
+  rows <- periods$rows
+  repeated <- round(sum(rows$n[!rows$is_fresh]))
+  new <- count[["new_classes"]]
+  c(
+    if (!is_plain_sample(count)) {
+      caveat(
+        "That allows for",
+        if (is_clustered(count)) "the clusters," else "the weights,",
+        "if none is much larger than those seen."
+      )
     },
-    if (!is.null(about$columns$cluster)) {
-      "Rows are taken as independent: clusters make false alarms likelier."
+    if (repeated > 0) {
+      caveat(
+        "A cluster gives evidence in its first period only, which leaves out",
+        paste0(count_of(repeated, "row"), ".")
+      )
+    },
+    if (any(periods$partial)) {
+      caveat(say("No alarm can come from {cases} with no chance of a label."))
+    },
+    if (length(new) > 0) {
+      caveat(sprintf(
+        "The rule does not know the true class %s: answers there count as wrong.",
+        enumerate(quoted(new))
+      ))
     }
-  ))
+  )
 }

@@ -1,5 +1,6 @@
 #include <isoroc/monitor.h>
 
+#include <algorithm>
 #include <catch2/catch.hpp>
 
 using namespace isoroc;
@@ -37,6 +38,17 @@ TEST_CASE("empty periods, and a target that cannot fail, give no evidence") {
   Watch watch;
   REQUIRE(watch.add({}, {0.1, 0.9}) == Approx(0).margin(1e-12));
   REQUIRE(watch.add({{-1, 50}}, {1, 0}) == Approx(0).margin(1e-12));
+}
+
+TEST_CASE("an audited excess keeps its mean, and stays within the plan") {
+  for (const double stands_for : {1.0, 4.0, 50.0}) {
+    for (const double excess : {-0.1, 0.9}) {
+      const double with = audited_excess(excess, true, stands_for, 4, -0.1);
+      const double without = audited_excess(0, false, stands_for, 4, -0.1);
+      REQUIRE(without + (with - without) / stands_for == Approx(excess));
+      REQUIRE(std::min(with, without) >= -0.4 - 1e-12);
+    }
+  }
 }
 
 TEST_CASE("many good periods do not hide a bad one") {

@@ -55,3 +55,28 @@ error_cells <- function(share) c(1 - share, 0, 0, share, 0, 0)
 watch <- function(rule, data, ...) {
   monitor(rule, data, "period", "chance", weights = "n", ...)
 }
+
+# Flagged cases, `size` a period. Half always get a label, and this share of them
+# is `wrong`. The others are right, and have a chance of 5%.
+draw_two_chances <- function(periods, size, wrong) {
+  n <- periods * size
+  big <- runif(n) < 0.5
+  chance <- ifelse(big, 1, 0.05)
+  y <- replace(!big | runif(n) > wrong, runif(n) > chance, NA)
+  data.frame(
+    period = rep(seq_len(periods), each = size),
+    s = 3,
+    y,
+    chance,
+    n = 1
+  )
+}
+
+# Flagged patients, `size` a period. One has `rows` rows, which are all wrong by
+# the chance `wrong`, and else all right.
+draw_patients <- function(periods, size, rows, wrong) {
+  id <- seq_len(periods * size)
+  y <- runif(length(id)) > wrong
+  data <- data.frame(id, period = (id - 1) %/% size + 1, s = 3, y, n = 1)
+  data[rep(id, rep_len(rows, length(id))), ]
+}

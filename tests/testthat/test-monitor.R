@@ -6,7 +6,8 @@ rows_of <- function(watched, metric) {
 test_that("the evidence on a share is an average of likelihood ratios", {
   withr::local_seed(1)
   data <- draw_stream(changing(error_cells(0.05), error_cells(0.1), 4, 8), 200)
-  rows <- rows_of(watch(stream_rule(pos = 0.95), data), "precision_pos")
+  watched <- monitor(stream_rule(pos = 0.95), data, period)
+  rows <- rows_of(watched, "precision_pos")
   errors <- c(xtabs(n * (!y) ~ period, data))
   odds <- c(1.02, 1.06, 1.15, 1.3, 1.6, 2, 3, 5, 12) * 0.05 / 0.95
   ratio <- function(periods) {
@@ -24,6 +25,8 @@ test_that("the evidence on a share is an average of likelihood ratios", {
   expect_equal(rows$evidence, 0.05 * evidence)
   expect_equal(rows$alarm, cummax(evidence) >= 20)
   expect_equal(rows$estimate, unname(1 - errors / 200))
+  exact <- binom.test(200 - errors[[8]], 200)$conf.int
+  expect_equal(c(rows$lower[[8]], rows$upper[[8]]), c(exact))
   expect_true(any(rows$alarm) && !rows$alarm[[3]])
 })
 
@@ -74,6 +77,7 @@ test_that("each kind of target alarms when it fails, and only then", {
 
 test_that("one error disproves a target of 100%", {
   data <- data.frame(s = 3, y = c(TRUE, TRUE, FALSE), period = c(1, 2, 2))
+  data$n <- 1
   expect_equal(glance(monitor(stream_rule(pos = 1), data, period))$alarm, 2)
 })
 
@@ -216,7 +220,7 @@ test_that("the audit that the printout asks for catches the drop", {
 
 test_that("periods are put in order, and keep their type", {
   skip_on_cran()
-  data <- data.frame(s = 3, y = rep(c(FALSE, TRUE), each = 50))
+  data <- data.frame(s = 3, y = rep(c(FALSE, TRUE), each = 50), n = 1)
   rule <- stream_rule(pos = 0.95)
   times <- list(
     c(10, 9),
@@ -239,7 +243,7 @@ test_that("periods are put in order, and keep their type", {
   )
   expect_refusal(monitor(rule, transform(data, when = NA_real_), when), "na_rm")
   expect_refusal(monitor(rule, data), "with `time`")
-  moments <- data.frame(s = 3, y = TRUE, when = 1:10001)
+  moments <- data.frame(s = 3, y = TRUE, when = 1:10001, n = 1)
   expect_refusal(monitor(rule, moments, when), "limit of 10,000")
 })
 

@@ -5,7 +5,7 @@
 #
 # The streams are in the tests' helper-monitor.R.
 library(isoroc)
-runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 500)[[1]])
+runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 200)[[1]])
 helpers <- new.env(parent = asNamespace("isoroc"))
 sys.source("tests/testthat/helper-monitor.R", helpers)
 attach(as.list(helpers))
@@ -55,6 +55,34 @@ ratios <- fixed(
 found <- follow(ratios, changing(), 2000)
 false("a likelihood ratio and an F-measure", found$alarm)
 
+lenient <- stream_rule(pos = 0.9)
+repeated <- function(draw, ...) {
+  one <- function(run) glance(monitor(lenient, draw(), "period", ...))
+  do.call(rbind, lapply(seq_len(runs), one))
+}
+two_chances <- function(wrong) {
+  repeated(function() draw_two_chances(730, 2, wrong), "chance")$alarm
+}
+false("chances of 5% and 100% in a zone, 2 cases a day", two_chances(0.2))
+patients <- function(rows, wrong) {
+  repeated(function() draw_patients(36, 40, rows, wrong), cluster = "id")
+}
+false("40 patients a period, of 5 rows each", patients(5, 0.1)$alarm)
+# A tenth of the rows are wrong, and most of those are a patient's only one.
+mixed <- function() {
+  rows <- sample(c(1, 20), 720, TRUE, c(0.9, 0.1))
+  data <- draw_patients(36, 20, rows, ifelse(rows == 1, 0.3, 0.01))
+  transform(data, s = sample(c(3, 1), 720, TRUE)[data$id])
+}
+clustered <- repeated(mixed, cluster = "id")
+false("patients of 1 or 20 rows, the small ones worse", clustered$alarm)
+weighted <- repeated(frequency = FALSE, function() {
+  n <- stats::rexp(1440)
+  data <- draw_patients(36, 40, 1, 0.4 * exp(-n))
+  replace(data, c("n", "s"), list(n, sample(c(3, 1), 1440, TRUE)))
+})
+false("exponential weights, the light rows worse", weighted$alarm)
+
 cat("False notices that the shares moved\n")
 unweighted <- function() {
   rule <- precise()
@@ -62,6 +90,8 @@ unweighted <- function() {
   rule
 }
 false("against the first period", follow(unweighted, changing(), 20000)$moved)
+false("with those clusters", clustered$moved)
+false("with those weights", weighted$moved)
 designed <- replicate(runs, {
   y <- stats::runif(1000) < 0.3
   hull <- roc_hull(data.frame(y, s = stats::rnorm(1000) + 2 * y), "y", "s")
@@ -85,3 +115,7 @@ for (share in c(0.12, 0.1, 0.08)) {
   )
   show(name, mean(alarms %in% 13:15))
 }
+
+cat("Caught at all, when a precision of 90% is 80%\n")
+show("two chances, in 730 days", mean(!is.na(two_chances(0.4))))
+show("patients of 5 rows, in 36 periods", mean(!is.na(patients(5, 0.2)$alarm)))

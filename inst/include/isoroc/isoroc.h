@@ -35,6 +35,7 @@
 #include <isoroc/monitor.h>
 #include <isoroc/naive_bayes.h>
 #include <isoroc/neighbours.h>
+#include <isoroc/periods.h>
 #include <isoroc/plan.h>
 #include <isoroc/problem.h>
 #include <isoroc/radix_sort.h>

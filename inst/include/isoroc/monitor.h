@@ -9,6 +9,9 @@
 // supermartingale, so by Ville's inequality the chance that it ever reaches
 // 1 / risk is at most the risk. For a share of errors, a stake's product is the
 // likelihood ratio of a higher share.
+//
+// The stakes follow from a period's range, which must therefore be fixed before
+// its cases are seen.
 #ifndef ISOROC_MONITOR_H
 #define ISOROC_MONITOR_H
 
@@ -48,6 +51,22 @@ inline double log_factor(double odds_ratio, ExcessRange range, double excess) {
   return std::log1p(stake * excess);
 }
 
+inline double log_product(double odds_ratio, ExcessRange range,
+                          const std::vector<Excess>& period) {
+  if (range.gain <= 0) return 0;
+  double sum = 0;
+  for (const auto& [each, cases] : period) {
+    if (cases == 0) continue;
+    // Where nothing can make up for an error, one disproves the requirement.
+    if (range.loss <= 0 && each > 0) return kInfinity;
+    sum += cases * log_factor(odds_ratio, range, each);
+  }
+  return sum;
+}
+
+// Guesses at how many cases one label stands for.
+inline constexpr std::array<double, 4> kGuesses{1, 10, 100, 1000};
+
 inline double log_sum(double a, double b) {
   const double high = std::max(a, b);
   if (std::isinf(high)) return high;
@@ -56,26 +75,44 @@ inline double log_sum(double a, double b) {
 
 }  // namespace monitor_detail
 
+// A case's excess in an audit. Its label, if it has one, `stands_for` the
+// inverse of its chance; the stakes were set for labels that stand for at most
+// `planned` cases. No class has an excess below `least`, which is at most 0.
+//
+// Up to the plan, this is the excess over its chance, or 0 without a label.
+// Beyond it, the case is first credited with a part of `least`, labelled or
+// not, and the label corrects that. The mean is the same, and the result is
+// never below least * planned. A case that had no chance counts as `least`.
+inline double audited_excess(double excess, bool is_labelled, double stands_for,
+                             double planned, double least) {
+  if (std::isinf(stands_for)) return least;
+  const double credit = stands_for > planned
+                            ? least * (stands_for - planned) / (stands_for - 1)
+                            : 0;
+  return is_labelled ? credit + stands_for * (excess - credit) : credit;
+}
+
 class Watch {
  public:
   Watch() { capital_.fill(-kInfinity); }
 
-  // The logarithm of the evidence after one more period.
-  double add(const std::vector<Excess>& period, ExcessRange range) {
+  // The logarithm of the evidence after one more period. In an audit's first
+  // period nothing says how heavy a label is, so the capital is spread over
+  // some guesses.
+  double add(const std::vector<Excess>& period, ExcessRange range,
+             bool is_first_audit = false) {
     using namespace monitor_detail;
+    const std::size_t guesses = is_first_audit ? kGuesses.size() : 1;
     double total = std::log(share_to_start_after(periods_ + 1));
     for (std::size_t i = 0; i < capital_.size(); ++i) {
-      capital_[i] = log_sum(capital_[i], log_share_starting_after(periods_));
-      for (const auto& [each, cases] : period) {
-        if (range.gain <= 0 || cases == 0) continue;
-        // Where nothing can make up for an error, one disproves the
-        // requirement.
-        if (range.loss <= 0 && each > 0) {
-          capital_[i] = kInfinity;
-        } else {
-          capital_[i] += cases * log_factor(kOddsRatios[i], range, each);
-        }
+      double growth = -kInfinity;
+      for (std::size_t k = 0; k < guesses; ++k) {
+        const ExcessRange wider{range.loss * kGuesses[k],
+                                range.gain * kGuesses[k]};
+        growth = log_sum(growth, log_product(kOddsRatios[i], wider, period));
       }
+      capital_[i] = log_sum(capital_[i], log_share_starting_after(periods_)) +
+                    growth - std::log(static_cast<double>(guesses));
       total = log_sum(total, capital_[i]);
     }
     ++periods_;
@@ -114,6 +151,46 @@ inline double cases_to_detect(const std::vector<Excess>& mix, ExcessRange range,
     fewest = std::min(fewest, root * root);
   }
   return fewest;
+}
+
+// A zone's share of the positives and of the negatives, and its new cases.
+struct ZoneMix {
+  double of_positives;
+  double of_negatives;
+  double cases;
+
+  // The share of the zone that is positive.
+  double positives_at(double prevalence) const {
+    const double positives = prevalence * of_positives;
+    return positives / (positives + (1 - prevalence) * of_negatives);
+  }
+};
+
+// The likeliest prevalence among the new cases, if each class falls into the
+// zones as it did. NaN if their zones say nothing about it. The likelihood is
+// log-concave, so its slope changes sign at most once.
+inline double likeliest_prevalence(const std::vector<ZoneMix>& zones) {
+  const auto tells = [](const ZoneMix& zone) {
+    return zone.cases > 0 &&
+           std::abs(zone.of_positives - zone.of_negatives) > 0;
+  };
+  if (std::none_of(zones.begin(), zones.end(), tells)) return std::nan("");
+  const auto slope = [&](double prevalence) {
+    double sum = 0;
+    for (const ZoneMix& zone : zones) {
+      if (!tells(zone)) continue;
+      const double gap = zone.of_positives - zone.of_negatives;
+      sum += zone.cases * gap / (zone.of_negatives + prevalence * gap);
+    }
+    return sum;
+  };
+  double low = 0;
+  double high = 1;
+  for (int step = 0; step < 50; ++step) {
+    const double middle = (low + high) / 2;
+    (slope(middle) > 0 ? low : high) = middle;
+  }
+  return high == 1 ? high : low;
 }
 
 }  // namespace isoroc
