@@ -33,8 +33,9 @@ new_dialect <- function(
   one = "1",
   # What a window may be partitioned by.
   part = "%1$s",
-  # The most characters that a query may have.
+  # The most characters in a query, and casts in one expression.
   longest = Inf,
+  most_casts = Inf,
   has_typeof = FALSE,
   has_limit = TRUE,
   # What follows each query.
@@ -212,6 +213,8 @@ dialects <- list(
       "TRY_CAST(format('%%s', %1$s) AS DOUBLE) = TRY_CAST(%2$s AS DOUBLE) END"
     ),
     longest = 1e6,
+    # An expression must fit in one Java method. Trino 434 took 826, not 1,100.
+    most_casts = 800,
     instant = "%1$s = TIMESTAMP '%2$s UTC'"
   )
 )
@@ -219,6 +222,27 @@ dialects <- list(
 # A dialect, with its name as `engine`, and any connection `con`.
 new_db <- function(engine, con = NULL) {
   c(dialects[[engine]], list(engine = engine, con = con))
+}
+
+# Returns the `sql` of one expression, or of a whole query.
+check_sql_size <- function(sql, db, is_query = FALSE) {
+  casts <- if (is_query) 0 else length(strsplit(sql, "CAST(", TRUE)[[1]]) - 1
+  sizes <- c(characters = nchar(sql, "bytes"), casts = casts)
+  limits <- c(db$longest, db$most_casts)
+  for (i in which(sizes > limits)) {
+    abort_isoroc(
+      sprintf(
+        "The SQL has %s %s, and the limit for \"%s\" is %s.",
+        format_count(sizes[[i]]),
+        names(sizes)[[i]],
+        db$engine,
+        format_count(limits[[i]])
+      ),
+      i = "It grows with the groups and classes, and most with a cost matrix.",
+      i = "Take fewer groups at a time, or decide outside the engine."
+    )
+  }
+  sql
 }
 
 # By the most specific class: Redshift's connections are PostgreSQL's too.

@@ -16,7 +16,7 @@ merge_new_cases <- function(spec, x, data, table, columns, sql, cells) {
     if (length(groups_of(x)) > 0) {
       first$otherwise <- no_group
     }
-    write_first(first)
+    check_sql_size(write_first(first), table$db)
   })
   cells <- as.character(cells)
   source <- lazy_source(spec, table, columns, keys, cells)

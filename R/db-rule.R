@@ -12,12 +12,19 @@
 #'
 #' @section Dialects:
 #' * Run on the engine, and held against R row by row: `"sqlite"`, `"duckdb"`,
-#'   `"postgres"`, `"mariadb"` and `"spark"`.
-#' * Written from the engine's documentation, and never run on it: `"bigquery"`,
-#'   `"snowflake"`, `"redshift"`, `"sqlserver"` and `"trino"`.
+#'   `"postgres"`, `"mariadb"`, `"spark"` and `"trino"`. Trino was reached
+#'   through its HTTP protocol, not through RPresto.
+#' * Run only on a stand-in: `"redshift"`, on PostgreSQL with Redshift's driver
+#'   and its default of 15 digits.
+#' * Written from the engine's documentation and parsed by sqlglot, but never
+#'   run: `"bigquery"`, `"snowflake"` and `"sqlserver"`.
 #'
 #' Any other engine is refused. With a dialect that was not run, compare the
 #' decisions on a sample of your rows before you rely on them.
+#'
+#' SQL that is too large for its engine is refused. BigQuery and Trino take
+#' about a million characters, and Redshift 16 million. Trino also limits one
+#' expression, to about 70 classes, 13 with a cost matrix, or 130 groups.
 #'
 #' Names are quoted, so their case matters: in Snowflake a column is usually
 #' `"SCORE"`. PostgreSQL, Redshift, MariaDB and Trino read a timestamp that has
@@ -100,7 +107,8 @@ sql_decisions <- function(rules, table, score, abstain_label) {
     also <- lapply(first$also, function(x) {
       write_first(x, sql_text(x$labels, table$db))
     })
-    lapply(c(.decision = decision, also), dbplyr::sql)
+    columns <- lapply(c(.decision = decision, also), check_sql_size, table$db)
+    lapply(columns, dbplyr::sql)
   })
 }
 

@@ -40,8 +40,9 @@ from_engine <- function(code) {
 
 # Snowflake returns names in upper case.
 run_query <- function(db, sql) {
+  check_sql_size(sql, db, is_query = TRUE)
   found <- from_engine(DBI::dbGetQuery(db$con, paste0(sql, db$ending)))
-  plain_text(rlang::set_names(as.data.frame(found), tolower))
+  as.data.frame(plain_text(rlang::set_names(found, tolower)))
 }
 
 # RPostgres gives `enum`, `citext` and the like a class.

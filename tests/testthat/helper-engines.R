@@ -129,6 +129,13 @@ local_hook <- function(name, hook, frame = parent.frame()) {
   withr::defer(suppressMessages(untrace(name, where = namespace)), frame)
 }
 
+# Until the caller ends, the package's `name` is `value`.
+local_replaced <- function(name, value, frame = parent.frame()) {
+  original <- get(name, asNamespace("isoroc"))
+  utils::assignInNamespace(name, value, "isoroc")
+  withr::defer(utils::assignInNamespace(name, original, "isoroc"), frame)
+}
+
 # A connection that lasts for the calling test file.
 local_connection <- function(frame = parent.frame()) {
   testthat::skip_if_not_installed("dbplyr")

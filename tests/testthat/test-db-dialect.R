@@ -102,3 +102,21 @@ test_that("columns are named bare or as strings, and must be enough", {
   expect_identical(write(score = c(a, b, c)), write())
   expect_refusal(write(score = c(x, y)), "3 columns")
 })
+
+test_that("SQL beyond an engine's limits is refused", {
+  graded <- function(k) {
+    rule_chow(2, labels = paste0("k", 1:k), costs = abs(outer(1:k, 1:k, "-")))
+  }
+  expect_match(as_sql(graded(13), dialect = "trino"), "^CASE")
+  expect_refusal(as_sql(graded(14), dialect = "trino"), "826 casts")
+  expect_refusal(
+    run_query(new_db("bigquery"), strrep(" ", 1024^2 + 1)),
+    "1,048,577 characters"
+  )
+})
+
+test_that("strict engines are not asked to compare a number with text", {
+  for (dialect in c("bigquery", "trino")) {
+    expect_false(grepl("^x = ", sql_equals("x", "0", new_db(dialect))))
+  }
+})

@@ -11,11 +11,7 @@ remote <- upload(con, votes)
 # Until the caller ends, the answer to each query passes through `change`.
 local_driver <- function(change, frame = parent.frame()) {
   original <- plain_text
-  replace_with <- function(f) {
-    utils::assignInNamespace("plain_text", f, "isoroc")
-  }
-  replace_with(function(data) original(change(data)))
-  withr::defer(replace_with(original), frame)
+  local_replaced("plain_text", \(data) original(change(data)), frame)
 }
 
 test_that("a driver that sends 15 digits moves no row to another zone", {
@@ -40,4 +36,23 @@ test_that("a table's order is left out of its queries, unless it picks rows", {
   expect_same_result(\(x) roc_hull(x, y, s), sorted, votes)
   lowest <- utils::head(sorted, sum(votes$s < 0.75))
   expect_same_result(\(x) roc_hull(x, y, s), lowest, votes[votes$s < 0.75, ])
+})
+
+test_that("a driver may give tibbles", {
+  local_driver(dplyr::as_tibble)
+  expect_silent(roc_hull(remote, y, s))
+})
+
+test_that("levels that look like numbers match a column of any type", {
+  data <- transform(votes, id = 1:600, whole = 1:3, real = c(0.5, 2))
+  data$text <- as.character(data$whole)
+  lazy <- upload(con, data)
+  for (group in c("whole", "real", "text")) {
+    design <- replace(data, group, list(factor(data[[group]])))
+    hulls <- roc_hull(dplyr::grouped_df(design, group), y, s)
+    rules <- quietly(rule_reliable(hulls, 0.8, 0.8))
+    found <- dplyr::collect(dplyr::mutate(lazy, z = !!as_sql(rules, con)))
+    expected <- as.character(predict(rules, design))
+    expect_identical(found$z[order(found$id)], expected)
+  }
 })
