@@ -1,5 +1,6 @@
 # Counting one score's cases in the engine. `source$from` has the groups, the
-# score `s`, `p` for whether the case is positive, and any weight `w`.
+# score `s`, `p` for whether the case is positive, any weight `w`, and any
+# number `k` of cases that a weighted row counts.
 
 # The groups' columns and then these, to be selected as they are. What is
 # `sent` to R lacks the columns that serve only to group by.
@@ -33,12 +34,16 @@ has_few_scores <- function(source, most) {
 count_cells <- function(source, cell, limit) {
   groups <- with_groups(source)
   weight <- c(w = if (has_weights(source)) "w")
-  columns <- c(groups, cell = cell, s = "s", p = "p", weight)
+  copies <- c(k = if (!is.null(source$copies)) "k")
+  columns <- c(groups, cell = cell, s = "s", p = "p", weight, copies)
   cells <- sql_select(columns, source$from)
   # Without weights the negatives follow from `n`, which spares the engine.
   sums <- c(n_pos = "SUM(p)", if (has_weights(source)) sql_class_sums(source))
   n <- sprintf("%s(s)", source$db$count)
   totals <- c(low = "MIN(s)", high = "MAX(s)", n = n, sums)
+  if (!is.null(copies)) {
+    totals[c("n", "n_pos")] <- c("SUM(k)", "SUM(p * k)")
+  }
   sent <- c(with_groups(source, sent = TRUE), totals)
   query <- sql_select(sent, subquery(cells, "c"), c(groups, "cell"))
   bins <- fetch_counts(source, sql_limit(query, limit + 1, source$db))

@@ -8,7 +8,6 @@
 lazy_hulls <- function(spec, data) {
   check_not_censored(rlang::quo_text(spec$columns$truth))
   table <- open_table(data)
-  check_lazy_labelling(spec, table$sample)
   columns <- select_cases(spec, table$sample)
   source <- lazy_source(spec, table, columns, dplyr::group_vars(data))
   merged <- merge_cases(spec, source, max_rows() %/% 4)
@@ -101,7 +100,11 @@ sql_scored_rows <- function(source, score, ...) {
   positive <- sql_case(source$where$positive, source$db$one, "0")
   columns <- c(with_groups(source), s = score, p = positive, w = source$weight)
   where <- c(source$where$labelled, source$where$usable)
-  subquery(sql_select(c(columns, ...), source$from, where = where))
+  subquery(sql_select(
+    c(columns, k = source$copies, ...),
+    source$from,
+    where = where
+  ))
 }
 
 # For each group, its `bins`: a table of `low`, `high`, `pos` and `neg`, in

@@ -65,7 +65,7 @@ merged_chances <- function(found, name) {
 with_labelled_rows <- function(source, by_group) {
   labelled <- lapply(by_group, labelled_only)
   if (!is.null(source$chance)) {
-    source$each <- if (has_frequencies(by_group[[1]])) "1 / q"
+    source$copies <- if (has_frequencies(by_group[[1]])) "w"
     source$weight <- paste(source$weight %||% "1", "/ q")
     labelled <- lapply(labelled, function(own) {
       replace(own, "weights", list(own$weights / own$extra$labelled_prob))
@@ -120,7 +120,7 @@ with_weighings <- function(hulls, source, score, by_group, counted, scales) {
       own <- spans[[i]][order(-spans[[i]]$low), ]
       weights <- own[c("lightest", "heaviest", "tp", "fp")] * scales[[i]]
       weights[c("tp", "fp")] <- signif(weights[c("tp", "fp")], 8)
-      equal <- min(own$lightest) == max(own$heaviest) && is.null(source$each)
+      equal <- min(own$lightest) == max(own$heaviest) && is.null(source$copies)
       flags <- list(complete = complete[[i]], equal = equal)
       hulls[[i]]$weighing <- c(own[c("low", "high")], weights, flags)
     }
@@ -155,7 +155,7 @@ count_spans <- function(source, score, edges, complete) {
   if (complete) {
     source$where$labelled <- NULL
   }
-  each <- source$each %||% source$weight
+  each <- if (is.null(source$copies)) source$weight else "1 / q"
   rows <- sql_scored_rows(source, score, e = each, l = labelled)
   groups <- with_groups(source)
   cell <- sql_search(sql_double(edges, db), c(0, seq_along(edges)))

@@ -29,18 +29,6 @@ read_labelling <- function(selection, data) {
   )
 }
 
-# A database sends merged rows, from which no chance can be fitted.
-check_lazy_labelling <- function(spec, sample) {
-  selection <- spec$columns$labelled_prob
-  formula <- if (!is_unset(selection)) selected_formula(selection, sample)
-  if (length(all.vars(formula)) > 0) {
-    abort_isoroc(
-      "A formula for `labelled_prob` needs each case, not a database's counts.",
-      i = "Fetch its columns, the truth and the score with `dplyr::collect()`."
-    )
-  }
-}
-
 # The terms of a formula, as a matrix with a row for each of the data's.
 read_terms_matrix <- function(formula, data) {
   columns <- intersect(all.vars(formula), names(data))

@@ -11,9 +11,6 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   check_one_model(abouts, !is_unset(spec$columns$score))
   table <- if (is_lazy(data)) open_table(data)
   sample <- table$sample %||% data
-  if (is_lazy(data)) {
-    check_lazy_labelling(spec, sample)
-  }
   spec <- recall_sampling(spec, sample, abouts)
   truth <- spec$columns$truth
   columns <- list(
