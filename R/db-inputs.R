@@ -70,16 +70,22 @@ sql_score_node <- function(sql, column, about) {
   }
 }
 
-# For a column of predicted `labels`. The last branch is for any other.
-sql_label_node <- function(sql, column, labels) {
-  if (all(labels %in% c("TRUE", "FALSE"))) {
-    labels <- as.logical(labels)
+# For a column of predicted `labels`, or of their `codes`. The last branch is
+# for any other.
+sql_label_node <- function(sql, column, labels, codes = NULL) {
+  class <- match(names(codes) %||% labels, labels)
+  values <- if (!is.null(codes)) {
+    lapply(unname(codes), structure, labels = codes)
+  } else if (all(labels %in% c("TRUE", "FALSE"))) {
+    as.logical(labels)
+  } else {
+    labels
   }
   function(branches, then) {
     other <- then[[length(then)]]
-    own <- which(!vapply(then, identical, NA, other))
-    tests <- vapply(labels[own], sql$equals, "", column = column)
-    known <- sql_first(unname(tests), then[own], other)
+    own <- which(!vapply(then[class], identical, NA, other))
+    tests <- vapply(values[own], sql$equals, "", column = column)
+    known <- sql_first(unname(tests), then[class[own]], other)
     sql_first(sql$equals(column, NA), NA, known)
   }
 }

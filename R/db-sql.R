@@ -49,6 +49,7 @@ sql_equals <- function(column, value, db, sample = NULL) {
   if (all(is.na(sample))) {
     sample <- NULL
   }
+  value <- as_stored(value, sample)
   if (identical(unname(value), NaN)) {
     paste(column, "IS NOT NULL AND", sql_is_missing(column, db))
   } else if (is.na(value)) {
@@ -62,6 +63,16 @@ sql_equals <- function(column, value, db, sample = NULL) {
   } else {
     sql_equals_number(column, value, db, sample)
   }
+}
+
+# A haven value is its code, unless the column is seen to hold labels.
+as_stored <- function(value, sample) {
+  value <- bare_values(value)
+  labels <- names(codes_of(value))
+  if (is_words(sample) && any(sample %in% labels)) {
+    return(spelled_like(value, labels))
+  }
+  `attr<-`(value, "labels", NULL)
 }
 
 is_words <- function(x) is.character(x) || is.factor(x)

@@ -39,6 +39,11 @@ map_predictions <- function(spec, data, make) {
     about <- about_cases(own)
     about$classes <- NULL
     about$labels <- labels
+    read <- unlist(about$columns[c("truth", "prediction")])
+    codes <- compact(lapply(read, function(x) {
+      label_codes(data[[x]], x, labels)
+    }))
+    about$codes <- if (length(codes) > 0) codes
     make(own, about)
   })
 }

@@ -45,11 +45,10 @@ recode <- function(x, labels) match(levels(x), labels)[as.integer(x)]
 # The place of each `text` among the `labels`. It may be another of a label's
 # `spellings`, as 1 is of TRUE.
 match_labels <- function(text, labels, spellings = NULL) {
-  if (is.null(spellings) && length(labels) == 2) {
-    spellings <- lapply(labels, spellings_of, NULL)
-  }
-  places <- c(seq_along(labels), rep(seq_along(spellings), lengths(spellings)))
-  known <- c(labels, unlist(spellings))
+  twins <- if (length(labels) == 2) lapply(labels, spellings_of, NULL)
+  forms <- c(as.list(labels), spellings, twins)
+  places <- rep(rep_len(seq_along(labels), length(forms)), lengths(forms))
+  known <- unlist(forms)
   found <- match(text, known)
   if (anyNA(found)) {
     lost <- is.na(found)

@@ -43,7 +43,7 @@ read_new_score <- function(x, name, levels) {
   if (is.null(x) || !is.atomic(x)) {
     abort_must(name, "levels of the ordinal score", x)
   }
-  text <- as.character(x)
+  text <- spelled_like(x, levels)
   values <- match(text, levels)
   unknown <- unique(text[is.na(values) & !is.na(text)])
   if (length(unknown) > 0) {

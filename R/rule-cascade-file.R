@@ -66,6 +66,7 @@ cascade_from_fields <- function(fields) {
 
 stage_from_fields <- function(fields, about) {
   about[c("direction", "levels")] <- fields[c("direction", "levels")]
+  about$unit_range <- fields$unit_range
   about$columns$score <- fields$score
   zones <- fixed_zones(fields$thresholds[["pos"]], fields$thresholds[["neg"]])
   zones <- zones_from_fields(zones, about)

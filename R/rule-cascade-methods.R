@@ -121,7 +121,7 @@ read_inputs.isoroc_cascade_rule <- function(rule, new_data, score) {
       return(rep(NA_real_, nrow(new_data)))
     }
     check_column(new_data, column, "score")
-    read_new_score(new_data[[column]], column, stage$about$levels)
+    read_rule_score(new_data[[column]], column, stage$about)
   })
   vctrs::new_data_frame(scores)
 }

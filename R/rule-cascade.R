@@ -227,10 +227,8 @@ design_cascade <- function(cases, request, prices, steps) {
     "cascade_rule",
     stages = Map(scores, found$stages, steps, f = function(score, stage, step) {
       own <- with_models(cases, score)
-      c(
-        settle_stage(stage, own, step),
-        list(about = about_cases(own), step = step)
-      )
+      about <- with_unit_range(about_cases(own), oriented_scores(own)[[1]])
+      c(settle_stage(stage, own, step), list(about = about, step = step))
     }),
     goal = found$goal,
     conditions = request$conditions,

@@ -46,6 +46,7 @@ set_schema <- function() {
       group = "flag",
       type = one_of(names(key_types)),
       values = "values",
+      codes = codes_schema(),
       levels = optional("texts"),
       ordered = optional("flag"),
       time_zone = optional("text")
@@ -56,6 +57,10 @@ set_schema <- function() {
 
 encode_set <- function(set, kinds) {
   key <- Map(key_of(set), names(key_of(set)), f = function(x, name) {
+    codes <- codes_of(x)
+    if (!is.null(codes) || inherits(x, "haven_labelled")) {
+      x <- as.vector(unclass(x))
+    }
     type <- Find(function(type) key_types[[type]]$is(x), names(key_types)) %||%
       abort_must(name, "text, a factor, a number, a date or a time", x)
     list(
@@ -63,7 +68,8 @@ encode_set <- function(set, kinds) {
       group = name %in% groups_of(set),
       type = type,
       values = key_types[[type]]$write(x),
-      levels = levels(x),
+      codes = codes_to_fields(codes[is.finite(codes) | is.character(codes)]),
+      levels = setdiff(levels(x), NA),
       ordered = if (is.factor(x)) is.ordered(x),
       time_zone = attr(x, "tzone")[1]
     )
@@ -101,8 +107,12 @@ decode_key <- function(column) {
   if (column$type == "factor") {
     values <- factor(values, column$levels, ordered = isTRUE(column$ordered))
   }
-  if (!identical(is.na(values), is.na(given))) {
+  is_nan <- column$type == "number" & given %in% "NaN"
+  if (!identical(is.na(values), is.na(given) | is_nan)) {
     stop("The key `", column$name, "` has a value that is not of its type.")
+  }
+  if (!is.null(column$codes)) {
+    attr(values, "labels") <- codes_from_fields(column$codes)
   }
   if (column$type == "time") .POSIXct(values, column$time_zone) else values
 }

@@ -1,7 +1,29 @@
 # What the files of several kinds of rule share.
 
 score_schema <- function() {
-  list(direction = one_of(c("higher", "lower")), levels = optional("texts"))
+  list(
+    direction = one_of(c("higher", "lower")),
+    levels = optional("texts"),
+    unit_range = optional("flag")
+  )
+}
+
+codes_schema <- function() optional(list(labels = "values", values = "values"))
+
+codes_to_fields <- function(codes) {
+  if (length(codes) > 0) list(labels = names(codes), values = codes)
+}
+
+codes_from_fields <- function(fields, known = unlist(fields$labels)) {
+  codes <- unlist(fields$values)
+  labels <- unlist(fields$labels)
+  sizes <- c(lengths(fields), length(labels))
+  if (
+    !is.character(labels) || any(sizes != length(codes), !labels %in% known)
+  ) {
+    stop("`codes` must have one value for each of its labels, which are known.")
+  }
+  rlang::set_names(if (is.numeric(codes)) as.double(codes) else codes, labels)
 }
 
 columns_schema <- function(inputs) {
@@ -15,13 +37,15 @@ rule_to_fields <- function(rule, ...) {
 }
 
 about_from_fields <- function(fields, classes = NULL) {
-  new_about(
+  about <- new_about(
     classes,
     fields$direction %||% "higher",
     fields$levels,
     compact(fields$columns),
     sample_from_fields(fields)
   )
+  about$unit_range <- fields$unit_range
+  about
 }
 
 # The dots are further figures of the rule without its guarantee.

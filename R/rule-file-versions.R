@@ -30,12 +30,19 @@ decode_file <- function(json) {
 
 # A key that version 3 adds gets its default here, by add_keys().
 from_file_2 <- function(json) {
-  if (is.list(json) && is.list(json[["members"]])) {
-    json$members <- lapply(json$members, from_file_2)
+  if (!is.list(json)) {
+    return(json)
   }
   json <- add_keys(json, list(n_tied = NULL), "goal")
   if ("accuracy" %in% names(json)) {
     json <- add_keys(json, list(actual = NULL), "classes")
   }
+  for (key in intersect(c("members", "stages", "key"), names(json))) {
+    if (is.list(json[[key]])) json[[key]] <- lapply(json[[key]], from_file_2)
+  }
+  # Each goes into the objects that have the key by which it is named here.
+  added <- c(direction = "unit_range", accuracy = "codes", group = "codes")
+  added <- unname(added[names(added) %in% names(json)])
+  json <- add_keys(json, rlang::rep_named(added, list(NULL)))
   add_sample_keys(json, after = 2)
 }

@@ -6,7 +6,9 @@
 #' printout shows the thresholds in full, with the same caveats; `saveRDS()`
 #' keeps all.
 #'
-#' A write that fails leaves an existing file as it was.
+#' A write that fails leaves an existing file as it was, and so does a rule that
+#' `read_rule()` would refuse. Of a [classifier][fit_classifier] `x`, write
+#' `x$rule`: the file holds no model, so compute its score where the rule runs.
 #'
 #' Reading takes no notice of a byte order mark, line endings or the order of
 #' keys. It refuses a file that is malformed, inconsistent, over 20 MB, or of a
@@ -26,7 +28,8 @@
 #' older versions open too, but do not fit the JSON Schema. They have the same
 #' keys in the same places, less these, which are read as `null`:
 #'
-#' * Version 2 lacks the keys from `stacked` to `lacking`.
+#' * Version 2 lacks the keys from `stacked` to `lacking`, `unit_range` and
+#'   `codes`.
 #' * Version 1 also has no `n_clusters` or `columns.cluster`, and its `goal` has
 #'   no `further_targets`, `criterion`, `step`, `least_abstention`, `joint`,
 #'   `picked_from` or `picked_risk`. It has no `kind`, and holds one rule of the
@@ -37,7 +40,8 @@
 #' |---|---|
 #' | `direction` | `"higher"` or `"lower"`: which scores are positive |
 #' | `levels` | an ordinal score's levels, lowest first |
-#' | `scale` | for Chow's rule, what the scores are |
+#' | `unit_range` | `true` if the design scores looked like probabilities |
+#' | `scale` | for Chow's rule `"probability"`, `"odds"` or `"likelihood_ratio"` |
 #' | `classes` | `pos`, `neg`: the label, then other spellings |
 #' | `class_order` | the two labels, as the truth's factor had them |
 #' | `columns` | the names of `truth`, `score`, `weights` and `cluster` |
@@ -61,8 +65,11 @@
 #' `zones.neg.threshold`, else abstain; for `"lower"`, swap "least" and "most".
 #' A `null` threshold is never met, and a strict one is stored as the next
 #' double. A missing score gets no decision. A score that is not among the
-#' `levels`, or is impossible on the `scale`, is an error. If `columns.score` is
-#' `null`, the caller says which the score is.
+#' `levels` is an error. With a `scale`, so is a score below 0, and for
+#' `"probability"` one above 1.001. With `unit_range`, a finite score below
+#' -0.001 or above 1.001 is decided as any other, and deserves a warning. If
+#' `columns.score` is `null`, the caller says which the score is. The answer is
+#' the first string of `classes.pos` or `classes.neg`.
 #'
 #' If a `chance` is below 1, draw one uniform `u` for the case. `sure` is a
 #' second threshold, read like the first. A score that meets `threshold` but not
@@ -78,12 +85,12 @@
 #'
 #' @section Kind `"cascade"`:
 #' The keys of `"two_class"` for the whole pathway, but for `direction`,
-#' `levels`, `scale`, `zones`, `counts` and `count_error`. `cost_abstain` is the
-#' price of no answer, and `stages` an array of:
+#' `levels`, `unit_range`, `scale`, `zones`, `counts` and `count_error`.
+#' `cost_abstain` is the price of no answer, and `stages` an array of:
 #'
 #' | Key | Value |
 #' |---|---|
-#' | `score`, `direction`, `levels` | the column's name, and how to read it |
+#' | `score`, `direction`, `levels`, `unit_range` | the column's name, and how to read it |
 #' | `thresholds` | `pos`, `neg`: as a two-class rule's |
 #' | `passes` | `low`, `high`: the scores between which a case goes on |
 #' | `price` | what the stage costs for a case |
@@ -102,9 +109,10 @@
 #' | Key | Value |
 #' |---|---|
 #' | `labels` | the classes, as text: logical ones are `"FALSE"` and `"TRUE"` |
+#' | `codes` | for `truth` and `prediction`, the codes that stood for labels |
 #' | `columns` | the names of `truth`, `weights`, `cluster`, and the inputs |
 #' | `direction` | `"higher"` or `"lower"`: which scores are surer |
-#' | `levels` | an ordinal score's levels, lowest first |
+#' | `levels`, `unit_range` | as for two classes |
 #' | `accuracy` | the target for all answers, if that was asked |
 #' | `step` | what the thresholds are multiples of |
 #' | `classes` | arrays by label: the `threshold`, and figures to print |
@@ -118,14 +126,22 @@
 #' `null` threshold or a label that is not listed. A missing input gets no
 #' decision.
 #'
+#' Codes are two arrays of one length, `labels` and `values`: a prediction that
+#' is no label, but one of those `values`, stands for the label in the same
+#' place. They are there for a column of numbers, or one with haven's labels.
+#'
+#' With `k` labels, a case's probabilities are an error if one is below 0, or if
+#' their sum differs from 1 by more than `min(0.005 * k, 0.1) + 1e-9`. They are
+#' used as they come, and not rescaled.
+#'
 #' @section Kind `"chow"`:
 #' Chow's rule for more than two classes. `costs` has an array for the answer of
 #' each of the `labels`, with its cost for each true class; `cost_abstain` is
 #' the same for no answer. The file names no columns: a case brings a
-#' probability for each label, and gets no decision if one is missing. From each
-#' cost subtract the least for its true class, and weigh each array by the
-#' probabilities. Take the first whose sum is at most `1 + 1e-12` times the
-#' smallest, with abstaining last.
+#' probability for each label, and gets no decision if one is missing. Check
+#' them as for a selective rule. From each cost subtract the least for its true
+#' class, and weigh each array by the probabilities. Take the first whose sum is
+#' at most `1 + 1e-12` times the smallest, with abstaining last.
 #'
 #' @section Kind `"set"`:
 #' `members` is an array of rules, each with its own `kind` and without
@@ -138,6 +154,7 @@
 #' | `group` | whether it is a column of the data; if not, it names the model |
 #' | `type` | see below |
 #' | `values` | one for each member, in their order; `null` is a missing value |
+#' | `codes` | a haven column's `labels` for its `values`: a case may bring either |
 #' | `levels`, `ordered`, `time_zone` | for R to restore a factor or a time |
 #'
 #' A `type` is `"text"`, `"factor"`, `"logical"`, `"integer"`, `"number"`,
@@ -145,8 +162,8 @@
 #' (seconds since 1970 in UTC).
 #'
 #' A case goes to the member, one for each model, whose `group` values equal its
-#' own. A missing value equals a missing value. With no such member, it gets no
-#' decision.
+#' own. A missing value equals a missing value. The number `"NaN"` equals NaN,
+#' and is not missing. With no such member, a case gets no decision.
 #'
 #' @param rule A rule of any kind, or a [set][isoroc_set] of rules.
 #' @param path The file.
@@ -177,7 +194,10 @@ write_rule <- function(rule, path, ...) {
   if (length(bytes) > max_file_bytes) {
     abort_isoroc("The rule is over the limit of 20 MB for a file.")
   }
-  on_file("write", path, write_whole(bytes, path))
+  on_file("write", path, {
+    decode_file(parse_bytes(bytes))
+    write_whole(bytes, path)
+  })
   invisible(rule)
 }
 

@@ -5,7 +5,12 @@
 #' follows `set.seed()`.
 #'
 #' With a [set][isoroc_set] of rules, each row goes to the rule of its group. A
-#' row whose group has no rule gets `NA`, with a warning.
+#' row whose group has no rule gets `NA`, with a warning. A group or a predicted
+#' label from a haven column is known by its code and by its label.
+#'
+#' If the design scores all lay from 0 to 1, as probabilities do, a new score
+#' outside that range gives a warning. SQL cannot warn, and decides it as R
+#' does.
 #'
 #' @param object,x A rule, or a set of rules.
 #' @param new_data A data frame or, for `predict()`, a vector of scores.

@@ -1,4 +1,4 @@
-# Only Chow's rule cares what its scores are.
+# What a rule's scores are. Chow's rule is told; others go by their design data.
 
 scale_names <- c(
   probability = "probability",
@@ -30,4 +30,38 @@ check_scale <- function(scores, about) {
       )
     )
   }
+}
+
+# `scores` are oriented, and hold the extremes of the design scores.
+with_unit_range <- function(about, scores) {
+  scores <- orient(scores[is.finite(scores)], about)
+  fits <- all(scores >= 0 & scores <= 1) && any(scores > 0 & scores < 1)
+  about$unit_range <- if (fits && about$scored && is.null(about$scale)) TRUE
+  about
+}
+
+# New scores for a rule. Those far from a probability get a warning and no
+# error, since a marker's design values may all have been below 1.
+read_rule_score <- function(x, name, about) {
+  scores <- read_new_score(x, name, about$levels)
+  if (isTRUE(about$unit_range)) {
+    beyond <- function(x) x < -0.001 | x > 1.001
+    ends <- c(min(scores, 0, na.rm = TRUE), max(scores, 0, na.rm = TRUE))
+    off <- if (any(beyond(ends))) scores[is.finite(scores) & beyond(scores)]
+    if (length(off) > 0) {
+      warn_isoroc(
+        sprintf(
+          "The design scores were all from 0 to 1, but `%s` has %s.",
+          name,
+          enumerate(format_number(unique(utils::head(off, 3))))
+        ),
+        i = paste(
+          "They are decided as they stand. If they are percentages or log odds,",
+          "turn them into probabilities first."
+        ),
+        class = "isoroc_off_range"
+      )
+    }
+  }
+  scores
 }

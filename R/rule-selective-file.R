@@ -30,12 +30,18 @@ file_kind_selective <- function() {
     ),
     certificate = optional(certificate_schema())
   )
-  inputs <- c(list(labels = "texts", columns = columns), score_schema())
+  codes <- list(truth = codes_schema(), prediction = codes_schema())
+  inputs <- list(labels = "texts", codes = optional(codes), columns = columns)
+  inputs <- c(inputs, score_schema())
   list(
     class = "isoroc_selective_rule",
     schema = c(inputs, own, sample_schema()),
     write = function(rule) {
-      rule_to_fields(rule, classes = orient_classes(rule$classes, rule$about))
+      rule_to_fields(
+        rule,
+        classes = orient_classes(rule$classes, rule$about),
+        codes = lapply(rule$about$codes, codes_to_fields)
+      )
     },
     read = selective_from_fields
   )
@@ -50,6 +56,8 @@ selective_from_fields <- function(fields) {
   about <- about_from_fields(fields)
   about$classes <- NULL
   about$labels <- fields$labels
+  codes <- lapply(compact(fields$codes), codes_from_fields, about$labels)
+  about$codes <- if (length(codes) > 0) codes
   check_selective_columns(about)
   rule <- new_result(
     "selective_rule",

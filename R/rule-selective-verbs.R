@@ -28,7 +28,8 @@ read_inputs.isoroc_selective_rule <- function(rule, new_data, score) {
     new_data[[columns$prediction]],
     columns$prediction
   )
-  found <- match_labels(levels(predicted), about$labels)
+  spellings <- code_spellings(about$codes$prediction, about$labels)
+  found <- match_labels(levels(predicted), about$labels, spellings)
   unknown <- intersect(levels(predicted)[is.na(found)], used_levels(predicted))
   warn_of_new_labels(unknown, columns)
   vctrs::new_data_frame(list(
@@ -72,7 +73,7 @@ sql_inputs.isoroc_selective_rule <- function(rule, sql) {
   label <- sql$column(about$columns$prediction, "prediction")
   list(
     nodes = list(
-      sql_label_node(sql, label, about$labels),
+      sql_label_node(sql, label, about$labels, about$codes$prediction),
       sql_known_score_node(sql, score, about)
     ),
     guard = sql_score_guard(sql, score, about)

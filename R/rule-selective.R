@@ -6,9 +6,9 @@
 #' be calibrated.
 #'
 #' With `precision` each predicted class has a threshold of its own, and with
-#' `accuracy` all share one. Each threshold is the lowest observed score at
-#' which its target is met, so the rule abstains least. A score that equals the
-#' threshold is answered.
+#' `accuracy` all share one. Each threshold is a [short number][round_rule] at
+#' or just under the lowest observed score at which its target is met, so the
+#' rule abstains least. A score that equals the threshold is answered.
 #'
 #' **Meeting a target on the design data is no promise for new data.** For a
 #' promise, give `confidence`.
@@ -212,6 +212,9 @@ design_selective <- function(cases, about, request) {
   classes$status[flawless] <- "always right"
   if (!is.null(request$accuracy)) {
     classes$target <- NA_real_
+  }
+  if (!is.null(about$columns$score)) {
+    about <- with_unit_range(about, orient(cases$scores[[1]], about))
   }
   rule <- new_result(
     "selective_rule",

@@ -73,6 +73,16 @@ input_abouts <- function(rule) {
 
 check_any_rule <- function(rule, arg = "rule") {
   check_given(rule, arg)
+  if (inherits(rule, "isoroc_classifier")) {
+    abort_isoroc(
+      sprintf("`%s` is a classifier: a fitted model, and a rule for it.", arg),
+      i = "Of a classifier `x`, give `x$rule`. It reads the column `.score`.",
+      i = paste(
+        "A file or SQL holds no model. Where the rule runs, compute the score",
+        "that `predict(x, new_data, type = \"score\")` gives."
+      )
+    )
+  }
   if (!is_rule(rule)) check_rule(rule, arg)
 }
 
@@ -94,12 +104,12 @@ column_scores <- function(new_data, score, about) {
   unnamed <- is.null(about$columns$score) && rlang::quo_is_null(score)
   if (is.data.frame(new_data) && !(unnamed && ncol(new_data) == 1)) {
     column <- select_or_recall(new_data, score, "score", about$columns$score)
-    return(read_new_score(new_data[[column]], column, about$levels))
+    return(read_rule_score(new_data[[column]], column, about))
   }
   if (!rlang::quo_is_null(score)) {
     abort_isoroc("`score` names a column, but `new_data` is not a data frame.")
   }
-  read_new_score(new_data, "new_data", about$levels)
+  read_rule_score(new_data, "new_data", about)
 }
 
 check_rule <- function(rule, arg = "rule") {

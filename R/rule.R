@@ -20,7 +20,7 @@ new_rule <- function(hull, zones, conditions, goal, from_cuts = TRUE) {
     zones = zones,
     goal = goal,
     conditions = conditions,
-    about = hull$about,
+    about = with_unit_range(hull$about, outer_scores(hull)),
     counts = count_outcome(hull$tally, zones),
     n_dropped = hull$n_dropped,
     gaps = zone_gaps(zones, hull),
@@ -32,6 +32,12 @@ new_rule <- function(hull, zones, conditions, goal, from_cuts = TRUE) {
   )
   rule$count_error <- if (!from_cuts) share_in_split_bins(zones, hull)
   rule
+}
+
+# Each class's lowest and highest score, and those of the vertices.
+outer_scores <- function(hull) {
+  ends <- lapply(hull$tally[sides], function(x) x[c(1, length(x))])
+  c(unlist(ends), hull$vertices$threshold, hull$bins$high[1])
 }
 
 sketch_resolution <- 1 / 250

@@ -130,7 +130,11 @@ read_extras <- function(spec, data) {
   extra <- list()
   for (arg in names(columns)) {
     name <- columns[[arg]]
-    extra[[arg]] <- extra_columns[[arg]](unwrap(data[[name]], name), name)
+    x <- data[[name]]
+    # Only equality matters, so an ID may be wider than a double.
+    is_wide <- arg == "cluster" && inherits(x, "integer64")
+    x <- unwrap(if (is_wide) dense_ranks(x) else x, name)
+    extra[[arg]] <- extra_columns[[arg]](x, name)
   }
   attr(extra, "columns") <- as.list(columns)
   extra

@@ -113,7 +113,9 @@ class_numbers <- function(cases, rule) {
     return(class)
   }
   labels <- answer_labels(rule)
-  found <- match_labels(levels(truth), labels, rule[["about"]]$classes)
+  about <- rule[["about"]]
+  spellings <- about$classes %||% code_spellings(about$codes$truth, labels)
+  found <- match_labels(levels(truth), labels, spellings)
   unknown <- intersect(levels(truth)[is.na(found)], used_levels(truth))
   if (length(unknown) > 0) {
     abort_unknown_label(cases$columns$truth, unknown[[1]], labels)

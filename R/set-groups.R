@@ -59,15 +59,24 @@ check_key_text <- function(key) {
 # By value; by text where the types have no values in common.
 match_keys <- function(ours, theirs) {
   for (name in names(ours)) {
-    both <- list(ours[[name]], theirs[[name]])
-    both <- tryCatch(
-      vctrs::vec_cast_common(!!!both),
-      vctrs_error = function(error) lapply(both, as.character)
-    )
+    both <- lapply(list(ours[[name]], theirs[[name]]), bare_values)
+    both <- if (any(vapply(both, is.character, NA))) {
+      as_same_text(both)
+    } else {
+      tryCatch(
+        vctrs::vec_cast_common(!!!lapply(both, `attr<-`, "labels", NULL)),
+        vctrs_error = function(error) as_same_text(both)
+      )
+    }
     ours[[name]] <- both[[1]]
     theirs[[name]] <- both[[2]]
   }
   vctrs::vec_match(ours, theirs)
+}
+
+as_same_text <- function(both) {
+  first <- spelled_like(both[[1]], as.character(both[[2]]))
+  list(first, spelled_like(both[[2]], first))
 }
 
 # The set of make(score column, rows), for each model and group.

@@ -53,7 +53,9 @@ encode_field <- function(x, field) {
     keys <- rlang::set_names(keys_of(x, field))
     lapply(keys, function(key) encode_field(x[[key]], field[[key]]))
   } else if (is.numeric(x)) {
-    text <- toString(encode_numbers(x))
+    text <- encode_numbers(x)
+    # Among groups, NaN is not NA.
+    text <- toString(replace(text, field == "values" & is.nan(x), "\"NaN\""))
     `class<-`(if (field == "number") text else sprintf("[%s]", text), "json")
   } else if (field %in% c("texts", "values")) {
     I(unname(x))

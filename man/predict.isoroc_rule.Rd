@@ -61,7 +61,12 @@ follows \code{set.seed()}.
 }
 \details{
 With a \link[=isoroc_set]{set} of rules, each row goes to the rule of its group. A
-row whose group has no rule gets \code{NA}, with a warning.
+row whose group has no rule gets \code{NA}, with a warning. A group or a predicted
+label from a haven column is known by its code and by its label.
+
+If the design scores all lay from 0 to 1, as probabilities do, a new score
+outside that range gives a warning. SQL cannot warn, and decides it as R
+does.
 }
 \examples{
 hull <- roc_hull(MASS::Pima.tr, type, glu, positive = "Yes")

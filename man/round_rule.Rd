@@ -2,7 +2,7 @@
 % Please edit documentation in R/rule-round.R
 \name{round_rule}
 \alias{round_rule}
-\title{Short thresholds, well inside their gaps}
+\title{Thresholds in the middle of their gaps}
 \usage{
 round_rule(rule, ...)
 }
@@ -17,11 +17,11 @@ before you write one.}
 A rule, or a set of rules.
 }
 \description{
-A designed threshold is one of the design scores. That makes it long, and
-fragile where many cases share it: a tree's leaf that is served in single
-precision may fall just short of its own value. \code{round_rule()} moves each
-threshold to the shortest number in the middle half of its gap, the stretch
-between the design scores on its two sides.
+A threshold's gap is the stretch between the design scores on its two sides.
+\code{round_rule()} moves each threshold to the shortest number in the middle half
+of its gap. That leaves the most room for scores that are computed a little
+differently elsewhere, and suits a rule that was saved by isoroc 0.2.0, whose
+thresholds are design scores.
 }
 \details{
 Every design case keeps its decision, and a certificate holds as before. New
@@ -32,6 +32,20 @@ an ordinal score and infinite thresholds stay as they are.
 For thresholds on a given grid, design the rule with \code{step} instead. Such a
 rule stays as it is, and so does a manual one without a hull.
 }
+\section{The thresholds of a new rule}{
+
+A rule needs no rounding to be handed on. It takes a short number from each
+gap, and its printout, \code{glance()}, report, file and SQL all hold that number.
+The design scores keep their decisions when they pass through 15 digits, as
+in a CSV file, or through 32-bit floats, unless that closes the gap. So a
+threshold at the score 0.7, which a float falls short of, becomes 0.65 or
+0.695.
+
+Whole numbers, levels, multiples of a \code{step} and manual thresholds stay as
+they are, and a randomised rule keeps the score that it draws on. Chow's
+thresholds for two classes are within 0.05\% of what the costs give.
+}
+
 \examples{
 model <- glm(type ~ glu + bmi, binomial, MASS::Pima.tr)
 risk <- predict(model, MASS::Pima.te, type = "response")

@@ -42,9 +42,9 @@ calibrated for the cases on which the rule is used.}
 with a row for each decision and a column for each true class. Its names
 are the labels. A benefit is a negative cost on the diagonal.}
 
-\item{hull}{A hull of such scores, or a \link[=isoroc_set]{set}. It leaves the
-thresholds as they are, and gives the rule its labels, columns, counts and
-plots.}
+\item{hull}{A hull of such scores, or a \link[=isoroc_set]{set}. It gives the
+rule its labels, columns, counts and plots. The thresholds are then rounded
+so that its scores keep their answers.}
 
 \item{step}{For two classes, each threshold moves to the nearest multiple of
 this within its own zone.}
@@ -67,7 +67,8 @@ On the posterior odds its thresholds are
 \code{(cost_fp - cost_abstain[2]) / (cost_abstain[1] + benefit_tp)} and
 \code{(cost_abstain[2] + benefit_tn) / (cost_fn - cost_abstain[1])}. If the first
 is not above the second, abstaining cannot pay: a message says so, and there
-is one threshold.
+is one threshold. Each is rounded to a short number, by at most 0.05\% and
+outwards, so that a probability of 2/3 still meets a threshold of 2/3.
 
 With more classes, each case gets the decision of least expected cost
 (equation 18). Ties go to answering, and then to the earlier class.

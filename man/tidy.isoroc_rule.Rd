@@ -19,11 +19,11 @@
 
 \item{...}{Must be empty.}
 
-\item{digits}{The fewest significant digits of a printed threshold. More are
-shown if it takes them to split the design scores as the rule does. By
-default a threshold of more than four digits is shown as the shortest such
-number. The printout says when it shortens one; with 17 it never does. A
-rule that does not know its design scores shows its thresholds in full.}
+\item{digits}{For a rule that was saved by isoroc 0.2.0, whose thresholds are
+design scores: the fewest significant digits to show of them. More are
+shown if it takes them to split the design scores as the rule does. The
+printout says when it shortens one; with 17 it never does. A new rule
+prints the very thresholds that it holds: see \code{\link[=round_rule]{round_rule()}}.}
 }
 \value{
 \code{glance()} gives a tibble of one row:

@@ -28,8 +28,9 @@ printout shows the thresholds in full, with the same caveats; \code{saveRDS()}
 keeps all.
 }
 \details{
-A write that fails leaves an existing file as it was. If many design cases
-sit exactly on a threshold, a message says so: see \code{\link[=round_rule]{round_rule()}}.
+A write that fails leaves an existing file as it was, and so does a rule that
+\code{read_rule()} would refuse. Of a \link[=fit_classifier]{classifier} \code{x}, write
+\code{x$rule}: the file holds no model, so compute its score where the rule runs.
 
 Reading takes no notice of a byte order mark, line endings or the order of
 keys. It refuses a file that is malformed, inconsistent, over 20 MB, or of a
@@ -50,7 +51,8 @@ The \code{version} is 3, and \code{kind} names one of the sections below. Files 
 older versions open too, but do not fit the JSON Schema. They have the same
 keys in the same places, less these, which are read as \code{null}:
 \itemize{
-\item Version 2 lacks the keys from \code{stacked} to \code{lacking}.
+\item Version 2 lacks the keys from \code{stacked} to \code{lacking}, \code{unit_range} and
+\code{codes}.
 \item Version 1 also has no \code{n_clusters} or \code{columns.cluster}, and its \code{goal} has
 no \code{further_targets}, \code{criterion}, \code{step}, \code{least_abstention}, \code{joint},
 \code{picked_from} or \code{picked_risk}. It has no \code{kind}, and holds one rule of the
@@ -63,7 +65,8 @@ kind \code{"two_class"}.
    Key \tab Value \cr
    \code{direction} \tab \code{"higher"} or \code{"lower"}: which scores are positive \cr
    \code{levels} \tab an ordinal score's levels, lowest first \cr
-   \code{scale} \tab for Chow's rule, what the scores are \cr
+   \code{unit_range} \tab \code{true} if the design scores looked like probabilities \cr
+   \code{scale} \tab for Chow's rule \code{"probability"}, \code{"odds"} or \code{"likelihood_ratio"} \cr
    \code{classes} \tab \code{pos}, \code{neg}: the label, then other spellings \cr
    \code{class_order} \tab the two labels, as the truth's factor had them \cr
    \code{columns} \tab the names of \code{truth}, \code{score}, \code{weights} and \code{cluster} \cr
@@ -89,8 +92,11 @@ is at least \code{zones.pos.threshold}, else negative if it is at most
 \code{zones.neg.threshold}, else abstain; for \code{"lower"}, swap "least" and "most".
 A \code{null} threshold is never met, and a strict one is stored as the next
 double. A missing score gets no decision. A score that is not among the
-\code{levels}, or is impossible on the \code{scale}, is an error. If \code{columns.score} is
-\code{null}, the caller says which the score is.
+\code{levels} is an error. With a \code{scale}, so is a score below 0, and for
+\code{"probability"} one above 1.001. With \code{unit_range}, a finite score below
+-0.001 or above 1.001 is decided as any other, and deserves a warning. If
+\code{columns.score} is \code{null}, the caller says which the score is. The answer is
+the first string of \code{classes.pos} or \code{classes.neg}.
 
 If a \code{chance} is below 1, draw one uniform \code{u} for the case. \code{sure} is a
 second threshold, read like the first. A score that meets \code{threshold} but not
@@ -108,10 +114,10 @@ None of \code{goal} is needed to apply the rule.
 \section{Kind \code{"cascade"}}{
 
 The keys of \code{"two_class"} for the whole pathway, but for \code{direction},
-\code{levels}, \code{scale}, \code{zones}, \code{counts} and \code{count_error}. \code{cost_abstain} is the
-price of no answer, and \code{stages} an array of:\tabular{ll}{
+\code{levels}, \code{unit_range}, \code{scale}, \code{zones}, \code{counts} and \code{count_error}.
+\code{cost_abstain} is the price of no answer, and \code{stages} an array of:\tabular{ll}{
    Key \tab Value \cr
-   \code{score}, \code{direction}, \code{levels} \tab the column's name, and how to read it \cr
+   \code{score}, \code{direction}, \code{levels}, \code{unit_range} \tab the column's name, and how to read it \cr
    \code{thresholds} \tab \code{pos}, \code{neg}: as a two-class rule's \cr
    \code{passes} \tab \code{low}, \code{high}: the scores between which a case goes on \cr
    \code{price} \tab what the stage costs for a case \cr
@@ -133,9 +139,10 @@ the stages that a case reaches need a score.
 \tabular{ll}{
    Key \tab Value \cr
    \code{labels} \tab the classes, as text: logical ones are \code{"FALSE"} and \code{"TRUE"} \cr
+   \code{codes} \tab for \code{truth} and \code{prediction}, the codes that stood for labels \cr
    \code{columns} \tab the names of \code{truth}, \code{weights}, \code{cluster}, and the inputs \cr
    \code{direction} \tab \code{"higher"} or \code{"lower"}: which scores are surer \cr
-   \code{levels} \tab an ordinal score's levels, lowest first \cr
+   \code{levels}, \code{unit_range} \tab as for two classes \cr
    \code{accuracy} \tab the target for all answers, if that was asked \cr
    \code{step} \tab what the thresholds are multiples of \cr
    \code{classes} \tab arrays by label: the \code{threshold}, and figures to print \cr
@@ -150,6 +157,14 @@ the score is that probability. Answer the predicted label if the score is at
 least its threshold, or for \code{"lower"} at most. Otherwise abstain, also for a
 \code{null} threshold or a label that is not listed. A missing input gets no
 decision.
+
+Codes are two arrays of one length, \code{labels} and \code{values}: a prediction that
+is no label, but one of those \code{values}, stands for the label in the same
+place. They are there for a column of numbers, or one with haven's labels.
+
+With \code{k} labels, a case's probabilities are an error if one is below 0, or if
+their sum differs from 1 by more than \code{min(0.005 * k, 0.1) + 1e-9}. They are
+used as they come, and not rescaled.
 }
 
 \section{Kind \code{"chow"}}{
@@ -157,10 +172,10 @@ decision.
 Chow's rule for more than two classes. \code{costs} has an array for the answer of
 each of the \code{labels}, with its cost for each true class; \code{cost_abstain} is
 the same for no answer. The file names no columns: a case brings a
-probability for each label, and gets no decision if one is missing. From each
-cost subtract the least for its true class, and weigh each array by the
-probabilities. Take the first whose sum is at most \code{1 + 1e-12} times the
-smallest, with abstaining last.
+probability for each label, and gets no decision if one is missing. Check
+them as for a selective rule. From each cost subtract the least for its true
+class, and weigh each array by the probabilities. Take the first whose sum is
+at most \code{1 + 1e-12} times the smallest, with abstaining last.
 }
 
 \section{Kind \code{"set"}}{
@@ -173,6 +188,7 @@ apart:\tabular{ll}{
    \code{group} \tab whether it is a column of the data; if not, it names the model \cr
    \code{type} \tab see below \cr
    \code{values} \tab one for each member, in their order; \code{null} is a missing value \cr
+   \code{codes} \tab a haven column's \code{labels} for its \code{values}: a case may bring either \cr
    \code{levels}, \code{ordered}, \code{time_zone} \tab for R to restore a factor or a time \cr
 }
 
@@ -182,8 +198,8 @@ A \code{type} is \code{"text"}, \code{"factor"}, \code{"logical"}, \code{"intege
 (seconds since 1970 in UTC).
 
 A case goes to the member, one for each model, whose \code{group} values equal its
-own. A missing value equals a missing value. With no such member, it gets no
-decision.
+own. A missing value equals a missing value. The number \code{"NaN"} equals NaN,
+and is not missing. With no such member, a case gets no decision.
 }
 
 \examples{

@@ -108,7 +108,7 @@ test_that("a file has the keys of its own version", {
   }
   refused(c(first, n_clusters = 3), "`n_clusters` belongs to a later")
   refused(c(second, stacked = ".row"), "`stacked` belongs to a later")
-  refused(replace(second, "version", 3), "`stacked` is missing")
+  refused(replace(second, "version", 3), "`unit_range` is missing")
   refused(replace(second, "version", 4), "newer isoroc")
   refused(replace(first, "goal", 1), "`goal` must be an object")
 })

@@ -69,8 +69,8 @@ around <- function(x) {
   c(x, x * (1 + 2^-52), x * (1 - 2^-52), -Inf, Inf, NA, NaN)
 }
 
-# A designed threshold is a design score, so the design rows hit every one. To
-# them come rows in which one column is missing, infinite or a hair off.
+# To the design rows come rows in which one column is missing, infinite or a
+# hair off, or rounded, so that it hits the short thresholds.
 with_edges <- function(data, columns, extremes = c(-Inf, Inf)) {
   edges <- lapply(columns, function(column) {
     rows <- data[1:120, ]
@@ -81,6 +81,11 @@ with_edges <- function(data, columns, extremes = c(-Inf, Inf)) {
     }
     x[1:20] <- NA
     rows[[column]] <- x
+    if (is.double(x) && length(extremes)) {
+      for (digits in 1:2) {
+        rows <- rbind(rows, replace(data, column, round(data[column], digits)))
+      }
+    }
     rows
   })
   do.call(rbind, c(list(data), edges))
@@ -202,7 +207,7 @@ keys <- list(
   ordered = ordered(c("b", "a", NA, "c")),
   logical = c(TRUE, NA, FALSE),
   integer = c(-1L, 0L, NA, 7L),
-  number = c(0.1 + 0.2, 1, -Inf, Inf, NA, 0.3),
+  number = c(0.1 + 0.2, 1, -Inf, Inf, NA, NaN, 0.3),
   integer64 = bit64::as.integer64(
     c("9007199254740993", "-1", NA, "9007199254740992")
   ),

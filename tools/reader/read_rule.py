@@ -66,7 +66,7 @@ def decide_set(
     for i, member in enumerate(rules["members"]):
         model = models[0]["values"][i] if models else None
         decisions.setdefault(model, None)
-        if all(_key(column, i) == row[column["name"]] for column in groups):
+        if all(_in_group(column, i, row[column["name"]]) for column in groups):
             decisions[model] = decide(member, row, u)
     return decisions
 
@@ -75,6 +75,24 @@ def _key(column: Json, member: int) -> Any:
     value = column["values"][member]
     is_number = column["type"] == "number" and value is not None
     return float(value) if is_number else value
+
+
+def _in_group(column: Json, member: int, value: Any) -> bool:
+    key = _key(column, member)
+    if isinstance(key, float) and math.isnan(key):
+        return isinstance(value, float) and math.isnan(value)
+    return value == key or value in _labels_of(key, column.get("codes"))
+
+
+def _labels_of(value: Any, codes: Json | None) -> list[str]:
+    pairs = zip(codes["labels"], codes["values"], strict=True) if codes else []
+    return [label for label, code in pairs if code == value]
+
+
+def _check_probabilities(probabilities: list[float]) -> None:
+    tolerance = min(0.005 * len(probabilities), 0.1) + 1e-9
+    if min(probabilities) < 0 or abs(sum(probabilities) - 1) > tolerance:
+        raise ValueError(f"Not probabilities: {probabilities}")
 
 
 def _is_missing(value: Any) -> bool:
@@ -99,6 +117,9 @@ def _two_class(rule: Json, row: Row, u: float | None) -> Decision:
     score = _score(row[rule["columns"]["score"] or "score"], rule["levels"])
     if score is None:
         return None
+    scale = rule["scale"]
+    if scale and not 0 <= score <= (1.001 if scale == "probability" else math.inf):
+        raise ValueError(f"{score} is no {scale}")
     for side in ("pos", "neg"):
         zone, label = rule["zones"][side], rule["classes"][side][0]
         upwards = (side == "pos") == (rule["direction"] == "higher")
@@ -142,10 +163,14 @@ def _selective(rule: Json, row: Row) -> Decision:
             return None
         if isinstance(label, bool):
             label = "TRUE" if label else "FALSE"
+        if label not in labels:
+            codes = (rule.get("codes") or {}).get("prediction")
+            label = next(iter(_labels_of(label, codes)), label)
     else:
         probabilities = [row[name] for name in columns["probabilities"]]
         if any(map(_is_missing, probabilities)):
             return None
+        _check_probabilities(probabilities)
         score = max(probabilities)
         label = labels[probabilities.index(score)]
     if label not in labels:
@@ -159,6 +184,7 @@ def _chow(rule: Json, row: Row) -> Decision:
     probabilities = [row[label] for label in rule["labels"]]
     if any(map(_is_missing, probabilities)):
         return None
+    _check_probabilities(probabilities)
     rows = [list(map(float, row)) for row in [*rule["costs"], rule["cost_abstain"]]]
     floors = [min(column) for column in zip(*rows, strict=True)]
     expected = [
