@@ -99,7 +99,8 @@ assessed_caveats <- function(x) {
       "With so few clusters the intervals are rough."
     },
     stacked_caveat(x),
-    describe_dropped(x$n_dropped)
+    describe_dropped(x$n_dropped),
+    if (drops_unverified(x)) "Labels are taken to be missing by chance alone."
   ))
 }
 
@@ -163,13 +164,8 @@ describe_shift <- function(assessment) {
 assessment_methods <- function(x) {
   kinds <- x$metrics$method
   method(c(
-    if (has_some_labels(x)) {
-      say(c(
-        "Each labelled {case} was weighted by the inverse of its",
-        if (has_fitted_chances(x)) "estimated chance" else "known chance",
-        "of getting a label, and the weights were scaled to each zone's total."
-      ))
-    },
+    subject(describe_verification(x)),
+    labelling_methods(x),
     sprintf(
       "Confidence intervals were two-sided, at a level of %s.",
       format_preset(x$level)

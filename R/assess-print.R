@@ -27,6 +27,7 @@ facts_of.isoroc_assessment <- function(x, ...) {
     c(
       method(sprintf("Performance was assessed on %s.", size)),
       assessment_methods(x),
+      describe_verification(x),
       describe_unlisted(x, rows),
       rates_note(main, can_abstain(x)),
       assessment_caveats(x),

@@ -148,14 +148,6 @@ answer_counts <- function(x) {
   named_counts(rowsum(cell_counts(x), zones_of(x$rule)$answer))
 }
 
-# An audit's counts are estimates.
-format_cells_of <- function(counts, x, unknown = "-") {
-  if (has_some_labels(x) && !is_weighted(x)) {
-    counts <- round(counts)
-  }
-  replace(format_count(counts), is.na(counts), unknown)
-}
-
 # The zones that can hold a case, with their `counts`, and on request the
 # `range` of their scores. With a positive class, that comes first and the
 # negative one last.
@@ -163,6 +155,7 @@ assessed_zones <- function(x, with_ranges = FALSE) {
   rule <- x$rule
   zones <- zones_of(rule)
   zones$counts <- unname(cell_counts(x))
+  zones$place <- seq_len(nrow(zones))
   zones$range <- if (with_ranges) ranges_with_units(rule) else ""
   zones <- zones[x$sample[["possible"]] %||% zones$possible, ]
   if (!has_positive_class(rule)) {

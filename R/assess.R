@@ -120,7 +120,8 @@
 #'   the greatest of any cell times all rows' `h / mean(s)`, or at most 10
 #'   times. If weights go by class alone, it has its class's weight.
 #' * With `labelled_prob`, its label stands for the mean inverse chance in its
-#'   zone.
+#'   zone. Where chances are estimated, a unit's influence includes its effect
+#'   on them.
 #'
 #' @param rule A rule, a [set][isoroc_set] of rules, or a result of
 #'   [fit_classifier()].

@@ -191,5 +191,11 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
   limits <- rows[match(corrected_terms, rows$metric), ]
   ends <- runs[-1, c("gap.pos", "gap.neg")]
   bootstrap$terms <- bootstrap_terms(bootstrap, limits, ends, hull)
+  # For a report, which says how many cases of each zone were verified.
+  if (any(cases$unlabelled)) {
+    bootstrap$assessed <- catch_conditions(
+      assess_counts(settle_count(count_of_cases(rule, cases)), level)
+    )$value
+  }
   bootstrap
 }

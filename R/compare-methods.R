@@ -159,8 +159,8 @@ comparison_methods <- function(x) {
     },
     if ("auc" %in% x$differences$metric) {
       method(
-        "A difference of AUCs combined each one's limits, those of",
-        "?confint.isoroc_hull, with their correlation by DeLong's method.",
+        "A difference of AUCs combined each one's limits, from isoroc's score",
+        "interval, with their correlation by DeLong's method.",
         cite = c("DeLong et al., 1988", "Zou and Donner, 2008")
       )
     }

@@ -107,7 +107,7 @@ facts_of.isoroc_hull <- function(x, ...) {
     },
     sentences = c(
       if (has_counts(about)) {
-        sizes <- enumerate(paste(format_count(total), labels))
+        sizes <- enumerate(paste(format_cells_of(total, about), labels))
         sprintf("%s (%s).", sizes, describe_size(total, about))
       },
       if (about$scored && is.null(x$members)) {
@@ -132,7 +132,10 @@ facts_of.isoroc_hull <- function(x, ...) {
     ),
     plural = sprintf("ROC hulls, with %s as the positive class", labels[[1]]),
     cells = c(
-      rlang::set_names(format_count(total), c("Positives", "Negatives")),
+      rlang::set_names(
+        format_cells_of(total, about, "NA"),
+        c("Positives", "Negatives")
+      ),
       AUC = format_auc(auc),
       `Hull area` = area,
       Clusters = format_count(count_clusters(x))

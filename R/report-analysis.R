@@ -10,11 +10,12 @@ analysis_section <- function(study) {
   new_document(
     section("Statistical analysis", 2),
     if (has_positive_class(study$rules)) describe_measures(members_of(overall)),
+    verification_paragraph(overall),
     # The caveats stand beside the results.
     with_tags(blocks, c("method", "setting")),
     paragraph(
       if (!is.null(cases) && !anyNA(auc_of_cases(cases, study$level))) {
-        describe_auc_method(cases)
+        c(describe_auc_method(cases), curve_labelling_method(cases))
       },
       if (first_member(overall)$n_dropped > 0) {
         say("{Cases} with a missing value were excluded, and none was imputed.")
@@ -22,6 +23,16 @@ analysis_section <- function(study) {
       describe_software()
     )
   )
+}
+
+verification_paragraph <- function(assessed) {
+  texts <- lapply(members_of(assessed), describe_verification)
+  paragraph(unlist(Map(
+    paste0,
+    member_prefixes(assessed),
+    texts,
+    recycle0 = TRUE
+  )))
 }
 
 describe_measures <- function(overall) {
@@ -56,9 +67,10 @@ describe_auc_method <- function(x) {
   allowed <- c("weights", "clusters")[c(is_weighted(x), is_clustered(x))]
   adjusted <- paste(", adjusted for", enumerate(allowed))
   method(
-    "The area under the ROC curve (AUC) had Wilson's interval, for the number",
-    "of trials that ?confint.isoroc_hull derives from DeLong's",
+    "The area under the ROC curve (AUC) had the score interval of isoroc, whose",
+    "formula is on its help page \"confint.isoroc_hull\": Wilson's interval for",
+    "a number of trials that follows from DeLong's",
     paste0("variance", adjusted[length(allowed) > 0], "."),
-    cite = "DeLong et al., 1988"
+    cite = c("Wilson, 1927", "DeLong et al., 1988")
   )
 }

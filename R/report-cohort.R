@@ -15,16 +15,20 @@ cohort_report <- function(validation, rules, extras) {
     check_same_cohort(rules, validation)
   }
   validated <- methods_of(validation)
+  assessed <- cohort_assessments(rules, validation)
   new_report(
     section("Methods"),
     detail_sections(extras$details, "participants", "tests"),
     methods,
     section("Internal validation", 2),
     without_repeats(validated, methods),
+    if (!is.null(assessed)) verification_paragraph(assessed),
     paragraph(describe_software()),
     detail_sections(extras$details, "sample_size"),
     section("Results"),
-    if (!is.null(rules)) design_flow(rules, extras$exclusions),
+    if (!is.null(rules)) {
+      flow_section(assessed %||% as_assessed(rules), extras$exclusions)
+    },
     cohort_characteristics(rules, extras$characteristics),
     detail_sections(extras$details, "timing"),
     if (!is.null(rules)) design_section(rules),
@@ -37,6 +41,17 @@ cohort_report <- function(validation, rules, extras) {
       say("It does not replace a validation on new {cases}.")
     )
   )
+}
+
+# A bootstrap keeps its rule's assessment where some cases lack a label.
+cohort_assessments <- function(rules, validation) {
+  has_own <- function(x, rule) {
+    !is.null(x[["assessed"]]) && identical(x$rule$zones, rule$zones)
+  }
+  own <- if (!is.null(rules)) {
+    mapply(has_own, members_of(validation), members_of(rules))
+  }
+  if (all(own %||% FALSE)) map_set(validation, function(x) x$assessed)
 }
 
 check_same_cohort <- function(rules, validation) {

@@ -42,8 +42,8 @@ study_characteristics <- function(study, data, selection) {
   }
   if (is.null(study$cases)) {
     abort_isoroc(paste(
-      "`characteristics` needs a two-class rule, and a data frame in which",
-      "every case has its label."
+      "`characteristics` needs a two-class rule, and a data frame whose labels",
+      "can speak for every score."
     ))
   }
   characteristics_table(
@@ -78,19 +78,22 @@ cohort_characteristics <- function(rules, selection) {
 characteristics_table <- function(columns, cases) {
   positive <- as.logical(cases$is_positive)
   weights <- case_weights(cases)
+  count <- function(n) format_cells_of(n, cases)
   parts <- list(weights, weights * positive, weights * !positive)
   rows <- Map(columns, names(columns), f = function(x, name) {
-    describe_column(read_characteristic(x, name, cases$extra$row), name, parts)
+    values <- read_characteristic(x, name, cases$extra$row)
+    describe_column(values, name, parts, count)
   })
-  sizes <- c(size_heading(cases), format_count(vapply(parts, sum, 0)))
+  sizes <- c(size_heading(cases), count(vapply(parts, sum, 0)))
   cells <- do.call(rbind, c(list(sizes), unname(rows)))
   truths <- truth_headings(class_labels(cases$classes), cases$columns$truth)
   colnames(cells) <- c("Characteristic", "All", truths)
   table_block(
     lapply(asplit(cells, 2), as.character),
-    footnote = paste(
+    footnote = c(
       "Measurements are given as the median and quartiles, and categories as",
-      "the number and share of those with a value."
+      "the number and share of those with a value.",
+      if (has_some_labels(cases)) "All are estimates, from those verified."
     ),
     caption = say("The {cases} in the analysis, by the reference standard.")
   )
@@ -123,13 +126,13 @@ read_characteristic <- function(x, name, rows) {
   }
 }
 
-# A matrix of text.
-describe_column <- function(x, name, parts) {
+# A matrix of text. `count` formats the numbers of cases.
+describe_column <- function(x, name, parts, count) {
   title <- visible(reader_names(name))
   known <- lapply(parts, `*`, !is.na(x))
   rbind(
     if (is.factor(x)) {
-      category_rows(droplevels(x), name, known)
+      category_rows(droplevels(x), name, known, count)
     } else if (inherits(x, c("Date", "POSIXct"))) {
       summary_row(paste0(title, ", first to last"), known, function(weights) {
         paste(format(range(x[weights > 0]), "%Y-%m-%d"), collapse = " to ")
@@ -141,13 +144,13 @@ describe_column <- function(x, name, parts) {
     },
     if (anyNA(x)) {
       summary_row(paste0(title, ": missing"), parts, function(weights) {
-        format_count(sum(weights[is.na(x)]))
+        count(sum(weights[is.na(x)]))
       })
     }
   )
 }
 
-category_rows <- function(x, name, parts) {
+category_rows <- function(x, name, parts, count) {
   if (nlevels(x) > most_categories) {
     abort_isoroc(sprintf(
       "`%s` has %s categories, and `characteristics` takes at most %d.",
@@ -159,9 +162,8 @@ category_rows <- function(x, name, parts) {
   rows <- lapply(levels(x), function(level) {
     title <- paste(visible(reader_names(c(name, level))), collapse = ": ")
     summary_row(title, parts, function(weights) {
-      count <- sum(weights[x %in% level])
-      share <- format_percent(count / sum(weights))
-      sprintf("%s (%s)", format_count(count), share)
+      n <- sum(weights[x %in% level])
+      sprintf("%s (%s)", count(n), format_percent(n / sum(weights)))
     })
   })
   do.call(rbind, rows)

@@ -1,5 +1,9 @@
 # The sources that methods cite, by the form in which they cite them.
 references <- c(
+  `Begg and Greenes, 1983` = paste(
+    "Begg CB, Greenes RA (1983). Assessment of diagnostic tests when disease",
+    "verification is subject to selection bias. Biometrics, 39, 207-215."
+  ),
   `Chow, 1970` = paste(
     "Chow CK (1970). On optimum recognition error and reject tradeoff. IEEE",
     "Transactions on Information Theory, 16(1), 41-46."
@@ -17,6 +21,11 @@ references <- c(
     "Drummond C, Holte RC (2006). Cost curves: an improved method for",
     "visualizing classifier performance. Machine Learning, 65(1), 95-130."
   ),
+  `Kaplan and Meier, 1958` = paste(
+    "Kaplan EL, Meier P (1958). Nonparametric estimation from incomplete",
+    "observations. Journal of the American Statistical Association, 53,",
+    "457-481."
+  ),
   `Pietraszek, 2007` = paste(
     "Pietraszek T (2007). On the use of ROC analysis for the optimization of",
     "abstaining classifiers. Machine Learning, 68(2), 137-169."
@@ -33,6 +42,11 @@ references <- c(
   `Vickers and Elkin, 2006` = paste(
     "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for",
     "evaluating prediction models. Medical Decision Making, 26(6), 565-574."
+  ),
+  `Wilson, 1927` = paste(
+    "Wilson EB (1927). Probable inference, the law of succession, and",
+    "statistical inference. Journal of the American Statistical Association,",
+    "22(158), 209-212."
   ),
   `Youden, 1950` = paste(
     "Youden WJ (1950). Index for rating diagnostic tests. Cancer, 3, 32-35."

@@ -84,7 +84,7 @@ read_study <- function(rule, data, ..., level = 0.95, prevalence = NULL) {
     comparison = if (length(overall) > 1) {
       compare_counts(counts, level, prevalence)
     },
-    cases = if (!is_audit) study_cases(counts),
+    cases = study_cases(counts),
     missing = if (!is_audit && !is_lazy(data)) count_missing(data, counts)
   )
 }

@@ -30,6 +30,7 @@ stacked_zones <- function(assessed, with_ranges, caption) {
   })
   footnote <- if (has_positive_class(first$rule)) {
     c(
+      if (has_some_labels(first)) "Counts by class are estimates.",
       risk_footnote(first$rule),
       say("It and the share of all {cases} are at the data's own prevalence."),
       sprintf("In brackets are %ss.", interval_heading(first$level))

@@ -34,8 +34,15 @@
 #' | 22 | The time and treatment between the tests | either of those |
 #' | 25 | Adverse events | either of those |
 #'
-#' An AUC needs every case with its label, so a database table or an audit has
-#' none.
+#' An AUC needs each case's score, so a database table has none.
+#'
+#' @section Unverified and censored cases:
+#' Keep their rows, and give `labelled_prob` or a truth from [event_by()], as to
+#' [assess()]. The methods and the flow diagram then have the numbers verified,
+#' and unverified or censored, in each zone. The diagram has each class's
+#' verified cases beside its estimate. A report on a cross-validation has only
+#' the totals and the estimates. `na_rm = TRUE` excludes the unverified, and is
+#' refused where their share clearly differs by score.
 #'
 #' @section In your own document:
 #' With `path = NULL` the report prints into an R Markdown document, at the
@@ -60,7 +67,7 @@
 #'   always get enough to split the design data as the rule does, and in a
 #'   report the new cases too.
 #' @param ... For `render_report()` with labelled cases, further arguments of
-#'   [assess()].
+#'   [assess()], such as `labelled_prob` and `cluster`.
 #' @param exclusions For the flow diagram, the numbers who were excluded before
 #'   they reached the data, named by reason, such as `c("No consent" = 12)`.
 #' @param characteristics Columns of `data` to describe for the analysed cases,

@@ -102,7 +102,8 @@ describe_ruled_out <- function(rule, share) {
     template <- "It wrongly {rules out} %s of the %s %s {cases} (%s)."
     say(template, counts[[1]], counts[[2]], positive, share)
   } else {
-    start <- if (is_weighted(rule)) "By weight, it" else "It"
+    by <- if (has_estimated_counts(rule)) "By estimate, it" else "By weight, it"
+    start <- if (is_weighted(rule)) by else "It"
     say("%s wrongly {rules out} %s of the %s {cases}.", start, share, positive)
   }
 }

@@ -41,7 +41,7 @@ facts_of.isoroc_rule <- function(x, digits = NULL, ...) {
 design_block <- function(rule, digits) {
   about <- rule$about
   table <- design_table(rule)
-  counts <- lapply(table[c("n_pos", "n_neg")], format_count)
+  counts <- lapply(table[c("n_pos", "n_neg")], format_cells_of, rule)
   names(counts) <- truth_headings(labels_of(about), about$columns$truth)
   predictive <- replace(format_percent(table$predictive_value), 2, "")
   figures <- c(

@@ -161,7 +161,7 @@ join_cases <- function(parts) {
 
 # The count's sample, with its numbers of `rows` and of those `labelled` in an
 # audit, its total `weight`, and any further fields. Sums of `expected` counts
-# are rounded.
+# are rounded. `verified_first` has each zone's labels of the first class.
 counted_sample <- function(count, ...) {
   merged <- count$merged
   weight <- sum(merged$weight)
@@ -177,6 +177,9 @@ counted_sample <- function(count, ...) {
   )
   verification <- verification_of(count)
   sample$verification <- if (any(verification[, -1] > 1e-9)) verification
+  if (is_audit(count)) {
+    sample$verified_first <- c(labels_by_zone(count)$total(merged$class %in% 1))
+  }
   c(sample, sizes, compact(list(...)))
 }
 

@@ -10,8 +10,12 @@ describe_size <- function(total, x) {
   size <- if (!has_counts(x)) {
     "sample size unknown"
   } else if (sample_of(x)$sampling == "weights") {
-    weight <- paste("total weight", format_count(sum(total)))
-    c(if (isTRUE(rows > 0)) count_of(rows, "row"), weight)
+    weight <- paste("weighted to", format_count(sum(total)))
+    if (isTRUE(rows > 0)) {
+      c(count_of(rows, "row"), weight)
+    } else {
+      paste("rows", weight)
+    }
   } else if (is_clustered(x)) {
     count_of(sum(total), "row")
   } else {
@@ -20,7 +24,12 @@ describe_size <- function(total, x) {
   if (is_clustered(x)) {
     size[[1]] <- paste(size[[1]], "in", count_of(count_clusters(x), "cluster"))
   }
-  toString(c(size, if (has_some_labels(x)) count_of(count_labels(x), "label")))
+  labels <- if (is_censored(x) && has_some_labels(x)) {
+    paste(format_count(rows - count_labels(x)), "censored")
+  } else if (has_some_labels(x)) {
+    count_of(count_labels(x), "label")
+  }
+  toString(c(size, labels))
 }
 
 is_stacked <- function(x) !is.null(sample_of(x)$stacked)
@@ -43,7 +52,8 @@ count_rows <- function(total, x) {
 
 # Of `n` rows, such as "12 patients".
 describe_rows <- function(n, x) {
-  if (sample_of(x)$sampling == "cases") count_cases(n) else count_of(n, "row")
+  is_one_each <- sample_of(x)$sampling %in% c("cases", "chances")
+  if (is_one_each) count_cases(n) else count_of(n, "row")
 }
 
 # What a table or an axis calls the totals.

@@ -242,7 +242,7 @@ test_that("a sum of weights is not called cases", {
   skip_if_not_installed("dplyr")
   data <- transform(MASS::Pima.te, w = 10, old = age > 30)
   text <- printed(assess(pima_rule(0.7, 0.9), data, weights = w))
-  expect_match(text, "332 rows, total weight 3,320")
+  expect_match(text, "332 rows, weighted to 3,320")
   grouped <- assess(
     pima_rule(0.7, 0.9),
     dplyr::group_by(data, old),

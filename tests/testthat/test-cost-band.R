@@ -506,7 +506,7 @@ test_that("weights are not printed as cases", {
   data <- transform(MASS::Pima.te, w = 0.5)
   bands <- cost_band(data, type, c(glu, bmi), "Yes", weights = w, times = 200)
   expect_match(printed(bands), "model +Weight")
-  expect_match(printed(bands$glu), "total weight 166")
+  expect_match(printed(bands$glu), "weighted to 166")
 })
 
 test_that("bands of clustered rows cover, unless the clusters are ignored", {
