@@ -1,8 +1,6 @@
 # Which cases had their truth verified, and how the others were allowed for, in
 # words. `x` is an assessment, unless it says otherwise.
 
-is_censored <- function(x) identical(labelling_of(x), "censored")
-
 # Of any result: whether its counts by class are estimated numbers of cases.
 has_estimated_counts <- function(x) {
   has_some_labels(x) && sample_of(x)$sampling != "weights"

@@ -32,6 +32,8 @@ describe_size <- function(total, x) {
   toString(c(size, labels))
 }
 
+is_censored <- function(x) identical(labelling_of(x), "censored")
+
 is_stacked <- function(x) !is.null(sample_of(x)$stacked)
 
 # For an audit, the number of rows with a label.
