@@ -92,6 +92,8 @@ test_that("the flow diagram accounts for every row", {
   used <- new[new$site != "east" & !is.na(new$status) & !is.na(new$gappy), ]
   zone <- 1 + (used$gappy < 1.5) + (used$gappy <= 0.5)
   counts <- table(zone, used$status)
+  lacking <- new$gappy[new$site != "east" & is.na(new$status)]
+  lacking <- tabulate(1 + (lacking < 1.5) + (lacking <= 0.5), 3)
   expect_equal(
     chartr("\n", " ", flow_text(report)),
     c(
@@ -104,6 +106,7 @@ test_that("the flow diagram accounts for every row", {
       ),
       "Analysed 485 cases",
       paste0(c("ill: ", "abstain: ", "well: "), rowSums(counts)),
+      paste("Verified:", rowSums(counts), "Unverified and excluded:", lacking),
       sprintf("Truly ill: %d Truly well: %d", counts[, 1], counts[, 2])
     )
   )
@@ -302,15 +305,13 @@ test_that("the characteristics are those of the analysed cases", {
   )
   used$id <- as.character(seq_len(nrow(used)))
   expect_refusal(report_on(rule, used, characteristics = id), "at most 30")
-  expect_refusal(
-    report_on(
-      rule,
-      cbind(used, p = 1),
-      labelled_prob = p,
-      characteristics = id
-    ),
-    "every case has its label"
+  report <- report_on(
+    rule,
+    cbind(used, p = 1),
+    labelled_prob = p,
+    characteristics = site
   )
+  expect_equal(table_of(report, "in the analysis")$All[2:3], table$All[4:5])
 })
 
 test_that("the author's paragraphs stand in their places", {
