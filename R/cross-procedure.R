@@ -34,7 +34,7 @@ count_shortfall <- function(code, quiet) {
     },
     isoroc_degenerate = function(error) {
       short <<- TRUE
-      tryInvokeRestart("isoroc_answer_nothing")
+      tryInvokeRestart("answer_nothing")
     },
     isoroc_message = function(message) {
       if (quiet) invokeRestart("muffleMessage")

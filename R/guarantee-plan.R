@@ -45,7 +45,8 @@
 #'   leave unanswered, or `NULL`.
 #' @inheritParams rule_reliable
 #' @return A tibble with a row for each target: its `side`, `metric` and
-#'   `target`. For a [set][isoroc_set], the key comes first. `certifiable()`
+#'   `target`, and whether it is `cost_weighted`. For a [set][isoroc_set], the
+#'   key comes first. `certifiable()`
 #'   adds the `value`, rounded so that it is certified, or `NA` if none is. If
 #'   the side has other targets, a warning of class `isoroc_unattainable` then
 #'   says what would be certified without them.
@@ -174,7 +175,8 @@ plan_table <- function(hull, request, planning, columns) {
       new_table(
         !!!target[c("side", "metric")],
         target = target$value,
-        columns(name, problem)
+        columns(name, problem),
+        cost_weighted = is_cost_weighted(target$metric, problem$conditions)
       )
     }))
   })

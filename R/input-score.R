@@ -82,8 +82,8 @@ abort_text_score <- function(x, name) {
       paste(
         "For values at a limit of detection only the order matters: give all",
         "those below it one number just under the limit, such as 0.0799 for",
-        "\"<0.08\", and likewise above. A cut-off there then reads as the limit,",
-        "which one at half the limit would not. Do not make them NA."
+        "\"<0.08\", and likewise above. A cut-off there then reads as the",
+        "limit, which one at half the limit would not. Do not make them NA."
       )
     },
     i = if (has("[0-9],[0-9]")) {

@@ -65,36 +65,24 @@ rule_cutoff <- function(
 }
 
 design_cutoff <- function(problem) {
-  shortfall <- NULL
-  rule <- withCallingHandlers(
-    design_rule(problem),
-    isoroc_unattainable = function(warning) {
-      shortfall <<- warning
-      invokeRestart("muffleWarning")
-    }
-  )
-  if (is.null(shortfall)) {
-    for (text in describe_one_answer(rule)) {
-      rlang::inform(text, class = "isoroc_message")
-    }
-    return(rule)
+  rule <- tryCatch(design_rule(problem), isoroc_unattainable = function(short) {
+    # A fold or a resample restarts, since it has to count its cases.
+    withRestarts(abort_no_cutoff(problem, short), answer_nothing = function() {
+      zones <- fixed_zones(NA, NA)
+      new_rule(problem$hull, zones, problem$conditions, problem$goal)
+    })
+  })
+  for (text in describe_one_answer(rule)) {
+    rlang::inform(text, class = "isoroc_message")
   }
-  withRestarts(
-    abort_no_cutoff(rule, shortfall),
-    # For a fold or a resample, which has to count its cases.
-    isoroc_answer_nothing = function() {
-      new_rule(problem$hull, fixed_zones(NA, NA), rule$conditions, rule$goal)
-    }
-  )
+  rule
 }
 
-abort_no_cutoff <- function(rule, shortfall) {
+abort_no_cutoff <- function(problem, shortfall) {
+  verb <- if (is.null(problem$confidence)) "gives" else "can be certified for"
+  asked <- describe_targets(problem$goal$targets, problem)
   abort_isoroc(
-    sprintf(
-      "No cut-off %s %s.",
-      if (is_certified(rule)) "can be certified for" else "gives",
-      describe_claimed(rule, is_missed)
-    ),
+    sprintf("No cut-off %s %s.", verb, asked),
     shortfall$lines[-1],
     class = "isoroc_degenerate",
     fields = list(reach = shortfall$reach)

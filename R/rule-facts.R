@@ -42,7 +42,7 @@ rule_facts <- function(
       legend,
       if (has_positive_class(rule)) {
         say(
-          "Missed is the share of the %s {cases} that a rule wrongly {rules out}.",
+          "Missed is the share of %s {cases} that a rule wrongly {rules out}.",
           quoted(class_names(rule$about)[["pos"]])
         )
       },

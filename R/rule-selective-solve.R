@@ -100,8 +100,8 @@ solve_precision <- function(problem, has_risk, tested) {
   c(threshold, gap, plain$counts$tp + plain$counts$fp)
 }
 
-# Whether a binomial test refutes the target, for all of a rare class's cases and
-# for the surest half of them.
+# Whether a binomial test refutes the target, for all of a rare class's cases
+# and for the surest half of them.
 is_clearly_short <- function(cases, target) {
   counts <- case_weights(cases)
   if (is_weighted(cases)) {

@@ -23,14 +23,13 @@ describe_shortfall <- function(rule) {
   }
   claims <- claims[is_missed(claims), ]
   claims <- claims[order(-claims$size), ]
-  is_unseen <- claims$unseen & claims$status != "never predicted"
-  unseen <- claims[is_unseen, ]
-  claims <- claims[!is_unseen, ]
+  claims$status[claims$unseen & claims$size > 0] <- "unseen"
   of_status <- function(status) claims[claims$status %in% status, ]
   failed <- of_status(c("out of reach", "not certified"))
   overrun <- failed[failed$name == "abstention", ]
   failed <- failed[failed$name != "abstention", ]
   by_answer <- vctrs::vec_split(failed, failed$answer)$val
+  add_cases <- say("Add {cases} of such a class, or give it a target of NA.")
   advised <- seq_along(by_answer) <= most_advised
   c(
     unlist(lapply(by_answer[advised], describe_missed, rule)),
@@ -40,30 +39,17 @@ describe_shortfall <- function(rule) {
       rule
     ),
     describe_too_rare(of_status("too rare"), rule),
-    describe_unseen(unseen, rule),
-    list_classes(
-      "Never predicted:",
-      of_status("never predicted"),
-      rule
-    ),
+    list_classes("Never the true class:", of_status("unseen"), rule, add_cases),
+    list_classes("Never predicted:", of_status("never predicted"), rule),
     if (nrow(overrun) > 0) describe_overrun(overrun, rule$certificate)
   )
 }
 
-list_classes <- function(start, claims, rule) {
+list_classes <- function(start, claims, rule, help = NULL) {
   if (nrow(claims) > 0) {
     names <- quoted(answer_names(rule)[claims$answer])
     names <- enumerate(names, max = if (length(names) > 20) 3 else 6)
-    caveat(start, paste0(names, "."))
-  }
-}
-
-describe_unseen <- function(claims, rule) {
-  if (nrow(claims) > 0) {
-    c(
-      list_classes("Never the true class:", claims, rule),
-      say("Add {cases} of such a class, or give it a target of NA.")
-    )
+    c(caveat(start, paste0(names, ".")), help)
   }
 }
 
@@ -166,9 +152,8 @@ describe_options <- function(claim, target, rule) {
   } else if (is.na(reach)) {
     "No value is within reach."
   } else {
-    beside <- of_side &&
-      other_side(claim$side) %in% target_sides(rule$goal$targets) &&
-      answers_given(rule)[[3 - claim$answer]]
+    others <- setdiff(target_sides(rule[["goal"]]$targets), claim$side)
+    beside <- any(answers_given(rule)[match(others, sides)])
     sprintf(
       if (crowded) {
         "The other target leaves no room. Alone, %s is within reach."

@@ -127,12 +127,7 @@ share_answered_vec <- function(
 ) {
   check_no_dots(...)
   cases <- metric_cases(truth, estimate, event_level, case_weights)
-  asked <- list(
-    pos = pos,
-    neg = neg,
-    precision = precision,
-    accuracy = accuracy
-  )
+  asked <- mget(c("pos", "neg", "precision", "accuracy"))
   has_target <- length(compact(asked)) > 0
   if (!has_target && is.null(max_abstention)) {
     abort_isoroc(
@@ -255,38 +250,20 @@ cost_curve_area_vec <- function(
   })
 }
 
-summarise_metric <- function(
-  name,
-  measure,
-  data,
-  truth,
-  ...,
-  na_rm,
-  event_level,
-  case_weights,
-  fn_options = list()
-) {
+summarise_metric <- function(name, measure, data, ...) {
   check_installed("yardstick", sprintf("for `%s()`", name))
   data <- as_data(data)
   # yardstick drops the name of a single column.
-  column <- names(tidyselect::eval_select(rlang::expr(c(...)), data))
+  dots <- rlang::enquos(...)
+  chosen <- dots[rlang::names2(dots) == ""][-1]
+  column <- names(tidyselect::eval_select(rlang::expr(c(!!!chosen)), data))
   by_name <- function(truth, estimate, ...) {
     if (length(column) == 1 && is.numeric(estimate)) {
       estimate <- matrix(estimate, dimnames = list(NULL, column))
     }
     measure(truth, estimate, ...)
   }
-  table <- yardstick::prob_metric_summarizer(
-    name,
-    by_name,
-    data,
-    {{ truth }},
-    ...,
-    na_rm = na_rm,
-    event_level = event_level,
-    case_weights = {{ case_weights }},
-    fn_options = fn_options
-  )
+  table <- yardstick::prob_metric_summarizer(name, by_name, data, ...)
   table$.estimator[table$.estimator != "binary"] <- "multiclass"
   table
 }
@@ -341,25 +318,18 @@ read_by_name <- function(estimate, labels, event) {
   }
   other <- setdiff(labels, event)
   if (identical(colnames(estimate), paste0(".pred_", other))) {
-    warn_isoroc(
-      sprintf(
-        "The event is %s, so its probability is taken to be 1 - `%s`.",
-        quoted(event),
-        colnames(estimate)
-      ),
-      i = other_event_hint(labels, event)
-    )
+    text <- "The event is %s, so its probability is taken to be 1 - `.pred_%s`."
+    warn_of_event(sprintf(text, quoted(event), other), labels, event)
     return(list(1 - columns[[1]]))
   }
   columns
 }
 
-other_event_hint <- function(labels, event) {
-  sprintf(
-    "If %s is the event, set `event_level = \"%s\"`.",
-    quoted(setdiff(labels, event)),
-    c("first", "second")[labels != event]
-  )
+warn_of_event <- function(text, labels, event) {
+  other <- quoted(setdiff(labels, event))
+  place <- c("first", "second")[labels != event]
+  hint <- "If %s is the event, set `event_level = \"%s\"`."
+  warn_isoroc(text, i = sprintf(hint, other, place), class = "isoroc_reversed")
 }
 
 metric_hull <- function(cases) {
@@ -374,8 +344,8 @@ metric_hull <- function(cases) {
     ),
     # A metric has no `direction`.
     isoroc_reversed = function(warning) {
-      hint <- other_event_hint(levels(cases$data$truth), cases$positive)
-      warn_isoroc(warning$lines[[1]], i = hint, class = "isoroc_reversed")
+      labels <- levels(cases$data$truth)
+      warn_of_event(warning$lines[[1]], labels, cases$positive)
       invokeRestart("muffleWarning")
     }
   )

@@ -76,7 +76,8 @@ leave unanswered, or \code{NULL}.}
 }
 \value{
 A tibble with a row for each target: its \code{side}, \code{metric} and
-\code{target}. For a \link[=isoroc_set]{set}, the key comes first. \code{certifiable()}
+\code{target}, and whether it is \code{cost_weighted}. For a \link[=isoroc_set]{set}, the
+key comes first. \code{certifiable()}
 adds the \code{value}, rounded so that it is certified, or \code{NA} if none is. If
 the side has other targets, a warning of class \code{isoroc_unattainable} then
 says what would be certified without them.

@@ -157,7 +157,7 @@ test_that("a saved workflow with a rule predicts in a fresh process", {
   expect_identical(readRDS(path), expected)
 })
 
-test_that("noise earns nothing from a target that is missed or needs no model", {
+test_that("noise earns nothing from a missed or a trivial target", {
   withr::local_seed(1)
   truth <- factor(rep(c("bad", "good"), c(50, 950)))
   noise <- c(runif(50, 0, 0.9), runif(950))
