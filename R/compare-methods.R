@@ -139,6 +139,7 @@ comparison_caveats <- function(x, rows) {
         "are unknown where it has none."
       )
     },
+    describe_fitted_chances(x),
     caveat(unused_prevalence_note(x$sample)),
     if (x$on_design_data) caveat(flattery_note()),
     describe_dropped(x$n_dropped)

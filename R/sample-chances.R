@@ -40,7 +40,10 @@ unlabelled_rows <- function(cases) {
 complete_scores <- function(cases) {
   inputs <- Filter(is.data.frame, inputs_of(cases))
   is_score <- function(x) is.numeric(x) && is.null(dim(x)) && !anyNA(x)
-  Filter(is_score, lapply(inputs, `[[`, 1))
+  Filter(
+    is_score,
+    lapply(inputs, function(x) as.list(x)[["score"]] %||% x[[1]])
+  )
 }
 
 # The clearest step in the `residual`s along one of some `columns`, as flags for

@@ -171,7 +171,8 @@ counted_sample <- function(count, ...) {
     rows = round(sum(merged$rows)),
     weight = if (is_weighted(count)) weight else round(weight),
     labelled = if (is_audit(count)) {
-      round(sum(merged$rows[!is.na(merged$class)]))
+      extended <- merged$rows[merged[["extended"]] %in% TRUE]
+      round(sum(merged$rows[!is.na(merged$class)]) - sum(extended))
     },
     expected = count$expected
   )

@@ -6,6 +6,7 @@ with_fitted_chances <- function(keys, cases, zones, rules) {
   fit <- fit_chances(cases, zones)
   keys$chance <- fit$chance
   if (any(fit$extended)) {
+    keys$extended <- fit$extended
     keys$short <- first_short_zone(cases, zones)
     keys$class[fit$extended] <- keys$class[match(Inf, cases$extra$followed)]
   }

@@ -149,6 +149,17 @@ test_that("hulls and comparisons stay right when follow-up follows the score", {
   expect_lt(max(abs(figures(compared, c("ppv", "auc")) - truth)), 0.015)
 })
 
+test_that("a pair of zones that nobody outlasts is compared all the same", {
+  skip_if_not_installed("survival")
+  data <- followed_sample()
+  censored <- is.na(as.logical(data$y))
+  data$other <- replace(data$score, which(censored & data$score < 0)[[1]], 9)
+  second <- rule_manual(threshold_pos = 1, threshold_neg = 0, score = "other")
+  compared <- compare_rules(c(a = cut_rule(), b = second), data, y)
+  expect_false(anyNA(tidy(compared)$estimate))
+  expect_equal(count_labels(compared), sum(!censored))
+})
+
 test_that("follow-up that ends early for some scores is refused", {
   skip_if_not_installed("survival")
   data <- followed_sample()
