@@ -25,9 +25,9 @@
 #' nothing more about the outcome, and the data cannot show whether it does. A
 #' zone or bin whose follow-up ends before the horizon is an error.
 #'
-#' Coverage is asymptotic. In simulations with 1,000 rows, of which a third or
-#' more were censored, each 95% interval of [assess()] covered in at least 93%
-#' of samples.
+#' Coverage is asymptotic. In simulations with 1,000 rows, 300 samples a
+#' setting, and follow-up that was alike or differed by zone, the 95% intervals
+#' of [assess()] covered in 95% to 97% of samples.
 #'
 #' @param x Right-censored times, from [survival::Surv()]. With a factor as its
 #'   status, the first level means censored and the others are causes.

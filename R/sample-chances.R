@@ -72,7 +72,7 @@ clearest_step <- function(columns, residual, variance, design) {
 }
 
 # A logistic regression with a term for each zone. Cases are often verified from
-# some cut-off on, which no slope fits: so it gains a step wherever one is clear.
+# some cut-off on, which no slope fits: so it gains any step that is clear.
 fit_verification <- function(rows, design, scores, zones) {
   labelled <- !rows$unlabelled
   smooth <- Filter(function(x) any(x != 0 & x != 1), asplit(design, 2))
@@ -164,7 +164,7 @@ upper_half <- function(x, weights) {
 }
 
 # Where nearly all cases have the event early, the few others may all be
-# censored, as may a short run by chance. That is no reason to refuse, or to cut.
+# censored, as may a short run by chance. Then we neither refuse nor cut.
 follow_up_step <- function(rows, columns) {
   lost <- function(part) sum(part$weights[part$unlabelled])
   share <- lost(rows) / sum(rows$weights)

@@ -106,6 +106,10 @@ weigh_labels <- function(cases, always = FALSE) {
   if (labelling %in% c("chance", "unexplained") || is_whole) {
     return(drop_unlabelled(cases))
   }
+  weigh_by_chances(cases, unlabelled, always)
+}
+
+weigh_by_chances <- function(cases, unlabelled, always) {
   cases["own_weights"] <- list(cases$weights)
   cases$own_sampling <- cases$sample$sampling
   counts <- if (has_frequencies(cases)) cases$weights else cases$rows

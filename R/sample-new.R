@@ -47,7 +47,12 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   build_set(key_of(x), groups_of(x), function(i) {
     own_cases <- with_models(cases, scores[[i]])
     own_cases$inputs <- read$inputs[i]
-    own_cases <- with_later_scores(own_cases, members[[i]], read$waiting[[i]])
+    own_cases <- with_later_scores(
+      own_cases,
+      members[[i]],
+      read$waiting[[i]],
+      merged$filled[[i]]
+    )
     own <- groups_within(groups, rows[[i]])
     build_set(own$key, names(own$key), function(group) {
       usable <- complete_cases(own_cases, own$rows[[group]])
@@ -86,8 +91,8 @@ read_rules <- function(spec, rules, data, rows, merged) {
     own <- vctrs::vec_slice(inputs[[i]], lacking)
     unplaced <- lacking[is.na(place_cases(rules[[i]], own)[[1]]$zone)]
     if (length(input_abouts(rules[[i]])) > 1) {
-      has_first <- if (is.null(merged)) !is.na(inputs[[i]][[1]][unplaced])
-      waiting[[i]] <- unplaced[has_first %||% TRUE]
+      first <- (merged$filled %||% inputs)[[i]][[1]]
+      waiting[[i]] <- unplaced[!is.na(first[unplaced])]
       unplaced <- setdiff(unplaced, waiting[[i]])
     }
     missing[[titles[[i]]]] <- union(missing[[titles[[i]]]], unplaced)
@@ -101,35 +106,40 @@ read_rules <- function(spec, rules, data, rows, merged) {
   )
 }
 
-# As in with_worst_scores(), the `waiting` rows count as wrong answers.
-with_later_scores <- function(cases, rule, waiting) {
+# As in with_worst_scores(), the `waiting` rows count as wrong answers. An engine
+# has `found` their zones with the lowest score, and with the highest.
+with_later_scores <- function(cases, rule, waiting, found) {
   waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
   if (length(waiting) == 0) {
     return(cases)
   }
-  if (!is.null(cases$rows) || any(cases$unlabelled[waiting])) {
+  cases$filled_rows <- seq_along(cases$is_positive) %in% waiting
+  unknown <- sum((cases$rows %||% 1) * (cases$filled_rows & cases$unlabelled))
+  if (unknown > 0) {
     abort_isoroc(
       sprintf(
-        "%s a stage without its score.",
-        count_of(
-          sum(cases$rows[waiting] %||% rep(1, length(waiting))),
-          "row reaches",
-          "rows reach"
-        )
+        "%s a stage without its score, and no label.",
+        count_of(unknown, "row has reached", "rows have reached")
       ),
       x = "Dropping such rows would bias the figures.",
-      i = "In a data frame, and with a label, each counts as a wrong answer."
+      i = "With a label, each would count as a wrong answer."
     )
   }
+  positive <- as.logical(cases$is_positive[waiting])
   abouts <- input_abouts(rule)
-  filled <- with_worst_scores(list(
-    scores = as.list(vctrs::vec_slice(cases$inputs[[1]], waiting)),
-    levels = lapply(abouts, `[[`, "levels"),
-    direction = lapply(abouts, `[[`, "direction"),
-    is_positive = cases$is_positive[waiting]
-  ))
-  cases$inputs[[1]][waiting, ] <- filled$scores
-  cases$filled_rows <- replace(logical(nrow(cases$inputs[[1]])), waiting, TRUE)
+  filled <- if (is.null(found)) {
+    vctrs::new_data_frame(
+      with_worst_scores(list(
+        scores = as.list(vctrs::vec_slice(cases$inputs[[1]], waiting)),
+        levels = lapply(abouts, `[[`, "levels"),
+        direction = lapply(abouts, `[[`, "direction"),
+        is_positive = positive
+      ))$scores
+    )
+  } else {
+    ifelse(positive, found[[1]][waiting], found[[2]][waiting])
+  }
+  cases$inputs[[1]] <- vctrs::vec_assign(cases$inputs[[1]], waiting, filled)
   cases
 }
 

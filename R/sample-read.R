@@ -32,10 +32,7 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
   weights <- read_weights(given$weights, spec$frequency)
   numbers <- c(values, weights$column)
   needed <- numbers[!names(numbers) %in% spec$later_scores]
-  labelling <- given$labelling
-  if (is.null(labelling) && spec$na_rm && !is.null(labels$missing)) {
-    labelling <- list(labelling = "unexplained")
-  }
+  labelling <- labelling_given(given, spec, labels$missing)
   stay <- !is.null(labelling) || keeps_unlabelled(spec, labels$missing)
   no_label <- if (!stay) labels$missing
   extra <- as.list(given$extra)
@@ -51,19 +48,7 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     known$missing,
     lapply(extra[vapply(extra, anyNA, NA)], is.na)
   )
-  # A row of weight 0 is left out, whatever it lacks.
-  if (isTRUE(weights$any_zero)) {
-    counts <- !weights$column[[1]] %in% 0
-    missing <- Filter(any, lapply(missing, `&`, counts))
-  }
-  if (length(missing) > 0 && !spec$na_rm) {
-    abort_missing(
-      missing,
-      merged$rows %||% 1,
-      if (!is.null(no_label)) truth,
-      spec
-    )
-  }
+  missing <- check_missing(missing, weights, spec, merged, truth[!stay])
   list(
     classes = labels$classes,
     both_seen = labels$both_seen,
@@ -90,6 +75,26 @@ read_cases <- function(spec, given, known = NULL, merged = NULL) {
     none_zero = !isTRUE(weights$any_zero),
     missing = if (length(missing) > 0) Reduce(`|`, missing)
   )
+}
+
+# Returns what is `missing` from the rows that count: one of weight 0 is left
+# out, whatever it lacks. `truth` names the labels, unless they may be missing.
+check_missing <- function(missing, weights, spec, merged, truth) {
+  if (isTRUE(weights$any_zero)) {
+    counts <- !weights$column[[1]] %in% 0
+    missing <- Filter(any, lapply(missing, `&`, counts))
+  }
+  if (length(missing) > 0 && !spec$na_rm) {
+    lacks_truth <- any(truth %in% names(missing))
+    abort_missing(missing, merged$rows %||% 1, if (lacks_truth) truth, spec)
+  }
+  missing
+}
+
+# Rows that `na_rm` drops for want of a label are left unexplained.
+labelling_given <- function(given, spec, missing) {
+  given$labelling %||%
+    if (spec$na_rm && !is.null(missing)) list(labelling = "unexplained")
 }
 
 # A verb that takes an `audit` also takes data in which all labels are missing.
@@ -174,7 +179,8 @@ complete_cases <- function(cases, rows = NULL) {
   }
   cases$sample$stacked <- stacked_by(cases$origin)
   cases$sample$clusters <- count_units(cases$extra$cluster)
-  cases$sample$lacking <- if (any(cases$filled_rows)) sum(cases$filled_rows)
+  lacking <- sum(cases$filled_rows * (cases$rows %||% 1))
+  cases$sample$lacking <- if (lacking > 0) lacking
   cases$origin <- NULL
   cases
 }

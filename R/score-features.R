@@ -23,7 +23,7 @@ labelled_rows <- function(spec, formula, data) {
   if (inherits(given$truth[[1]], "isoroc_event")) {
     abort_isoroc(
       "A scorer cannot be fitted here to outcomes that may be censored.",
-      i = "Fit a survival model, and give its scores on new rows to `roc_hull()`."
+      i = "Fit a survival model, and give `roc_hull()` its held-out scores."
     )
   }
   cases <- weigh_labels(complete_cases(read_cases(spec, given)))

@@ -255,4 +255,19 @@ test_that("a row that lacks a cascade's later score is a wrong answer", {
   expect_equal(glance(found)$n_dropped, 0)
   expect_equal(figures(found, "accuracy"), right / nrow(data))
   expect_match(printed(found), "lack a later score")
+
+  turned <- transform(data, score = -score, second = -score - 2 * truth)
+  mirror <- rule_cascade(
+    turned,
+    truth,
+    c(score, second),
+    0.9,
+    0.9,
+    direction = "lower"
+  )
+  turned$second <- NA_real_
+  expect_equal(tidy(assess(mirror, turned)), tidy(found))
+  expect_refusal(assess(rule, data, y, labelled_prob = ~site), "no label")
+  table <- upload(local_connection(), turned)
+  expect_equal(tidy(assess(mirror, table)), tidy(found))
 })

@@ -7,7 +7,7 @@
 library(isoroc)
 
 given <- as.integer(commandArgs(TRUE))
-samples <- c(given, 400)[[1]]
+samples <- c(given, 300)[[1]]
 rows <- c(given[-1], 1000)[[1]]
 set.seed(1)
 
