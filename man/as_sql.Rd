@@ -50,13 +50,20 @@ that is off the scale of Chow's rule, or probabilities that do not sum to 1.
 
 \itemize{
 \item Run on the engine, and held against R row by row: \code{"sqlite"}, \code{"duckdb"},
-\code{"postgres"}, \code{"mariadb"} and \code{"spark"}.
-\item Written from the engine's documentation, and never run on it: \code{"bigquery"},
-\code{"snowflake"}, \code{"redshift"}, \code{"sqlserver"} and \code{"trino"}.
+\code{"postgres"}, \code{"mariadb"}, \code{"spark"} and \code{"trino"}. Trino was reached
+through its HTTP protocol, not through RPresto.
+\item Run only on a stand-in: \code{"redshift"}, on PostgreSQL with Redshift's driver
+and its default of 15 digits.
+\item Written from the engine's documentation and parsed by sqlglot, but never
+run: \code{"bigquery"}, \code{"snowflake"} and \code{"sqlserver"}.
 }
 
 Any other engine is refused. With a dialect that was not run, compare the
 decisions on a sample of your rows before you rely on them.
+
+SQL that is too large for its engine is refused. BigQuery and Trino take
+about a million characters, and Redshift 16 million. Trino also limits one
+expression, to about 70 classes, 13 with a cost matrix, or 130 groups.
 
 Names are quoted, so their case matters: in Snowflake a column is usually
 \code{"SCORE"}. PostgreSQL, Redshift, MariaDB and Trino read a timestamp that has

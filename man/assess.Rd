@@ -121,7 +121,16 @@ none. After the targets, \code{tidy()} has:\tabular{ll}{
    \verb{likelihood_ratio_<zone>} \tab its rate in positives over that in negatives \cr
    \code{observed_prevalence} \tab the share of positives in these data \cr
    \code{cost}, \code{cost_classified} \tab where they apply: \code{\link[=glance.isoroc_rule]{glance.isoroc_rule()}} \cr
+   \code{sensitivity_classified} \tab the share of answered positives called positive \cr
+   \code{sensitivity_worst_case} \tab the share of all positives called positive \cr
+   \code{specificity_classified}, \code{specificity_worst_case} \tab the same for negatives \cr
 }
+
+
+So \code{sensitivity} and \code{specificity} count an abstention as right, as their
+targets do. The \verb{_classified} rows leave it out, and the \verb{_worst_case} rows
+count it as wrong. Printouts and reports give all three for a rule that
+abstains, but for any that a rule with one answer fixes at 0\% or 100\%.
 }
 
 \section{Labels for only some cases}{
@@ -155,13 +164,10 @@ A share of independent, unweighted cases gets the Clopper-Pearson interval,
 which is proved to cover with at least the stated probability. Its \code{method}
 is \code{"exact"}.
 
-The other rows are \code{"approximate"}. Their method gives Clopper and Pearson's
-limits for a plain share, and extends them as Korn and Graubard do, by
-effective counts from the linearised variance of the ratio. Each limit first
-adds one imagined case where it would move the ratio most, with the weight of
-a case in that zone. This allows for errors that are too rare to have been
-seen. With \code{cluster} the clusters are the independent units, and the rows are
-still what is counted: a large cluster weighs more than a small one.
+The other rows are \code{"approximate"}, and get the \emph{tilted interval}, which is
+this package's own and is defined below. With \code{cluster} the clusters are the
+independent units, and the rows are still what is counted: a large cluster
+weighs more than a small one.
 
 Their coverage is asymptotic. It was simulated for every row, in 234 settings
 with one or two thresholds, prevalences of 1\% to 50\%, and 100 to 20,000 rows:
@@ -169,6 +175,48 @@ cohorts, case-control samples, weights, clusters, and audits of 1\% to 10\%.
 From 1,000 rows up, each 95\% interval covered in at least 94\% of the samples
 in which it was defined, and with 100 rows in at least 93\%. The table is
 \code{system.file("extdata", "interval-simulation.csv", package = "isoroc")}.
+}
+
+\section{The tilted interval}{
+
+For a plain share it equals the Clopper-Pearson interval. It borrows the idea
+of effective counts from Korn and Graubard, but is not their interval, and is
+often wider than \code{survey::svyciprop(method = "beta")}: it allows for errors
+that are too rare to have been seen.
+
+A figure is a function of the table of zones by classes. Its upper limit
+follows from these steps, and its lower one from the same for its negative.
+\enumerate{
+\item Let \code{r} be \code{(1 - level) / 2}. For \code{G} clusters, replace it with
+\code{pnorm(qt(r, G - 1) * sqrt(G / (G - 1)))}.
+\item Add an imagined unit to the table in four quarters, each to the cell where
+the figure's derivative times the unit's size is then greatest.
+\item A unit's influence \code{u} is the sum of its cases times their cells'
+derivatives. In sums over units, each quarter counts as 1/4 of a unit of
+the whole size. With \code{m = sum(abs(u)) / 2}, the effective counts are
+\code{a = m^2 / sum(u[u > 0]^2)} and \code{b = m^2 / sum(u[u < 0]^2)}, or at least 1.
+\item A tilt \code{t} gives each unit the weight \code{w = (1 - t * u)^-2}, at a distance
+of \code{sum(w - 1 - log(w))}. Take \code{a} units of influence \code{1 / a} and \code{b} of
+influence \code{-1 / b}, and find the distance at which the first have the
+share \code{qbeta(1 - r, a, b)} of the weight.
+\item Tilt the real units to that distance. The limit is the figure of their
+reweighted table.
+}
+
+The imagined unit's size is one case, unless there are clusters or weights.
+Of \code{k} sizes \code{s}, the typical one is \code{h = sum(s^2) / sum(s)}, and a heavy one
+is \code{H = h * min((h / mean(s))^2, 2)}. It leans towards a wider group's \code{W} as
+\code{H * max(W / H, 1)^(3 / (3 + k))}, and is \code{W} if \code{k} is 0.
+\itemize{
+\item With clusters, it is the heavy size of the clusters' parts in that cell. That
+leans towards their parts in the class, and those towards whole clusters.
+\item With weights, a cell's rows act as \code{sum(s) / h} units of size \code{h}. The
+imagined one has the greatest \code{H} of its zone's cells. That leans towards
+the greatest of any cell times all rows' \code{h / mean(s)}, or at most 10
+times. If weights go by class alone, it has its class's weight.
+\item With \code{labelled_prob}, its label stands for the mean inverse chance in its
+zone.
+}
 }
 
 \examples{

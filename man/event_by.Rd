@@ -51,9 +51,9 @@ So follow-up may depend on the score. Within a zone or bin, it must say
 nothing more about the outcome, and the data cannot show whether it does. A
 zone or bin whose follow-up ends before the horizon is an error.
 
-Coverage is asymptotic. In simulations with 1,000 rows, of which a third or
-more were censored, each 95\% interval of \code{\link[=assess]{assess()}} covered in at least 93\%
-of samples.
+Coverage is asymptotic. In simulations with 1,000 rows, 300 samples a
+setting, and follow-up that was alike or differed by zone, the 95\% intervals
+of \code{\link[=assess]{assess()}} covered in 95\% to 97\% of samples.
 }
 
 \examples{

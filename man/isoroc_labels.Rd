@@ -33,8 +33,8 @@ chance: nothing can be known of scores that are never labelled.
 
 A column of chances is safer than weights, as it also shows the rows that got
 no label. With \code{weights}, a guarantee assumes that no case weighs more than
-the heaviest one that was seen. If the weights follow the score, as those of
-its strata do, that is the heaviest among like scores.
+the heaviest one that was seen, so every stratum needs a row. If the weights
+follow the score, that is the heaviest among like scores.
 
 Weights may also be what is at stake. \code{weights = amount} with
 \code{iso_sensitivity(0.9)} promises 90\% of the money, if no new amount is above

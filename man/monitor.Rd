@@ -23,8 +23,10 @@ monitor(
   confidence = 0.95,
   truth = NULL,
   score = NULL,
-  weights = NULL,
+  weights,
   na_rm = FALSE,
+  frequency = NULL,
+  cluster,
   ...
 )
 
@@ -45,8 +47,8 @@ the printout's size of an audit. By default, enough to double the errors.}
 database. Grouped data give a set, with a member for each segment.}
 
 \item{time}{A column that gives each row's period, such as its month: dates,
-numbers, a factor, or text such as \code{"2026-01"}. There can be 10,000
-periods.}
+numbers, a factor, or text such as \code{"2026-01"}. A factor whose levels are
+merely alphabetical is refused. There can be 10,000 periods.}
 
 \item{labelled_prob}{Why some rows have no label: a column with each row's
 chance of getting one, a formula of what that chance depends on, or \code{~ 1}
@@ -57,11 +59,16 @@ for chance alone. See \link{isoroc_labels}.}
 \item{truth, score}{Columns of \code{data}; by default, those that the hull was
 built from. The data need no \code{truth} until labels arrive.}
 
-\item{weights}{A column that says how many cases each row stands for.}
+\item{weights, cluster}{Columns of \code{data}, as in \code{\link[=assess]{assess()}}. By default they
+are those that the hull was built with; \code{NULL} means none.}
 
 \item{na_rm}{Whether to drop rows with a missing value. In a period that has
-some labels, rows without one are then left out of the targets that need
-them.}
+some labels, the others are then taken to be missing by chance, as with
+\code{labelled_prob = ~ 1}. That is refused if their share differs by zone or
+score.}
+
+\item{frequency}{Whether the weights are numbers of cases. By default they
+are, unless the hull had that column as sampling weights.}
 }
 \value{
 A monitor, or a set of them. \code{glance()} gives one row:
@@ -73,16 +80,21 @@ that target's \code{metric}.
 \item \code{n_periods}, \code{n}, \code{n_labelled}, \code{n_dropped} and \code{confidence}.
 }
 
-\code{tidy()} has a row for each \code{time} and \code{metric}, whose \code{kind} is \code{"target"}
-or \code{"share"}:
+\code{tidy()} has a row for each \code{time} and \code{metric}, whose \code{kind} is \code{"target"},
+\code{"share"}, or \code{"implied"} for the prevalence and predictive values that the
+shares imply:
 \itemize{
 \item \code{estimate}: from that period alone, and its \code{n} cases that count.
+\item \code{lower}, \code{upper}: a 95\% interval for a target or share that is a
+proportion, from that period alone. It is exact for a simple sample, and
+otherwise approximate, from Kish's effective number of cases.
 \item \code{target}; or for a share, its \code{reference}.
 \item \code{evidence}: from all periods so far, on a scale on which 1 is enough.
 \item \code{alarm}: whether it has been enough, then or before.
 }
 
-\code{autoplot()} draws the estimates over time, with the targets and the alarms.
+\code{autoplot()} draws the estimates and their intervals over time, with the
+targets and the alarms.
 }
 \description{
 Raises an alarm when a rule's target, budget or cap on cost is shown to fail.
@@ -95,6 +107,11 @@ further period never changes what was said about the earlier ones.
 It says separately when the \emph{shares have moved}: the shares of the cases that
 get each answer, or none. That needs no labels, and so comes earlier. It
 shows that the cases or their scores have changed, not that a target fails.
+
+For two classes, the shares also give the likeliest prevalence, and the
+predictive values that follow from it. These need no labels, but assume that
+only the mix of classes moved: each class must still get its answers as in
+the design data. They raise no alarm.
 }
 \section{What is watched}{
 
@@ -102,10 +119,10 @@ Targets are watched at the prevalence that the data have, whatever the rule
 states, since that is what its users get. The rule's costs apply.
 
 The shares are compared with those of the design data. Where those cannot
-serve, as for a stated prevalence, weights or further segments, they are
-compared with the first period's. The chance of any false notice is again at
-most \code{1 - confidence}. That is proved against the first period, and simulated
-against design data, which also chose the thresholds.
+serve, as for a stated prevalence, weights, clusters or further segments,
+they are compared with the first period's. The chance of any false notice is
+again at most \code{1 - confidence}. That is proved against a first period of
+independent, unweighted cases, and otherwise simulated.
 
 Each member of a set takes a part of the risk, and each of its targets an
 equal part of that. Segments that are there in the first period share 80\% of
@@ -115,14 +132,20 @@ the risk, and the rest is kept for later ones.
 \section{Labels}{
 
 A period without labels counts for the shares and for a budget. If only some
-of a period's cases have labels, give \code{labelled_prob}, as in \code{\link[=assess]{assess()}}. Add
+of a period's cases have labels, give \code{labelled_prob}, as in \code{\link[=assess]{assess()}}. The
+chances must be known: the proof does not allow for estimating them. Add
 a period's labels when they are complete: those that come early are seldom a
 fair sample. Labels that are added to a period do change what is said about
 it.
 
 A target cannot be watched while a zone that it needs has no chance of a
-label. Nor can a likelihood ratio while the chances differ, since the class
-totals that it divides by are then unknown.
+label. If only some of the zone's cases have none, they are taken to be right,
+and the target has no estimate. A likelihood ratio cannot be watched under
+unequal chances, weights or clusters, since the class totals that it divides
+by are then uncertain. The printout begins with what could not be checked.
+
+For a rule among many classes, an answer to a true class that it does not
+know is a wrong answer.
 }
 
 \section{The method}{
@@ -136,9 +159,21 @@ begun. It is a nonnegative supermartingale, so by Ville's inequality it
 reaches \code{1 / risk} with a chance of at most \code{risk}.
 
 The proof needs cases that are independent within a period; the population
-may change between periods. With \code{labelled_prob}, each excess is divided by
-its chance, and the lowest chance in each zone and period must have been
-planned.
+may change between periods.
+
+With \code{labelled_prob}, each excess is divided by its chance. The stakes are
+set by the chances of earlier periods, and a case with a lower chance is
+partly credited as right until a label corrects that. So the proof holds for
+any chances. In an audit's first period, and in one in which its chances
+change, the evidence grows more slowly.
+
+With \code{cluster}, each cluster is one bet on its total excess. It gives
+evidence in its first period only, since its later rows depend on what was
+seen. So if the same few clusters, such as hospitals, fill every period, make
+them segments. With clusters or sampling weights, the stakes are set by the
+largest cluster or weight so far. The proof then needs the first period to
+hold the largest, or size to be unrelated to errors; other cases are
+simulated.
 }
 
 \section{Simulation}{

@@ -98,9 +98,9 @@ be calibrated.
 }
 \details{
 With \code{precision} each predicted class has a threshold of its own, and with
-\code{accuracy} all share one. Each threshold is the lowest observed score at
-which its target is met, so the rule abstains least. A score that equals the
-threshold is answered.
+\code{accuracy} all share one. Each threshold is a \link[=round_rule]{short number} at
+or just under the lowest observed score at which its target is met, so the
+rule abstains least. A score that equals the threshold is answered.
 
 \strong{Meeting a target on the design data is no promise for new data.} For a
 promise, give \code{confidence}.
