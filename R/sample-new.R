@@ -106,8 +106,8 @@ read_rules <- function(spec, rules, data, rows, merged) {
   )
 }
 
-# As in with_worst_scores(), the `waiting` rows count as wrong answers. An engine
-# has `found` their zones with the lowest score, and with the highest.
+# As in with_worst_scores(), the `waiting` rows count as wrong answers. An
+# engine has `found` their zones with the lowest score, and with the highest.
 with_later_scores <- function(cases, rule, waiting, found) {
   waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
   if (length(waiting) == 0) {

@@ -56,9 +56,9 @@ settings <- list(
 
 one_sample <- function(draw, by) {
   data <- draw(stats::rnorm(rows))
-  found <- tidy(assess(rule, data, y, labelled_prob = !!by))
+  found <- tidy(assess(rule, data, "y", labelled_prob = !!by))
   found <- found[match(metrics, found$metric), ]
-  hull <- roc_hull(data, y, score, labelled_prob = !!by)
+  hull <- roc_hull(data, "y", "score", labelled_prob = !!by)
   certified <- suppressWarnings(
     rule_reliable(hull, 0.6, 0.8, confidence = 0.95)
   )
