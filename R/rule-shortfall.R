@@ -141,7 +141,7 @@ describe_missed <- function(claims, rule) {
 describe_options <- function(claim, target, rule) {
   reach <- claim$reach
   of_side <- !is.na(claim$side)
-  if (of_side && is.na(reach) && !has_both_counts(rule)) {
+  if (all(of_side, is.na(reach)) && !has_both_counts(rule)) {
     return(say("That needs {cases} of the other class, and there are none."))
   }
   crowded <- of_side && is_reached(reach, target)
