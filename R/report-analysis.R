@@ -3,6 +3,7 @@
 analysis_section <- function(study) {
   overall <- whole_of(study$stated)
   cases <- if (!is.null(study$cases)) first_member(whole_of(study$cases))
+  is_grouped <- length(groups_of(study$stated)) > 0
   blocks <- c(
     methods_of(overall),
     if (!is.null(study$comparison)) methods_of(whole_of(study$comparison))
@@ -14,6 +15,9 @@ analysis_section <- function(study) {
     # The caveats stand beside the results.
     with_tags(blocks, c("method", "setting")),
     paragraph(
+      if (is_grouped && has_fitted_chances(first_member(overall))) {
+        "The chances of being verified were estimated within each group."
+      },
       if (!is.null(cases) && !anyNA(auc_of_cases(cases, study$level))) {
         c(describe_auc_method(cases), curve_labelling_method(cases))
       },

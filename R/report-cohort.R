@@ -29,7 +29,7 @@ cohort_report <- function(validation, rules, extras) {
     if (!is.null(rules)) {
       flow_section(assessed %||% as_assessed(rules), extras$exclusions)
     },
-    cohort_characteristics(rules, extras$characteristics),
+    cohort_characteristics(rules, extras$characteristics, extras$labelled_prob),
     detail_sections(extras$details, "timing"),
     if (!is.null(rules)) design_section(rules),
     section("Internal validation", 2),

@@ -52,7 +52,7 @@ study_characteristics <- function(study, data, selection) {
   )
 }
 
-cohort_characteristics <- function(rules, selection) {
+cohort_characteristics <- function(rules, selection, labelled_prob) {
   if (is_unset(selection)) {
     return(NULL)
   }
@@ -63,7 +63,11 @@ cohort_characteristics <- function(rules, selection) {
       i = "Give it the truth, the scores and the columns to describe."
     )
   }
-  counts <- count_audit(study_spec(na_rm = TRUE), rules, data, TRUE)
+  spec <- rlang::inject(study_spec(
+    na_rm = TRUE,
+    labelled_prob = !!labelled_prob
+  ))
+  counts <- count_audit(spec, rules, data, TRUE)
   cases <- first_member(whole_of(study_cases(counts)))
   designed <- first_member(across_groups(rules, function(own) {
     list(total = sum(unlist(lapply(own, `[[`, "counts"))))
@@ -71,7 +75,10 @@ cohort_characteristics <- function(rules, selection) {
   if (!isTRUE(all.equal(sum(class_weights(cases)), designed$total))) {
     abort_isoroc("`characteristics` has other rows than the cohort.")
   }
-  roles <- cases$columns[c("truth", "weights", "cluster")]
+  roles <- c(
+    cases$columns[c("truth", "weights", "cluster")],
+    if (identical(labelling_of(cases), "known")) sample_of(cases)$labelled_by
+  )
   characteristics_table(.subset(data, !names(data) %in% roles), cases)
 }
 

@@ -19,6 +19,9 @@ flow_section <- function(assessed, exclusions, study = NULL) {
     "The flow of {cases} through the study.",
     if (is_weighted(first) && !has_estimated_counts(first)) {
       "The counts of zones and classes are sums of weights."
+    },
+    if (has_some_labels(first)) {
+      "Counts by class are estimates, unless they are of those verified."
     }
   ))
   new_document(

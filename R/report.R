@@ -73,7 +73,8 @@
 #' @param characteristics Columns of `data` to describe for the analysed cases,
 #'   by their true class: numbers by median and quartiles, dates by their range,
 #'   and categories by count. For one cohort, a data frame of its rows with
-#'   those columns, the truth and the scores. It needs a two-class rule.
+#'   those columns, the truth and the scores; give any `labelled_prob` again.
+#'   It needs a two-class rule.
 #' @param details Your own paragraphs, in plain text, each of which becomes a
 #'   section in its place. Their names are among `participants`, `tests`,
 #'   `sample_size`, `timing` and `adverse_events`.
@@ -154,7 +155,13 @@ build_report <- function(x, data, extras, ...) {
       return(study_report(x, data, extras, ...))
     }
   }
-  check_unused(rlang::enquos(..., .named = TRUE), "labelled cases in `data`")
+  dots <- rlang::enquos(..., .named = TRUE)
+  # A cohort's characteristics are read from its rows anew.
+  if (!is_unset(extras$characteristics)) {
+    extras$labelled_prob <- dots[["labelled_prob"]]
+    dots <- dots[names(dots) != "labelled_prob"]
+  }
+  check_unused(dots, "labelled cases in `data`")
   if (is_any_rule(x)) {
     return(cohort_report(upgrade(data), x, extras))
   }

@@ -85,3 +85,26 @@ test_that("a report drops the unverified only if they are spread evenly", {
   expect_true(sprintf(box, sum(!high), sum(high)) %in% report$flow)
   expect_match(report$text, "missing by chance alone")
 })
+
+test_that("a cohort's characteristics take its chances of a label", {
+  withr::local_seed(1)
+  data <- partly_verified()[c("type", "glu", "chance")]
+  validation <- cross_validate(
+    data,
+    type,
+    glu,
+    two_cuts,
+    positive = "Yes",
+    labelled_prob = chance
+  )
+  rule <- two_cuts(roc_hull(data, type, glu, "Yes", labelled_prob = chance))
+  report <- written_up(
+    rule,
+    validation,
+    characteristics = data,
+    labelled_prob = chance
+  )
+  ill <- weighted.mean(data$type == "Yes", 1 / data$chance, na.rm = TRUE)
+  counts <- round(332 * c(ill, 1 - ill))
+  expect_match(report$text, paste("Cases 332", counts[[1]], counts[[2]]))
+})
