@@ -157,6 +157,18 @@ bootstrap_methods <- function(x) {
       "Where errors limit a zone, its threshold's outer limit was moved to the",
       "score of the next error."
     ),
+    if (has_one_threshold(x)) {
+      method(
+        "A limit with no error beyond it was moved past as many of the other",
+        "class as one error is worth."
+      )
+    },
+    if (length(binomial_targets(x$rule)) > 0) {
+      method(
+        "The limits were extended to the certified threshold, and to the last",
+        "one that a binomial test did not refute."
+      )
+    },
     describe_auc_method(x$rule),
     method(
       "Performance was corrected for optimism, the mean excess of a resample's",

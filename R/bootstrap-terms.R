@@ -33,9 +33,13 @@ least_step <- function(tally) {
 
 # A threshold is a score, and any cut short of the next score outside its zone
 # would give the same answers. These are the far ends of those two gaps.
-far_ends <- function(zones, tally, step) {
+far_ends <- function(rule, tally, step) {
+  zones <- rule$zones
   scores <- c(tally$pos, tally$neg)
   at <- thresholds_of(zones)
+  if (rule$goal$method %in% c("manual", "chow")) {
+    return(at)
+  }
   below <- max(scores[which(scores < at[["pos"]])], -Inf)
   above <- min(scores[which(scores > at[["neg"]])], Inf)
   ends <- c(pos = below, neg = if (never_abstains(zones)) below else above)
@@ -90,13 +94,18 @@ allow_for_unseen_errors <- function(rows, rule, tally) {
     is_error <- if (abstains) tally$pos <= limit else tally$pos < limit
     rows$lower[c(2, if (!abstains) 1)] <- max(tally$pos[is_error], -Inf)
   }
-  if (abstains) {
-    outer <- list(
-      fixed_zones(rows$upper[[1]], rows$estimate[[2]]),
-      fixed_zones(rows$estimate[[1]], rows$lower[[2]])
+  if (!abstains && isTRUE(rows$lower[[1]] < rows$upper[[1]])) {
+    rows$lower[1:2] <- past_unseen_error(rows$lower[[1]], tally$pos, tally$neg)
+    rows$upper[1:2] <- -past_unseen_error(
+      -rows$upper[[1]],
+      -tally$neg,
+      -tally$pos
     )
-    shares <- vapply(outer[is_held], FUN.VALUE = 0, function(zones) {
-      count_row(rule, count_outcome(tally, zones))$abstention
+  }
+  if (abstains) {
+    outer <- c(rows$upper[[1]], rows$lower[[2]])
+    shares <- vapply(which(is_held), FUN.VALUE = 0, function(side) {
+      abstention_at(rule, tally, side, outer[[side]])
     })
     budget <- as.list(rule$goal$limit)$abstention
     rows$upper[[3]] <- max(rows$upper[[3]], pmin(shares, budget %||% 1))
@@ -104,8 +113,72 @@ allow_for_unseen_errors <- function(rows, rule, tally) {
   rows
 }
 
+# One cut-off trades the classes off. If it has none of the `errors` below its
+# lower `limit`, one that the sample missed would be worth a like share of the
+# `others`, so the limit moves past them.
+past_unseen_error <- function(limit, errors, others) {
+  below <- sort(others[others < limit], decreasing = TRUE)
+  worth <- min(length(others) %/% length(errors), length(below))
+  if (any(errors < limit) || worth == 0) limit else below[[worth]]
+}
+
+# If the rule had this `threshold` on one side.
+abstention_at <- function(rule, tally, side, threshold) {
+  at <- replace(thresholds_of(rule$zones), side, threshold)
+  zones <- fixed_zones(at[[1]], at[[2]])
+  count_row(rule, count_outcome(tally, zones))$abstention
+}
+
+# A precision may fall and rise again, and resamples seldom leave the sample's
+# own crossing. So the limits take in every cut that no exact test rules out.
+allow_for_waves <- function(rows, rule, cases, level) {
+  for (target in binomial_targets(rule)) {
+    hull <- quiet_hull(as_complete_sample(cases))
+    side <- match(target$side, sides)
+    cuts <- open_cuts(target, cases, hull, (1 - level) / 2)
+    shares <- vapply(cuts, FUN.VALUE = 0, function(cut) {
+      abstention_at(rule, hull$tally, side, cut)
+    })
+    own <- c(side, 3)
+    rows$lower[own] <- pmin(rows$lower[own], c(min(cuts), min(shares)))
+    rows$upper[own] <- pmax(rows$upper[own], c(max(cuts), max(shares)))
+  }
+  rows
+}
+
+# The targets that are plain shares of a zone's cases, and alone set its edge.
+binomial_targets <- function(rule) {
+  is_plain <- rule$goal$method == "reliable" &&
+    is_plain_sample(rule) &&
+    is.null(rule$conditions$prevalence) &&
+    !is_certified(rule) &&
+    !never_abstains(rule$zones)
+  shares <- c("ppv", "npv", if (has_equal_costs(rule$conditions)) "precision")
+  Filter(function(x) is_plain && x$metric %in% shares, rule$goal$targets)
+}
+
+# From the threshold that is certified, to the end of the gap after the last one
+# that a binomial test does not refute. Each is wrong by a chance of `risk`.
+open_cuts <- function(target, cases, hull, risk) {
+  outward <- if (target$side == "pos") 1 else -1
+  scores <- outward * orient(cases$scores[[1]], hull$about)
+  is_hit <- as.logical(cases$is_positive) == (outward > 0)
+  counts <- rowsum(case_weights(cases) * cbind(is_hit, 1), dense_ranks(-scores))
+  p <- stats::pbinom(cumsum(counts[, 1]), cumsum(counts[, 2]), target$value)
+  cuts <- sort(unique(scores), decreasing = TRUE)
+  last <- max(which(p > risk), 1)
+  has_gap <- cuts[last] - cuts[last + 1] > 1.5 * least_step(hull$tally)
+  asked <- rlang::list2(!!target$side := target, confidence = 1 - risk)
+  sure <- suppressWarnings(rlang::inject(rule_reliable(hull, !!!asked)))
+  sure <- thresholds_of(sure$zones)[[target$side]]
+  c(
+    if (is.na(sure)) outward * Inf else sure,
+    outward * cuts[last + isTRUE(has_gap)]
+  )
+}
+
 # `ends` has each resample's far_ends().
-bootstrap_terms <- function(x, limits, ends, hull) {
+bootstrap_terms <- function(x, limits, ends, cases, hull) {
   replicates <- x$replicates[!is.na(x$short), ]
   undefined <- colSums(is.na(replicates))
   rows <- percentile_rows(x$apparent[1:4], replicates, x$level)
@@ -118,6 +191,7 @@ bootstrap_terms <- function(x, limits, ends, hull) {
     rows$upper[[side]] <- percentiles(do.call(pmax, cuts), x$level)[[2]]
   }
   rows <- allow_for_unseen_errors(rows, x$rule, hull$tally)
+  rows <- allow_for_waves(rows, x$rule, cases, x$level)
   auc <- if (min(auc_units(hull)) > 1) auc_of_hull(hull, x$level) else NA_real_
   rows[4, c("lower", "upper")] <- as.list(auc[2:3])
   if (x$rule$about$direction == "lower") {

@@ -18,6 +18,11 @@
 #'   15 positives. The abstention's upper limit allows for that move.
 #'   With `confidence`, a rule also depends on the number of cases: its limits
 #'   then show only how it varies from sample to sample of this size.
+#'   A single cut-off with no error beyond a limit moves that limit past as many
+#'   cases of the other class as one error is worth. For a precision, PPV or NPV
+#'   of independent cases at their own prevalence, the limits also reach from the
+#'   certified threshold to the last one that a binomial test does not refute.
+#'   That holds even where the precision falls and rises again.
 #'   The AUC has the interval of [confint.isoroc_hull()].
 #' * `ppv`, `npv`, `sensitivity`, `specificity` and `accuracy` are what this
 #'   very rule delivers on new cases. Each resample's rule does better on that
@@ -141,7 +146,7 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
   measure <- function(rule, own, short = FALSE) {
     c(
       threshold = thresholds_of(rule$zones),
-      gap = far_ends(rule$zones, own$tally, step),
+      gap = far_ends(rule, own$tally, step),
       auc = auc_of(own),
       short = short,
       own = count_outcome(own$tally, rule$zones),
@@ -190,7 +195,7 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
   rows <- tidy(assess_counts(count, level))
   limits <- rows[match(corrected_terms, rows$metric), ]
   ends <- runs[-1, c("gap.pos", "gap.neg")]
-  bootstrap$terms <- bootstrap_terms(bootstrap, limits, ends, hull)
+  bootstrap$terms <- bootstrap_terms(bootstrap, limits, ends, cases, hull)
   # For a report, which says how many cases of each zone were verified.
   if (any(cases$unlabelled)) {
     bootstrap$assessed <- catch_conditions(

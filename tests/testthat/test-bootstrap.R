@@ -317,3 +317,36 @@ test_that("rows without a label are resampled, but are of no class", {
     tolerance = 0.05
   )
 })
+
+test_that("a precision's limits take in the cuts that no exact test rules out", {
+  withr::local_seed(1)
+  data <- data.frame(
+    s = 1:400,
+    y = runif(400) < rep(c(2, 8, 6, 10), each = 100) / 10
+  )
+  procedure <- function(hull) rule_reliable(hull, pos = 0.8)
+  limits <- term_of(bootstrap_rule(data, y, s, procedure, 20), "threshold_pos")
+  sure <- rule_reliable(roc_hull(data, y, s), pos = 0.8, confidence = 0.975)
+  expect_gte(limits[["upper"]], glance(sure)$threshold_pos)
+  open <- vapply(data$s, FUN.VALUE = NA, function(cut) {
+    zone <- data$y[data$s >= cut]
+    binom.test(sum(zone), length(zone), 0.8, "less")$p.value > 0.025
+  })
+  expect_lte(limits[["lower"]], min(data$s[open]))
+  # The other side, on the turned score, mirrors it.
+  turned <- data.frame(s = -data$s, y = !data$y)
+  procedure <- function(hull) rule_reliable(hull, neg = 0.8)
+  limits <- term_of(
+    bootstrap_rule(turned, y, s, procedure, 20),
+    "threshold_neg"
+  )
+  expect_lte(limits[["lower"]], -glance(sure)$threshold_pos)
+  expect_gte(limits[["upper"]], -min(data$s[open]))
+})
+
+test_that("a threshold that no data chose has no width", {
+  withr::local_seed(1)
+  fixed <- function(hull) rule_manual(hull, 1, 0)
+  result <- bootstrap_rule(normal_sample(60), y, s, fixed, 20)
+  expect_equal(unname(term_of(result, "threshold_pos")), c(1, 1, 1))
+})

@@ -229,6 +229,56 @@ benefit_coverage <- function(
   round(100 * rowMeans(found), 1)
 }
 
+# Of the threshold and the abstention for a precision of 77%, which this score
+# has only in its top fifth, and all but regains much further down.
+wavy_coverage <- function(n) {
+  set.seed(1)
+  risk <- function(s) {
+    c(0.2, 0.8, 0.55, 0.98)[findInterval(s, c(0, 0.4, 0.75, 0.9))]
+  }
+  edge <- 0.9 - 0.1 * (0.98 - 0.77) / (0.77 - 0.55)
+  procedure <- function(hull) rule_reliable(hull, pos = 0.77)
+  found <- replicate(samples, {
+    s <- stats::runif(n)
+    data <- data.frame(s, y = stats::runif(n) < risk(s))
+    result <- suppressWarnings(bootstrap_rule(data, "y", "s", procedure, times))
+    covered(tidy(result)[c(1, 3), ], c(threshold_pos = edge, abstention = edge))
+  })
+  round(100 * rowMeans(found), 1)
+}
+
+# Of the AUC and of net benefit by a horizon of 1, when follow-up ends sooner
+# for high scores.
+censored_coverage <- function(n) {
+  set.seed(1)
+  risk <- c(0.1, 0.3, 0.5)
+  cut <- (stats::qlogis(risk) - stats::qlogis(0.3)) / 1.5 + 0.75
+  benefit <- 0.3 *
+    stats::pnorm(1.5 - cut) -
+    0.7 * stats::pnorm(-cut) * risk / (1 - risk)
+  found <- replicate(2 * samples, {
+    data <- draw(n, 0.3, cohort = TRUE)
+    data$a <- stats::plogis(stats::qlogis(0.3) + 1.5 * (data$a - 0.75))
+    time <- stats::runif(n) + !data$y
+    end <- stats::rexp(n, 0.2 + 0.6 * data$a)
+    data$y <- event_by(survival::Surv(pmin(time, end), time <= end), 1)
+    band <- tidy(cost_band(
+      data,
+      "y",
+      "a",
+      selection = "calibrated",
+      risk = risk,
+      times = 1000
+    ))
+    limits <- confint(roc_hull(data, "y", "a"))
+    c(
+      auc = findInterval(stats::pnorm(1.5 / sqrt(2)), limits) == 1,
+      band = all(band$lower <= benefit & benefit <= band$upper)
+    )
+  })
+  round(100 * rowMeans(found), 1)
+}
+
 cohort <- list(cohort = TRUE)
 verified <- list(cohort = TRUE, chance = 0.25)
 excellent <- sqrt(2) * stats::qnorm(0.99)
@@ -306,6 +356,8 @@ cells <- alist(
     0.1,
     sample = cohort
   ),
+  `PPV that falls and rises, 600` = wavy_coverage(600),
+  `censored, 500` = censored_coverage(500),
   `Youden, 500` = simulate("one", 500),
   `Youden, 100, 10 positive` = simulate("one", 100, 0.1),
   `Youden, 60, AUC of 0.99` = simulate(
