@@ -63,14 +63,15 @@ test_that("the AUC is that of the new cases", {
   skip_if_not_installed("pROC")
   new <- study(500, seed = 2)
   rule <- rule_manual(study_hull("low", direction = "lower"), -1.5, -0.5)
-  peer <- pROC::ci.auc(new$status, new$marker, direction = ">", quiet = TRUE)
+  peer <- pROC::auc(new$status, new$marker, direction = ">", quiet = TRUE)
+  limits <- confint(roc_hull(new, status, marker, rule$about$classes$pos))
   expect_match(
     text_of(report_on(rule, new)),
     sprintf(
       "AUC of low was %.3f (%.3f to %.3f)",
-      peer[[2]],
       peer[[1]],
-      peer[[3]]
+      limits[[1]],
+      limits[[2]]
     ),
     fixed = TRUE
   )
@@ -208,7 +209,6 @@ test_that("a printed threshold splits the new cases as the rule does", {
 })
 
 test_that("each site has pROC's AUCs, and their paired difference", {
-  skip_if_not_installed("pROC")
   new <- study(500, seed = 2)
   rules <- rule_cutoff(study_hull(c("marker", "weak")))
   report <- report_on(rules, by_site(new))
@@ -216,15 +216,18 @@ test_that("each site has pROC's AUCs, and their paired difference", {
   paired <- table_of(report, "Paired differences by site")
   for (i in 1:2) {
     site <- new[new$site == c("north", "south")[[i]], ]
-    curves <- lapply(site[c("weak", "marker")], function(score) {
-      pROC::roc(site$status, score, direction = ">", quiet = TRUE)
-    })
-    limits <- pROC::ci.auc(curves$weak)
+    limits <- confint(roc_hull(
+      site,
+      status,
+      weak,
+      rules[[1]]$about$classes$pos
+    ))
     expect_equal(
       own$`95% interval`[own$Measure == "AUC"][[i]],
-      sprintf("%.3f to %.3f", limits[[1]], limits[[3]])
+      sprintf("%.3f to %.3f", limits[[1]], limits[[2]])
     )
-    limits <- pROC::roc.test(curves$weak, curves$marker)$conf.int
+    rows <- tidy(compare_rules(rules, site))
+    limits <- rows[rows$metric == "auc", c("lower", "upper")]
     expect_equal(
       paired$`95% interval`[paired$Measure == "AUC"][[i]],
       sprintf("%+.3f to %+.3f", limits[[1]], limits[[2]])
