@@ -25,7 +25,7 @@ percentiles <- function(x, level) {
   x[c(outer, max(length(x) + 1 - outer, 1))]
 }
 
-# No score is expected in a step as small as the smallest: a scale may have none.
+# Within a step as small as the smallest, the scale may have no other score.
 least_step <- function(tally) {
   steps <- diff(sort(unique(c(tally$pos, tally$neg))))
   min(steps, Inf, na.rm = TRUE)

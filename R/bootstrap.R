@@ -12,25 +12,25 @@
 #'   the sample's, and the limits are percentiles of the resamples. A resample
 #'   whose rule never gives an answer has its threshold beyond every score, so a
 #'   limit can be infinite. Every cut in the gap between two scores is the same
-#'   rule, so each resample counts with its whole gap. No resample has an error beyond the sample's, so
-#'   where errors limit a zone, its outer limit moves out to the next error. If
-#'   there is none that side is open, as is usual for a sensitivity of 90% with
-#'   15 positives. The abstention's upper limit allows for that move.
-#'   With `confidence`, a rule also depends on the number of cases: its limits
-#'   then show only how it varies from sample to sample of this size.
-#'   A single cut-off with no error beyond a limit moves that limit past as many
-#'   cases of the other class as one error is worth. For a precision, PPV or NPV
-#'   of independent cases at their own prevalence, the limits also reach from the
-#'   certified threshold to the last one that a binomial test does not refute.
-#'   That holds even where the precision falls and rises again.
-#'   The AUC has the interval of [confint.isoroc_hull()].
+#'   rule, so each resample counts with its whole gap. No resample has an error
+#'   beyond the sample's, so where errors limit a zone, its outer limit moves
+#'   out to the next error. If there is none that side is open, as is usual for
+#'   a sensitivity of 90% with 15 positives. The abstention's upper limit allows
+#'   for that move. With `confidence`, a rule also depends on the number of
+#'   cases: its limits then show only how it varies from sample to sample of
+#'   this size. A single cut-off with no error beyond a limit moves that limit
+#'   past as many cases of the other class as one error is worth. For a
+#'   precision, PPV or NPV of independent cases at their own prevalence, the
+#'   limits also reach from the certified threshold to the last one that a
+#'   binomial test does not refute. That holds even where the precision falls
+#'   and rises again. The AUC has the interval of [confint.isoroc_hull()].
 #' * `ppv`, `npv`, `sensitivity`, `specificity` and `accuracy` are what this
 #'   very rule delivers on new cases. Each resample's rule does better on that
 #'   resample than on the sample; the mean gap is the optimism, which is taken
 #'   off. The interval is that of [assess()] on the sample, stretched by the
 #'   optimism.
-#' * A difference in abstention has percentile limits. The others combine
-#'   the two scores' own limits, with the correlation of their resamples (Zou and
+#' * A difference in abstention has percentile limits. The others combine the
+#'   two scores' own limits, with the correlation of their resamples (Zou and
 #'   Donner, 2008).
 #'
 #' @section Coverage:

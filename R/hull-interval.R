@@ -17,8 +17,9 @@
 #' one case, whose term is weighted. With `cluster`, each cluster's terms are
 #' added up before they are squared; `"delong"` and `"logit"` then have one
 #' degree of freedom fewer than there are clusters. Chances of a label count as
-#' known, even if they were estimated. Cases in one of a database's bins count as tied. A database's hull
-#' keeps no row's own weight, so its weights must be frequencies.
+#' known, even if they were estimated. Cases in one of a database's bins count
+#' as tied. A database's hull keeps no row's own weight, so its weights must be
+#' frequencies.
 #'
 #' @section Coverage:
 #' DeLong's interval is too narrow for few cases or a high AUC, and the logit
@@ -47,8 +48,8 @@
 #' @param ... Must be empty.
 #' @return A matrix of the lower and the upper limit, with the row `"auc"`; for
 #'   a set, with a row for each member. An AUC of 0 or 1, or a constant score,
-#'   has no variance to estimate: `"delong"` and `"logit"` then give `NA`, with a
-#'   warning.
+#'   has no variance to estimate: `"delong"` and `"logit"` then give `NA`, with
+#'   a warning.
 #' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988).
 #'   Comparing the areas under two or more correlated receiver operating
 #'   characteristic curves: a nonparametric approach. *Biometrics*, 44, 837-845.

@@ -1,7 +1,7 @@
 # A sample as the cells that the core resamples for a band.
 
-# The labelled rows as if there had been no others, so that only their weights are left
-# of the labelling.
+# The labelled rows as if there had been no others, so that only their weights
+# are left of the labelling.
 as_complete_sample <- function(cases) {
   cases <- labelled_units(cases)
   cases$extra <- cases$extra[intersect(names(cases$extra), "cluster")]

@@ -318,7 +318,7 @@ test_that("rows without a label are resampled, but are of no class", {
   )
 })
 
-test_that("a precision's limits take in the cuts that no exact test rules out", {
+test_that("a precision's limits take in what no exact test rules out", {
   withr::local_seed(1)
   data <- data.frame(
     s = 1:400,
