@@ -68,9 +68,10 @@
 #' evidence in its first period only, since its later rows depend on what was
 #' seen. So if the same few clusters, such as hospitals, fill every period, make
 #' them segments. With clusters or sampling weights, the stakes are set by the
-#' largest cluster or weight so far. The proof then needs the first period to
-#' hold the largest, or size to be unrelated to errors; other cases are
-#' simulated.
+#' largest cluster or weight so far, and are smaller while few have been seen.
+#' The proof then needs size to be unrelated to errors, or the first period to
+#' hold the largest; other cases are simulated. No method can allow for rare
+#' clusters far larger than any that it has seen.
 #'
 #' @section Simulation:
 #' `tools/simulations/monitor.R` in the sources follows each stream 500 times.

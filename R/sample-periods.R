@@ -6,13 +6,13 @@ periods_of <- function(count) sort(unique(count$merged$time), method = "radix")
 # rule says otherwise. If not, rows of unequal weight are kept apart.
 count_periods <- function(spec, rule, data) {
   abouts <- do.call(c, lapply(members_of(rule), abouts_of))
-  own <- recall(Filter(is_weighted, abouts), "weights")
+  own <- lapply(Filter(is_weighted, abouts), function(x) x$columns$weights)
   weights <- spec$columns$weights
-  if (rlang::quo_is_missing(weights) && !is.null(own)) {
-    weights <- rlang::quo(!!own)
+  if (rlang::quo_is_missing(weights)) {
+    weights <- rlang::quo(!!recall(abouts, "weights"))
   }
   named <- if (!is_unset(weights)) literal_names(weights, colnames(data))
-  spec$frequency <- spec$frequency %||% !any(named %in% own)
+  spec$frequency <- spec$frequency %||% !any(named %in% unlist(own))
   if (isFALSE(spec$frequency) && all(named %in% colnames(data))) {
     spec$columns$row_weight <- weights
   }
@@ -116,7 +116,8 @@ read_periods <- function(count, na_rm) {
 
 # Each row has a `zone`, `class`, `period` and `weight`, and is `n` rows of the
 # data or cases. It is part of an independent `unit`, of which there are so many
-# `copies`. A cluster `is_fresh` in its first period only.
+# `copies`, and which may be a plain case (`is_case`). A cluster `is_fresh` in
+# its first period only.
 period_rows <- function(count, period) {
   merged <- count$merged
   cluster <- number_clusters(merged[["cluster"]]) %||% seq_along(period)
@@ -128,6 +129,7 @@ period_rows <- function(count, period) {
     unit = c(vctrs::vec_group_id(new_table(cluster = cluster, time = period))),
     copies = if (is_clustered(count)) 1 else n,
     is_fresh = period == -max_by(-period, cluster, max(cluster))[cluster],
+    is_case = is_plain_sample(count),
     stands_for = 1
   )
 }

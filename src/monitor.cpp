@@ -23,11 +23,12 @@ std::vector<PeriodRow> as_period_rows(const Rcpp::List& rows, SEXP kept) {
   const Rcpp::IntegerVector unit = rows["unit"];
   const Rcpp::NumericVector weight = rows["weight"];
   const Rcpp::NumericVector copies = rows["copies"];
+  const Rcpp::LogicalVector is_case = rows["is_case"];
   std::vector<PeriodRow> converted;
   for (R_xlen_t i = 0; i < period.size(); ++i) {
     const bool is_kept = Rf_isNull(kept) == TRUE || LOGICAL_RO(kept)[i] != 0;
     converted.push_back({from_one(period[i]), from_one(unit[i]), weight[i],
-                         is_kept ? copies[i] : 0});
+                         is_kept ? copies[i] : 0, is_case[i] != 0});
   }
   return converted;
 }

@@ -73,7 +73,9 @@ test_that("an audit is assessed, compared and monitored there", {
   data <- transform(data, site = c("a", "b"), id = seq_along(s) %% 70)
   lazy <- upload(con, data)
   rule <- stream_rule(pos = 0.95)
-  watched <- function(x) monitor(rule, dplyr::group_by(x, site), period, chance)
+  watched <- function(x) {
+    monitor(rule, dplyr::group_by(x, site), period, chance, weights = NULL)
+  }
   expect_same_result(watched, lazy, data)
   expect_equal(glance(watched(data))$alarm, c(3, 3))
   audited <- function(x) {

@@ -33,7 +33,7 @@ test_that("a cluster is one bet, in its first period, and is recalled", {
     rows$evidence[rows$kind == "target"]
   }
   data <- draw_patients(4, 50, 20, 0.2)
-  once <- evidence(rule, data[!duplicated(data$id), ])
+  once <- evidence(rule, data[!duplicated(data$id), ], cluster = id)
   expect_equal(evidence(rule, data, cluster = id), once)
   back <- rbind(
     data,
@@ -46,6 +46,9 @@ test_that("a cluster is one bet, in its first period, and is recalled", {
   # The target is about rows: 95% of them are right, and half of the patients.
   uneven <- draw_patients(4, 200, c(1, 19), c(1, 0))
   expect_lt(max(evidence(rule, uneven)), 1)
+  # Five patients do not show that no larger one is to come.
+  expect_lt(evidence(rule, draw_patients(1, 5, 1, 1)), 1)
+  expect_gt(max(evidence(rule, draw_patients(4, 100, 5, 0.3))), 1)
 })
 
 test_that("a rule's weights are recalled, as what they were", {
@@ -60,12 +63,17 @@ test_that("a rule's weights are recalled, as what they were", {
   targets <- function(x) tidy(x)[tidy(x)$kind == "target", ]
   expect_equal(
     targets(monitor(weighted, rows, period)),
-    targets(monitor(rule, data, period))
+    targets(monitor(rule, transform(rows, n = 1), period, frequency = FALSE))
   )
   rows$w <- rexp(nrow(rows))
   expect_equal(
     targets(monitor(weighted, rows, period))$estimate[[3]],
     glance(assess(weighted, rows[rows$period == 3, ]))$ppv
+  )
+  rows$n <- rows$w
+  expect_equal(
+    targets(monitor(rule, rows, period, frequency = FALSE)),
+    targets(monitor(weighted, rows, period))
   )
 })
 

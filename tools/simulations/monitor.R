@@ -56,6 +56,8 @@ found <- follow(ratios, changing(), 2000)
 false("a likelihood ratio and an F-measure", found$alarm)
 
 lenient <- stream_rule(pos = 0.9)
+# A stated prevalence makes the first period the reference for the shares.
+lenient$conditions$prevalence <- 0.28
 repeated <- function(draw, ...) {
   one <- function(run) glance(monitor(lenient, draw(), "period", ...))
   do.call(rbind, lapply(seq_len(runs), one))

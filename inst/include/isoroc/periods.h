@@ -16,12 +16,14 @@
 namespace isoroc {
 
 // Cases of this total `weight`, shared equally among some `copies` of a `unit`.
-// A unit lies in one period, and may have several rows, as a cluster does.
+// A unit lies in one period, and may have several rows, as a cluster does. It
+// `is_case` if the sample's units are all known to have a size of 1.
 struct PeriodRow {
   std::size_t period;
   std::size_t unit;
   double weight;
   double copies;
+  bool is_case;
 };
 
 struct PeriodUnit {
@@ -29,6 +31,7 @@ struct PeriodUnit {
   double copies = 0;
   double size = 0;
   double total = 0;
+  bool is_case = true;
 };
 
 // Each unit's total of value(i), which is for one case of row i.
@@ -43,21 +46,25 @@ std::vector<PeriodUnit> period_units(const std::vector<PeriodRow>& rows,
     PeriodUnit& unit = units[row.unit];
     const double size = row.weight / row.copies;
     unit = {row.period, row.copies, unit.size + size,
-            unit.total + size * value(i)};
+            unit.total + size * value(i), row.is_case};
   }
   return units;
 }
 
+// After so many units, one of twice the largest size is still allowed for.
+inline constexpr double kUnitsToKnowSizes = 100;
+
 // The logarithm of the evidence after each period, from one bet on each unit's
 // total excess. The `ranges` are for one case, and are widened for the largest
-// unit so far. A unit's mean excess would need no such bound, but would test
-// another target wherever large units fare better than small ones.
-// `first_audit` numbers that period from 1, or is 0.
+// unit so far, and by more while few have been seen. A unit's mean excess would
+// need no such bound, but would test another target wherever large units fare
+// better than small ones. `first_audit` numbers that period from 1, or is 0.
 inline std::vector<double> period_evidence(
     const std::vector<PeriodUnit>& units,
     const std::vector<ExcessRange>& ranges, std::size_t first_audit = 0) {
   std::vector<std::vector<Excess>> periods(ranges.size());
   std::vector<double> sizes(ranges.size());
+  std::vector<double> counts(ranges.size());
   for (const PeriodUnit& unit : units) {
     if (unit.copies == 0) continue;
     std::vector<Excess>& period = periods[unit.period];
@@ -66,15 +73,19 @@ inline std::vector<double> period_evidence(
     }
     period.back().cases += unit.copies;
     sizes[unit.period] = std::max(sizes[unit.period], unit.size);
+    if (!unit.is_case) counts[unit.period] += unit.copies;
   }
   Watch watch;
   double largest = 0;
+  double seen = 0;
   std::vector<double> evidence(ranges.size());
   for (std::size_t j = 0; j < ranges.size(); ++j) {
     largest = std::max(largest, sizes[j]);
-    evidence[j] = watch.add(
-        periods[j], {largest * ranges[j].loss, largest * ranges[j].gain},
-        j + 1 == first_audit);
+    seen += counts[j];
+    const double size = largest * (seen > 0 ? 1 + kUnitsToKnowSizes / seen : 1);
+    evidence[j] =
+        watch.add(periods[j], {size * ranges[j].loss, size * ranges[j].gain},
+                  j + 1 == first_audit);
   }
   return evidence;
 }
