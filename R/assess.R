@@ -33,9 +33,9 @@
 #' | `likelihood_ratio_<zone>` | its rate in positives over that in negatives |
 #' | `observed_prevalence` | the share of positives in these data |
 #' | `cost`, `cost_classified` | where they apply: [glance.isoroc_rule()] |
-#' | `sensitivity_classified` | the share of answered positives called positive |
-#' | `sensitivity_worst_case` | the share of all positives called positive |
-#' | `specificity_classified`, `specificity_worst_case` | the same for negatives |
+#' | `sensitivity_classified` | of answered positives, those called positive |
+#' | `sensitivity_worst_case` | of all positives, those called positive |
+#' | `specificity_classified`, `specificity_worst_case` | those of negatives |
 #'
 #' So `sensitivity` and `specificity` count an abstention as right, as their
 #' targets do. The `_classified` rows leave it out, and the `_worst_case` rows
@@ -100,7 +100,8 @@
 #' 3. A unit's influence `u` is the sum of its cases times their cells'
 #'    derivatives. In sums over units, each quarter counts as 1/4 of a unit of
 #'    the whole size. With `m = sum(abs(u)) / 2`, the effective counts are
-#'    `a = m^2 / sum(u[u > 0]^2)` and `b = m^2 / sum(u[u < 0]^2)`, or at least 1.
+#'    `a = m^2 / sum(u[u > 0]^2)` and `b = m^2 / sum(u[u < 0]^2)`, each at
+#'    least 1.
 #' 4. A tilt `t` gives each unit the weight `w = (1 - t * u)^-2`, at a distance
 #'    of `sum(w - 1 - log(w))`. Take `a` units of influence `1 / a` and `b` of
 #'    influence `-1 / b`, and find the distance at which the first have the
@@ -113,8 +114,9 @@
 #' is `H = h * min((h / mean(s))^2, 2)`. It leans towards a wider group's `W` as
 #' `H * max(W / H, 1)^(3 / (3 + k))`, and is `W` if `k` is 0.
 #'
-#' * With clusters, it is the heavy size of the clusters' parts in that cell. That
-#'   leans towards their parts in the class, and those towards whole clusters.
+#' * With clusters, it is the heavy size of the clusters' parts in that cell.
+#'   That leans towards their parts in the class, and those towards whole
+#'   clusters.
 #' * With weights, a cell's rows act as `sum(s) / h` units of size `h`. The
 #'   imagined one has the greatest `H` of its zone's cells. That leans towards
 #'   the greatest of any cell times all rows' `h / mean(s)`, or at most 10

@@ -58,9 +58,9 @@ describe_rates <- function(about) {
   say(
     c(
       "Sensitivity and specificity are the shares of right results among the",
-      "%s and the %s {cases}. Each is given in three ways, with {an abstention}",
-      "counted as right (the best case), left out, and counted as wrong (the",
-      "worst case). A target for either counts it as right."
+      "%s and the %s {cases}. Each is given in three ways, with",
+      "{an abstention} counted as right (the best case), left out, and counted",
+      "as wrong (the worst case). A target for either counts it as right."
     ),
     classes[[1]],
     classes[[2]]
@@ -71,9 +71,9 @@ describe_auc_method <- function(x) {
   allowed <- c("weights", "clusters")[c(is_weighted(x), is_clustered(x))]
   adjusted <- paste(", adjusted for", enumerate(allowed))
   method(
-    "The area under the ROC curve (AUC) had the score interval of isoroc, whose",
-    "formula is on its help page \"confint.isoroc_hull\": Wilson's interval for",
-    "a number of trials that follows from DeLong's",
+    "The area under the ROC curve (AUC) had the score interval of isoroc,",
+    "whose formula is on its help page \"confint.isoroc_hull\": Wilson's",
+    "interval for a number of trials that follows from DeLong's",
     paste0("variance", adjusted[length(allowed) > 0], "."),
     cite = c("Wilson, 1927", "DeLong et al., 1988")
   )

@@ -215,7 +215,8 @@ imagined one has the greatest \code{H} of its zone's cells. That leans towards
 the greatest of any cell times all rows' \code{h / mean(s)}, or at most 10
 times. If weights go by class alone, it has its class's weight.
 \item With \code{labelled_prob}, its label stands for the mean inverse chance in its
-zone.
+zone. Where chances are estimated, a unit's influence includes its effect
+on them.
 }
 }
 

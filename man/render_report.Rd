@@ -29,7 +29,7 @@ always get enough to split the design data as the rule does, and in a
 report the new cases too.}
 
 \item{...}{For \code{render_report()} with labelled cases, further arguments of
-\code{\link[=assess]{assess()}}.}
+\code{\link[=assess]{assess()}}, such as \code{labelled_prob} and \code{cluster}.}
 
 \item{data}{For a rule, labelled cases that played no part in its design;
 group them with \code{dplyr::group_by()} for results by site. Or the result of
@@ -51,7 +51,8 @@ they reached the data, named by reason, such as \code{c("No consent" = 12)}.}
 \item{characteristics}{Columns of \code{data} to describe for the analysed cases,
 by their true class: numbers by median and quartiles, dates by their range,
 and categories by count. For one cohort, a data frame of its rows with
-those columns, the truth and the scores. It needs a two-class rule.}
+those columns, the truth and the scores; give any \code{labelled_prob} again.
+It needs a two-class rule.}
 
 \item{details}{Your own paragraphs, in plain text, each of which becomes a
 section in its place. Their names are among \code{participants}, \code{tests},
@@ -100,8 +101,17 @@ and are left out until you give it.\tabular{lll}{
 }
 
 
-An AUC needs every case with its label, so a database table or an audit has
-none.
+An AUC needs each case's score, so a database table has none.
+}
+
+\section{Unverified and censored cases}{
+
+Keep their rows, and give \code{labelled_prob} or a truth from \code{\link[=event_by]{event_by()}}, as to
+\code{\link[=assess]{assess()}}. The methods and the flow diagram then have the numbers verified,
+and unverified or censored, in each zone. The diagram has each class's
+verified cases beside its estimate. A report on a cross-validation has only
+the totals and the estimates. \code{na_rm = TRUE} excludes the unverified, and is
+refused where their share clearly differs by score.
 }
 
 \section{In your own document}{
