@@ -121,9 +121,9 @@ none. After the targets, \code{tidy()} has:\tabular{ll}{
    \verb{likelihood_ratio_<zone>} \tab its rate in positives over that in negatives \cr
    \code{observed_prevalence} \tab the share of positives in these data \cr
    \code{cost}, \code{cost_classified} \tab where they apply: \code{\link[=glance.isoroc_rule]{glance.isoroc_rule()}} \cr
-   \code{sensitivity_classified} \tab the share of answered positives called positive \cr
-   \code{sensitivity_worst_case} \tab the share of all positives called positive \cr
-   \code{specificity_classified}, \code{specificity_worst_case} \tab the same for negatives \cr
+   \code{sensitivity_classified} \tab of answered positives, those called positive \cr
+   \code{sensitivity_worst_case} \tab of all positives, those called positive \cr
+   \code{specificity_classified}, \code{specificity_worst_case} \tab those of negatives \cr
 }
 
 
@@ -194,7 +194,8 @@ the figure's derivative times the unit's size is then greatest.
 \item A unit's influence \code{u} is the sum of its cases times their cells'
 derivatives. In sums over units, each quarter counts as 1/4 of a unit of
 the whole size. With \code{m = sum(abs(u)) / 2}, the effective counts are
-\code{a = m^2 / sum(u[u > 0]^2)} and \code{b = m^2 / sum(u[u < 0]^2)}, or at least 1.
+\code{a = m^2 / sum(u[u > 0]^2)} and \code{b = m^2 / sum(u[u < 0]^2)}, each at
+least 1.
 \item A tilt \code{t} gives each unit the weight \code{w = (1 - t * u)^-2}, at a distance
 of \code{sum(w - 1 - log(w))}. Take \code{a} units of influence \code{1 / a} and \code{b} of
 influence \code{-1 / b}, and find the distance at which the first have the
@@ -208,8 +209,9 @@ Of \code{k} sizes \code{s}, the typical one is \code{h = sum(s^2) / sum(s)}, and
 is \code{H = h * min((h / mean(s))^2, 2)}. It leans towards a wider group's \code{W} as
 \code{H * max(W / H, 1)^(3 / (3 + k))}, and is \code{W} if \code{k} is 0.
 \itemize{
-\item With clusters, it is the heavy size of the clusters' parts in that cell. That
-leans towards their parts in the class, and those towards whole clusters.
+\item With clusters, it is the heavy size of the clusters' parts in that cell.
+That leans towards their parts in the class, and those towards whole
+clusters.
 \item With weights, a cell's rows act as \code{sum(s) / h} units of size \code{h}. The
 imagined one has the greatest \code{H} of its zone's cells. That leans towards
 the greatest of any cell times all rows' \code{h / mean(s)}, or at most 10

@@ -12,7 +12,7 @@ times_said <- function(text, words) {
 glucose_procedure <- function(hull) rule_reliable(hull, 0.7, 0.9)
 
 glucose_rule <- function() {
-  glucose_procedure(roc_hull(MASS::Pima.tr, type, glu, "Yes"))
+  glucose_procedure(roc_hull(MASS::Pima.tr, "type", "glu", "Yes"))
 }
 
 test_that("both rates come in three ways, each under its own name", {

@@ -10,7 +10,9 @@ written_up <- function(...) {
 
 two_cuts <- function(hull) rule_manual(hull, 155, 99)
 
-glucose_cuts <- function() two_cuts(roc_hull(MASS::Pima.tr, type, glu, "Yes"))
+glucose_cuts <- function() {
+  two_cuts(roc_hull(MASS::Pima.tr, "type", "glu", "Yes"))
+}
 
 # Every high glucose is verified, and every third of the others.
 partly_verified <- function() {

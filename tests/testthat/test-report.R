@@ -102,13 +102,14 @@ test_that("a guarantee that is only approximate says so everywhere", {
   }
   curve <- tradeoff_curve(pima_hull(), neg = 7:8 / 10, confidence = 0.9)
   path <- withr::local_tempfile()
-  for (rule in list(fit()$rule, pick_rule(curve, max_abstention = 1))) {
-    write_rule(rule, path)
-    expect_match(printed(read_rule(path)), "guarantee is approximate")
-    expect_match(methods_paragraph(rule), "guarantee is approximate")
-    expect_true(glance(rule)$approximate)
-  }
-  for (exact in list(fit(holdout = 0.7), pick_rule(curve, 1))) {
+  rule <- fit()$rule
+  write_rule(rule, path)
+  expect_match(printed(read_rule(path)), "guarantee is approximate")
+  expect_match(methods_paragraph(rule), "guarantee is approximate")
+  expect_true(glance(rule)$approximate)
+  # A pick shares its risk among the points.
+  picked <- pick_rule(curve, max_abstention = 1)
+  for (exact in list(fit(holdout = 0.7), pick_rule(curve, 1), picked)) {
     expect_false(grepl("approximate", methods_paragraph(exact)))
   }
 })
