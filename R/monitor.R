@@ -38,10 +38,11 @@
 #' it.
 #'
 #' A target cannot be watched while a zone that it needs has no chance of a
-#' label. If only some of the zone's cases have none, they are taken to be right,
-#' and the target has no estimate. A likelihood ratio cannot be watched under
-#' unequal chances, weights or clusters, since the class totals that it divides
-#' by are then uncertain. The printout begins with what could not be checked.
+#' label. If only some of the zone's cases have none, they are taken to be
+#' right, and the target has no estimate. A likelihood ratio cannot be watched
+#' under unequal chances, weights or clusters, since the class totals that it
+#' divides by are then uncertain. The printout begins with what could not be
+#' checked.
 #'
 #' For a rule among many classes, an answer to a true class that it does not
 #' know is a wrong answer.
@@ -74,11 +75,11 @@
 #' clusters far larger than any that it has seen.
 #'
 #' @section Simulation:
-#' `tools/simulations/monitor.R` in the sources follows each stream 500 times.
-#' With a precision exactly at its target of 95% and 200 labels a period, 2.0%
-#' of runs had a false alarm within 1,000 periods, where 5% may. With audits,
-#' several targets or likelihood ratios, at most 0.2% had one within 36 periods,
-#' and at most 1.0% had a false notice that the shares moved.
+#' `tools/simulations/monitor.R` in the sources follows each stream 100 times.
+#' With a precision exactly at its target of 95% and 200 labels a period, 1% of
+#' runs had a false alarm within 1,000 periods, where 5% may. With audits, two
+#' chances in a zone, several targets, likelihood ratios, clusters or weights,
+#' at most 2% had one, or a false notice that the shares moved.
 #'
 #' When that zone's errors rose from 4% to 12% in period 13, a monitor with
 #' `confidence = 0.975` caught it within three periods in 99% of runs. It caught

@@ -24,7 +24,7 @@ count_periods <- function(spec, rule, data) {
 }
 
 # Periods may differ in their scores and in their shares of labels, so the two
-# are compared in one period: that with the most labels, of those that lack some.
+# are compared in one period: the one with most labels that lacks some.
 check_period_labelling <- function(cases) {
   if (has_fitted_chances(cases)) {
     abort_isoroc(
@@ -210,7 +210,7 @@ describe_periods <- function(count, periods) {
     },
     if (length(new) > 0) {
       caveat(sprintf(
-        "The rule does not know the true class %s: answers there count as wrong.",
+        "Answers count as wrong for the unknown true class %s.",
         enumerate(quoted(new))
       ))
     }

@@ -56,8 +56,8 @@ watch <- function(rule, data, ...) {
   monitor(rule, data, "period", "chance", weights = "n", ...)
 }
 
-# Flagged cases, `size` a period. Half always get a label, and this share of them
-# is `wrong`. The others are right, and have a chance of 5%.
+# Flagged cases, `size` a period. Half always get a label, and this share of
+# them is `wrong`. The others are right, and have a chance of 5%.
 draw_two_chances <- function(periods, size, wrong) {
   n <- periods * size
   big <- runif(n) < 0.5

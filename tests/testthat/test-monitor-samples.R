@@ -127,7 +127,7 @@ test_that("an answer to a new true class is wrong", {
   data$truth[1:30] <- "c"
   watched <- monitor(rule, data, period)
   expect_equal(tidy(watched)$estimate[1:2], c(0.7, 0.7))
-  expect_match(printed(watched), "does not know the true class \"c\"")
+  expect_match(printed(watched), "unknown true class \"c\"")
   data$truth[[1]] <- "A"
   expect_refusal(monitor(rule, data, period), "unknown label")
 })

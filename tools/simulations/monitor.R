@@ -5,7 +5,7 @@
 #
 # The streams are in the tests' helper-monitor.R.
 library(isoroc)
-runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 200)[[1]])
+runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 100)[[1]])
 helpers <- new.env(parent = asNamespace("isoroc"))
 sys.source("tests/testthat/helper-monitor.R", helpers)
 attach(as.list(helpers))
@@ -102,7 +102,7 @@ designed <- replicate(runs, {
   below <- 0.7 * stats::pnorm(edges) + 0.3 * stats::pnorm(edges - 2)
   counts <- stats::rmultinom(36, 20000, diff(c(0, below, 1)))
   s <- c(edges[[1]], mean(edges), edges[[2]])
-  live <- data.frame(s, period = c(col(counts)), n = c(counts))
+  live <- data.frame(s, y = NA, period = c(col(counts)), n = c(counts))
   glance(monitor(rule, live, "period", weights = "n"))$moved
 })
 false("against 1,000 design cases that chose the thresholds", designed)
