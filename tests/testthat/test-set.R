@@ -177,7 +177,7 @@ test_that("a set prints with its members' options", {
   withr::local_seed(1)
   data <- transform(MASS::Pima.te, third = glu / 3, flat = 1)
   hulls <- roc_hull(data, type, c(third, flat), "Yes")
-  rules <- quietly(rule_reliable(hulls, 0.8, 0.9))
+  rules <- map_set(quietly(rule_reliable(hulls, 0.8, 0.9)), on_scores)
   expect_match(printed(rules, digits = 8), ">= 50.333333 ")
   expect_match(
     printed(cost_curve(hulls), prevalence = 0.1),
