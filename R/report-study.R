@@ -52,7 +52,7 @@ read_study <- function(rule, data, ..., level = 0.95, prevalence = NULL) {
   spec <- study_spec(...)
   given <- read_rule_and_data(spec, rule, data)
   level <- as_share(level, "level")
-  rules <- map_set(given$rule, function(one) narrow_to(one, given$data, spec))
+  rules <- map_set(given$rule, without_gaps)
   counts <- count_audit(spec, rules, given$data, keep_cases = TRUE)
   stated <- assess_counts(counts, level, prevalence)
   overall <- members_of(whole_of(stated))
@@ -87,15 +87,6 @@ read_study <- function(rule, data, ..., level = 0.95, prevalence = NULL) {
     cases = study_cases(counts),
     missing = if (!is_audit && !is_lazy(data)) count_missing(data, counts)
   )
-}
-
-# So that the report has one text for each threshold, which is true of the new
-# cases too. Counting them will warn of whatever this would.
-narrow_to <- function(rule, data, spec) {
-  inputs <- if (!is_lazy(data)) {
-    catch_conditions(read_inputs(rule, data, spec$columns$score))$value
-  }
-  narrow_gaps(rule, inputs)
 }
 
 # The cases behind the counts; NULL unless all have them.

@@ -41,7 +41,7 @@
 #' | `direction` | `"higher"` or `"lower"`: which scores are positive |
 #' | `levels` | an ordinal score's levels, lowest first |
 #' | `unit_range` | `true` if the design scores looked like probabilities |
-#' | `scale` | for Chow's rule `"probability"`, `"odds"` or `"likelihood_ratio"` |
+#' | `scale` | Chow's: `"probability"`, `"odds"` or `"likelihood_ratio"` |
 #' | `classes` | `pos`, `neg`: the label, then other spellings |
 #' | `class_order` | the two labels, as the truth's factor had them |
 #' | `columns` | the names of `truth`, `score`, `weights` and `cluster` |
@@ -90,7 +90,8 @@
 #'
 #' | Key | Value |
 #' |---|---|
-#' | `score`, `direction`, `levels`, `unit_range` | the column's name, and how to read it |
+#' | `score` | the column's name |
+#' | `direction`, `levels`, `unit_range` | as for two classes |
 #' | `thresholds` | `pos`, `neg`: as a two-class rule's |
 #' | `passes` | `low`, `high`: the scores between which a case goes on |
 #' | `price` | what the stage costs for a case |
@@ -154,7 +155,7 @@
 #' | `group` | whether it is a column of the data; if not, it names the model |
 #' | `type` | see below |
 #' | `values` | one for each member, in their order; `null` is a missing value |
-#' | `codes` | a haven column's `labels` for its `values`: a case may bring either |
+#' | `codes` | haven's `labels` for `values`: a case may bring either |
 #' | `levels`, `ordered`, `time_zone` | for R to restore a factor or a time |
 #'
 #' A `type` is `"text"`, `"factor"`, `"logical"`, `"integer"`, `"number"`,

@@ -8,27 +8,11 @@ with_short_thresholds <- function(rule) {
   with_branches(rule, branches)
 }
 
-# The rule with gaps that hold none of these further scores, which are from
-# read_inputs(). NULL stands for scores that are not known.
-narrow_gaps <- function(rule, inputs) {
+# Such a rule shows its thresholds in full, even if they are stored scores, so
+# that they are true of new cases too.
+without_gaps <- function(rule) {
   branches <- branches_of(rule)
-  if (is.null(inputs)) {
-    branches[c("below", "above", "drift")] <- list(NA_real_, NA_real_, 0)
-    return(with_branches(rule, branches))
-  }
-  has_gap <- !is.na(branches$below) | !is.na(branches$above)
-  for (rows in split(which(has_gap), branches$input[has_gap])) {
-    own <- branches[rows, ]
-    scores <- sort(inputs[[own$input[[1]]]] * if (own$turned[[1]]) -1 else 1)
-    lower <- ifelse(
-      own$upper,
-      findInterval(own$threshold, scores, left.open = TRUE),
-      findInterval(own$threshold, scores)
-    )
-    scores <- c(NA, scores)
-    branches$below[rows] <- pmax(own$below, scores[lower + 1], na.rm = TRUE)
-    branches$above[rows] <- pmin(own$above, scores[lower + 2], na.rm = TRUE)
-  }
+  branches[c("below", "above")] <- NA_real_
   with_branches(rule, branches)
 }
 

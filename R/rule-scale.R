@@ -44,24 +44,18 @@ with_unit_range <- function(about, scores) {
 # error, since a marker's design values may all have been below 1.
 read_rule_score <- function(x, name, about) {
   scores <- read_new_score(x, name, about$levels)
-  if (isTRUE(about$unit_range)) {
-    beyond <- function(x) x < -0.001 | x > 1.001
-    ends <- c(min(scores, 0, na.rm = TRUE), max(scores, 0, na.rm = TRUE))
-    off <- if (any(beyond(ends))) scores[is.finite(scores) & beyond(scores)]
-    if (length(off) > 0) {
-      warn_isoroc(
-        sprintf(
-          "The design scores were all from 0 to 1, but `%s` has %s.",
-          name,
-          enumerate(format_number(unique(utils::head(off, 3))))
-        ),
-        i = paste(
-          "They are decided as they stand. If they are percentages or log odds,",
-          "turn them into probabilities first."
-        ),
-        class = "isoroc_off_range"
-      )
-    }
+  is_off <- function(x) is.finite(x) & (x < -0.001 | x > 1.001)
+  # The ends are quicker to find than the scores that are off.
+  suspect <- isTRUE(about$unit_range) &&
+    (min(scores, 0, na.rm = TRUE) < 0 || max(scores, 0, na.rm = TRUE) > 1)
+  if (suspect && any(is_off(scores))) {
+    first <- format_number(scores[is_off(scores)][[1]])
+    warn_isoroc(
+      sprintf("`%s` has %s, but the design scores were 0 to 1.", name, first),
+      i = "Such scores are decided as they stand.",
+      i = "If they are percentages or log odds, turn them into probabilities.",
+      class = "isoroc_off_range"
+    )
   }
   scores
 }

@@ -179,10 +179,9 @@ class_targets <- function(precision, labels) {
 # * `step`: what the thresholds are multiples of, or NULL.
 # * `classes`: for each predicted class, its `target`; its oriented `threshold`,
 #   and the design scores next `below` and `above` that; the cases
-#   `predicted` as it,
-#   of those the `answered`, and of those the `right`; its `status`; and,
-#   for some that fall short, the best target within `reach` and the cases
-#   `needed`. `actual` counts the cases that are of the class.
+#   `predicted` as it, of those the `answered`, and of those the `right`; its
+#   `status`; and, for some that fall short, the best target within `reach` and
+#   the cases `needed`. `actual` counts the cases that are of the class.
 design_selective <- function(cases, about, request) {
   if (!is.null(request$confidence)) {
     check_certifiable(about, class_weights(cases))

@@ -66,7 +66,7 @@ kind \code{"two_class"}.
    \code{direction} \tab \code{"higher"} or \code{"lower"}: which scores are positive \cr
    \code{levels} \tab an ordinal score's levels, lowest first \cr
    \code{unit_range} \tab \code{true} if the design scores looked like probabilities \cr
-   \code{scale} \tab for Chow's rule \code{"probability"}, \code{"odds"} or \code{"likelihood_ratio"} \cr
+   \code{scale} \tab Chow's: \code{"probability"}, \code{"odds"} or \code{"likelihood_ratio"} \cr
    \code{classes} \tab \code{pos}, \code{neg}: the label, then other spellings \cr
    \code{class_order} \tab the two labels, as the truth's factor had them \cr
    \code{columns} \tab the names of \code{truth}, \code{score}, \code{weights} and \code{cluster} \cr
@@ -117,7 +117,8 @@ The keys of \code{"two_class"} for the whole pathway, but for \code{direction},
 \code{levels}, \code{unit_range}, \code{scale}, \code{zones}, \code{counts} and \code{count_error}.
 \code{cost_abstain} is the price of no answer, and \code{stages} an array of:\tabular{ll}{
    Key \tab Value \cr
-   \code{score}, \code{direction}, \code{levels}, \code{unit_range} \tab the column's name, and how to read it \cr
+   \code{score} \tab the column's name \cr
+   \code{direction}, \code{levels}, \code{unit_range} \tab as for two classes \cr
    \code{thresholds} \tab \code{pos}, \code{neg}: as a two-class rule's \cr
    \code{passes} \tab \code{low}, \code{high}: the scores between which a case goes on \cr
    \code{price} \tab what the stage costs for a case \cr
@@ -188,7 +189,7 @@ apart:\tabular{ll}{
    \code{group} \tab whether it is a column of the data; if not, it names the model \cr
    \code{type} \tab see below \cr
    \code{values} \tab one for each member, in their order; \code{null} is a missing value \cr
-   \code{codes} \tab a haven column's \code{labels} for its \code{values}: a case may bring either \cr
+   \code{codes} \tab haven's \code{labels} for \code{values}: a case may bring either \cr
    \code{levels}, \code{ordered}, \code{time_zone} \tab for R to restore a factor or a time \cr
 }
 

@@ -6,7 +6,7 @@ test_that("the printout gives the zones, the rule-outs and the caveat", {
   expect_false(grepl("rounded", text))
 })
 
-test_that("a stored threshold that is rounded says so, and 17 digits are exact", {
+test_that("a stored threshold says if it is rounded; 17 digits are exact", {
   rule <- rule_reliable(roc_hull_vec(c(0, 1, 0, 1), 1 + 1:4 * 1e-9 / 3), 1, 1)
   rule <- on_scores(rule)
   expect_match(printed(rule), ">= 1.0000000013 .*<= 1.0000000004 .*rounded")
