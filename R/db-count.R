@@ -29,8 +29,8 @@ has_few_scores <- function(source, most) {
 }
 
 # For each group, a bin for each value of the SQL `cell`: its `low` and `high`
-# score, `n` rows of which `n_pos` are positive, and the weights `pos` and `neg`.
-# NULL if they exceed `limit`.
+# score, `n` rows with `n_pos` positive, and the weights `pos` and `neg`. NULL
+# if they exceed `limit`.
 count_cells <- function(source, cell, limit) {
   groups <- with_groups(source)
   weight <- c(w = if (has_weights(source)) "w")

@@ -1,77 +1,15 @@
 # Missing labels and unequal weights in a lazy table. The engine takes the sums
 # that sample-labelling.R and sample-certify.R take of a data frame.
 
-# The name of the column of chances, if there is one.
-chance_column <- function(spec, table) {
-  selection <- spec$columns$labelled_prob
-  if (is_unset(selection)) {
-    return(NULL)
-  }
-  formula <- selected_formula(selection, table$sample)
-  if (length(all.vars(formula)) > 0) {
-    abort_isoroc(
-      "Chances cannot be estimated from a formula in a database.",
-      i = "Put each row's chance in a column, and name it as `labelled_prob`.",
-      i = "Or fetch the rows with `dplyr::collect()`."
-    )
-  }
-  if (is.null(formula)) select_column(table$sample, selection, "labelled_prob")
-}
-
-# dbplyr writes a call that it does not know into the query as it is.
-check_not_censored <- function(code) {
-  if (any(grepl("\\bevent_by\\(", code))) {
-    abort_isoroc(
-      "`event_by()` needs each case's time, and a database sends only counts.",
-      i = "Fetch the rows with `dplyr::collect()`, and call it on those."
-    )
-  }
-}
-
-# What merge_cases() groups `by` and `totals` for the chances. Those within 1%
-# of each other merge, since every row may have its own. With `exact_chances`,
-# those of labelled rows stay apart.
-sql_chances <- function(source) {
-  if (is.null(source$chance)) {
-    return(NULL)
-  }
-  weight <- source$weight %||% "1"
-  level <- sprintf("FLOOR(-100 * %s(q))", source$db$log)
-  exact <- isTRUE(source$exact_chances)
-  list(
-    by = c(
-      "SIGN(q)",
-      if (exact) sql_case(c("y IS NOT NULL", "q > 0"), c("q", level)),
-      # A hull needs only their sums, and whether they differ.
-      if (!exact) sql_case("q > 0", sprintf("FLOOR(%s / 100)", level))
-    ),
-    totals = c(
-      q_low = "MIN(q)",
-      q_high = "MAX(q)",
-      inverse = sprintf("SUM(%s)", sql_case("q >= 1e-12", paste(weight, "/ q")))
-    )
-  )
-}
-
-# The one chance by which each merged row stands for as much as its rows do.
-merged_chances <- function(found, name) {
-  low <- read_label_chances(as.double(found$q_low), name)
-  high <- read_label_chances(as.double(found$q_high), name)
-  mean <- as.double(found[["weight"]] %||% found$n) / as.double(found$inverse)
-  ifelse(is.na(mean), low, pmin(pmax(mean, low), high))
-}
-
 # The source of a hull: its labelled rows, weighed against their chances.
 with_labelled_rows <- function(source, by_group) {
-  labelled <- lapply(by_group, labelled_only)
   if (!is.null(source$chance)) {
     source$copies <- if (has_frequencies(by_group[[1]])) "w"
     source$weight <- paste(source$weight %||% "1", "/ q")
-    labelled <- lapply(labelled, function(own) {
-      replace(own, "weights", list(own$weights / own$extra$labelled_prob))
-    })
   }
-  source$sizes <- group_sizes(labelled)
+  source$sizes <- group_sizes(lapply(by_group, labelled_only), function(own) {
+    case_weights(own) / (own$extra$labelled_prob %||% 1)
+  })
   source
 }
 
@@ -82,15 +20,17 @@ check_even_table <- function(source, by_group) {
   if (!is.null(source$chance) || !any(lacking)) {
     return(invisible())
   }
-  source$where$positive <- source$where$labelled
-  source$where$labelled <- NULL
+  source$where$positive <- source$where$has_label
+  source$where$has_label <- NULL
   if (!has_frequencies(by_group[[1]])) {
     source$weight <- NULL
   }
-  source$sizes <- group_sizes(lapply(by_group, function(own) {
-    own$is_positive <- !own$unlabelled
-    if (has_weights(source)) own else replace(own, "weights", list(own$rows))
-  }))
+  marked <- lapply(by_group, function(own) {
+    replace(own, "is_positive", list(!own$unlabelled))
+  })
+  source$sizes <- group_sizes(marked, function(own) {
+    if (has_weights(source)) case_weights(own) else own$rows
+  })
   for (name in names(source$scores)) {
     counted <- count_scores(source$scores[[name]], source, "higher")
     for (own in counted[lacking]) {
@@ -151,9 +91,9 @@ span_edges <- function(counted) {
 # they hold the rows without a label too.
 count_spans <- function(source, score, edges, complete) {
   db <- source$db
-  labelled <- sql_case(source$where$labelled %||% "1 = 1", "1", "0")
+  labelled <- sql_case(source$where$has_label %||% "1 = 1", "1", "0")
   if (complete) {
-    source$where$labelled <- NULL
+    source$where$has_label <- NULL
   }
   each <- if (is.null(source$copies)) source$weight else "1 / q"
   rows <- sql_scored_rows(source, score, e = each, l = labelled)
@@ -164,8 +104,8 @@ count_spans <- function(source, score, edges, complete) {
   # As a share of all weight, so that no product overflows.
   share <- paste("w /", sql_double(sum(source$sizes$weight), db))
   mean_of <- function(class) {
-    template <- "COALESCE(SUM(%1$s * %2$s * e) / NULLIF(SUM(%1$s * %2$s), 0), 0)"
-    sprintf(template, class, share)
+    weight <- paste(class, "*", share)
+    sprintf("COALESCE(SUM(%1$s * e) / NULLIF(SUM(%1$s), 0), 0)", weight)
   }
   sent <- c(
     with_groups(source, sent = TRUE),

@@ -106,3 +106,13 @@ check_numeric_column <- function(table, name) {
     abort_wide_integers(name)
   }
 }
+
+# dbplyr writes a call that it does not know into the query as it is.
+check_not_censored <- function(code) {
+  if (any(grepl("\\bevent_by\\(", code))) {
+    abort_isoroc(
+      "`event_by()` needs each case's time, and a database sends only counts.",
+      i = "Fetch the rows with `dplyr::collect()`, and call it on those."
+    )
+  }
+}

@@ -13,6 +13,12 @@ quiet_hull <- function(cases, one_class = FALSE) {
   replace(hull, names(kept), kept)
 }
 
+# Top scores that are all right can certify a precision. A handful of cases of
+# one class cannot, and are likelier a slip.
+can_certify_alone <- function(cases) {
+  !anyNA(class_labels(cases$classes)) && sum(class_counts(cases)) >= 30
+}
+
 has_both_classes <- function(hull) all(total_of(hull$vertices) > 0)
 
 warn_one_class <- function(hull) {

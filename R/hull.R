@@ -162,9 +162,3 @@ roc_hull_vec <- function(
   cases <- weigh_labels(complete_cases(read_cases(spec, given)))
   hull_of_cases(cases, one_class = can_certify_alone(cases))
 }
-
-# Top scores that are all right can certify a precision. A handful of cases of
-# one class cannot, and are likelier a slip.
-can_certify_alone <- function(cases) {
-  !anyNA(class_labels(cases$classes)) && sum(class_counts(cases)) >= 30
-}
