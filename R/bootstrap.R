@@ -34,28 +34,24 @@
 #'   Donner, 2008).
 #'
 #' @section Coverage:
-#' None of it is proved. In a simulation of normal scores with an AUC of 0.86
-#' and 30% positives, 95% intervals covered as often as below, in percent. Each
-#' row has 200 samples, and so a standard error of about 1.5 points, with 39
-#' resamples each. The targets were a sensitivity and a specificity of 90%,
-#' unless the row says otherwise. The last column is the range over the five
-#' corrected terms.
+#' Only the binomial limits of a precision's threshold are proved. In a
+#' simulation, 95% intervals covered as often as below, in percent. Each row has
+#' 100 samples, and so a standard error of about 2 points, with 39 resamples
+#' each. Unless the row says otherwise, the scores were normal with an AUC of
+#' 0.86, 30% were positive, and the targets were a sensitivity and a specificity
+#' of 90%. The last column is the range over the corrected terms.
 #'
-#' | Sample | Threshold, pos | Threshold, neg | Abstention | AUC | Corrected |
-#' |---|--:|--:|--:|--:|--:|
-#' | 500 cases | 95.5 | 97 | 98.5 | 95.5 | 95 to 98.5 |
-#' | 100 cases | 95.5 | 96 | 97 | 93 | 97.5 to 99.5 |
-#' | 500 cases, 15 positive | 92.5 | 98 | 98.5 | 93 | 95.5 to 99.5 |
-#' | 100 clusters of 5 | 95.5 | 93 | 93.5 | 94 | 96 to 100 |
-#' | 500 cases with exponential weights | 95 | 95 | 96.5 | 93 | 97.5 to 99.5 |
-#' | Cohort of 500, PPV 85%, NPV 95% | 94.5 | 94.5 | 97 | 96 | 97.5 to 99 |
-#' | The same, not stratified | 95.5 | 96 | 95.5 | 95.5 | 97 to 99 |
-#' | 500 cases, Youden's index | 96.5 | | | 95.5 | 95.5 to 99 |
-#' | 100 cases, one cut-off for sensitivity | 98 | | | 93 | 97 to 100 |
+#' | Sample | Thresholds | Abstention | AUC | Corrected |
+#' |---|--:|--:|--:|--:|
+#' | 100 cases | 98, 99 | 98 | 96 | 98 to 99 |
+#' | 100 cases, 10 positive | 100, 99 | 99 | 100 | 99 to 100 |
+#' | Cohort of 500, AUC 0.75, PPV 40% | 98 | 98 | 91 | 96 to 100 |
+#' | 600 cases, a PPV that falls and rises | 100 | 99 | | |
+#' | Youden's index, 10 positive in 100 | 97 | | 100 | 99 to 100 |
+#' | Youden's index, 60 cases, AUC 0.99 | 99 | | 99 | 95 to 100 |
 #'
-#' Differences between two markers covered 95% to 98.5% in 500 cases. In 100
-#' cases that of the AUC covered 91.5%, and the others 97% to 99%. The script is
-#' `tools/simulations/bootstrap.R`, in the package's sources.
+#' Differences between two markers covered 94% to 100% in 100 cases. The script
+#' is `tools/simulations/bootstrap.R`, in the package's sources.
 #'
 #' @param data A data frame. Grouped data give a [set][isoroc_set].
 #' @param times The number of resamples, from 20 to 100,000.

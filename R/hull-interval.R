@@ -22,20 +22,22 @@
 #' frequencies.
 #'
 #' @section Coverage:
-#' DeLong's interval is too narrow for few cases or a high AUC, and the logit
-#' one is then better. These are the percentages of 2,000 simulated samples of
-#' normal scores in which a 95% interval covered. The AUC is 0.86 and 30% of the
-#' cases are positive, unless the row says otherwise.
+#' DeLong's interval is too narrow for few cases or a high AUC. These are the
+#' percentages of 300 to 500 simulated samples of normal scores in which a 95%
+#' interval covered, with standard errors of about 1 point. The AUC is 0.86 and
+#' 30% of the cases are positive, unless the row says otherwise. The last column
+#' is for the difference of two AUCs in [compare_rules()].
 #'
-#' | Sample | `"delong"` | `"logit"` |
-#' |---|--:|--:|
-#' | 500 cases | 94.6 | 95.4 |
-#' | 100 cases | 92.0 | 94.8 |
-#' | 100 cases, AUC 0.96 | 87.2 | 94.3 |
-#' | 500 cases, 10 positive | 86.2 | 91.0 |
-#' | 500 cases with exponential weights | 93.1 | 94.2 |
-#' | 100 clusters of 5, with a correlation of 0.5 | 93.6 | 94.2 |
-#' | The same, without `cluster` | 75.3 | 76.3 |
+#' | Sample | `"score"` | `"delong"` | `"logit"` | Difference |
+#' |---|--:|--:|--:|--:|
+#' | 500 cases | 95.8 | 95.0 | 95.5 | 97.0 |
+#' | 100 cases | 98.2 | 93.8 | 97.0 | 97.8 |
+#' | 100 cases, 10 positive | 99.7 | 87.3 | 92.7 | 96.7 |
+#' | The same, AUC 0.99 | 100 | 66.0 | 80.0 | 98.0 |
+#' | 500 cases with exponential weights | 95.3 | 94.3 | 95.0 | 96.3 |
+#' | 100 clusters of 5, correlation 0.5 | 97.0 | 92.0 | 93.3 | 97.0 |
+#' | 500 cases, a quarter of low scores labelled | 95.4 | 93.4 | 95.0 | |
+#' | The same, with estimated chances | 94.5 | 92.5 | 94.5 | |
 #'
 #' The script is `tools/simulations/bootstrap.R`, in the package's sources.
 #'

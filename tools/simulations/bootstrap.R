@@ -174,7 +174,10 @@ auc_coverage <- function(
     c(
       own,
       difference = if (is.null(chances)) {
-        rows <- tidy(suppressWarnings(compare_rules(rule_cutoff(hulls), data)))
+        rows <- tidy(suppressWarnings(compare_rules(
+          rule_manual(hulls, 1, 0),
+          data
+        )))
         holds(rows[rows$metric == "auc", c("lower", "upper")], diff(true))
       }
     )
