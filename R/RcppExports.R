@@ -149,6 +149,18 @@ cpp_first_rows <- function(group) {
     .Call(`_isoroc_cpp_first_rows`, group)
 }
 
+cpp_plan_advance <- function(state, labels) {
+    .Call(`_isoroc_cpp_plan_advance`, state, labels)
+}
+
+cpp_plan_draws <- function(state, count) {
+    .Call(`_isoroc_cpp_plan_draws`, state, count)
+}
+
+cpp_plan_least_budget <- function(state) {
+    .Call(`_isoroc_cpp_plan_least_budget`, state)
+}
+
 cpp_metric <- function(name, parameter, total, weight) {
     .Call(`_isoroc_cpp_metric`, name, parameter, total, weight)
 }

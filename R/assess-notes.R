@@ -67,6 +67,7 @@ assessment_caveats <- function(x) {
     },
     assessed_caveats(x),
     lacking_caveat(x),
+    pool_caveat(rule),
     if (isTRUE(rule[["on_training_data"]])) {
       flattery_note("These look like the model's training data.")
     } else if (has_design_counts(x)) {

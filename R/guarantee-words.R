@@ -21,9 +21,11 @@ describe_promise <- function(rule) {
   }
   certificate <- rule$certificate
   c(
-    describe_certified(certificate, name_certified(claims)),
-    describe_evidence(certificate, claims),
-    if (has_positive_class(rule)) describe_mix(rule, claims),
+    describe_certified(rule, name_certified(claims)),
+    describe_evidence(rule, claims),
+    if (has_positive_class(rule) && !is_for_pool(rule)) {
+      describe_mix(rule, claims)
+    },
     describe_assumptions(rule),
     describe_approximation(certificate)
   )
@@ -45,12 +47,14 @@ name_certified <- function(claims) {
   )
 }
 
-describe_certified <- function(certificate, what, in_set = FALSE) {
+describe_certified <- function(rule, what, in_set = FALSE) {
+  certificate <- rule$certificate
   say(
-    "Certified: with %s confidence%s, %s on new {cases} too.",
+    "Certified: with %s confidence%s, %s %s.",
     format_preset(proved_confidence(certificate)),
     describe_scope(certificate, in_set),
-    what
+    what,
+    if (is_for_pool(rule)) "in the pool only" else say("on new {cases} too")
   )
 }
 
@@ -70,11 +74,13 @@ describe_scope <- function(certificate, in_set = FALSE) {
   }
 }
 
-describe_evidence <- function(certificate, claims) {
+describe_evidence <- function(rule, claims) {
+  certificate <- rule$certificate
   risks <- claims$risk[claims$risk > 0]
   method(c(
     sprintf(
-      "The rule was certified for the sampled population with %s%s%s.",
+      "The rule was certified for the %s with %s%s%s.",
+      if (is_for_pool(rule)) "pool" else "sampled population",
       paste(format_preset(proved_confidence(certificate)), "confidence"),
       describe_scope(certificate),
       if (is.null(certificate$approximate)) ", by finite-sample bounds" else ""
@@ -106,7 +112,9 @@ describe_mix <- function(rule, claims) {
   c(
     caveat("The guarantee is for the mix of classes that was sampled."),
     sprintf("That mix is %s %s.", format_percent(prevalence), label),
-    advice("If the classes were sampled apart, state `prevalence`.")
+    if (!is_planned(rule)) {
+      advice("If the classes were sampled apart, state `prevalence`.")
+    }
   )
 }
 

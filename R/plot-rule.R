@@ -90,6 +90,7 @@ rule_subtitle <- function(rule, drawn) {
     if (!is.null(rule$goal$limit) && !limits_cost(rule$goal)) {
       paste("budget:", format_preset(rule$goal$limit))
     },
+    if (is_for_pool(rule)) "pool only",
     if (!is.null(plain)) paste("uncertified:", format_percent(plain$abstention))
   )
   share <- format_percent(glance(rule)$abstention, rule$goal$limit)

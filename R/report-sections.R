@@ -168,6 +168,8 @@ limits_section <- function(rules, ...) {
     paragraph(
       if (all(is.na(confidence))) {
         say("Nothing is guaranteed for new {cases}: no rule was certified.")
+      } else if (any_member(rules, is_for_pool)) {
+        say("A guarantee for a pool promises nothing for new {cases}.")
       } else {
         paste(
           "Under the assumptions and limits in the methods, the procedure that",

@@ -127,6 +127,7 @@ claims_block <- function(rule) {
     ifelse(is.na(claims$met), "", ifelse(claims$met, " met", " missed"))
   )
   certified <- is_certified(rule)
+  where <- if (is_for_pool(rule)) "In the pool" else "On new data"
   unanswered <- is_missed(claims) & claims$name != "abstention"
   delivered[unanswered] <- if (certified) "-" else "out of reach"
   table_block(
@@ -134,7 +135,7 @@ claims_block <- function(rule) {
       !!word("Answer") := replace(answers, is.na(claims$answer), "all"),
       Target = describe_targets(targets, rule),
       `In this sample` = if (has_design(rule)) delivered,
-      `On new data` = if (certified) claims$status
+      !!where := if (certified) claims$status
     )),
     left = 2,
     caption = "The targets that the thresholds were to meet."

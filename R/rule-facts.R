@@ -47,7 +47,7 @@ rule_facts <- function(
         )
       },
       if (has_promise(rule)) {
-        describe_certified(rule$certificate, "what is certified holds", TRUE)
+        describe_certified(rule, "what is certified holds", TRUE)
       }
     ),
     score = score

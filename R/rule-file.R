@@ -55,6 +55,7 @@
 #' | `n_clusters` | the clusters in the design data |
 #' | `stacked` | the column that showed that design cases were repeated |
 #' | `labelling`, `labelled_by` | why labels lacked; the column or formula |
+#' | | `"plan_pool"` means that a guarantee is for one pool only |
 #' | `horizon` | the time by which an event counted |
 #' | `rows`, `labelled` | the design rows, and those that had a label |
 #' | `lacking` | the design rows of a cascade that lacked a later score |

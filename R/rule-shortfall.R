@@ -139,6 +139,9 @@ describe_missed <- function(claims, rule) {
 
 # What would help a target, while the others stay as they are.
 describe_options <- function(claim, target, rule) {
+  if (is_planned(rule)) {
+    return(advice("The plan's printout says whether more labels may help."))
+  }
   reach <- claim$reach
   of_side <- !is.na(claim$side)
   if (all(of_side, is.na(reach)) && !has_both_counts(rule)) {

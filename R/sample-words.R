@@ -138,7 +138,15 @@ describe_labelling <- function(x) {
         "The figures are biased if the unlabelled rows differ from the rest."
       )
     ),
-    if (sample$sampling == "chances") {
+    if (is_planned(x)) {
+      c(
+        method(say(c(
+          "The {cases} to label were drawn at random in rounds, and thresholds",
+          "were tested by a method that allows for every interim look."
+        ))),
+        caveat("Counts and figures are rough: a curve fills in missing labels.")
+      )
+    } else if (sample$sampling == "chances") {
       caveat(
         "Counts are estimates: each label is weighted by 1 over its chance."
       )
@@ -173,11 +181,23 @@ lacking_caveat <- function(x) {
   )
 }
 
+pool_caveat <- function(x) {
+  if (is_for_pool(x)) {
+    caveat(say(c(
+      "The guarantee is only for the pool from which the labels were drawn.",
+      "It promises nothing for new {cases}."
+    )))
+  }
+}
+
 # What a guarantee takes for granted about the sample, or allows for.
 describe_assumptions <- function(x) {
+  if (is_for_pool(x)) {
+    return(pool_caveat(x))
+  }
   units <- paste("independent", unit_noun(x))
   weighed <- sample_of(x)$sampling == "weights"
-  sampled <- if (isTRUE(labelling_of(x) %in% labellings[1:3])) {
+  sampled <- if (isTRUE(labelling_of(x) %in% labellings[c(1:3, 6)])) {
     "allows for the chances of a label, and assumes that all the rows are"
   } else if (weighed) {
     "allows for the weights, and assumes that with them the rows stand for"

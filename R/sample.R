@@ -98,6 +98,26 @@ inputs_of <- function(cases) {
 # * "censored": the truth is an event by some time, and follow-up may end first.
 # * "chance": the user says that labels are missing by chance alone.
 # * "unexplained": the user only asked to drop such rows.
-labellings <- c("known", "estimated", "censored", "chance", "unexplained")
+# * "plan_new", "plan_pool": label_plan() chose the rows to label, for a promise
+#   on new cases or on its pool alone.
+labellings <- c(
+  "known",
+  "estimated",
+  "censored",
+  "chance",
+  "unexplained",
+  "plan_new",
+  "plan_pool"
+)
+
+planned_sample <- function(holds_for, ...) {
+  new_sample("chances", labelling = paste0("plan_", holds_for), ...)
+}
+
+is_planned <- function(x) {
+  isTRUE(labelling_of(x) %in% c("plan_new", "plan_pool"))
+}
+
+is_for_pool <- function(x) identical(labelling_of(x), "plan_pool")
 
 labelling_of <- function(x) sample_of(x)$labelling

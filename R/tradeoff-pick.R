@@ -1,10 +1,11 @@
-#' Take one rule from a trade-off, or from a set of models
+#' Take one rule from a trade-off, a set of models or a labelling plan
 #'
 #' From a [tradeoff_curve()] or map, it takes the rule for one point. From a
 #' [set][isoroc_set] of rules for several models, it takes the one that abstains
 #' least, among those that miss the fewest of their targets; of those, the one
 #' that costs least. Among cascades that all state a `cost_abstain`, the cost
-#' comes first. With groups, it picks a model for each.
+#' comes first. With groups, it picks a model for each. From a [label_plan()],
+#' it takes the rule that the labels so far certify.
 #'
 #' A certified trade-off holds for each point by itself, and a point that is
 #' picked by looking at them all may have passed by luck. So the rule is
@@ -18,7 +19,7 @@
 #' and its confidence is what remains after adding up the risks of them all.
 #' If the set was designed with `joint = TRUE`, the guarantee holds in full.
 #'
-#' @param x A trade-off or a set of them; or a set of rules.
+#' @param x A trade-off or a set of them; a set of rules; or a plan.
 #' @param point The row of `tidy(x)` whose rule to take.
 #' @param max_abstention In place of `point`: take the strictest targets that
 #'   are attained with at most this share of abstentions.
@@ -39,12 +40,12 @@
 pick_rule <- function(x, point = NULL, max_abstention = NULL, ...) {
   check_no_dots(...)
   check_given(x)
-  if (is_set(x) && is_rule(x)) {
+  if (is_label_plan(x) || (is_set(x) && is_rule(x))) {
     check_unused(
       list(point = point, max_abstention = max_abstention),
       "a trade-off"
     )
-    return(pick_model(x))
+    return(if (is_set(x)) pick_model(x) else rule_of_plan(upgrade(x)))
   }
   check_result(
     x,

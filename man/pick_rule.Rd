@@ -2,12 +2,12 @@
 % Please edit documentation in R/tradeoff-pick.R
 \name{pick_rule}
 \alias{pick_rule}
-\title{Take one rule from a trade-off, or from a set of models}
+\title{Take one rule from a trade-off, a set of models or a labelling plan}
 \usage{
 pick_rule(x, point = NULL, max_abstention = NULL, ...)
 }
 \arguments{
-\item{x}{A trade-off or a set of them; or a set of rules.}
+\item{x}{A trade-off or a set of them; a set of rules; or a plan.}
 
 \item{point}{The row of \code{tidy(x)} whose rule to take.}
 
@@ -24,7 +24,8 @@ From a \code{\link[=tradeoff_curve]{tradeoff_curve()}} or map, it takes the rule
 \link[=isoroc_set]{set} of rules for several models, it takes the one that abstains
 least, among those that miss the fewest of their targets; of those, the one
 that costs least. Among cascades that all state a \code{cost_abstain}, the cost
-comes first. With groups, it picks a model for each.
+comes first. With groups, it picks a model for each. From a \code{\link[=label_plan]{label_plan()}},
+it takes the rule that the labels so far certify.
 }
 \details{
 A certified trade-off holds for each point by itself, and a point that is

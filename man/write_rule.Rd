@@ -80,6 +80,7 @@ kind \code{"two_class"}.
    \code{n_clusters} \tab the clusters in the design data \cr
    \code{stacked} \tab the column that showed that design cases were repeated \cr
    \code{labelling}, \code{labelled_by} \tab why labels lacked; the column or formula \cr
+    \tab \code{"plan_pool"} means that a guarantee is for one pool only \cr
    \code{horizon} \tab the time by which an event counted \cr
    \code{rows}, \code{labelled} \tab the design rows, and those that had a label \cr
    \code{lacking} \tab the design rows of a cascade that lacked a later score \cr

@@ -443,6 +443,38 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_plan_advance
+Rcpp::List cpp_plan_advance(const Rcpp::List& state, const std::vector<int>& labels);
+RcppExport SEXP _isoroc_cpp_plan_advance(SEXP stateSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_advance(state, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_draws
+std::vector<double> cpp_plan_draws(const Rcpp::List& state, double count);
+RcppExport SEXP _isoroc_cpp_plan_draws(SEXP stateSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_draws(state, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_least_budget
+double cpp_plan_least_budget(const Rcpp::List& state);
+RcppExport SEXP _isoroc_cpp_plan_least_budget(SEXP stateSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_least_budget(state));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_metric
 std::vector<double> cpp_metric(SEXP name, double parameter, SEXP total, SEXP weight);
 RcppExport SEXP _isoroc_cpp_metric(SEXP nameSEXP, SEXP parameterSEXP, SEXP totalSEXP, SEXP weightSEXP) {
@@ -804,6 +836,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
     {"_isoroc_cpp_first_rows", (DL_FUNC) &_isoroc_cpp_first_rows, 1},
+    {"_isoroc_cpp_plan_advance", (DL_FUNC) &_isoroc_cpp_plan_advance, 2},
+    {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},
+    {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 2},
     {"_isoroc_cpp_evidence", (DL_FUNC) &_isoroc_cpp_evidence, 5},

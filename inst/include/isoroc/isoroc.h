@@ -27,6 +27,10 @@
 #include <isoroc/guarantee.h>
 #include <isoroc/hull.h>
 #include <isoroc/interval.h>
+#include <isoroc/label_account.h>
+#include <isoroc/label_aim.h>
+#include <isoroc/label_curve.h>
+#include <isoroc/label_plan.h>
 #include <isoroc/lattice.h>
 #include <isoroc/membership.h>
 #include <isoroc/memory.h>

@@ -1,0 +1,205 @@
+labelling_pool <- function(n = 4000) {
+  y <- stats::runif(n) < 0.4
+  data.frame(id = seq_len(n), score = stats::rnorm(n, 3 * y), y)
+}
+
+label_next <- function(plan, pool, n = NULL) {
+  add_labels(plan, pool[match(next_cases(plan, n)$id, pool$id), ], "y")
+}
+
+label_all <- function(plan, pool) {
+  while (!glance(plan)$done) {
+    plan <- label_next(plan, pool)
+  }
+  plan
+}
+
+test_that("a plan's rule meets its targets, and takes the verbs", {
+  withr::local_seed(1)
+  pool <- labelling_pool()
+  plan <- label_plan(pool, score, id, 0.9, iso_sensitivity(0.9), budget = 400)
+  expect_error(pick_rule(plan), "no labels yet")
+  expect_warning(
+    pick_rule(label_next(plan, pool, 5)),
+    class = "isoroc_unattainable"
+  )
+  plan <- label_all(plan, pool)
+  rule <- pick_rule(plan)
+  answers <- predict(rule, pool)
+  expect_gte(mean(pool$y[answers == "TRUE"]), 0.9)
+  expect_gte(mean(answers[pool$y] != "FALSE"), 0.9)
+  expect_lt(glance(plan)$abstention, 0.3)
+  expect_equal(
+    tidy(plan)$answered,
+    c(sum(answers == "TRUE"), sum(answers == "FALSE"))
+  )
+  expect_identical(predict(round_rule(rule), pool), answers)
+  expect_identical(glance(rule)$confidence, 0.95)
+  expect_match(printed(rule), "on new cases too")
+  expect_match(printed(assess(rule, pool, y)), "Assessment")
+  expect_builds(autoplot(plan))
+})
+
+test_that("a promise for the pool says so wherever the rule goes", {
+  skip_if_not_installed("jsonlite")
+  withr::local_seed(2)
+  pool <- labelling_pool()
+  plan <- label_plan(pool, score, id, 0.9, budget = 300, holds_for = "pool")
+  # One batch of the whole budget serves too.
+  rule <- pick_rule(label_next(plan, pool, 300))
+  path <- withr::local_tempfile(fileext = ".json")
+  suppressMessages(write_rule(rule, path))
+  back <- read_rule(path)
+  expect_identical(predict(back, pool), predict(rule, pool))
+  texts <- c(
+    printed(plan),
+    printed(back),
+    printed(assess(back, pool, y)),
+    paste(methods_paragraph(back), collapse = " ")
+  )
+  texts <- gsub("\\s+", " ", texts)
+  expect_match(texts, "promises nothing for new cases")
+  expect_false(any(grepl("on new cases|On new data", texts)))
+})
+
+test_that("a pool that is labelled in full gets its best threshold", {
+  withr::local_seed(3)
+  pool <- labelling_pool(60)
+  pool$score <- -pool$score
+  plan <- label_plan(
+    pool,
+    score,
+    id,
+    0.8,
+    holds_for = "pool",
+    direction = "lower"
+  )
+  plan <- label_next(plan, pool, 1000)
+  expect_setequal(plan$ids[plan$asked], pool$id)
+  hits <- cumsum(pool$y[order(pool$score)])
+  best <- max(which(5 * hits >= 4 * seq_along(hits)))
+  expect_equal(tidy(plan)$threshold, sort(pool$score)[[best]])
+  expect_identical(nrow(next_cases(plan, 5)), 0L)
+})
+
+test_that("zones that could overlap answer every case once", {
+  withr::local_seed(4)
+  pool <- labelling_pool()
+  plan <- label_all(label_plan(pool, score, id, 0.7, 0.7), pool)
+  expect_equal(sum(tidy(plan)$answered), nrow(pool))
+  expect_false(any(predict(pick_rule(plan), -300:600 / 100) == "abstain"))
+  expect_match(printed(plan), "will\\s+not\\s+help")
+})
+
+test_that("a zone on the very line passes within the risk", {
+  withr::local_seed(5)
+  # Exactly 80% of the one zone are positive, which just meets the target. So
+  # the plan certifies it as often as a zone that just misses.
+  pool <- data.frame(id = 1:2000, score = 1, y = 1:2000 %% 5 > 0)
+  plan <- label_plan(
+    pool,
+    score,
+    id,
+    0.8,
+    budget = 60,
+    confidence = 0.8,
+    holds_for = "pool"
+  )
+  ends <- vapply(1:400, FUN.VALUE = c(0, 0), function(seed) {
+    state <- plan$state
+    state$setup$seed <- seed
+    advance <- function(n) {
+      cpp_plan_advance(state, pool$y[cpp_plan_draws(state, n) + 1])
+    }
+    state <- advance(19)
+    opened <- state$tracks[[1]]$capital
+    state <- advance(41)
+    c(sum(opened), state$tracks[[1]]$answered)
+  })
+  expect_lte(max(ends[1, ]), 0.2)
+  expect_lte(mean(ends[2, ]), 0.2)
+  expect_gt(mean(ends[2, ]), 0.05)
+})
+
+test_that("a sensitivity for new cases has the binomial bound at the budget", {
+  withr::local_seed(6)
+  pool <- labelling_pool()
+  pool$score <- round(pool$score)
+  plan <- label_plan(pool, score, id, neg = iso_sensitivity(0.9), budget = 300)
+  plan <- label_next(plan, pool, 300)
+  seen <- pool[plan$ids[plan$asked], ]
+  scores <- sort(unique(pool$score))
+  errors <- vapply(scores, function(at) sum(seen$y & seen$score <= at), 0)
+  passes <- stats::pbinom(errors, sum(seen$y), 0.1) <= 0.92 * 0.05
+  expect_equal(tidy(plan)$threshold, max(scores[passes]))
+})
+
+test_that("a batch is the same until labelled, and survives a spreadsheet", {
+  withr::local_seed(7)
+  pool <- labelling_pool()
+  pool$id <- sprintf("%05d", pool$id)
+  plan <- label_next(label_plan(pool, score, id, 0.9), pool, 60)
+  batch <- next_cases(plan, 40)
+  expect_named(batch, "id")
+  stored <- unserialize(serialize(plan, NULL))
+  expect_identical(next_cases(stored, 90)[1:40, ], batch)
+  sheet <- pool[sample(match(batch$id, pool$id)), ]
+  sheet$id <- as.numeric(sheet$id)
+  sheet$y <- as.numeric(sheet$y)
+  expect_identical(add_labels(stored, sheet, y), label_next(plan, pool, 40))
+  # A case that is left off the end is asked for again.
+  expect_identical(next_cases(label_next(plan, pool, 39), 1), batch[40, ])
+  expect_identical(match_ids(c("1e+05", " 7"), c(7, 1e5)), 2:1)
+  expect_error(match_ids(7, c("7", "007")), "alike")
+  expect_error(match_ids(1e17, "100000000000000001"), "lose digits")
+})
+
+test_that("a faulty batch is refused by its rows", {
+  withr::local_seed(8)
+  pool <- labelling_pool()
+  first <- label_plan(pool, score, id, 0.9)
+  plan <- label_next(first, pool)
+  batch <- pool[next_cases(plan, 20)$id, ]
+  refused <- function(batch, problem, id, ...) {
+    expect_error(add_labels(plan, batch, y, ...), paste(problem, "the ID", id))
+  }
+  third <- batch$id[[3]]
+  old <- next_cases(first)$id[[1]]
+  blank <- transform(batch, y = replace(y, 3, NA))
+  refused(batch[-3, ], "lacks", third)
+  refused(batch[c(1:20, 3), ], "repeats", third)
+  refused(blank, "blank for", third)
+  refused(transform(batch, y = replace(y, 3, "?")), "for", third)
+  refused(rbind(batch, pool[old, ]), "Already labelled:", old)
+  refused(rbind(batch, list(-1, 0, TRUE)), "Not in the pool:", -1)
+  refused(batch, "has a label for", third, unknown = third)
+  expect_error(add_labels(plan, rbind(batch, NA), y), "blank in the row 21")
+  expect_identical(glance(add_labels(plan, blank, y, third))$unknown, 1)
+})
+
+test_that("an unknown label counts against each side", {
+  pool <- data.frame(id = 1:40, score = 1:40, y = 1:40 > 20)
+  pool$y[c(1, 40)] <- NA
+  withr::local_seed(9)
+  plan <- label_plan(pool, score, id, 0.99, 0.99, holds_for = "pool")
+  expect_equal(tidy(add_labels(plan, pool, y, c(1, 40)))$answered, c(0, 0))
+  pool$y <- 1:40 > 20
+  expect_equal(tidy(add_labels(plan, pool, y))$answered, c(20, 20))
+})
+
+test_that("a plan that cannot work is refused at once", {
+  withr::local_seed(10)
+  pool <- labelling_pool()
+  plan_for <- function(pool, pos = 0.9, ...) {
+    label_plan(pool, score, id, pos, ...)
+  }
+  expect_error(plan_for(pool[c(1:99, 7), ]), "repeats the ID 7")
+  expect_error(plan_for(pool[c(1:99, NA), ]), "blank in the row 100")
+  gap <- transform(pool, score = replace(score, 5, NA))
+  expect_error(plan_for(gap), "missing for the ID 5")
+  expect_error(plan_for(pool[1:9, ]), "too small")
+  expect_error(plan_for(pool, iso_f(0.8)), "cannot aim")
+  least <- expect_error(plan_for(pool, budget = 20), "smallest")$least
+  expect_error(plan_for(pool, budget = least - 1), "too small")
+  expect_s3_class(plan_for(pool, budget = least), "isoroc_label_plan")
+})
