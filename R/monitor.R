@@ -83,7 +83,7 @@
 #'
 #' When that zone's errors rose from 4% to 12% in period 13, a monitor with
 #' `confidence = 0.975` caught it within three periods in 99% of runs. It caught
-#' a rise to 10% that soon in 72%, and one to 8% in 19%.
+#' a rise to 10% that soon in 73%, and one to 8% in 16%.
 #'
 #' @param data A data frame, or a lazy dbplyr table, which is counted in its
 #'   database. Grouped data give a set, with a member for each segment.

@@ -188,7 +188,7 @@ at most 2\% had one, or a false notice that the shares moved.
 
 When that zone's errors rose from 4\% to 12\% in period 13, a monitor with
 \code{confidence = 0.975} caught it within three periods in 99\% of runs. It caught
-a rise to 10\% that soon in 72\%, and one to 8\% in 19\%.
+a rise to 10\% that soon in 73\%, and one to 8\% in 16\%.
 }
 
 \examples{
