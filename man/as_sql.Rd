@@ -63,7 +63,8 @@ decisions on a sample of your rows before you rely on them.
 
 SQL that is too large for its engine is refused. BigQuery and Trino take
 about a million characters, and Redshift 16 million. Trino also limits one
-expression, to about 70 classes, 13 with a cost matrix, or 130 groups.
+expression, to about 70 classes, or 13 with a cost matrix. Groups multiply
+a rule's size, and Trino may itself refuse a set of many.
 
 Names are quoted, so their case matters: in Snowflake a column is usually
 \code{"SCORE"}. PostgreSQL, Redshift, MariaDB and Trino read a timestamp that has
