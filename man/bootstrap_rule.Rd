@@ -119,48 +119,49 @@ rule that \code{procedure} would give if it knew the population. The estimate is
 the sample's, and the limits are percentiles of the resamples. A resample
 whose rule never gives an answer has its threshold beyond every score, so a
 limit can be infinite. Every cut in the gap between two scores is the same
-rule, so each resample counts with its whole gap. No resample has an error beyond the sample's, so
-where errors limit a zone, its outer limit moves out to the next error. If
-there is none that side is open, as is usual for a sensitivity of 90\% with
-15 positives. The abstention's upper limit allows for that move.
-With \code{confidence}, a rule also depends on the number of cases: its limits
-then show only how it varies from sample to sample of this size.
-The AUC has the interval of \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}}.
+rule, so each resample counts with its whole gap. No resample has an error
+beyond the sample's, so where errors limit a zone, its outer limit moves
+out to the next error. If there is none that side is open, as is usual for
+a sensitivity of 90\% with 15 positives. The abstention's upper limit allows
+for that move. With \code{confidence}, a rule also depends on the number of
+cases: its limits then show only how it varies from sample to sample of
+this size. A single cut-off with no error beyond a limit moves that limit
+past as many cases of the other class as one error is worth. For a
+precision, PPV or NPV of independent cases at their own prevalence, the
+limits also reach from the certified threshold to the last one that a
+binomial test does not refute. That holds even where the precision falls
+and rises again. The AUC has the interval of \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}}.
 \item \code{ppv}, \code{npv}, \code{sensitivity}, \code{specificity} and \code{accuracy} are what this
 very rule delivers on new cases. Each resample's rule does better on that
 resample than on the sample; the mean gap is the optimism, which is taken
 off. The interval is that of \code{\link[=assess]{assess()}} on the sample, stretched by the
 optimism.
-\item A difference in abstention has percentile limits. The others combine
-the two scores' own limits, with the correlation of their resamples (Zou and
+\item A difference in abstention has percentile limits. The others combine the
+two scores' own limits, with the correlation of their resamples (Zou and
 Donner, 2008).
 }
 }
 
 \section{Coverage}{
 
-None of it is proved. In a simulation of normal scores with an AUC of 0.86
-and 30\% positives, 95\% intervals covered as often as below, in percent. Each
-row has 200 samples, and so a standard error of about 1.5 points, with 39
-resamples each. The targets were a sensitivity and a specificity of 90\%,
-unless the row says otherwise. The last column is the range over the five
-corrected terms.\tabular{lrrrrr}{
-   Sample \tab Threshold, pos \tab Threshold, neg \tab Abstention \tab AUC \tab Corrected \cr
-   500 cases \tab 95.5 \tab 97 \tab 98.5 \tab 95.5 \tab 95 to 98.5 \cr
-   100 cases \tab 95.5 \tab 96 \tab 97 \tab 93 \tab 97.5 to 99.5 \cr
-   500 cases, 15 positive \tab 92.5 \tab 98 \tab 98.5 \tab 93 \tab 95.5 to 99.5 \cr
-   100 clusters of 5 \tab 95.5 \tab 93 \tab 93.5 \tab 94 \tab 96 to 100 \cr
-   500 cases with exponential weights \tab 95 \tab 95 \tab 96.5 \tab 93 \tab 97.5 to 99.5 \cr
-   Cohort of 500, PPV 85\%, NPV 95\% \tab 94.5 \tab 94.5 \tab 97 \tab 96 \tab 97.5 to 99 \cr
-   The same, not stratified \tab 95.5 \tab 96 \tab 95.5 \tab 95.5 \tab 97 to 99 \cr
-   500 cases, Youden's index \tab 96.5 \tab  \tab  \tab 95.5 \tab 95.5 to 99 \cr
-   100 cases, one cut-off for sensitivity \tab 98 \tab  \tab  \tab 93 \tab 97 to 100 \cr
+Only the binomial limits of a precision's threshold are proved. In a
+simulation, 95\% intervals covered as often as below, in percent. Each row has
+100 samples, and so a standard error of about 2 points, with 39 resamples
+each. Unless the row says otherwise, the scores were normal with an AUC of
+0.86, 30\% were positive, and the targets were a sensitivity and a specificity
+of 90\%. The last column is the range over the corrected terms.\tabular{lrrrr}{
+   Sample \tab Thresholds \tab Abstention \tab AUC \tab Corrected \cr
+   100 cases \tab 98, 99 \tab 98 \tab 96 \tab 98 to 99 \cr
+   100 cases, 10 positive \tab 100, 99 \tab 99 \tab 100 \tab 99 to 100 \cr
+   Cohort of 500, AUC 0.75, PPV 40\% \tab 98 \tab 98 \tab 91 \tab 96 to 100 \cr
+   600 cases, a PPV that falls and rises \tab 100 \tab 99 \tab  \tab  \cr
+   Youden's index, 10 positive in 100 \tab 97 \tab  \tab 100 \tab 99 to 100 \cr
+   Youden's index, 60 cases, AUC 0.99 \tab 99 \tab  \tab 99 \tab 95 to 100 \cr
 }
 
 
-Differences between two markers covered 95\% to 98.5\% in 500 cases. In 100
-cases that of the AUC covered 91.5\%, and the others 97\% to 99\%. The script is
-\code{tools/simulations/bootstrap.R}, in the package's sources.
+Differences between two markers covered 94\% to 100\% in 100 cases. The script
+is \code{tools/simulations/bootstrap.R}, in the package's sources.
 }
 
 \examples{

@@ -22,8 +22,8 @@ standard error to the log odds of the AUC.}
 \value{
 A matrix of the lower and the upper limit, with the row \code{"auc"}; for
 a set, with a row for each member. An AUC of 0 or 1, or a constant score,
-has no variance to estimate: \code{"delong"} and \code{"logit"} then give \code{NA}, with a
-warning.
+has no variance to estimate: \code{"delong"} and \code{"logit"} then give \code{NA}, with
+a warning.
 }
 \description{
 An interval for the area under the ROC curve, from DeLong's variance. Its
@@ -44,23 +44,26 @@ Frequency weights count as that many cases. With other weights each row is
 one case, whose term is weighted. With \code{cluster}, each cluster's terms are
 added up before they are squared; \code{"delong"} and \code{"logit"} then have one
 degree of freedom fewer than there are clusters. Chances of a label count as
-known, even if they were estimated. Cases in one of a database's bins count as tied. A database's hull
-keeps no row's own weight, so its weights must be frequencies.
+known, even if they were estimated. Cases in one of a database's bins count
+as tied. A database's hull keeps no row's own weight, so its weights must be
+frequencies.
 }
 \section{Coverage}{
 
-DeLong's interval is too narrow for few cases or a high AUC, and the logit
-one is then better. These are the percentages of 2,000 simulated samples of
-normal scores in which a 95\% interval covered. The AUC is 0.86 and 30\% of the
-cases are positive, unless the row says otherwise.\tabular{lrr}{
-   Sample \tab \code{"delong"} \tab \code{"logit"} \cr
-   500 cases \tab 94.6 \tab 95.4 \cr
-   100 cases \tab 92.0 \tab 94.8 \cr
-   100 cases, AUC 0.96 \tab 87.2 \tab 94.3 \cr
-   500 cases, 10 positive \tab 86.2 \tab 91.0 \cr
-   500 cases with exponential weights \tab 93.1 \tab 94.2 \cr
-   100 clusters of 5, with a correlation of 0.5 \tab 93.6 \tab 94.2 \cr
-   The same, without \code{cluster} \tab 75.3 \tab 76.3 \cr
+DeLong's interval is too narrow for few cases or a high AUC. These are the
+percentages of 300 to 500 simulated samples of normal scores in which a 95\%
+interval covered, with standard errors of about 1 point. The AUC is 0.86 and
+30\% of the cases are positive, unless the row says otherwise. The last column
+is for the difference of two AUCs in \code{\link[=compare_rules]{compare_rules()}}.\tabular{lrrrr}{
+   Sample \tab \code{"score"} \tab \code{"delong"} \tab \code{"logit"} \tab Difference \cr
+   500 cases \tab 95.8 \tab 95.0 \tab 95.5 \tab 97.0 \cr
+   100 cases \tab 98.2 \tab 93.8 \tab 97.0 \tab 97.8 \cr
+   100 cases, 10 positive \tab 99.7 \tab 87.3 \tab 92.7 \tab 96.7 \cr
+   The same, AUC 0.99 \tab 100 \tab 66.0 \tab 80.0 \tab 98.0 \cr
+   500 cases with exponential weights \tab 95.3 \tab 94.3 \tab 95.0 \tab 96.3 \cr
+   100 clusters of 5, correlation 0.5 \tab 97.0 \tab 92.0 \tab 93.3 \tab 97.0 \cr
+   500 cases, a quarter of low scores labelled \tab 95.4 \tab 93.4 \tab 95.0 \tab  \cr
+   The same, with estimated chances \tab 94.5 \tab 92.5 \tab 94.5 \tab  \cr
 }
 
 
