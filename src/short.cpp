@@ -128,7 +128,8 @@ double shorten(const Placed& placed, int digits) {
   for (const Passage passage :
        {Passage::kSingle, Passage::kText, Passage::kExact}) {
     const Stretch room = placed.room(passage);
-    if (room.low > room.high) {
+    // Digits that are asked for are only shown.
+    if (room.low > room.high || (digits > 0 && passage != Passage::kExact)) {
       continue;
     }
     if (room.holds(at) && with_digits(at, enough) == at) {

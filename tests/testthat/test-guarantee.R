@@ -80,7 +80,9 @@ test_that("sensitivity takes the exact order statistic", {
   )
   allowed <- sum(pbinom(0:900, sum(data$y), 0.1) <= 0.05) - 1
   limit <- sort(data$s[data$y])[[allowed + 1]]
-  expect_equal(glance(rule)$threshold_neg, max(data$s[data$s < limit]))
+  last <- glance(on_scores(rule))$threshold_neg
+  expect_equal(last, max(data$s[data$s < limit]))
+  expect_lt(glance(rule)$threshold_neg, limit)
 })
 
 test_that("one rate's threshold is that of the nproc package", {

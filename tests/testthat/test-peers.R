@@ -18,7 +18,7 @@ test_that("a cut-off is one of cutpointr's best", {
     direction <- if (score == "low") "lower" else "higher"
     hull <- roc_hull(pima, type, !!score, "Yes", direction)
     goal <- goals[[best$criterion[[1]]]]
-    ours <- glance(do.call(rule_cutoff, c(list(hull), goal)))
+    ours <- glance(on_scores(do.call(rule_cutoff, c(list(hull), goal))))
     theirs <- best[match(ours$threshold_pos, best$threshold), ]
     expect_equal(
       c(ours$sensitivity, ours$specificity, glance(hull)$auc),
