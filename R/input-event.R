@@ -106,6 +106,10 @@ check_follow_up <- function(time, horizon) {
   }
 }
 
+# A data frame's rows are taken by R's rules, which recycle a logical index.
+#' @export
+`[.isoroc_event` <- function(x, i, ...) vctrs::vec_slice(x, seq_along(x)[i])
+
 #' @export
 format.isoroc_event <- function(x, ...) {
   outcome <- as.logical(x)

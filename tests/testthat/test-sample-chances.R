@@ -271,3 +271,11 @@ test_that("a row that lacks a cascade's later score is a wrong answer", {
   table <- upload(local_connection(), turned)
   expect_equal(tidy(assess(mirror, table)), tidy(found))
 })
+
+test_that("an event column is subset as any column is", {
+  skip_if_not_installed("survival")
+  data <- data.frame(id = 1:4)
+  data$event <- event_by(survival::Surv(1:4, c(1, 0, 1, 0)), 3)
+  expect_identical(format(data[c(FALSE, TRUE), ]$event), c("censored", "FALSE"))
+  expect_identical(as.logical(data[c(NA, 1), ]$event), c(NA, TRUE))
+})
