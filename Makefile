@@ -31,10 +31,11 @@ paper: install
 
 test: test-cpp test-r
 
-# With a larger heap, R collects garbage less often.
+# With a larger heap, R collects garbage less often. Tests run once, so compiling
+# them does not pay.
 test-r: install
 	@tools/setup.sh test
-	R_NSIZE=3M R_VSIZE=128M Rscript tools/test.R
+	R_NSIZE=3M R_VSIZE=128M R_GC_MEM_GROW=3 R_ENABLE_JIT=0 Rscript tools/test.R
 
 test-engines:
 	tools/test-engines.sh $(ENGINES)
@@ -50,14 +51,13 @@ $(INSTALLED): DESCRIPTION NAMESPACE $(shell find R man inst) src/Makevars \
 
 # Each flavour of the Catch2 suite has its own flags and folder.
 FLAVOUR := plain
-FLAGS_plain := -O2
 # At -O1, gcc takes an empty std::optional for an uninitialised value.
-SANITISED := -O1 -Wno-maybe-uninitialized
-FLAGS_thread := $(SANITISED) -fsanitize=thread
+FLAGS_plain := -O1 -Wno-maybe-uninitialized
+FLAGS_thread := $(FLAGS_plain) -fsanitize=thread
 FUSED := -ffp-contract=fast $(if $(filter x86_64,$(shell uname -m)),-mfma)
 FLAGS_fma := -O2 $(FUSED)
 # gcc fuses multiply and add only with these optimisations.
-FLAGS_address := $(SANITISED) -fexpensive-optimizations $(FUSED) \
+FLAGS_address := $(FLAGS_plain) -fexpensive-optimizations $(FUSED) \
   -fsanitize=address,undefined -fno-sanitize-recover=all
 CPP_BUILD := $(BUILD)/cpp-$(FLAVOUR)
 CPP_FLAGS := -std=c++17 -pthread $(FLAGS_$(FLAVOUR))

@@ -36,6 +36,10 @@ reference:
       - pick_rule
       - certifiable
       - cost_surface
+  - title: Choose which cases to label
+    contents:
+      - label_plan
+      - next_cases
   - title: Understand a rule
     contents:
       - tidy.isoroc_rule

@@ -93,7 +93,12 @@ test_that("a cascade's assessment has the stages' shares and the cost", {
     ignore_attr = TRUE
   )
   expect_identical(rows$target[rows$metric == "sensitivity"], 0.9)
-  expect_refusal(assess(rule, new[1:2]), "missing value")
+  # Without the later score, the cases that reach it count as wrong answers.
+  rows <- tidy(assess(rule, new[1:2]))
+  expect_equal(
+    rows$estimate[rows$metric == "sensitivity"],
+    mean((!reached & decided$.decision != "FALSE")[new$ill])
+  )
 })
 
 test_that("a monitor notices a class, or a stage, that has gone wrong", {

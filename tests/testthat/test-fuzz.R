@@ -62,7 +62,20 @@ good_calls <- function(folder) {
     score = "t"
   )
   probable <- list(truth = factor(data$y), estimate = -data$s)
+  pool <- data.frame(id = 1:300, s = 1:300)
+  planned <- list(pool = pool, score = "s", id = "id", pos = 0.6, budget = 100)
+  plan <- do.call(label_plan, planned)
+  batch <- data.frame(next_cases(plan), y = TRUE)
+  times <- structure(
+    cbind(time = 1:4, status = c(1, 0, 1, 0)),
+    type = "right",
+    class = "Surv"
+  )
   list(
+    label_plan = planned,
+    next_cases = list(plan = plan),
+    add_labels = list(plan = plan, batch = batch, truth = "y"),
+    event_by = list(x = times, horizon = 3),
     roc_hull = columns,
     roc_hull_vec = list(truth = data$y, score = data$s),
     as_roc_hull = list(

@@ -259,7 +259,7 @@ test_that("a skew ratio stands for the costs that it implies", {
   by_skew <- rule_reliable(pima_hull(), 0.7, 0.9, skew = 3)
   by_cost <- rule_reliable(pima_hull(), 0.7, 0.9, cost_fp = 3 * 109 / 223)
   expect_equal(glance(by_skew), glance(by_cost))
-  expect_match(printed(by_cost), "skew-sensitive")
+  expect_match(printed(by_cost), "cost-weighted precision")
   expect_equal(glance(by_cost)$ppv, with(glance(by_cost), tp / (tp + fp)))
 })
 

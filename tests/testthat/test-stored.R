@@ -34,6 +34,10 @@ expect_released_table <- function(answer, released, label) {
   if ("approximate" %in% fixed) {
     released$approximate[is.na(released$approximate)] <- FALSE
   }
+  # And these, which a cascade now has.
+  for (count in intersect(fixed, c("tp", "fp", "tn", "fn", "up", "un"))) {
+    answer[[count]][is.na(released[[count]])] <- NA
+  }
   expect_equal(answer[fixed], released[fixed], label = label)
   if ("lower" %in% names(released)) {
     covers <- function(x) x$lower <= x$estimate & x$estimate <= x$upper
