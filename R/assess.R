@@ -138,7 +138,8 @@
 #'   the hull.
 #' @param labelled_prob Why some rows have no label: a column with each row's
 #'   chance of getting one, a formula of what that chance depends on, or `~ 1`
-#'   for chance alone. See [isoroc_labels].
+#'   for chance alone. By default it is the design data's column, if these data
+#'   have it too. See [isoroc_labels].
 #' @param x,object An assessment.
 #' @param overall For grouped data, whether to add the rows of all groups
 #'   together. In a table they are `NA` in the group columns, and `TRUE` in a

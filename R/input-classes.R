@@ -150,16 +150,18 @@ check_shared_labels <- function(predicted, column, truth, name) {
 check_spellings <- function(predicted, column, truth, name) {
   used <- unique(c(used_levels(truth), used_levels(predicted)))
   tidied <- tolower(trimws(used, whitespace = "[\\h\\v]"))
-  if (any(tidied == "")) {
-    in_truth <- any(used[tidied == ""] %in% used_levels(truth))
+  is_shared <- used %in% intersect(levels(truth), levels(predicted))
+  is_marker <- tidied %in% c("na", "n/a", "#n/a", "nan", "null", "?", ".")
+  blank <- used[tidied == "" | (is_marker & !is_shared)]
+  if (length(blank) > 0) {
+    where <- if (blank[[1]] %in% used_levels(truth)) name else column
     abort_isoroc(
-      sprintf("`%s` has a blank label.", if (in_truth) name else column),
+      sprintf("`%s` has a blank label, %s.", where, quoted(blank[[1]])),
       i = "Make it NA if it is missing, or else give that class a name."
     )
   }
   numbers <- suppressWarnings(as.double(tidied))
   tidied[!is.na(numbers)] <- format_exact(numbers[!is.na(numbers)])
-  is_shared <- used %in% intersect(levels(truth), levels(predicted))
   is_odd <- vctrs::vec_duplicate_detect(tidied) &
     (!is_shared | used != trimws(used))
   if (any(is_odd)) {

@@ -7,7 +7,7 @@ select_columns <- function(data, selection, arg) {
   }
   columns <- literal_names(selection, names(data)) %||%
     tryCatch(
-      names(data)[tidyselect::eval_select(selection, data)],
+      names(data)[tidyselect::eval_select(not_arithmetic(selection), data)],
       error = function(error) {
         code <- rlang::as_label(selection)
         abort_isoroc(
@@ -24,6 +24,15 @@ select_columns <- function(data, selection, arg) {
     check_column(data, column, arg)
   }
   unique(columns)
+}
+
+# tidyselect would read `1 / p` or `1 - p` as the first column, without `p`.
+not_arithmetic <- function(selection) {
+  code <- rlang::quo_get_expr(selection)
+  if ("/" %in% all.names(code) || rlang::is_call(code, "-", n = 2)) {
+    stop("It is arithmetic.")
+  }
+  selection
 }
 
 # Bare names and strings do not need tidyselect, which would take a vector of
@@ -107,7 +116,7 @@ select_or_recall <- function(data, selection, arg, recalled) {
   if (is.null(recalled)) {
     abort_isoroc(
       sprintf("Say which column to use, with `%s`.", arg),
-      i = "The hull or rule was not built from a data frame, and names none."
+      i = "The hull or rule names none."
     )
   }
   check_column(data, recalled, arg)

@@ -22,7 +22,7 @@ rule_of_plan <- function(plan) {
   if (!anyNA(unlist(zones)) && answers_whole_pool(plan)) {
     zones$neg <- zones$pos
   }
-  rule <- new_rule(hull, zones, problem$conditions, goal)
+  rule <- with_short_thresholds(new_rule(hull, zones, problem$conditions, goal))
   rule$certificate <- new_certificate(
     plan$confidence,
     uncertified = solved_measures(problem)[c("counts", "abstention")]

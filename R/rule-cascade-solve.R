@@ -145,6 +145,9 @@ solve_pathway <- function(cases, gates, request, steps) {
     goal$reach <- goal$needed <- rlang::rep_named(names(goal$targets), NA_real_)
   }
   if (!is.null(goal$needed)) {
+    # More cases would also choose other gates, so only 100% is hopeless.
+    perfect <- vapply(goal$targets[names(goal$needed)], is_perfection, NA)
+    goal$needed[goal$needed %in% Inf & !perfect] <- NA
     goal$needed <- signif(goal$needed / (1 - choosing_share), 2)
   }
   list(stages = stages_at(zones, places, gates), goal = goal)

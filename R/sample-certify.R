@@ -26,11 +26,13 @@ check_weighing <- function(hull, planning) {
   if (is_weighted(hull) && (planning || is.null(hull$weighing))) {
     abort_isoroc(
       if (planning) {
-        "A plan needs a uniform sample as its pilot, and this one has weights."
+        "A plan needs a uniform sample as its pilot, with every label known."
       } else {
         "A guarantee needs each row's weight, and this hull has only totals."
       },
-      i = "If the weights count cases, give `frequency = TRUE` with them.",
+      i = if (is.null(labelling_of(hull))) {
+        "If the weights count cases, give `frequency = TRUE` with them."
+      },
       i = if (!planning) "Otherwise build it again, with `roc_hull()`."
     )
   }

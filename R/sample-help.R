@@ -13,10 +13,11 @@
 #' | follow-up ended early | a truth from [event_by()] | approximate |
 #' | you have only the labelled rows | `weights = w` | approximate |
 #'
+#' New data that have the design data's column of chances are read with it.
 #' Equal chances or weights are a uniform sample, whose guarantee is proved.
 #' `na_rm = TRUE` drops the rows without saying why, and gives no guarantee.
 #' Both it and `~ 1` are refused if the share of labelled rows clearly differs
-#' by score. Chance alone causes that refusal at most once in 5,000.
+#' by score. Chance alone causes that refusal less than once in 1,000.
 #'
 #' @section What is assumed:
 #' Whether a row gets a label must not depend on the label itself, beyond what

@@ -118,6 +118,9 @@ weigh_by_chances <- function(cases, unlabelled, always) {
   check_some_labels(cases$sample$labelled)
   chances <- cases$extra$labelled_prob %||% fit_chances(cases)$chance
   ends <- check_known_chances(chances, cases, unlabelled)
+  if (!any(unlabelled) && ends[[1]] < ends[[2]]) {
+    check_all_labelled(sum((counts %||% 1) * (1 - chances)))
+  }
   # Equal chances give a uniform sample.
   if (ends[[1]] == ends[[2]] && !always) {
     return(labelled_only(cases))
@@ -196,6 +199,19 @@ check_some_labels <- function(n) {
   }
 }
 
+# For data with no missing label, where the chances imply so many. Chance alone
+# does that at most once in exp(`lacking`).
+check_all_labelled <- function(lacking) {
+  if (lacking > 10) {
+    abort_isoroc(
+      "Every row has a label, though the chances in `labelled_prob` deny that.",
+      i = "If you left out the rows without a label, put them back.",
+      i = "Or give 1 over the chance as `weights`, with `labelled_prob = ~ 1`.",
+      i = "If every case was labelled after all, give `labelled_prob = ~ 1`."
+    )
+  }
+}
+
 # Returns the least and the greatest.
 check_known_chances <- function(chances, cases, unlabelled) {
   ends <- cpp_extremes(chances, thread_count())
@@ -267,8 +283,9 @@ check_even_by_score <- function(cases, scores, name, counts) {
 
 # Refuses labels whose share clearly differs between some ordered groups of
 # `rows`, each of which is `where`. Each group, and each run of them from the
-# first, is set against the rest by Fisher's exact test. Chance alone trips it
-# at most once in 5,000. A `cluster` may lose its labels together.
+# first, is set against the rest by Fisher's exact test, and their ranks are
+# tested for a trend. Chance alone trips it about once in 2,500.
+# A `cluster` may lose its labels together.
 check_even_labels <- function(rows, labelled, where, cluster = NULL) {
   sizes <- if (is.null(cluster)) 1 else tabulate(cluster)
   counts <- round(cbind(rows, labelled) * sum(sizes) / sum(sizes^2))
@@ -283,7 +300,8 @@ check_even_labels <- function(rows, labelled, where, cluster = NULL) {
     (all[[1]] - parts[, 1]) /
     (all[[2]] - parts[, 2])
   # In a large sample, a difference can be certain and yet too small to matter.
-  if (!any(p < 1e-4 / length(p) & abs(log(odds)) > 0.02, na.rm = TRUE)) {
+  differs <- p < 1e-4 / length(p) & abs(log(odds)) > 0.02
+  if (!any(differs, has_trend(counts[, 1], counts[, 2]), na.rm = TRUE)) {
     return(invisible())
   }
   shares <- labelled / rows
@@ -297,6 +315,15 @@ check_even_labels <- function(rows, labelled, where, cluster = NULL) {
     labelling_choices[1:3],
     class = "isoroc_labels_uneven"
   )
+}
+
+# Cochran and Armitage's test, where its normal approximation holds.
+has_trend <- function(rows, labelled) {
+  share <- sum(labelled) / sum(rows)
+  rank <- (cumsum(rows) - rows / 2) / sum(rows) - 0.5
+  score <- abs(sum(labelled * rank))
+  variance <- share * (1 - share) * sum(rows * rank^2)
+  variance > 2 && score > max(3.72 * sqrt(variance), 0.04 * variance)
 }
 
 # In a pathway, a row that lacks a later score gets the worst one for its class.

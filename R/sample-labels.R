@@ -35,6 +35,9 @@ check_chances <- function(count, found, times = NULL) {
   first_zone <- function(at) zone_titles(count$rules[[1]], row(at)[at][[1]])
   off <- abs(found$labelled - found$expected)
   odd <- found$labelled > 0 & off > 5 * sqrt(found$variance) + 3
+  if (any(odd) && !anyNA(merged$class)) {
+    check_all_labelled(sum(found$rows - found$expected))
+  }
   if (any(odd)) {
     time <- times[col(odd)[odd][[1]]]
     warn_isoroc(

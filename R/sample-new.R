@@ -220,6 +220,7 @@ recall_sampling <- function(spec, data, abouts) {
     }
     spec$columns[[arg]] <- rlang::quo(!!column)
   }
+  spec$columns <- recall_chances(spec$columns, data, abouts)
   weights <- select_optional(data, spec$columns$weights, "weights")
   if (!is.null(weights) && is.null(spec$frequency)) {
     alike <- Filter(function(x) identical(x$columns$weights, weights), abouts)
@@ -228,4 +229,15 @@ recall_sampling <- function(spec, data, abouts) {
     }
   }
   spec
+}
+
+# New data that lack the design data's column of chances may be fully labelled.
+recall_chances <- function(columns, data, abouts) {
+  known <- Filter(function(x) identical(labelling_of(x), "known"), abouts)
+  name <- unique(unlist(lapply(known, function(x) sample_of(x)$labelled_by)))
+  is_open <- !is.null(columns$labelled_prob) && is_unset(columns$labelled_prob)
+  if (is_open && isTRUE(name %in% names(data))) {
+    columns$labelled_prob <- rlang::quo(!!name)
+  }
+  columns
 }

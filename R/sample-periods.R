@@ -28,7 +28,7 @@ count_periods <- function(spec, rule, data) {
 check_period_labelling <- function(cases) {
   if (has_fitted_chances(cases)) {
     abort_isoroc(
-      "A monitor needs known chances of a label, and cannot estimate them.",
+      "A monitor needs known chances of a label: no formula, and no censoring.",
       i = "Use `assess()` on the data grouped by period."
     )
   }

@@ -57,7 +57,8 @@ the hull.}
 
 \item{labelled_prob}{Why some rows have no label: a column with each row's
 chance of getting one, a formula of what that chance depends on, or \code{~ 1}
-for chance alone. See \link{isoroc_labels}.}
+for chance alone. By default it is the design data's column, if these data
+have it too. See \link{isoroc_labels}.}
 }
 \value{
 A comparison, or a set of them for groups. \code{tidy()} has a row for

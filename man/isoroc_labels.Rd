@@ -20,10 +20,11 @@ as their truth, and say why they have none.
 }
 
 
+New data that have the design data's column of chances are read with it.
 Equal chances or weights are a uniform sample, whose guarantee is proved.
 \code{na_rm = TRUE} drops the rows without saying why, and gives no guarantee.
 Both it and \code{~ 1} are refused if the share of labelled rows clearly differs
-by score. Chance alone causes that refusal at most once in 5,000.
+by score. Chance alone causes that refusal less than once in 1,000.
 }
 \section{What is assumed}{
 

@@ -52,7 +52,8 @@ merely alphabetical is refused. There can be 10,000 periods.}
 
 \item{labelled_prob}{Why some rows have no label: a column with each row's
 chance of getting one, a formula of what that chance depends on, or \code{~ 1}
-for chance alone. See \link{isoroc_labels}.}
+for chance alone. By default it is the design data's column, if these data
+have it too. See \link{isoroc_labels}.}
 
 \item{confidence}{The least chance that there is never a false alarm.}
 

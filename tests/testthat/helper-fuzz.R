@@ -12,6 +12,7 @@ printed_titles <- c(
   cross_validation = "^Cross-validation",
   dominance = "^The abstention curve against",
   hull = "ROC hull",
+  label_plan = "^Labelling plan",
   monitor = "^Monitor of",
   rule = "[Rr]ule|[Cc]ut-off",
   risk_coverage = "^Risk-coverage curve",

@@ -155,3 +155,31 @@ test_that("a cascade counts a missing later score as a wrong answer", {
     expect_match(printed(rule), "lack a later score, and count as wrong")
   }
 })
+
+test_that("the labelled rows alone are not taken for the whole sample", {
+  withr::local_seed(10)
+  data <- verified()
+  rule <- certified(by_chances(data))
+  expect_identical(
+    tidy(assess(rule, data)),
+    tidy(assess(rule, data, labelled_prob = p))
+  )
+  seen <- transform(data[!is.na(data$y), ], w = 1 / p)
+  expect_refusal(by_chances(seen), "Every row has a label")
+  expect_refusal(assess(rule, seen), "Every row has a label")
+  expect_refusal(roc_hull(seen, y, s, weights = 1 / p), "as a column first")
+  expect_refusal(roc_hull(seen, y, 1 - s), "as a column first")
+  advised <- tidy(assess(rule, seen, weights = w, labelled_prob = ~1))
+  expect_equal(advised$estimate[[2]], tidy(rule, "targets")$delivered[[2]])
+})
+
+test_that("a share of labels that rises slowly with the score is refused", {
+  skip_if_not_installed("survival")
+  data <- survival::gbsg
+  years <- survival::Surv(data$rfstime / 365.25, data$status)
+  data$relapse <- as.logical(event_by(years, 5))
+  expect_error(
+    roc_hull(data, relapse, nodes, labelled_prob = ~1),
+    class = "isoroc_labels_uneven"
+  )
+})

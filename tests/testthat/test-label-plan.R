@@ -203,3 +203,20 @@ test_that("a plan that cannot work is refused at once", {
   expect_error(plan_for(pool, budget = least - 1), "too small")
   expect_s3_class(plan_for(pool, budget = least), "isoroc_label_plan")
 })
+
+test_that("a picked rule decides alike on scores of 15 digits", {
+  withr::local_seed(1)
+  y <- runif(20000) < 0.2
+  pool <- data.frame(
+    id = 1:20000,
+    s = plogis(round(rnorm(20000, 6 * y, 2)) / 2)
+  )
+  plan <- label_plan(pool, s, id, pos = 0.9)
+  while (nrow(batch <- next_cases(plan)) > 0) {
+    plan <- add_labels(plan, data.frame(batch, y = y[batch$id]), y)
+  }
+  rule <- pick_rule(plan)
+  expect_lt(glance(rule)$abstention, 1)
+  expect_equal(glance(rule)$threshold_pos, round(glance(rule)$threshold_pos, 3))
+  expect_identical(predict(rule, signif(pool$s, 15)), predict(rule, pool$s))
+})

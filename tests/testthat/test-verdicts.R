@@ -225,3 +225,12 @@ test_that("hints and help name what applies", {
     c(tp = sum(called[data$y] == "TRUE"), fn = sum(called[data$y] == "FALSE"))
   )
 })
+
+test_that("a marker for a missing label is no class", {
+  data <- data.frame(truth = c("a", "b", "N/A"), label = c("a", "b", "b"))
+  data$sure <- 1:3
+  expect_refusal(
+    risk_coverage(data, truth, prediction = label, score = sure),
+    "`truth` has a blank label, \"N/A\""
+  )
+})
