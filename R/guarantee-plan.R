@@ -88,15 +88,7 @@ certifiable <- function(
   hull <- as_hull_arg(hull, one_class = TRUE)
   goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  n_joint <- count_joint(joint, hull, confidence)
-  request <- new_request(
-    goal,
-    conditions,
-    confidence %||% NA,
-    FALSE,
-    step,
-    n_joint
-  )
+  request <- plan_request(hull, goal, conditions, confidence, step, joint)
   plan_table(hull, request, FALSE, function(name, problem) {
     value <- best_certified(name, problem)
     if (is.na(value)) {
@@ -134,15 +126,7 @@ cases_needed <- function(
   )
   goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
   conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  n_joint <- count_joint(joint, hull, confidence)
-  request <- new_request(
-    goal,
-    conditions,
-    confidence %||% NA,
-    FALSE,
-    step,
-    n_joint
-  )
+  request <- plan_request(hull, goal, conditions, confidence, step, joint)
   if (!is.null(max_abstention)) {
     request$max_abstention <- as_numbers(
       max_abstention,
@@ -166,6 +150,11 @@ cases_needed <- function(
       }
     )
   })
+}
+
+plan_request <- function(hull, goal, conditions, confidence, step, joint) {
+  n_joint <- count_joint(joint, hull, confidence)
+  new_request(goal, conditions, confidence %||% NA, FALSE, step, n_joint)
 }
 
 plan_table <- function(hull, request, planning, columns) {

@@ -22,7 +22,10 @@ fit_chances <- function(cases, zones = list()) {
   scores <- complete_scores(cases)
   if (labelling_of(cases) == "estimated") {
     design <- cases$design[cases$extra$design_row, , drop = FALSE]
-    return(fit_verification(rows, design, scores, zones))
+    fit <- fit_verification(rows, design, scores, zones)
+    # A zone's own term must not write off a few rows that chance passed over.
+    is_few <- any(fit$chance == 0) && sum(weights[fit$chance == 0]) < 10
+    return(if (is_few) fit_verification(rows, design, scores, list()) else fit)
   }
   strata <- if (length(zones) > 0) {
     vctrs::vec_group_loc(vctrs::new_data_frame(zones))$loc

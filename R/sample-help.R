@@ -9,7 +9,7 @@
 #' |---|---|---|
 #' | by chance alone | `labelled_prob = ~ 1` | proved |
 #' | each row had a known chance | `labelled_prob = p` | approximate |
-#' | the chance depends on columns | `labelled_prob = ~ x + site` | approximate |
+#' | the chance depends on columns | `labelled_prob = ~ x + z` | approximate |
 #' | follow-up ended early | a truth from [event_by()] | approximate |
 #' | you have only the labelled rows | `weights = w` | approximate |
 #'

@@ -362,9 +362,12 @@ measure_or_na <- function(cases, na_rm, measure) {
       check_some_rows(nrow(cases$data), 0)
       suppressWarnings(measure(), "isoroc_unattainable")
     },
-    isoroc_degenerate = function(condition) {
-      warn_isoroc(condition$lines[[1]], i = "The metric is NA.")
-      NA_real_
-    }
+    isoroc_degenerate = warn_of_no_metric,
+    isoroc_labels_uneven = warn_of_no_metric
   )
+}
+
+warn_of_no_metric <- function(condition) {
+  warn_isoroc(condition$lines[[1]], i = "The metric is NA.")
+  NA_real_
 }

@@ -14,7 +14,7 @@ as their truth, and say why they have none.
    Why labels are missing \tab Write \tab A guarantee is \cr
    by chance alone \tab \code{labelled_prob = ~ 1} \tab proved \cr
    each row had a known chance \tab \code{labelled_prob = p} \tab approximate \cr
-   the chance depends on columns \tab \code{labelled_prob = ~ x + site} \tab approximate \cr
+   the chance depends on columns \tab \code{labelled_prob = ~ x + z} \tab approximate \cr
    follow-up ended early \tab a truth from \code{\link[=event_by]{event_by()}} \tab approximate \cr
    you have only the labelled rows \tab \code{weights = w} \tab approximate \cr
 }

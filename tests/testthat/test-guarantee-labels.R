@@ -183,3 +183,13 @@ test_that("a share of labels that rises slowly with the score is refused", {
     class = "isoroc_labels_uneven"
   )
 })
+
+test_that("a metric is NA where the labels follow the score", {
+  withr::local_seed(11)
+  data <- verified()
+  expect_warning(
+    area <- cost_curve_area_vec(factor(data$y), -data$s),
+    "share of rows with a label differs"
+  )
+  expect_identical(area, NA_real_)
+})

@@ -279,3 +279,12 @@ test_that("an event column is subset as any column is", {
   expect_identical(format(data[c(FALSE, TRUE), ]$event), c("censored", "FALSE"))
   expect_identical(as.logical(data[c(NA, 1), ]$event), c(NA, TRUE))
 })
+
+test_that("a few rows of a zone that chance passed over are no error", {
+  data <- data.frame(s = rep(0:1, c(400, 103)), sent = rep(0:1, c(403, 100)))
+  data$y <- rep_len(c(TRUE, FALSE, FALSE, FALSE, FALSE), 503)
+  data$y[!data$sent & seq_len(503) %% 4 != 0] <- NA
+  rule <- rule_manual(threshold_pos = 1, threshold_neg = 0)
+  rows <- tidy(assess(rule, data, y, s, labelled_prob = ~sent))
+  expect_equal(rows$estimate[rows$metric == "ppv"], 0.2)
+})
