@@ -23,9 +23,15 @@
 #' rough, most of all far from the thresholds. The guarantee does not rest on
 #' that curve.
 #'
-#' A plan for new cases whose targets are only a sensitivity or a specificity
-#' draws uniformly, since the cases that spoil those can be anywhere. It keeps
-#' most of its risk for the moment when the budget is just spent.
+#' @section Uniform draws:
+#' A plan for new cases draws uniformly if its only targets are a sensitivity or
+#' a specificity, since the cases that spoil those can be anywhere. It also does
+#' so if the budget is tight for the targets, unless its first labels show that
+#' steering should pay. It keeps most of its risk for the moment when the budget
+#' is just spent, and certifies no precision before then.
+#'
+#' On a tight budget, [rule_reliable()] on uniform labels can answer more than a
+#' plan, and far more than one with `holds_for = "pool"`, which always steers.
 #'
 #' @param pool A data frame with a row for each case. It needs no labels.
 #' @param score The column of scores: numbers or an ordered factor.
@@ -50,7 +56,7 @@
 #'   certified `threshold`; and the cases of the pool that are `answered` now,
 #'   that are `likely` to be once the budget is spent, and that the `best`
 #'   threshold seems to answer. The last two are `NA` until the first two
-#'   rounds, the pilot, are in.
+#'   or three rounds, the pilot, are in.
 #'
 #'   `glance()` has the pool's size `n`, the `labels` so far, how many of those
 #'   are `unknown`, the `budget`, `rounds`, `confidence`, `holds_for`, the

@@ -64,7 +64,7 @@ generator.
 certified \code{threshold}; and the cases of the pool that are \code{answered} now,
 that are \code{likely} to be once the budget is spent, and that the \code{best}
 threshold seems to answer. The last two are \code{NA} until the first two
-rounds, the pilot, are in.
+or three rounds, the pilot, are in.
 
 \code{glance()} has the pool's size \code{n}, the \code{labels} so far, how many of those
 are \code{unknown}, the \code{budget}, \code{rounds}, \code{confidence}, \code{holds_for}, the
@@ -101,10 +101,18 @@ What further labels are likely to add is read from a smooth curve of label
 against rank, and so are the counts and figures of the picked rule. They are
 rough, most of all far from the thresholds. The guarantee does not rest on
 that curve.
+}
 
-A plan for new cases whose targets are only a sensitivity or a specificity
-draws uniformly, since the cases that spoil those can be anywhere. It keeps
-most of its risk for the moment when the budget is just spent.
+\section{Uniform draws}{
+
+A plan for new cases draws uniformly if its only targets are a sensitivity or
+a specificity, since the cases that spoil those can be anywhere. It also does
+so if the budget is tight for the targets, unless its first labels show that
+steering should pay. It keeps most of its risk for the moment when the budget
+is just spent, and certifies no precision before then.
+
+On a tight budget, \code{\link[=rule_reliable]{rule_reliable()}} on uniform labels can answer more than a
+plan, and far more than one with \code{holds_for = "pool"}, which always steers.
 }
 
 \examples{

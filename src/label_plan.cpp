@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "convert.h"
+
 using namespace isoroc;
 
 // In R a plan's `state` is a list. Its `setup` never changes, and the rest is
@@ -32,21 +34,38 @@ PlanTrack as_plan_track(const Rcpp::List& target, const Rcpp::List& state,
   return track;
 }
 
-LabelPlan as_label_plan(const Rcpp::List& state) {
-  const auto setup = plan_field<Rcpp::List>(state, "setup");
-  const auto sizes = plan_field(setup, "sizes");
+// The bands of these `sizes`, with the labels that `list` counts in them.
+Pool as_plan_pool(const std::vector<double>& sizes, const Rcpp::List& list) {
   const auto counts = [&](const char* name) {
-    auto values = plan_field(state, name);
+    auto values = plan_field(list, name);
     values.resize(sizes.size());
     return values;
   };
   const auto positives = counts("positives");
   const auto negatives = counts("negatives");
   const auto unknown = counts("unknown");
-  LabelPlan plan;
+  Pool pool(sizes.size());
   for (std::size_t b = 0; b < sizes.size(); ++b) {
-    plan.pool.push_back({sizes[b], positives[b], negatives[b], unknown[b]});
+    pool[b] = {sizes[b], positives[b], negatives[b], unknown[b]};
   }
+  return pool;
+}
+
+std::vector<double> plan_counts(const Pool& pool, double PoolBand::*count) {
+  std::vector<double> values;
+  values.reserve(pool.size());
+  for (const PoolBand& band : pool) values.push_back(band.*count);
+  return values;
+}
+
+LabelPlan as_label_plan(const Rcpp::List& state) {
+  const auto setup = plan_field<Rcpp::List>(state, "setup");
+  const auto sizes = plan_field(setup, "sizes");
+  const auto probed = plan_field<Rcpp::List>(state, "probed");
+  LabelPlan plan;
+  plan.pool = as_plan_pool(sizes, state);
+  plan.probed = as_plan_pool(plan_field(probed, "sizes"), probed);
+  plan.beta = glue::kBeta;
   const auto targets = plan_field<Rcpp::List>(setup, "targets");
   const auto tracks = plan_field<Rcpp::List>(state, "tracks");
   for (R_xlen_t i = 0; i < targets.size(); ++i) {
@@ -92,18 +111,18 @@ Rcpp::List cpp_plan_advance(const Rcpp::List& state,
     tracks.push_back(
         plan_track_list(track, zones[track.target.negative ? 1 : 0]));
   }
-  const auto counts = [&plan](double PoolBand::*count) {
-    std::vector<double> values;
-    values.reserve(plan.pool.size());
-    for (const PoolBand& band : plan.pool) values.push_back(band.*count);
-    return values;
-  };
   using Rcpp::Named;
+  const auto probed = Rcpp::List::create(
+      Named("sizes") = plan_counts(plan.probed, &PoolBand::size),
+      Named("positives") = plan_counts(plan.probed, &PoolBand::positives),
+      Named("negatives") = plan_counts(plan.probed, &PoolBand::negatives),
+      Named("unknown") = plan_counts(plan.probed, &PoolBand::unknown));
   return Rcpp::List::create(
       Named("setup") = plan_field<Rcpp::List>(state, "setup"),
-      Named("positives") = counts(&PoolBand::positives),
-      Named("negatives") = counts(&PoolBand::negatives),
-      Named("unknown") = counts(&PoolBand::unknown),
+      Named("positives") = plan_counts(plan.pool, &PoolBand::positives),
+      Named("negatives") = plan_counts(plan.pool, &PoolBand::negatives),
+      Named("unknown") = plan_counts(plan.pool, &PoolBand::unknown),
+      Named("probed") = probed,
       Named("expected") = expected_positives(plan.pool),
       Named("tracks") = tracks, Named("first_draw") = plan.first_weights,
       Named("later_draws") = plan.weights, Named("pilot") = plan.pilot(),

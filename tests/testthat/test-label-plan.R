@@ -220,3 +220,27 @@ test_that("a picked rule decides alike on scores of 15 digits", {
   expect_equal(glance(rule)$threshold_pos, round(glance(rule)$threshold_pos, 3))
   expect_identical(predict(rule, signif(pool$s, 15)), predict(rule, pool$s))
 })
+
+test_that("the smallest budget serves if no label shows an error", {
+  withr::local_seed(11)
+  pool <- transform(labelling_pool(), y = TRUE)
+  for (holds_for in c("new", "pool")) {
+    plan_for <- function(budget) {
+      label_plan(pool, score, id, 0.9, budget = budget, holds_for = holds_for)
+    }
+    least <- expect_error(plan_for(5), "smallest")$least
+    expect_gt(tidy(label_all(plan_for(least), pool))$answered, 0)
+  }
+})
+
+test_that("a tight budget answers a common class, whatever the rounds", {
+  withr::local_seed(12)
+  y <- stats::runif(4000) < 0.1
+  pool <- data.frame(id = 1:4000, score = stats::rnorm(4000, 5 * y), y)
+  plan <- label_plan(pool, score, id, neg = 0.97, budget = 300)
+  expect_identical(nrow(next_cases(plan)), 12L)
+  rounds <- label_all(plan, pool)
+  expect_gt(tidy(rounds)$answered, 3000)
+  expect_identical(sum(rounds$state$probed$sizes), 12)
+  expect_identical(tidy(label_next(plan, pool, 300)), tidy(rounds))
+})

@@ -39,9 +39,9 @@ answered_by <- function(hull, request, pool, ...) {
 }
 
 # Labels `more` times the budget again once it is spent.
-planned <- function(pool, request, budget, holds_for, more = 0) {
+planned <- function(pool, request, budget, holds_for, more = 0, level = 0.9) {
   pool$id <- seq_len(nrow(pool))
-  options <- list(budget = budget, confidence = 0.9, holds_for = holds_for)
+  options <- list(budget = budget, confidence = level, holds_for = holds_for)
   plan <- do.call(label_plan, c(list(pool, "score", "id"), request, options))
   label <- function(batch) {
     batch$y <- pool$y[batch$id]
@@ -56,16 +56,16 @@ planned <- function(pool, request, budget, holds_for, more = 0) {
   tidy(plan)
 }
 
-answered <- function(method, pool, request, budget) {
+answered <- function(method, pool, request, budget, level = 0.9) {
   if (method != "uniform") {
-    return(sum(planned(pool, request, budget, method)$answered))
+    return(sum(planned(pool, request, budget, method, 0, level)$answered))
   }
   rows <- pool[sample(nrow(pool), budget), ]
   if (length(unique(rows$y)) == 1) {
     return(0)
   }
   hull <- suppressWarnings(roc_hull_vec(rows$y, rows$score))
-  answered_by(hull, request, pool, confidence = 0.9)
+  answered_by(hull, request, pool, confidence = level)
 }
 
 results <- NULL
@@ -136,5 +136,27 @@ for (name in names(hard)) {
   for (holds_for in c("pool", "new")) {
     missed <- replicate(10 * runs, misses(name, holds_for))
     record(name, "misses", 200, holds_for, 100 * missed)
+  }
+}
+
+set.seed(3)
+
+# Tight budgets: cases answered, in percent of the pool, at 95% confidence.
+common <- binormal(0.2, 3, 2e4)
+tight <- list(
+  "NPV 97%" = list(200, neg = 0.97),
+  "NPV 97%" = list(500, neg = 0.97),
+  "NPV 99%" = list(1000, neg = 0.99),
+  "PPV 90%, NPV 95%" = list(200, pos = 0.9, neg = 0.95),
+  "PPV 90%, NPV 97%" = list(600, pos = 0.9, neg = 0.97),
+  "PPV 90%, sensitivity 90%" = list(500, pos = 0.9, neg = iso_sensitivity(0.9))
+)
+for (i in seq_along(tight)) {
+  budget <- tight[[i]][[1]]
+  for (method in c("pool", "new", "uniform")) {
+    times <- if (method == "pool") runs else 3 * runs
+    asked <- tight[[i]][-1]
+    cases <- replicate(times, answered(method, common, asked, budget, 0.95))
+    record("tight", names(tight)[[i]], budget, method, 100 * cases / 2e4)
   }
 }

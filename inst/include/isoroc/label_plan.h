@@ -4,16 +4,20 @@
 #ifndef ISOROC_LABEL_PLAN_H
 #define ISOROC_LABEL_PLAN_H
 
+#include <isoroc/beta.h>
+#include <isoroc/guarantee.h>
 #include <isoroc/label_account.h>
 #include <isoroc/label_aim.h>
 #include <isoroc/label_curve.h>
 #include <isoroc/random.h>
+#include <isoroc/staircase.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -44,6 +48,8 @@ struct PlanTrack {
 
 struct LabelPlan {
   Pool pool;
+  Pool probed;  // The probe's cases in each band. It may start empty.
+  Beta beta{};
   std::vector<PlanTrack> tracks;  // The positive side's comes first.
   double budget = 0;
   bool for_new_cases = true;
@@ -59,12 +65,69 @@ struct LabelPlan {
     return labels;
   }
 
-  // The errors that spoil a rate can be anywhere. For new cases, uniform draws
-  // are then best, since they are a sample of the source itself.
-  [[nodiscard]] bool is_uniform() const {
+  // The probe chooses the method, so no test may count its cases.
+  [[nodiscard]] Pool tested() const {
+    Pool rest = pool;
+    for (std::size_t b = 0; b < probed.size(); ++b) {
+      rest[b].size -= probed[b].size;
+      rest[b].positives -= probed[b].positives;
+      rest[b].negatives -= probed[b].negatives;
+      rest[b].unknown -= probed[b].unknown;
+    }
+    return rest;
+  }
+
+  // The budget, in multiples of what single tests need if they find no error.
+  [[nodiscard]] double plenty() const {
+    double needed = 0;
+    for (const PlanTrack& track : tracks) {
+      needed += std::log(track.target.risk) / std::log(track.target.value);
+    }
+    return budget / needed;
+  }
+
+  // For new cases, uniform draws are a sample of the source itself, and need no
+  // pilot. They are best for rates, whose errors can be anywhere, and for a
+  // budget with which no bets could win.
+  [[nodiscard]] bool must_be_uniform() const {
+    constexpr double kScarce = 2.2;
     return for_new_cases &&
-           std::all_of(tracks.begin(), tracks.end(),
-                       [](const PlanTrack& x) { return x.target.rate; });
+           (plenty() < kScarce ||
+            std::all_of(tracks.begin(), tracks.end(),
+                        [](const PlanTrack& x) { return x.target.rate; }));
+  }
+
+  // With a little more, it depends on how common the classes are. So many
+  // uniform draws come first, to find that out.
+  [[nodiscard]] double probe() const {
+    const double ample = tracks.size() == 1 ? 6 : 8;
+    if (!for_new_cases || must_be_uniform() || plenty() >= ample) return 0;
+    return std::min(std::clamp(std::round(budget / 25), 8.0, 24.0),
+                    std::floor(pilot() / 2));
+  }
+
+  // Whether the next draw is uniform. The answer is final once the probe is in.
+  // It rests on the probe's labels, and not on their places in the pool.
+  [[nodiscard]] bool is_uniform() const {
+    if (probe() == 0) return must_be_uniform();
+    if (used() < probe()) return true;
+    const double common = tracks.size() == 1 ? 0.62 : 0.08;
+    return std::all_of(tracks.begin(), tracks.end(), [&](const PlanTrack& x) {
+      double own = 0;
+      for (const PoolBand& band : probed) {
+        own += x.target.negative ? band.negatives : band.positives;
+      }
+      return x.target.rate || own >= common * probe();
+    });
+  }
+
+  void add(Draw draw) {
+    if (used() < probe()) {
+      probed.resize(pool.size());
+      ++probed[draw.band].size;
+      probed[draw.band].add(draw.label);
+    }
+    pool[draw.band].add(draw.label);
   }
 
   [[nodiscard]] double pilot() const {
@@ -75,21 +138,24 @@ struct LabelPlan {
   // The pilot's first part looks everywhere. The rest is steered by it.
   [[nodiscard]] double survey() const {
     constexpr double kSurveyShare = 0.5;
-    return std::ceil(kSurveyShare * pilot());
+    return probe() + std::ceil(kSurveyShare * (pilot() - probe()));
   }
 
   // The size of the plan's own next round.
   [[nodiscard]] double round() const {
+    if (used() < probe()) return probe() - used();
     if (used() < survey()) return survey() - used();
     if (used() < pilot()) return pilot() - used();
     return std::clamp(budget - used(), 0.0, std::ceil((budget - pilot()) / 4));
   }
 
+  static double next_end(double end) { return std::ceil(1.5 * end); }
+
   // The labels over which to spread the stakes. Past the budget, the end moves
   // on by a half each time.
   [[nodiscard]] double horizon() const {
     double end = budget;
-    while (end <= used()) end = std::ceil(1.5 * end);
+    while (end <= used()) end = next_end(end);
     return end - used();
   }
 
@@ -197,40 +263,82 @@ inline std::vector<double> along(const PoolSide& side, std::vector<double> x) {
   return x;
 }
 
-// The chance of at most so many errors, if each case is a hit by `value`.
-inline double few_errors(double hits, double errors, double value) {
-  double log_term = (hits + errors) * std::log(value);
-  double chance = std::exp(log_term);
-  for (int i = 0; i < static_cast<int>(errors); ++i) {
-    log_term += std::log((hits + errors - i) / (i + 1) * (1 - value) / value);
-    chance += std::exp(log_term);
+// With uniform draws, this part of a target's risk goes to one test, when the
+// budget is just spent.
+inline constexpr double kClosingShare = 0.92;
+
+// The hits and errors of each cut's zone among the labelled cases, and a
+// `share` of the others as they are guessed.
+inline std::vector<Point> zone_counts(const PoolSide& side, double share) {
+  const auto others = [share](const PoolSide::Band& band) {
+    return band.other + share * band.left * band.guess;
+  };
+  Point point{0, 0};
+  if (side.target.rate) {
+    for (const PoolSide::Band& band : side.bands) point.tp += others(band);
   }
-  return chance;
+  std::vector<Point> points;
+  points.reserve(side.size());
+  for (const PoolSide::Band& band : side.bands) {
+    point.tp += side.target.rate
+                    ? -others(band)
+                    : band.own + share * band.left * (1 - band.guess);
+    point.fp += others(band) + band.unknown;
+    points.push_back({std::round(point.tp), std::round(point.fp)});
+  }
+  return points;
 }
 
-// With uniform draws, the labelled cases may clear a line at any time. The rest
-// of the risk goes to one binomial test, when the budget is just spent.
+// The test for a sample of fixed size, whose last zone has the `total` counts.
+inline std::function<bool(Point)> closing_test(const LabelPlan& plan,
+                                               const PoolSide& side,
+                                               Point total, double share) {
+  const double value = side.target.value;
+  const double risk = share * side.target.risk;
+  if (side.target.rate) {
+    return [beta = plan.beta, value, risk](Point point) {
+      return beta.tail(point.tp, point.fp, value) <= risk;
+    };
+  }
+  // An unknown label may be a hit, and more hits make the staircase stricter.
+  double unknown = 0;
+  for (const PoolSide::Band& band : side.bands) unknown += band.unknown;
+  const double most = ZoneShareClaim{value, risk, plan.beta}.most_hits(
+      {total.tp + unknown, total.fp - unknown});
+  return Staircase(BorderlineLabels(value, most, plan.beta),
+                   (1 - 2 * ZoneShareClaim::kLimitRisk) * risk);
+}
+
+// With the rest of the risk, a rate may clear a line at any time. For a
+// precision the lines hold at one sample size only, so it is tested again
+// wherever the horizon moves on.
 inline void certify_uniform(const LabelPlan& plan, const PoolSide& side,
                             PlanTrack& track) {
-  constexpr double kEarlyShare = 0.08;
   const PlanTarget& target = track.target;
-  const auto lines = stricter_lines(target.value, kEarlyShare * target.risk);
-  const bool spent = plan.used() == plan.budget;
-  double hits = 0;
-  double errors = 0;
-  for (const PoolSide::Band& band : side.bands) hits += band.other;
-  for (std::size_t k = 0; k < side.size(); ++k) {
-    hits -= side.bands[k].other;
-    errors += side.bands[k].other + side.bands[k].unknown;
-    const auto clears = [=](PoolLine x) {
-      return x.surplus(hits, errors) >= 0;
-    };
-    if (std::none_of(lines.begin(), lines.end(), clears) &&
-        !(spent && few_errors(hits, errors, target.value) <=
-                       (1 - kEarlyShare) * target.risk)) {
-      break;
+  const std::vector<Point> points = zone_counts(side, 0);
+  const auto certify_by = [&](const auto& passes) {
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      if (passes(points[k])) track.certified[k] = 1;
     }
-    track.certified[k] = 1;
+  };
+  double end = plan.budget;
+  double rest = 1 - kClosingShare;
+  if (plan.used() == end) {
+    certify_by(closing_test(plan, side, points.back(), kClosingShare));
+  }
+  if (target.rate) {
+    for (const PoolLine line :
+         stricter_lines(target.value, rest * target.risk)) {
+      certify_by([line](Point x) { return line.surplus(x.tp, x.fp) >= 0; });
+    }
+    return;
+  }
+  while (end < plan.used()) {
+    end = LabelPlan::next_end(end);
+    rest /= 2;
+    if (plan.used() == end) {
+      certify_by(closing_test(plan, side, points.back(), rest));
+    }
   }
 }
 
@@ -262,7 +370,7 @@ inline void settle(LabelPlan& plan, const LabelCurve& curve,
   const double horizon = plan.horizon();
   for (PlanTrack& track : plan.tracks) {
     if (track.capital.empty()) continue;
-    const PoolSide side(plan.pool, curve, track.target);
+    const PoolSide side(plan.tested(), curve, track.target);
     const PoolLine line = plan.lines(track.target)[track.line];
     const std::vector<double> own_weights = along(side, weights);
     const Prospect prospect(side, curve, line);
@@ -277,9 +385,9 @@ inline void settle(LabelPlan& plan, const LabelCurve& curve,
                          side, line, own_weights, own_draws, horizon);
     }
   }
-  for (const Draw draw : draws) plan.pool[draw.band].add(draw.label);
+  for (const Draw draw : draws) plan.add(draw);
   for (PlanTrack& track : plan.tracks) {
-    certify(plan, PoolSide(plan.pool, curve, track.target), track);
+    certify(plan, PoolSide(plan.tested(), curve, track.target), track);
   }
 }
 
@@ -309,7 +417,7 @@ inline std::size_t last_start(const LabelPlan& plan, const LabelCurve& curve,
     return last - std::min(other.start + 1, last);
   }
   const Prospect own(side, curve, {side.target.value, 0});
-  const Prospect facing(PoolSide(plan.pool, curve, other.target), curve,
+  const Prospect facing(PoolSide(plan.tested(), curve, other.target), curve,
                         {other.target.value, 0});
   const auto both = [&](std::size_t k) {
     return std::min(own.deviate(k), facing.deviate(last - 1 - k));
@@ -332,7 +440,7 @@ inline std::vector<double> steer(const LabelPlan& plan, const LabelCurve& curve,
                                  PlanTrack& track, bool last_call,
                                  const std::vector<double>& fixed_weights) {
   constexpr double kSafeEnough = 0.9;
-  const PoolSide side(plan.pool, curve, track.target);
+  const PoolSide side(plan.tested(), curve, track.target);
   const std::vector<PoolLine> lines = plan.lines(track.target);
   if (track.reach() == side.size()) return {};
   if (!track.capital.empty() &&
@@ -365,30 +473,20 @@ inline std::vector<double> steer(const LabelPlan& plan, const LabelCurve& curve,
   return along(side, aim.weights);
 }
 
-// What the binomial test would certify, were the labels as the curve has them.
+// What the closing test would certify, were the labels as the curve has them.
 inline std::size_t likely_uniform(const LabelPlan& plan, const PoolSide& side) {
-  const double used = plan.used();
-  const double share = (plan.budget - used) / (side.cases.back() - used + 1e-9);
-  const auto others = [share](const PoolSide::Band& band) {
-    return band.other + share * band.left * band.guess;
-  };
-  double total = 0;
-  for (const PoolSide::Band& band : side.bands) total += others(band);
-  double errors = 0;
-  for (std::size_t k = 0; k < side.size(); ++k) {
-    errors += others(side.bands[k]);
-    const double whole = std::round(errors);
-    if (few_errors(total - whole, whole, side.target.value) >
-        side.target.risk) {
-      return k;
-    }
-  }
-  return side.size();
+  const double left = pool_size(plan.pool) - plan.used();
+  const std::vector<Point> points =
+      zone_counts(side, (plan.budget - plan.used()) / (left + 1e-9));
+  const auto last =
+      std::find_if(points.rbegin(), points.rend(),
+                   closing_test(plan, side, points.back(), kClosingShare));
+  return static_cast<std::size_t>(points.rend() - last);
 }
 
 inline void forecast(const LabelPlan& plan, const LabelCurve& curve,
                      PlanTrack& track) {
-  const PoolSide side(plan.pool, curve, track.target);
+  const PoolSide side(plan.tested(), curve, track.target);
   const Prospect prospect(side, curve, {track.target.value, 0});
   const std::size_t reach = track.reach();
   track.best = std::max(prospect.reach(0), reach);
@@ -396,6 +494,9 @@ inline void forecast(const LabelPlan& plan, const LabelCurve& curve,
   for (const PoolLine line : plan.lines(track.target)) {
     track.possible =
         std::max(track.possible, Prospect(side, curve, line).reach(3));
+  }
+  if (plan.is_uniform()) {
+    track.possible = std::max(track.possible, prospect.reach(3));
   }
   if (plan.used() >= plan.budget) {
     track.likely = reach;
@@ -456,8 +557,40 @@ inline void add_batch(LabelPlan& plan, const std::vector<Label>& labels) {
   prepare_batch(plan);
 }
 
-// The least budget with which every target's bets could win, were no label an
-// error. It is infinite if the pool is too small to speak for new cases.
+namespace labelling {
+
+// Whether a new plan's own rounds certify each precision, if the scores split
+// the classes without an error, and where it suits the targets best.
+inline bool serves_flawless_pool(LabelPlan plan) {
+  std::array<double, 2> needs{0, 0};
+  for (const PlanTrack& track : plan.tracks) {
+    if (track.target.rate) continue;
+    needs[track.target.negative ? 1 : 0] = -1 / std::log(track.target.value);
+  }
+  if (needs[0] + needs[1] == 0) return true;
+  const double prevalence = needs[0] / (needs[0] + needs[1]);
+  const std::vector<double> depths = band_depths(plan.pool);
+  prepare_batch(plan);
+  while (plan.round() > 0) {
+    std::vector<Label> labels;
+    for (const std::size_t band :
+         draw_bands(plan, static_cast<std::size_t>(plan.round()))) {
+      labels.push_back(depths[band] < prevalence ? Label::kPositive
+                                                 : Label::kNegative);
+    }
+    add_batch(plan, labels);
+  }
+  return std::all_of(
+      plan.tracks.begin(), plan.tracks.end(),
+      [](const PlanTrack& x) { return x.target.rate || x.reach() > 0; });
+}
+
+}  // namespace labelling
+
+// The least budget, to within 2%, that serves a new plan if no label is an
+// error. It is found by trial. A plan whose own budget serves is spared that,
+// and gets a lower bound. It is infinite if the pool is too small to speak for
+// new cases.
 inline double least_budget(LabelPlan plan) {
   const double size = pool_size(plan.pool);
   double labels = 0;
@@ -468,14 +601,23 @@ inline double least_budget(LabelPlan plan) {
       easiest = std::min(easiest, line.value + line.need / size);
     }
     if (easiest >= 1) return HUGE_VAL;
-    labels += std::ceil(std::log(plan.opening(track)) /
-                        std::log(plan.is_uniform() ? target.value : easiest));
+    labels += std::ceil(std::log(labelling::kClosingShare * target.risk) /
+                        std::log(target.value));
   }
+  const double ample = std::min(4 * labels, size);
+  const auto serves = [&plan] {
+    constexpr std::uint64_t kTrials = 8;
+    for (plan.seed = 0; plan.seed < kTrials; ++plan.seed) {
+      if (!labelling::serves_flawless_pool(plan)) return false;
+    }
+    return true;
+  };
+  if (plan.budget >= ample || serves()) return std::min(labels, size);
   plan.budget = labels;
-  while (!plan.is_uniform() && plan.budget - plan.pilot() < labels) {
-    ++plan.budget;
+  while (plan.budget < ample && !serves()) {
+    plan.budget = std::ceil(1.02 * plan.budget);
   }
-  return std::min(plan.budget, size);
+  return std::min(plan.budget, ample);
 }
 
 }  // namespace isoroc
