@@ -30,8 +30,8 @@
 #' @param direction `"higher"` if high scores point to the positive class,
 #'   `"lower"` if low ones do. It is never guessed. Several scores can each have
 #'   their own, by name: `c(tau = "higher", amyloid = "lower")`.
-#' @param weights Case weights of 0 or more, or `NULL`. A weight of 0 drops its
-#'   row.
+#' @param weights Case weights of 0 or more, or `NULL`: counts, sampling weights
+#'   or [what is at stake][isoroc_labels]. A weight of 0 drops its row.
 #' @param na_rm Whether to drop rows with a missing value; otherwise they are an
 #'   error. With several scores a row is dropped for all, so that the models are
 #'   compared on the same cases.
@@ -50,17 +50,17 @@
 #' @return A hull, or a [set][isoroc_set] of hulls. See [tidy.isoroc_hull()] for
 #'   its tables and [autoplot.isoroc_hull()] for its plot.
 #' @section Errors and warnings:
-#' It is an error if there are not exactly two classes, if a score is text or an
+#' It is an error if there are more than two classes, if a score is text or an
 #' unordered factor, or if a weight is negative or infinite. Scores that clearly
 #' run against `direction` give a warning of class `isoroc_reversed`.
 #'
-#' A group with one class gives a warning of class `isoroc_one_class`. It stays
-#' in the set, with an AUC of `NA`, since it can have a rule; whatever needs a
-#' ROC curve leaves it out.
+#' A group with one class gives a warning of class `isoroc_one_class`, as do 30
+#' or more cases of one class. The hull has an AUC of `NA`, and can have a rule;
+#' whatever needs a ROC curve leaves it out.
 #'
 #' The predictions that tidymodels and caret collect repeat each case for every
 #' candidate model and repetition. If their columns `.row`, `rowIndex`,
-#' `.config` or `Resample` show that, a guarantee or interval comes with a
+#' `.config` or `Resample` show that, a guarantee or interval is an
 #' error of class `isoroc_stacked`. Filter the rows, or give `cluster`.
 #' @references Provost, F. and Fawcett, T. (2001). Robust classification for
 #'   imprecise environments. *Machine Learning*, 42(3), 203-231.

@@ -17,8 +17,8 @@
 #' A threshold is a short number between two design scores, so it can be copied
 #' as printed. For whole numbers and ordered factors it is one of the scores.
 #'
-#' The design data need every stage's score for every case. New data do not: see
-#' [tidy.isoroc_cascade_rule()].
+#' A design case that lacks a later score counts as a wrong answer if it reaches
+#' that stage. For new data, see [tidy.isoroc_cascade_rule()].
 #'
 #' @section The guarantee:
 #' With `confidence`, the pathway meets all its targets in the population with

@@ -16,17 +16,18 @@
 #' @section The guarantee:
 #' With `confidence = 0.95`, the rule meets both targets in the population with
 #' a probability of at least 0.95 over the design sample. The cases must be
-#' independent and the scores out of sample; the scores need not be calibrated.
+#' a random sample, and the scores out of sample; they need not be calibrated.
 #' The rule abstains least among the thresholds that are certified, and the same
 #' data give the same rule.
 #'
 #' The bounds are finite-sample and proved, also for tied scores, a database's
-#' bins, and any threshold that splits the design data as the rule's does. The
+#' bins, and any threshold that splits the design data as the rule's does. One
 #' exception is a hull with `cluster`: its promise is for a random row of a
 #' random cluster, and rests in part on large samples and simulation.
 #' With `prevalence` or `skew` given, the classes may have been sampled apart.
-#' Weights must be frequencies. `vignette("guarantee")` has the method, its
-#' limits and the figures; [cases_needed()] helps to plan a study.
+#' With unequal weights or chances of a label, or with censoring, the guarantee
+#' is approximate: see [isoroc_labels]. `vignette("guarantee")` has the method,
+#' its limits and the figures; [cases_needed()] helps to plan a study.
 #'
 #' @section Groups with one class:
 #' A group of grouped data may hold one class only. It still gets a rule, and a
