@@ -64,6 +64,9 @@ as_sql <- function(
   check_installed("dbplyr", "to write SQL")
   table <- list(db = new_db(choose_dialect(con, dialect)))
   decisions <- sql_decisions(rule, table, rlang::enquo(score), abstain_label)
+  for (limit in unique(compact(lapply(members_of(rule), pool_caveat)))) {
+    rlang::inform(as.character(limit))
+  }
   decisions <- lapply(decisions, `[[`, 1)
   if (is.null(names(decisions))) decisions[[1]] else decisions
 }

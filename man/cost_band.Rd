@@ -70,8 +70,8 @@ can do without it. For a haven column, the label or its value.}
 \code{"lower"} if low ones do. It is never guessed. Several scores can each have
 their own, by name: \code{c(tau = "higher", amyloid = "lower")}.}
 
-\item{weights}{Case weights of 0 or more, or \code{NULL}. A weight of 0 drops its
-row.}
+\item{weights}{Case weights of 0 or more, or \code{NULL}: counts, sampling weights
+or \link[=isoroc_labels]{what is at stake}. A weight of 0 drops its row.}
 
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they are an
 error. With several scores a row is dropped for all, so that the models are

@@ -55,8 +55,8 @@ one for each.}
 \item{direction}{\code{"higher"} if a high \code{score} means sure, and \code{"lower"} if a
 low one does, as for an entropy.}
 
-\item{weights}{Case weights of 0 or more, or \code{NULL}. A weight of 0 drops its
-row.}
+\item{weights}{Case weights of 0 or more, or \code{NULL}: counts, sampling weights
+or \link[=isoroc_labels]{what is at stake}. A weight of 0 drops its row.}
 
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they are an
 error. With several scores a row is dropped for all, so that the models are

@@ -50,8 +50,8 @@ can do without it. For a haven column, the label or its value.}
 \code{"lower"} if low ones do. It is never guessed. Several scores can each have
 their own, by name: \code{c(tau = "higher", amyloid = "lower")}.}
 
-\item{weights}{Case weights of 0 or more, or \code{NULL}. A weight of 0 drops its
-row.}
+\item{weights}{Case weights of 0 or more, or \code{NULL}: counts, sampling weights
+or \link[=isoroc_labels]{what is at stake}. A weight of 0 drops its row.}
 
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they are an
 error. With several scores a row is dropped for all, so that the models are
@@ -101,17 +101,17 @@ bounds on what the bins lose. \code{vignette("databases")} has the limits.
 
 \section{Errors and warnings}{
 
-It is an error if there are not exactly two classes, if a score is text or an
+It is an error if there are more than two classes, if a score is text or an
 unordered factor, or if a weight is negative or infinite. Scores that clearly
 run against \code{direction} give a warning of class \code{isoroc_reversed}.
 
-A group with one class gives a warning of class \code{isoroc_one_class}. It stays
-in the set, with an AUC of \code{NA}, since it can have a rule; whatever needs a
-ROC curve leaves it out.
+A group with one class gives a warning of class \code{isoroc_one_class}, as do 30
+or more cases of one class. The hull has an AUC of \code{NA}, and can have a rule;
+whatever needs a ROC curve leaves it out.
 
 The predictions that tidymodels and caret collect repeat each case for every
 candidate model and repetition. If their columns \code{.row}, \code{rowIndex},
-\code{.config} or \code{Resample} show that, a guarantee or interval comes with a
+\code{.config} or \code{Resample} show that, a guarantee or interval is an
 error of class \code{isoroc_stacked}. Filter the rows, or give \code{cluster}.
 }
 

@@ -58,8 +58,8 @@ can do without it. For a haven column, the label or its value.}
 default the sample's; state it for a case-control sample. For a set it may
 differ by member: see \link{isoroc_set}.}
 
-\item{weights}{Case weights of 0 or more, or \code{NULL}. A weight of 0 drops its
-row.}
+\item{weights}{Case weights of 0 or more, or \code{NULL}: counts, sampling weights
+or \link[=isoroc_labels]{what is at stake}. A weight of 0 drops its row.}
 
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they are an
 error. With several scores a row is dropped for all, so that the models are
@@ -112,8 +112,8 @@ two stages and up to 64 distinct first scores, the search is complete.
 A threshold is a short number between two design scores, so it can be copied
 as printed. For whole numbers and ordered factors it is one of the scores.
 
-The design data need every stage's score for every case. New data do not: see
-\code{\link[=tidy.isoroc_cascade_rule]{tidy.isoroc_cascade_rule()}}.
+A design case that lacks a later score counts as a wrong answer if it reaches
+that stage. For new data, see \code{\link[=tidy.isoroc_cascade_rule]{tidy.isoroc_cascade_rule()}}.
 }
 \section{The guarantee}{
 

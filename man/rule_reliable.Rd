@@ -81,17 +81,18 @@ missed about half the time. For a promise, give \code{confidence}.
 
 With \code{confidence = 0.95}, the rule meets both targets in the population with
 a probability of at least 0.95 over the design sample. The cases must be
-independent and the scores out of sample; the scores need not be calibrated.
+a random sample, and the scores out of sample; they need not be calibrated.
 The rule abstains least among the thresholds that are certified, and the same
 data give the same rule.
 
 The bounds are finite-sample and proved, also for tied scores, a database's
-bins, and any threshold that splits the design data as the rule's does. The
+bins, and any threshold that splits the design data as the rule's does. One
 exception is a hull with \code{cluster}: its promise is for a random row of a
 random cluster, and rests in part on large samples and simulation.
 With \code{prevalence} or \code{skew} given, the classes may have been sampled apart.
-Weights must be frequencies. \code{vignette("guarantee")} has the method, its
-limits and the figures; \code{\link[=cases_needed]{cases_needed()}} helps to plan a study.
+With unequal weights or chances of a label, or with censoring, the guarantee
+is approximate: see \link{isoroc_labels}. \code{vignette("guarantee")} has the method,
+its limits and the figures; \code{\link[=cases_needed]{cases_needed()}} helps to plan a study.
 }
 
 \section{Groups with one class}{

@@ -244,3 +244,17 @@ test_that("a tight budget answers a common class, whatever the rounds", {
   expect_identical(sum(rounds$state$probed$sizes), 12)
   expect_identical(tidy(label_next(plan, pool, 300)), tidy(rounds))
 })
+
+test_that("a promise for the pool goes with the rule's SQL and monitor", {
+  skip_if_not_installed("dbplyr")
+  withr::local_seed(1)
+  pool <- data.frame(id = 1:2000, s = 1:2000, y = 1:2000 > 1000, month = 1:2)
+  plan <- label_plan(pool, s, id, pos = 0.8, budget = 200, holds_for = "pool")
+  while (nrow(batch <- next_cases(plan)) > 0) {
+    plan <- add_labels(plan, pool[batch$id, ], y)
+  }
+  rule <- pick_rule(plan)
+  expect_message(as_sql(rule, dialect = "sqlite"), "only for the pool")
+  watched <- monitor(rule, pool, month, truth = y)
+  expect_match(printed(watched), "only for the pool")
+})
