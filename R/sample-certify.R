@@ -11,7 +11,7 @@ check_certifiable <- function(x, total, planning = FALSE) {
       "A guarantee needs counts of cases, and this hull has only rates."
     )
   }
-  if (identical(labelling_of(x), "unexplained")) {
+  if (identical(labelling_of(x), "unexplained") && !planning) {
     abort_isoroc(
       "A guarantee needs to know why some labels are missing.",
       x = "`na_rm = TRUE` dropped those rows, which may differ from the rest.",

@@ -13,6 +13,7 @@ test_that("missing labels get no certificate until they are explained", {
   expect_refusal(roc_hull(data, y, s), "event_by()")
   dropped <- roc_hull(data, y, s, na_rm = TRUE)
   expect_error(certified(dropped), class = "isoroc_labels_unexplained")
+  expect_gt(cases_needed(dropped, 0.7)$n, 0) # A pilot promises nothing.
 
   uniform <- certified(roc_hull(data[!is.na(data$y), ], y, s))
   expect_match(printed(uniform), "the labelled rows are a random sample")

@@ -203,7 +203,8 @@ class Bootstrap {
     if (design == Design::kCohort) {
       const bool is_bound =
           !place.subtracted && request_.classifiers[place.added].is_envelope();
-      return {-kInfinity, is_bound ? place.pc : kInfinity};
+      if (is_bound) return {-kInfinity, place.pc};
+      return {-kInfinity, kInfinity};
     }
     return {place.subtracted ? -most(*place.subtracted, place.pc) : 0,
             most(place.added, place.pc)};

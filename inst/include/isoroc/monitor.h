@@ -160,7 +160,7 @@ struct ZoneMix {
   double cases;
 
   // The share of the zone that is positive.
-  double positives_at(double prevalence) const {
+  [[nodiscard]] double positives_at(double prevalence) const {
     const double positives = prevalence * of_positives;
     return positives / (positives + (1 - prevalence) * of_negatives);
   }
