@@ -1,4 +1,4 @@
-# A problem is all that is asked of a two-class rule, on one hull. problem.h
+# A problem is all that is asked of a two-class rule, on one hull. solver.h
 # solves it, for rules, trade-offs and planning alike.
 
 # What a user asks, before it meets a hull. The `goal` may have `targets`, a

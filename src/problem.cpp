@@ -1,4 +1,4 @@
-#include <isoroc/problem.h>
+#include <isoroc/solver.h>
 
 #include <algorithm>
 #include <cstddef>

@@ -51,6 +51,7 @@
 #include <isoroc/resample.h>
 #include <isoroc/rule.h>
 #include <isoroc/search.h>
+#include <isoroc/solver.h>
 #include <isoroc/staircase.h>
 #include <isoroc/tally.h>
 #include <isoroc/tally_builder.h>

@@ -1,18 +1,14 @@
-// Everything that can be asked of a two-class rule, and its one solver.
+// Everything that can be asked of a two-class rule, and the cuts that it
+// allows.
 //
-// Each requirement allows some cuts, a side's requirements intersect, and the
-// objective picks a pair of what is left. With a risk, every requirement is
-// certified with an equal part of it.
+// Each requirement allows some cuts, and a side's requirements intersect. With
+// a risk, every requirement is certified with an equal part of it.
 #ifndef ISOROC_PROBLEM_H
 #define ISOROC_PROBLEM_H
 
 #include <isoroc/beta.h>
-#include <isoroc/budget.h>
-#include <isoroc/budget_guarantee.h>
-#include <isoroc/candidates.h>
 #include <isoroc/claim.h>
 #include <isoroc/cluster.h>
-#include <isoroc/cost_guarantee.h>
 #include <isoroc/curve.h>
 #include <isoroc/hull.h>
 #include <isoroc/min_cost.h>
@@ -21,7 +17,6 @@
 #include <isoroc/reliable_hull.h>
 #include <isoroc/requirement.h>
 #include <isoroc/rule.h>
-#include <isoroc/workers.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -85,6 +80,13 @@ struct Problem {
     return *risk / sharers / static_cast<double>(claims);
   }
 
+  // Each zone's first cuts, whose certificates are slow, as cuts of its view.
+  [[nodiscard]] Pair<Cut> heads() const {
+    if (!risk || outlook || conditions.clusters || !conditions.weighing.empty())
+      return {};
+    return {head_of(tally), head_of(tally.mirrored())};
+  }
+
   [[nodiscard]] HullSolution on_hull(const std::vector<Point>& vertices,
                                      Choice choice = {}) const {
     const auto targets = [](const Requirements& side, const Ledger& ledger) {
@@ -113,267 +115,31 @@ inline Runs with_all_up_to(const Tally& tally, Cut last, const Runs& runs) {
   return all;
 }
 
-class Solver {
- public:
-  // Both must outlive the solver.
-  Solver(const Problem& problem, const Beta& beta, const Workers& workers)
-      : problem_(problem),
-        tally_(problem.tally),
-        ledger_(problem.conditions.ledger),
-        grid_(problem.tally, problem.grid),
-        risk_(problem.risk_share()),
-        beta_(beta),
-        workers_(workers) {}
-
-  // The best rule for each choice.
-  [[nodiscard]] std::vector<Rule> rules(const std::vector<Choice>& choices = {
-                                            Choice{}}) const {
-    if (problem_.prices) return {cheapest(*problem_.prices)};
-    if (problem_.cutoff) return {cutoff()};
-    if (problem_.randomize) return randomised(choices);
-    if (problem_.budget) return {within_budget()};
-    if (problem_.cap) return {within_cap(*problem_.cap)};
-    return least_abstaining_rules(choices);
+// The cuts that meet all the requirements of a zone, as cuts of its view: the
+// tally or, for the negative zone, its mirror. Those up to `trusted` are
+// allowed unseen.
+inline Runs allowed_runs(const Problem& problem,
+                         const Requirements& requirements, bool negative,
+                         const Beta& beta, Cut trusted = Tally::top()) {
+  const Tally view = negative ? problem.tally.mirrored() : problem.tally;
+  const Conditions conditions =
+      negative ? problem.conditions.mirrored() : problem.conditions;
+  const std::optional<double> risk = problem.risk_share();
+  std::optional<Outlook> outlook = problem.outlook;
+  if (outlook && negative) outlook = outlook->mirrored();
+  std::optional<Runs> all;
+  for (const Requirement& one : requirements) {
+    if (!one.is_defined(view.total())) return {};
+    Conditions own = conditions;
+    if (one.plain) own.ledger = own.ledger.without_costs();
+    const Runs runs =
+        !risk     ? runs_inside(view, one.target(conditions.ledger))
+        : outlook ? planned_runs(view, one, own, *risk, *outlook, beta)
+                  : certified_runs(view, one, own, *risk, beta, trusted);
+    all = all ? intersection(*all, runs) : runs;
   }
-
-  // The share of the sample that the rule may leave unanswered.
-  [[nodiscard]] std::optional<double> budget_in_sample() const {
-    if (!risk_ || !problem_.budget) return problem_.budget;
-    return certified_budget(*problem_.budget, problem_.conditions, *risk_,
-                            beta_);
-  }
-
-  // The cuts that meet all the requirements of a zone, as cuts of `view`, which
-  // is the tally or, for the negative zone, its mirror. Those up to `trusted`
-  // are allowed unseen.
-  [[nodiscard]] Runs allowed(const Requirements& requirements, bool negative,
-                             Cut trusted = Tally::top()) const {
-    const Tally view = negative ? tally_.mirrored() : tally_;
-    const Conditions conditions =
-        negative ? problem_.conditions.mirrored() : problem_.conditions;
-    std::optional<Outlook> outlook = problem_.outlook;
-    if (outlook && negative) outlook = outlook->mirrored();
-    std::optional<Runs> all;
-    for (const Requirement& one : requirements) {
-      if (!one.is_defined(view.total())) return {};
-      Conditions own = conditions;
-      if (one.plain) own.ledger = own.ledger.without_costs();
-      const Runs runs =
-          !risk_    ? runs_inside(view, one.target(conditions.ledger))
-          : outlook ? planned_runs(view, one, own, *risk_, *outlook, beta_)
-                    : certified_runs(view, one, own, *risk_, beta_, trusted);
-      all = all ? intersection(*all, runs) : runs;
-    }
-    return all ? with_all_up_to(view, trusted, *all) : Runs{};
-  }
-
-  // Those of them that a threshold can make.
-  [[nodiscard]] Runs on_grid(const Runs& runs, bool negative) const {
-    return intersection(runs,
-                        negative ? unmirror(tally_.mirrored(), grid_.cuts().neg)
-                                 : grid_.cuts().pos);
-  }
-
-  // The best value of a metric in a zone that meets that side's requirements,
-  // or NaN.
-  [[nodiscard]] double best_value(const Metric& metric, bool negative) const {
-    const Tally view = negative ? tally_.mirrored() : tally_;
-    const Requirements& kept = side(negative);
-    const Runs own =
-        on_grid(kept.empty() ? Runs{{view.after(Tally::top()), view.bottom()}}
-                             : allowed(kept, negative),
-                negative);
-    const Runs other =
-        unmirror(view, on_grid(allowed(side(!negative), !negative), !negative));
-    return own.empty() ? kNaN : isoroc::best_value(view, metric, other, own);
-  }
-
- private:
-  [[nodiscard]] const Requirements& side(bool negative) const {
-    return (negative ? problem_.neg : problem_.pos)[0];
-  }
-
-  // For the entries of a side's menu that are chosen. The caller's distribution
-  // functions may not be safe on other threads.
-  [[nodiscard]] std::vector<Runs> allowed_by(const std::vector<Choice>& choices,
-                                             bool negative, Cut trusted) const {
-    const auto& menu = negative ? problem_.neg : problem_.pos;
-    std::vector<bool> chosen(menu.size());
-    for (const Choice choice : choices) {
-      chosen[negative ? choice.neg : choice.pos] = true;
-    }
-    std::vector<Runs> runs(menu.size());
-    (risk_ ? Workers() : workers_for(menu.size()))
-        .run(menu.size(), [&](Task task) {
-          if (!chosen[task.index]) return;
-          if (risk_) workers_.poll();
-          const Runs own = allowed(menu[task.index], negative, trusted);
-          runs[task.index] = negative ? unmirror(tally_, own) : own;
-        });
-    return runs;
-  }
-
-  [[nodiscard]] Workers workers_for(std::size_t tasks) const {
-    return tasks > 1 ? workers_.for_rows(tally_.bottom().rank()) : Workers();
-  }
-
-  // Each head is a cut of its own zone's view.
-  [[nodiscard]] std::vector<Pair<Cut>> least_abstaining_pairs(
-      const std::vector<Choice>& choices, Pair<Cut> heads = {}) const {
-    const std::vector<Runs> pos = allowed_by(choices, false, heads.upper);
-    const std::vector<Runs> neg = allowed_by(choices, true, heads.lower);
-    std::optional<Cut> cheapest;
-    if (choices.size() > 1) {
-      cheapest = cheapest_cut(tally_, {Tally::top(), tally_.bottom()}, ledger_);
-    }
-    std::vector<Pair<Cut>> found(choices.size());
-    workers_for(found.size()).run(found.size(), [&](Task task) {
-      const Choice choice = choices[task.index];
-      found[task.index] = least_abstaining(
-          tally_, grid_.narrow({pos[choice.pos], neg[choice.neg]}), ledger_,
-          cheapest);
-    });
-    return found;
-  }
-
-  // In a large sample, a zone's first cuts take by far the longest to certify,
-  // and are seldom chosen. So they are trusted at first. A pair that is the
-  // best all the same and uses none of them is the best certified one, and the
-  // other choices are solved again.
-  [[nodiscard]] std::vector<Rule> least_abstaining_rules(
-      const std::vector<Choice>& choices) const {
-    Pair<Cut> heads{};
-    const Conditions& conditions = problem_.conditions;
-    if (risk_ && !problem_.outlook && !conditions.clusters &&
-        conditions.weighing.empty()) {
-      heads = {head_of(tally_), head_of(tally_.mirrored())};
-    }
-    const auto is_unproved = [&](Pair<Cut> pair) {
-      const auto within = [](Cut cut, Cut head) {
-        return cut != Tally::top() && !(head < cut);
-      };
-      return within(pair.upper, heads.upper) ||
-             within(tally_.mirror(pair.lower), heads.lower);
-    };
-    const auto pairs = least_abstaining_pairs(choices, heads);
-    std::vector<Choice> again;
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      if (is_unproved(pairs[i])) again.push_back(choices[i]);
-    }
-    const auto proved = least_abstaining_pairs(again);
-    auto next = proved.begin();
-    std::vector<Rule> found;
-    found.reserve(pairs.size());
-    for (const Pair<Cut> pair : pairs) {
-      found.push_back(rule_of(is_unproved(pair) ? *next++ : pair));
-    }
-    return found;
-  }
-
-  [[nodiscard]] std::vector<Rule> randomised(
-      const std::vector<Choice>& choices) const {
-    const std::vector<Point> hull = points_of(tally_, problem_.hull);
-    std::vector<Rule> found;
-    found.reserve(choices.size());
-    for (const Choice choice : choices) {
-      const auto [upper, lower] =
-          problem_.budget
-              ? within_abstention_by_lot(hull, ledger_, *problem_.budget)
-          : problem_.cap ? within_cost_by_lot(hull, ledger_, *problem_.cap)
-                         : problem_.on_hull(hull, choice).places;
-      found.push_back(rule_at(tally_, problem_.hull, upper, lower));
-    }
-    return found;
-  }
-
-  [[nodiscard]] Rule cheapest(const Prices& prices) const {
-    if (!problem_.grid.empty()) {
-      const Candidates candidates = grid_.candidates();
-      return rule_of(
-          candidates.cuts_at(cheapest_pair(candidates, ledger_, prices)));
-    }
-    const std::vector<Cut>& hull = problem_.hull;
-    const auto [upper, lower] =
-        cheapest_vertices(points_of(tally_, hull), ledger_.share, prices);
-    return rule_at(tally_, hull[upper], hull[lower]);
-  }
-
-  // A zone without requirements may be anything. One whose requirements no cut
-  // meets must be empty.
-  [[nodiscard]] Allowed allowed_or_free() const {
-    const auto runs_of = [this](bool negative, Cut empty) {
-      if (side(negative).empty()) return whole_curve(tally_);
-      const Runs runs = allowed(side(negative), negative);
-      Runs cuts = negative ? unmirror(tally_, runs) : runs;
-      const bool none = on_grid(runs, negative).empty() &&
-                        intersection(cuts, grid_.cuts().pos).empty();
-      return none ? Runs{{empty, empty}} : cuts;
-    };
-    return {runs_of(false, Tally::top()), runs_of(true, tally_.bottom())};
-  }
-
-  // If the requirements leave no rule within the budget, they come first.
-  [[nodiscard]] Rule within_budget() const {
-    const double budget = budget_in_sample().value_or(0);
-    const Allowed runs = allowed_or_free();
-    const Candidates candidates = grid_.candidates(runs);
-    const auto pair = within_abstention(
-        candidates.curve, ledger_, std::max(budget, 0.0), candidates.roles);
-    if (!pair)
-      return rule_of(least_abstaining(tally_, grid_.narrow(runs), ledger_));
-    const Pair<Cut> cuts = candidates.cuts_at(*pair);
-    // Below zero, not even a window without cases is certified.
-    return budget < 0 ? answering_all(cuts.upper) : rule_of(cuts);
-  }
-
-  [[nodiscard]] Rule cutoff() const {
-    const bool negative = side(false).empty();
-    const Candidates candidates = grid_.candidates(allowed_or_free());
-    const auto merit = [&](Cut cut) {
-      const Point point = tally_.point(cut);
-      const Point zone = negative ? mirror(point, tally_.total()) : point;
-      return std::pair(zone.tp, -zone.fp);
-    };
-    std::optional<Cut> best;
-    for (std::size_t i = 0; i < candidates.cuts.size(); ++i) {
-      const Cut cut = candidates.cuts[i];
-      if (candidates.roles[i].single && (!best || merit(*best) < merit(cut)))
-        best = cut;
-    }
-    return answering_all(
-        best.value_or(negative ? tally_.bottom() : Tally::top()));
-  }
-
-  // Also for scores beyond those of the tally.
-  [[nodiscard]] Rule answering_all(Cut cut) const {
-    if (cut == tally_.bottom()) return {Zone::from(-kInfinity), Zone{}};
-    if (cut == Tally::top()) return {Zone{}, Zone::from(kInfinity)};
-    return rule_of(Pair<Cut>{cut, cut});
-  }
-
-  [[nodiscard]] Rule within_cap(double cap) const {
-    if (risk_) {
-      return rule_of(certified_within_cost(
-          tally_, problem_.conditions, {cap, *risk_}, beta_, grid_, workers_));
-    }
-    const Candidates candidates = grid_.candidates();
-    const auto pair =
-        within_cost(candidates.curve, ledger_, cap, candidates.roles);
-    return pair ? rule_of(candidates.cuts_at(*pair)) : Rule{};
-  }
-
-  [[nodiscard]] Rule rule_of(const std::optional<Pair<Cut>>& pair) const {
-    return pair ? grid_.rule_at(*pair) : Rule{};
-  }
-
-  const Problem& problem_;
-  Tally tally_;
-  Ledger ledger_;
-  Grid grid_;
-  std::optional<double> risk_;
-  Beta beta_;
-  const Workers& workers_;
-};
+  return all ? with_all_up_to(view, trusted, *all) : Runs{};
+}
 
 }  // namespace isoroc
 
