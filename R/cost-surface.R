@@ -56,7 +56,8 @@ cost_surface <- function(
       abort_isoroc("`baseline` must be one hull, not a set.")
     }
   }
-  map_rules(hull, conditions, function(hull, conditions) {
+  map_set(hull, function(hull) {
+    conditions <- hull_conditions(conditions, hull)
     total <- total_of(hull$vertices)
     prevalence <- resolve_conditions(conditions, total)$prevalence
     surface_of <- function(hull) {

@@ -24,6 +24,8 @@ new_conditions <- function(
   conditions
 }
 
+condition_args <- c("prevalence", "cost_fp", "cost_fn")
+
 # A prevalence that differs by member is checked when each gets its own.
 member_conditions <- function(prevalence, ...) {
   if (!is.data.frame(prevalence) && is.null(names(prevalence))) {

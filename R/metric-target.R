@@ -125,6 +125,7 @@ other_side <- function(side) if (side == "pos") "neg" else "pos"
 # Read `m` with [[ ]]: `$` would match `metric` or `m_hat` where it is absent.
 new_target <- function(metric, value, parameters = list(), arg = "value") {
   check_given(value, arg)
+  given <- value
   value <- if (!metric_table[[metric]]$share) {
     as_positive(value, arg, several = TRUE)
   } else {
@@ -132,6 +133,11 @@ new_target <- function(metric, value, parameters = list(), arg = "value") {
   }
   target <- c(list(metric = metric, value = value), parameters)
   class(target) <- "isoroc_target"
+  if (length(given) > 1 && !is.null(names(given))) {
+    attr(target, "by_member") <- lapply(given, function(one) {
+      new_target(metric, one, parameters)
+    })
+  }
   target
 }
 

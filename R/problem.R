@@ -32,7 +32,7 @@ count_joint <- function(joint, hull, confidence) {
   if (joint && is.null(confidence)) {
     abort_isoroc("`joint = TRUE` needs a `confidence` to share.")
   }
-  if (joint) length(members_of(hull)) else 1
+  if (joint) nrow(key_of(hull)) else 1
 }
 
 new_goal <- function(method, ...) {

@@ -67,19 +67,22 @@ rule_max_abstention <- function(
   check_no_dots(...)
   hull <- as_hull_arg(hull, one_class = TRUE)
   check_given(max)
-  limit <- c(abstention = as_share(max, "max", zero = TRUE))
-  goal <- new_goal("bounded", limit = limit)
-  goal$targets <- read_sides(pos, neg)
-  if (isTRUE(randomize) && !is.null(goal$targets)) {
-    abort_isoroc(
-      "A budget with targets is for real thresholds: set `randomize = FALSE`."
-    )
+  ask <- function(max, pos, neg, ...) {
+    limit <- c(abstention = as_share(max, "max", zero = TRUE))
+    goal <- new_goal("bounded", limit = limit)
+    goal$targets <- read_sides(pos, neg)
+    if (isTRUE(randomize) && !is.null(goal$targets)) {
+      abort_isoroc(
+        "A budget with targets is for real thresholds: set `randomize = FALSE`."
+      )
+    }
+    conditions <- new_conditions(...)
+    if (!has_equal_costs(conditions)) {
+      Map(check_named_metric, list(pos, neg), sides, c("iso_ppv", "iso_npv"))
+    }
+    new_request(goal, conditions, confidence, randomize, step)
   }
-  conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  if (!has_equal_costs(conditions)) {
-    Map(check_named_metric, list(pos, neg), sides, c("iso_ppv", "iso_npv"))
-  }
-  design_rules(hull, goal, conditions, confidence, randomize, step, joint)
+  design_rules(hull, ask, mget(c("max", "pos", "neg", condition_args)), joint)
 }
 
 # The costs are there to price errors, and may not be meant for the target.
@@ -112,10 +115,12 @@ rule_max_cost <- function(
   check_no_dots(...)
   hull <- as_hull_arg(hull, one_class = TRUE)
   check_given(max)
-  limit <- c(cost_classified = as_positive(max, "max", zero = TRUE))
-  goal <- new_goal("bounded", limit = limit)
-  conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  design_rules(hull, goal, conditions, confidence, randomize, step, joint)
+  ask <- function(max, ...) {
+    limit <- c(cost_classified = as_positive(max, "max", zero = TRUE))
+    goal <- new_goal("bounded", limit = limit)
+    new_request(goal, new_conditions(...), confidence, randomize, step)
+  }
+  design_rules(hull, ask, mget(c("max", condition_args)), joint)
 }
 
 #' @export

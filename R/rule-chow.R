@@ -73,9 +73,10 @@ rule_chow <- function(
   if (!is.null(labels)) {
     labels <- read_class_labels(labels)
   }
+  given <- mget(c(price_args, condition_args))
   if (!is.null(costs) || length(labels) > 2) {
-    given <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
-    if (!identical(given, list(1, 1, 0, 0))) {
+    others <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
+    if (!identical(others, list(1, 1, 0, 0))) {
       abort_isoroc(
         "With `costs`, or more than two classes, put every cost in `costs`."
       )
@@ -87,41 +88,36 @@ rule_chow <- function(
       check_unused(list(step = step), "two classes")
       return(new_multiclass_rule(costs, cost_abstain, scale, prevalence, hull))
     }
-    cost_fp <- costs[1, 2]
-    cost_fn <- costs[2, 1]
-    right <- diag(costs)
-    if (any(right >= c(cost_fn, cost_fp) | right > cost_abstain)) {
-      abort_isoroc(
-        paste(
-          "In `costs`, a right answer must cost less than an error, and no",
-          "more than abstaining."
-        )
-      )
-    }
-  } else {
-    right <- right_costs(benefit_tp, benefit_tn)
-    if (any(names(cost_abstain) %in% labels)) {
-      cost_abstain <- by_class(cost_abstain, "cost_abstain", labels)
-    }
+    given <- two_class_costs(costs, cost_abstain, prevalence)
+  } else if (any(names(cost_abstain) %in% labels)) {
+    given$cost_abstain <- by_class(cost_abstain, "cost_abstain", labels)
   }
-  conditions <- new_conditions(prevalence, cost_fp, cost_fn)
-  goal <- priced_goal("chow", cost_abstain, conditions, right)
-  goal$step <- as_step(step)
+  ask <- function(...) price_request("chow", step, ...)
   if (is.null(hull)) {
-    return(chow_alone(goal, conditions, scale, labels))
+    return(chow_alone(rlang::exec(ask, !!!given), scale, labels))
   }
-  map_rules(as_hull_arg(hull), conditions, function(hull, conditions) {
+  map_asked(as_hull_arg(hull), given, ask, function(hull, request) {
+    check_one_score(hull)
     hull$about <- chow_about(hull, scale, labels)
+    conditions <- hull_conditions(request$conditions, hull)
     prior <- resolve_conditions(conditions, total_of(hull$vertices))$prevalence
-    zones <- chow_zones(goal, conditions, scale, prior)
-    with_short_thresholds(new_rule(
-      hull,
-      zones,
-      conditions,
-      goal,
-      from_cuts = FALSE
-    ))
+    zones <- chow_zones(request$goal, conditions, scale, prior)
+    rule <- new_rule(hull, zones, conditions, request$goal, from_cuts = FALSE)
+    with_short_thresholds(rule)
   })
+}
+
+# The arguments of price_request(), from a matrix.
+two_class_costs <- function(costs, cost_abstain, prevalence) {
+  errors <- list(cost_fn = costs[2, 1], cost_fp = costs[1, 2])
+  right <- diag(costs)
+  if (any(right >= errors | right > cost_abstain)) {
+    abort_isoroc(paste(
+      "In `costs`, a right answer must cost less than an error, and no",
+      "more than abstaining."
+    ))
+  }
+  c(errors, mget(c("cost_abstain", "prevalence", "right")))
 }
 
 chow_zones <- function(goal, conditions, scale, prior) {
@@ -151,7 +147,9 @@ include_ties <- function(thresholds, outwards) {
   outwards * pmax(outwards * moved, outwards * thresholds)
 }
 
-chow_alone <- function(goal, conditions, scale, labels) {
+chow_alone <- function(request, scale, labels) {
+  goal <- request$goal
+  conditions <- request$conditions
   if (scale == "likelihood_ratio" && is.null(conditions$prevalence)) {
     abort_isoroc("Thresholds for likelihood ratios need `prevalence`.")
   }

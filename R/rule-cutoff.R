@@ -47,24 +47,27 @@ rule_cutoff <- function(
   ...
 ) {
   check_no_dots(...)
-  goal <- cutoff_goal(target)
-  # These weigh the sensitivity against the specificity.
-  by_rates <- goal$criterion == "youden" ||
-    any(is_one_rate(goal$targets[[1]]$metric))
-  hull <- as_hull_arg(hull, one_class = !by_rates)
-  if (is.null(goal$targets)) {
-    check_unused(
-      list(confidence = confidence),
-      "a target, such as `iso_sensitivity(0.9)`"
-    )
+  hull <- as_hull_arg(hull, one_class = TRUE)
+  ask <- function(target, ...) {
+    goal <- cutoff_goal(target)
+    if (is.null(goal$targets)) {
+      needed <- "a target, such as `iso_sensitivity(0.9)`"
+      check_unused(list(confidence = confidence), needed)
+    }
+    new_request(goal, new_conditions(...), confidence, FALSE, step)
   }
-  conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  n_joint <- count_joint(joint, hull, confidence)
-  request <- new_request(goal, conditions, confidence, FALSE, step, n_joint)
-  map_problems(hull, request, design_cutoff)
+  given <- mget(c("target", condition_args, "skew"))
+  design_rules(hull, ask, given, joint, design_cutoff)
 }
 
 design_cutoff <- function(problem) {
+  goal <- problem$goal
+  # These weigh the sensitivity against the specificity.
+  if (
+    goal$criterion == "youden" || any(is_one_rate(goal$targets[[1]]$metric))
+  ) {
+    as_hull_arg(problem$hull)
+  }
   rule <- tryCatch(design_rule(problem), isoroc_unattainable = function(short) {
     # A fold or a resample restarts, since it has to count its cases.
     withRestarts(abort_no_cutoff(problem, short), answer_nothing = function() {

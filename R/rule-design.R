@@ -1,17 +1,17 @@
 # From a request to a rule.
 
-design_rules <- function(
-  hull,
-  goal,
-  conditions,
-  confidence,
-  randomize,
-  step,
-  joint
-) {
-  n_joint <- count_joint(joint, hull, confidence)
-  request <- new_request(goal, conditions, confidence, randomize, step, n_joint)
-  map_problems(hull, request, design_rule)
+# ask() gives a request from the arguments that are `given`, which may differ by
+# member.
+design_rules <- function(hull, ask, given, joint = FALSE, f = design_rule) {
+  map_asked(
+    hull,
+    given,
+    function(...) {
+      request <- ask(...)
+      replace(request, "n_joint", count_joint(joint, hull, request$confidence))
+    },
+    function(hull, request) f(new_problem(hull, request))
+  )
 }
 
 map_problems <- function(hull, request, f, planning = FALSE) {

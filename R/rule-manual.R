@@ -71,61 +71,53 @@ rule_manual <- function(
   }
   check_given(threshold_pos)
   check_given(threshold_neg)
-  conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  goal <- new_goal("manual")
-  goal$targets <- read_sides(pos, neg)
   strict <- read_strict(strict)
   labels <- read_two_labels(labels)
   score <- column_name(rlang::enquo(score))
-  make <- function(about, size, threshold_pos, threshold_neg) {
-    if (!is.null(goal$targets)) {
-      goal$targets <- lapply(goal$targets, freeze_target, size)
-    }
-    zones <- manual_zones(threshold_pos, threshold_neg, strict, about)
-    list(goal = goal, zones = zones)
+  given <- mget(c(manual_args, condition_args, "skew"))
+  ask <- function(threshold_pos, threshold_neg, pos, neg, ...) {
+    c(mget(manual_args), list(conditions = new_conditions(...)))
   }
-  if (is.null(hull)) {
-    given <- list(
-      threshold_pos = threshold_pos,
-      threshold_neg = threshold_neg,
-      prevalence = prevalence
-    )
-    return(map_given(given, function(threshold_pos, threshold_neg, prevalence) {
-      grades <- levels(Find(is.ordered, list(threshold_pos, threshold_neg)))
-      about <- manual_about(labels, score, direction %||% "higher", grades)
-      made <- make(about, NA, threshold_pos, threshold_neg)
-      conditions["prevalence"] <- list(as_prevalence(prevalence))
-      bare_rule(made$zones, made$goal, conditions, about)
-    }))
-  }
-  check_unused(list(score = score, direction = direction), "`hull = NULL`")
-  map_rules(
-    hull,
-    conditions,
-    threshold_pos = threshold_pos,
-    threshold_neg = threshold_neg,
-    design = function(hull, conditions, ...) {
+  if (!is.null(hull)) {
+    check_unused(list(score = score, direction = direction), "`hull = NULL`")
+    return(map_asked(hull, given, ask, function(hull, asked) {
+      check_one_score(hull)
       check_scored(hull$about)
       check_hull_labels(labels, hull$about)
       size <- user_counts(sum(total_of(hull$vertices)), hull$about)
-      made <- make(hull$about, size, ...)
-      new_rule(hull, made$zones, conditions, made$goal, from_cuts = FALSE)
-    }
-  )
+      zones <- manual_zones(asked, strict, hull$about)
+      conditions <- hull_conditions(asked$conditions, hull)
+      new_rule(hull, zones, conditions, manual_goal(asked, size), FALSE)
+    }))
+  }
+  map_asked(tabled_groups(given), given, ask, function(group, asked) {
+    grades <- levels(Find(is.ordered, asked))
+    about <- manual_about(labels, score, direction %||% "higher", grades)
+    zones <- manual_zones(asked, strict, about)
+    bare_rule(zones, manual_goal(asked, NA), asked$conditions, about)
+  })
 }
 
-# A result for each group of the first data frame among the arguments `given`.
-map_given <- function(given, f) {
+manual_args <- c("threshold_pos", "threshold_neg", "pos", "neg")
+
+manual_goal <- function(asked, size) {
+  targets <- read_sides(asked$pos, asked$neg)
+  goal <- new_goal("manual")
+  goal$targets <- if (!is.null(targets)) lapply(targets, freeze_target, size)
+  goal
+}
+
+# An empty member for each group of the first data frame among the arguments.
+tabled_groups <- function(given) {
   table <- Find(is.data.frame, given)
   if (is.null(table)) {
-    return(do.call(f, given))
+    return(list())
   }
   if (ncol(table) < 2) {
     abort_isoroc("A data frame of thresholds needs group columns before them.")
   }
   key <- new_table(!!!.subset(table, -ncol(table)))
-  values <- Map(member_values, given, list(key), names(given))
-  build_set(key, names(key), function(i) do.call(f, lapply(values, `[[`, i)))
+  build_set(key, names(key), function(i) list())
 }
 
 read_strict <- function(strict) {
@@ -157,9 +149,9 @@ manual_about <- function(labels, score, direction, grades) {
   new_about(classes_from(labels), direction, grades, columns)
 }
 
-manual_zones <- function(threshold_pos, threshold_neg, strict, about) {
-  pos <- read_threshold(threshold_pos, "threshold_pos", about)
-  neg <- read_threshold(threshold_neg, "threshold_neg", about)
+manual_zones <- function(asked, strict, about) {
+  pos <- read_threshold(asked$threshold_pos, "threshold_pos", about)
+  neg <- read_threshold(asked$threshold_neg, "threshold_neg", about)
   if (isTRUE(pos < neg)) {
     bound <- if (about$direction == "higher") "least" else "most"
     abort_isoroc(

@@ -38,36 +38,36 @@ rule_min_cost <- function(
 ) {
   check_no_dots(...)
   hull <- as_hull_arg(hull, one_class = TRUE)
-  conditions <- member_conditions(prevalence, cost_fp, cost_fn)
-  goal <- priced_goal(
-    "min_cost",
-    cost_abstain,
-    conditions,
-    right_costs(benefit_tp, benefit_tn)
-  )
-  design_rules(hull, goal, conditions, NULL, FALSE, step, FALSE)
+  check_given(cost_abstain)
+  ask <- function(...) price_request("min_cost", step, ...)
+  design_rules(hull, ask, mget(c(price_args, condition_args)))
 }
 
-right_costs <- function(benefit_tp, benefit_tn) {
-  0 -
+price_args <- c("cost_abstain", "benefit_tp", "benefit_tn")
+
+# `right` is what the two right answers cost, and the dots are the conditions.
+price_request <- function(
+  method,
+  step,
+  cost_abstain,
+  benefit_tp,
+  benefit_tn,
+  right = 0 -
     c(
       as_positive(benefit_tp, "benefit_tp", zero = TRUE),
       as_positive(benefit_tn, "benefit_tn", zero = TRUE)
-    )
-}
-
-priced_goal <- function(method, cost_abstain, conditions, right) {
-  check_given(cost_abstain)
+    ),
+  ...
+) {
+  conditions <- new_conditions(...)
   costs <- c(right, by_class(cost_abstain, "cost_abstain", sides))
-  goal <- new_goal(
-    method,
-    extra_costs = rlang::set_names(costs, c("tp", "tn", "up", "un"))
-  )
+  names(costs) <- c("tp", "tn", "up", "un")
+  goal <- new_goal(method, extra_costs = costs)
   goal$pays <- cpp_chow(prices_of(goal, conditions))$pays
   if (!goal$pays) {
     rlang::inform(describe_no_pay(goal, conditions), class = "isoroc_message")
   }
-  goal
+  new_request(goal, conditions, step = step)
 }
 
 describe_no_pay <- function(goal, conditions) {

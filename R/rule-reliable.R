@@ -117,9 +117,12 @@ rule_reliable <- function(
 ) {
   check_no_dots(...)
   hull <- as_hull_arg(hull, one_class = TRUE)
-  goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
-  conditions <- member_conditions(prevalence, cost_fp, cost_fn, skew)
-  design_rules(hull, goal, conditions, confidence, randomize, step, joint)
+  ask <- function(pos, neg, accuracy, ...) {
+    goal <- new_goal("reliable", targets = read_targets(pos, neg, accuracy))
+    new_request(goal, new_conditions(...), confidence, randomize, step)
+  }
+  given <- mget(c("pos", "neg", "accuracy", condition_args, "skew"))
+  design_rules(hull, ask, given, joint)
 }
 
 #' @export

@@ -52,21 +52,6 @@ rule_conditions <- function(rule, counts = rule$counts) {
   resolve_conditions(rule$conditions, count_totals(counts))
 }
 
-# Maps design(hull, conditions, ...) over a hull or a set of them. The dots may
-# differ by member.
-map_rules <- function(hull, conditions, design, ...) {
-  map_set(
-    hull,
-    ...,
-    prevalence = conditions$prevalence,
-    f = function(hull, prevalence, ...) {
-      check_one_score(hull)
-      conditions["prevalence"] <- list(as_prevalence(prevalence))
-      design(hull, hull_conditions(conditions, hull), ...)
-    }
-  )
-}
-
 # A rule that no data played a part in.
 bare_rule <- function(zones, goal, conditions, about) {
   new_result(

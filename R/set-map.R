@@ -13,6 +13,21 @@ map_set <- function(x, f, ...) {
   })
 }
 
+# f(member, what ask() makes of that member's values of the arguments `given`).
+# If they are alike it is asked once, so that a fault in them names no member.
+map_asked <- function(x, given, ask, f) {
+  if (is_set(x)) {
+    own <- Map(member_values, given, list(key_of(x)), names(given))
+    if (any(lengths(lapply(own, unique)) > 1)) {
+      each <- function(member, ...) f(member, ask(...))
+      return(rlang::exec(map_set, x, each, !!!given))
+    }
+    given <- lapply(own, `[[`, 1)
+  }
+  asked <- rlang::exec(ask, !!!given)
+  map_set(x, function(member) f(member, asked))
+}
+
 # As lapply(), with a progress bar if it takes long.
 map_progress <- function(x, name, f) {
   report <- progress_bar(name, length(x))

@@ -1,12 +1,25 @@
 # Arguments whose value differs from one member of a set to the next.
 
+# These state what is wanted, so a name that is no member's is a slip. Others
+# describe the data, and may cover more groups than a set has.
+is_wanted <- function(arg) {
+  grepl("^(pos|neg|accuracy|target|max|skew)$|^(cost|benefit)_", arg)
+}
+
 # A list with the value of `arg` for each row of `key`. The user gave one value
-# for all, a vector named after the values of a key column, or a data frame of
-# key columns and one of values. The verb checks the values themselves.
+# for all, a vector or list named after the values of a key column, or a data
+# frame of key columns and one of values. The verb checks the values themselves.
 member_values <- function(value, key, arg) {
+  if (rlang::is_bare_list(value) && is.null(names(value))) {
+    parts <- lapply(value, member_values, key, arg)
+    return(lapply(seq_len(nrow(key)), function(i) lapply(parts, `[[`, i)))
+  }
+  if (!is.null(attr(value, "by_member"))) {
+    value <- attr(value, "by_member")
+  }
   given <- if (is.data.frame(value)) {
     tabled_values(value, key, arg)
-  } else if (is.atomic(value) && !is.null(names(value))) {
+  } else if (is.atomic(value) || rlang::is_bare_list(value)) {
     named_values(value, key, arg)
   }
   if (is.null(given)) {
@@ -44,10 +57,14 @@ tabled_values <- function(table, key, arg) {
   list(key = new_table(!!!.subset(table, by)), values = table[[which(!by)]])
 }
 
-# NULL for one value whose name is no member's, as prop.table(x)["yes"] has.
+# NULL if the names are not meant for members: one value's, as that of
+# prop.table(x)["yes"] or costs["fn"], or those of the two classes.
 named_values <- function(values, key, arg) {
-  named <- vapply(key_text(key), function(x) mean(x %in% names(values)), 0)
-  if (length(values) == 1 && all(named == 0)) {
+  names <- names(values)
+  named <- vapply(key_text(key), function(x) mean(x %in% names), 0)
+  is_lenient <- !is_wanted(arg)
+  is_own <- all(names %in% c(sides, arg, strsplit(arg, "_")[[1]]))
+  if (all(named == 0) && (is_own || is_lenient && length(values) == 1)) {
     return(NULL)
   }
   if (sum(named == 1) > 1) {
@@ -58,5 +75,15 @@ named_values <- function(values, key, arg) {
     )
   }
   column <- names(key)[[which.max(named)]]
-  list(key = new_table(!!column := names(values)), values = values)
+  members <- unique(key_text(key)[[column]])
+  stray <- setdiff(names, members)
+  if (!is_lenient && length(stray) > 0) {
+    abort_isoroc(
+      sprintf("`%s` names %s, which is no member.", arg, quoted(stray[[1]])),
+      i = suggest(stray[[1]], members, quoted) %||%
+        sprintf("The members are %s.", enumerate(quoted(members))),
+      i = if (all(named == 0)) "What is for all members must have no names."
+    )
+  }
+  list(key = new_table(!!column := names), values = values)
 }

@@ -17,10 +17,18 @@
 #' many classes; such a set has no plot, but its assessment and comparison do.
 #'
 #' @section Arguments that differ by member:
-#' Where a help page allows it, as for `direction`, give a vector named after
-#' the models or the groups, such as `c(north = 0.1, south = 0.3)`. If that
-#' takes several key columns, give a data frame of those and one column of
-#' values.
+#' The targets, costs, `max` and `prevalence` of a `rule_*()` function may differ
+#' by member, and so may `direction` and a manual rule's thresholds. Name them
+#' after the models or the groups:
+#'
+#' * a vector, such as `pos = c(north = 0.9, south = 0.8)`;
+#' * a target of such a vector, as in `iso_sensitivity(c(north = 0.9, south =
+#'   0.95))`;
+#' * a list, such as `pos = list(north = iso_ppv(0.9), south = NULL)`;
+#' * if it takes several key columns, a data frame of those and one of values.
+#'
+#' Every member needs a value. For a target, a cost or `max`, a name that is no
+#' member's is an error.
 #'
 #' @param x,object A set.
 #' @param i Members, by position, by name or as a logical vector.

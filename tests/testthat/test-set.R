@@ -323,3 +323,39 @@ test_that("a rule without design data takes the others' columns", {
     glance(assess(fixed, MASS::Pima.tr, type, weights = ped))
   )
 })
+
+test_that("targets, costs and limits may be named by member", {
+  skip_if_not_installed("dplyr")
+  data <- withr::with_seed(1, cbind(two_stages(900), site = c("x", "y")))
+  rates <- c(y = 0.8, x = 0.99)
+  designs <- list(
+    function(h, v) rule_reliable(h, pos = v, neg = iso_sensitivity(v)),
+    function(h, v) rule_reliable(h, list(iso_ppv(v), iso_specificity(0.95))),
+    function(h, v) rule_reliable(h, accuracy = v, cost_fp = 10 * v),
+    function(h, v) rule_min_cost(h, 1 - v, cost_fn = 9 * v, benefit_tp = v),
+    function(h, v) rule_chow(1 - v, hull = h, scale = "odds"),
+    function(h, v) rule_max_abstention(h, 1 - v),
+    function(h, v) rule_max_cost(h, 1 - v),
+    function(h, v) rule_cutoff(h, iso_sensitivity(v)),
+    function(h, v) rule_manual(h, 2, 1, pos = v)
+  )
+  hulls <- roc_hull(by_site(transform(data, dear = exp(data$dear))), ill, dear)
+  for (design in designs) {
+    rules <- design(hulls, rates)
+    for (site in names(rates)) {
+      expect_identical(rules[[site]], design(hulls[[site]], rates[[site]]))
+    }
+  }
+  listed <- rule_reliable(hulls, list(x = iso_ppv(0.9), y = NULL), neg = 0.9)
+  expect_identical(listed[["y"]], rule_reliable(hulls[["y"]], neg = 0.9))
+
+  expect_refusal(rule_reliable(hulls, c(rates, z = 0.9)), '"z", which is no')
+  expect_refusal(rule_max_cost(hulls, c(north = 0.1)), "must have no names")
+  expect_refusal(rule_reliable(hulls, rates[1]), "no value for site = x")
+  expect_refusal(rule_reliable(hulls, c(x = 0.9, y = 90)), "site = y: `pos`")
+  costs <- c(fn = 3, fp = 2)
+  expect_identical(
+    rule_min_cost(hulls, c(neg = 0.1, pos = 0.2), cost_fn = costs["fn"]),
+    rule_min_cost(hulls, c(0.2, 0.1), cost_fn = 3)
+  )
+})
