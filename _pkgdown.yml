@@ -56,6 +56,7 @@ reference:
       - assess
       - compare_rules
       - bootstrap_rule
+      - bootstrap_classifier
       - monitor
       - cross_validate
       - render_report

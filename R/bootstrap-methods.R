@@ -86,7 +86,7 @@ term_texts <- function(x, digits = NULL) {
     label = term_labels(x$rule),
     estimate = replace(text(terms$estimate), 1:2, thresholds),
     interval = replace(interval, is.na(terms$lower), "-"),
-    apparent = replace(text(terms$apparent), 1:4, "")
+    apparent = ifelse(terms$term %in% names(x$gaps), text(terms$apparent), "")
   )
   if (has_one_threshold(x)) {
     rows$label[[1]] <- "Threshold"
@@ -105,15 +105,15 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
   headings <- c("", "Estimate", interval_heading(x$level), "Uncorrected")
   new_facts(
     sprintf(
-      "Bootstrap of a rule on %s (%s, %s resamples)",
-      score_name(about),
+      "Bootstrap of %s (%s, %s resamples)",
+      if (refits(x)) "a classifier" else paste("a rule on", score_name(about)),
       describe_size(count_totals(x$rule$counts), about),
       format_count(length(x$short))
     ),
     table_block(rlang::set_names(as.list(rows[-1]), headings)),
     c(
       bootstrap_methods(x),
-      "The last five rows are corrected for optimism.",
+      describe_correction(x),
       rates_note(list(metric = rows$term), !has_one_threshold(x)),
       describe_resamples(x),
       bootstrap_limits(x),
@@ -127,7 +127,7 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
     ),
     legend = c(
       if (has_one_threshold(x)) {
-        "Sensitivity and specificity are corrected for optimism."
+        "Sensitivity and specificity are corrected for the choice of threshold."
       },
       advice("Print a member for its thresholds and performance.")
     ),
@@ -135,14 +135,62 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
   )
 }
 
+refits <- function(x) !is.null(x[["classifier"]])
+
+describe_correction <- function(x) {
+  if (refits(x)) {
+    return(c(
+      "The estimates are corrected for fitting the model and choosing the",
+      "thresholds. The uncorrected figures are from out-of-fold scores.",
+      caveat("A threshold's limits only show how it varies between refits.")
+    ))
+  }
+  c(
+    "The last five rows are corrected for the choice of thresholds.",
+    caveat(say(c(
+      "The scores are taken as given: if a model was fitted on these {cases},",
+      "its optimism remains in every figure."
+    ))),
+    advice("For such a model, use bootstrap_classifier().")
+  )
+}
+
 bootstrap_methods <- function(x) {
   c(
+    if (refits(x)) method(unname(describe_fitting(x$classifier$fitting))),
     method(sprintf(
-      "The rule was designed anew on %s bootstrap resamples of the %s%s.",
+      "The %s anew on %s bootstrap resamples of the %s%s.",
+      if (refits(x)) "model and the rule were made" else "rule was designed",
       format_count(length(x$short)),
       unit_noun(x$rule),
       if (x$stratified) ", stratified by class" else ""
     )),
+    if (!refits(x)) threshold_methods(x),
+    describe_auc_method(x$rule),
+    if (refits(x)) {
+      method(say(c(
+        "That interval was widened to the spread of the resamples' AUCs. The",
+        "optimism was the mean excess of a resample's out-of-fold performance",
+        "over that of its classifier on the {cases} that it left out. All copies",
+        "of {a case} shared a fold."
+      )))
+    } else {
+      method(
+        "The optimism of choosing the thresholds was the mean excess of a",
+        "resample's rule on that resample over the same rule on the sample."
+      )
+    },
+    method(
+      "It was taken off the estimates, and it stretched the sample's intervals,",
+      "which were isoroc's tilted ones (see its help page \"assess\"), or for",
+      "plain proportions exact.",
+      cite = "Clopper and Pearson, 1934"
+    )
+  )
+}
+
+threshold_methods <- function(x) {
+  c(
     method(sprintf(
       "Percentiles gave the %ss of the %s.",
       interval_heading(x$level),
@@ -168,15 +216,7 @@ bootstrap_methods <- function(x) {
         "The limits were extended to the certified threshold, and to the last",
         "one that a binomial test did not refute."
       )
-    },
-    describe_auc_method(x$rule),
-    method(
-      "Performance was corrected for optimism, the mean excess of a resample's",
-      "rule on that resample over the same rule on the sample. That amount",
-      "stretched the sample's intervals, which were isoroc's tilted ones (see",
-      "its help page \"assess\"), or for plain proportions exact.",
-      cite = "Clopper and Pearson, 1934"
-    )
+    }
   )
 }
 
@@ -192,7 +232,8 @@ describe_resamples <- function(x) {
   caveat(c(
     in_some(empty, sprintf("the zone %s was empty", zones)),
     in_some(summary$n_unattainable, "a target was out of reach"),
-    in_some(summary$n_failed, "there was no rule")
+    in_some(summary$n_failed, "there was no rule"),
+    if (refits(x)) sprintf("One failed with: %s.", sub("[.]$", "", x$failure))
   ))
 }
 
@@ -207,7 +248,7 @@ bootstrap_limits <- function(x) {
         advice("To allow for chance in that mix, leave `stratified` unset.")
       )
     },
-    if (min(x$class_sizes) < 30) {
+    if (min(x$class_sizes) < 30 && !refits(x)) {
       caveat(
         sprintf("With fewer than 30 %s in a class,", unit_noun(x$rule)),
         "the intervals of differences may be too narrow."

@@ -2,8 +2,8 @@
 
 corrected_terms <- c("ppv", "npv", "sensitivity", "specificity", "accuracy")
 
-# A data frame of each run's terms, by its counts on its `own` cases or on the
-# `sample`. Thresholds are oriented.
+# A data frame of each run's terms, by its counts on its `own` cases or in its
+# `test`. Thresholds are oriented.
 run_terms <- function(runs, on, rule) {
   counts <- runs[paste0(on, ".", names(rule$counts))]
   names(counts) <- names(rule$counts)
@@ -13,7 +13,7 @@ run_terms <- function(runs, on, rule) {
     threshold_pos = runs$threshold.pos,
     threshold_neg = runs$threshold.neg,
     abstention = rates$abstention,
-    auc = runs$auc,
+    auc = runs[[paste0(on, ".auc")]],
     rates[corrected_terms]
   )
 }
@@ -59,15 +59,26 @@ percentile_rows <- function(apparent, replicates, level) {
 
 # Percentiles would have no width where a zone has no error. And the interval is
 # stretched, not moved, since a rule that looks perfect may be so.
-corrected_rows <- function(x, limits) {
-  apparent <- x$apparent[corrected_terms]
+corrected_rows <- function(x, cases, auc) {
+  # The intervals that the rule would have if these cases were new.
+  count <- count_of_cases(x$rule, as_complete_sample(cases))
+  limits <- tidy(assess_counts(count, x$level))
+  # Folds share their models, so their AUC varies more than a fixed score's.
+  spread <- x$replicates$auc - mean(x$replicates$auc, na.rm = TRUE)
+  auc <- range(auc, x$apparent[["auc"]] + percentiles(spread, x$level))
+  limits <- vctrs::vec_rbind(
+    new_table(metric = "auc", lower = auc[[1]], upper = auc[[2]]),
+    limits
+  )
+  apparent <- x$apparent[names(x$gaps)]
+  limits <- limits[match(names(apparent), limits$metric), ]
   optimism <- colMeans(x$gaps, na.rm = TRUE)
   optimism[is.nan(optimism)] <- NA
   # A rule that never gives an answer makes no such error on new cases either.
   optimism[which(limits$lower == limits$upper)] <- 0
   bounded <- function(value) pmin(pmax(value, 0), 1)
   new_table(
-    term = corrected_terms,
+    term = names(apparent),
     estimate = bounded(apparent - optimism),
     lower = bounded(limits$lower - pmax(optimism, 0)),
     upper = bounded(limits$upper - pmin(optimism, 0)),
@@ -178,7 +189,7 @@ open_cuts <- function(target, cases, hull, risk) {
 }
 
 # `ends` has each resample's far_ends().
-bootstrap_terms <- function(x, limits, ends, cases, hull) {
+bootstrap_terms <- function(x, ends, cases, hull) {
   replicates <- x$replicates[!is.na(x$short), ]
   undefined <- colSums(is.na(replicates))
   rows <- percentile_rows(x$apparent[1:4], replicates, x$level)
@@ -198,8 +209,9 @@ bootstrap_terms <- function(x, limits, ends, cases, hull) {
     turned <- rows[1:2, c("estimate", "upper", "lower", "apparent")]
     rows[1:2, -1] <- unname(lapply(turned, orient, x$rule$about))
   }
+  rows <- rows[!rows$term %in% names(x$gaps), ]
   new_table(
-    vctrs::vec_rbind(rows, corrected_rows(x, limits)),
+    vctrs::vec_rbind(rows, corrected_rows(x, cases, auc)),
     n_undefined = undefined
   )
 }

@@ -6,6 +6,10 @@
 #' scores share the resamples, so their differences are paired: it shows whether
 #' one marker leaves fewer patients in the grey zone than another.
 #'
+#' Only the choice of thresholds is corrected for, and the scores are taken as
+#' given. If they come from a model that was fitted on these cases, every figure
+#' is too good: use [bootstrap_classifier()], which refits it.
+#'
 #' @section What is estimated:
 #' * `threshold_pos`, `threshold_neg`, `abstention` and `auc` are those of the
 #'   rule that `procedure` would give if it knew the population. The estimate is
@@ -118,58 +122,66 @@ bootstrap_rule <- function(
   check_no_dots(...)
   data <- as_data(data)
   check_function(procedure, "procedure")
-  check_count(times, "times", min = 20, max = 1e5)
-  level <- as_share(level, "level")
-  check_flag(stratified %||% TRUE, "stratified")
+  level <- check_resampling(times, level, stratified)
   selections <- case_columns(truth, score, weights, cluster, labelled_prob)
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
-  seeds <- once_per_sample(function(cases) {
-    sample.int(.Machine$integer.max, times)
-  })
+  seeds <- once_per_sample(function(cases) draw_seeds(times))
   with_differences(map_cases(spec, data, function(cases) {
-    new_bootstrap(cases, procedure, seeds(cases), level, stratified)
+    design <- function(hull) {
+      list(hull = hull, rule = apply_procedure(procedure, hull))
+    }
+    hull <- hull_of_cases(cases)
+    redesign <- function(drawn) design(quiet_hull(drawn))
+    new_bootstrap(
+      cases,
+      design(hull),
+      redesign,
+      seeds(cases),
+      level,
+      stratified
+    )
   }))
 }
 
-new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
-  hull <- hull_of_cases(cases)
+draw_seeds <- function(times) sample.int(.Machine$integer.max, times)
+
+check_resampling <- function(times, level, stratified) {
+  check_count(times, "times", min = 20, max = 1e5)
+  check_flag(stratified %||% TRUE, "stratified")
+  as_share(level, "level")
+}
+
+# A run has a `rule`, and the `hull` that it was designed on. The `first` is
+# that of the `cases`, and redesign() gives that of a resample of them. Each
+# rule is measured on its own hull and on the first's. Where a model is refitted
+# a run has instead a `test`: the hull of cases that it has not seen.
+new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
   check_not_stacked(cases)
-  rule <- apply_procedure(procedure, hull)
+  rule <- first$rule
+  hull <- first$hull
   stratified <- stratified %||%
     (!is.null(rule$conditions$prevalence) && is.null(cases$unlabelled))
-  draw <- resampler(cases, stratified)
   step <- least_step(hull$tally)
-  measure <- function(rule, own, short = FALSE) {
+  measure <- function(run) {
     c(
-      threshold = thresholds_of(rule$zones),
-      gap = far_ends(rule, own$tally, step),
-      auc = auc_of(own),
-      short = short,
-      own = count_outcome(own$tally, rule$zones),
-      sample = count_outcome(hull$tally, rule$zones)
+      threshold = thresholds_of(run$rule$zones),
+      gap = far_ends(run$rule, run$hull$tally, step),
+      short = isTRUE(run$short),
+      own = c(
+        count_outcome(run$hull$tally, run$rule$zones),
+        auc = auc_of(run$hull)
+      ),
+      test = c(
+        count_outcome((run$test %||% hull)$tally, run$rule$zones),
+        auc = if (is.null(run$test)) NA else auc_of(run$test)
+      )
     )
   }
-  apparent <- measure(rule, hull)
-  force(seeds)
-  runs <- keeping_seed(map_progress(seeds, "Resampling", function(seed) {
-    set.seed(seed)
-    tryCatch(
-      {
-        own <- quiet_hull(draw())
-        run <- suppressWarnings(
-          count_shortfall(list(rule = apply_procedure(procedure, own)), TRUE),
-          classes = "isoroc_warning"
-        )
-        measure(run$rule, own, run$short)
-      },
-      isoroc_degenerate = function(error) apparent * NA
-    )
-  }))
-  runs <- as.data.frame(do.call(rbind, c(list(apparent), runs)))
-  if (all(is.na(runs$short[-1]))) {
-    abort_degenerate("`procedure` gave a rule for none of the resamples.")
-  }
+  draw <- resampler(cases, stratified)
+  runs <- measure_resamples(first, function() redesign(draw()), measure, seeds)
   own <- run_terms(runs, "own", rule)
+  refits <- !is.null(first$classifier)
+  corrected <- c(if (refits) c("abstention", "auc"), corrected_terms)
   bootstrap <- new_result(
     "bootstrap",
     rule = rule,
@@ -177,7 +189,7 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
     stratified = stratified,
     apparent = unlist(own[1, ]),
     replicates = own[-1, ],
-    gaps = (own - run_terms(runs, "sample", rule))[-1, corrected_terms],
+    gaps = (own - run_terms(runs, "test", rule))[-1, corrected],
     short = runs$short[-1] == 1,
     class_sizes = if (!is_clustered(hull) && is_weighted(cases)) {
       class_counts(cases)
@@ -186,17 +198,39 @@ new_bootstrap <- function(cases, procedure, seeds, level, stratified) {
     },
     n_dropped = cases$n_dropped
   )
-  # The intervals that the rule would have if these cases were new.
-  count <- count_of_cases(rule, as_complete_sample(cases))
-  rows <- tidy(assess_counts(count, level))
-  limits <- rows[match(corrected_terms, rows$metric), ]
   ends <- runs[-1, c("gap.pos", "gap.neg")]
-  bootstrap$terms <- bootstrap_terms(bootstrap, limits, ends, cases, hull)
-  # For a report, which says how many cases of each zone were verified.
-  if (any(cases$unlabelled)) {
-    bootstrap$assessed <- catch_conditions(
-      assess_counts(settle_count(count_of_cases(rule, cases)), level)
-    )$value
-  }
+  bootstrap$terms <- bootstrap_terms(bootstrap, ends, cases, hull)
+  bootstrap$assessed <- assess_design(rule, cases, level)
+  bootstrap$classifier <- first$classifier
+  bootstrap$failure <- attr(runs, "failure")
   bootstrap
+}
+
+# A data frame with the measure() of the `first` run, and then of rerun() under
+# each seed; NA where that has no rule. Its "failure" is one reason for that.
+measure_resamples <- function(first, rerun, measure, seeds) {
+  apparent <- measure(first)
+  failure <- NULL
+  force(seeds)
+  runs <- keeping_seed(map_progress(seeds, "Resampling", function(seed) {
+    set.seed(seed)
+    tryCatch(
+      measure(suppressWarnings(
+        count_shortfall(rerun(), TRUE),
+        classes = "isoroc_warning"
+      )),
+      isoroc_degenerate = function(error) {
+        failure <<- failure %||% error$lines[[1]]
+        apparent * NA
+      }
+    )
+  }))
+  runs <- as.data.frame(do.call(rbind, c(list(apparent), runs)))
+  if (all(is.na(runs$short[-1]))) {
+    abort_degenerate(
+      "`procedure` gave a rule for none of the resamples.",
+      x = failure
+    )
+  }
+  structure(runs, failure = failure)
 }

@@ -43,14 +43,23 @@ count_shortfall <- function(code, quiet) {
   c(run, list(short = short))
 }
 
-# Each resample would repeat what the first one says of the data.
+# Each fold or resample would repeat what the first one says.
 warn_once <- function(code) {
   warned <- character()
-  once <- function(warning) {
-    if (warning$lines[[1]] %in% warned) {
-      invokeRestart("muffleWarning")
+  withCallingHandlers(code, warning = function(warning) {
+    headline <- c(warning$lines, conditionMessage(warning))[[1]]
+    if (headline %in% warned) {
+      tryInvokeRestart("muffleWarning")
     }
-    warned <<- c(warned, warning$lines[[1]])
+    warned <<- c(warned, headline)
+  })
+}
+
+# For a report, which says how many cases of each zone were verified.
+assess_design <- function(rule, cases, level = 0.95) {
+  if (any(cases$unlabelled)) {
+    catch_conditions(
+      assess_counts(settle_count(count_of_cases(rule, cases)), level)
+    )$value
   }
-  withCallingHandlers(code, isoroc_category = once)
 }

@@ -64,6 +64,7 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
   check_no_dots(...)
   about <- x$rule$about
   summary <- glance(x)
+  is_refitted <- !is.null(x$fitting)
   repeats <- max(x$splits$repetition)
   folds <- count_of(summary$n_rules / repeats, "fold")
   again <- if (repeats > 1) paste(",", count_of(repeats, "time")) else ""
@@ -79,6 +80,7 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
     ),
     held_out_block(x$rule, summary),
     c(
+      if (is_refitted) method(unname(describe_fitting(x$fitting))),
       method(sprintf(
         "The procedure was cross-validated in %s%s%s.",
         folds,
@@ -86,8 +88,13 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
         again
       )),
       method(
-        "A rule was designed on all folds but one and applied to that one, and",
-        "the counts of the held-out folds were pooled."
+        if (is_refitted) {
+          "The model and its rule were made"
+        } else {
+          "A rule was designed"
+        },
+        "on all folds but one and applied to that one, and the counts of the",
+        "held-out folds were pooled."
       ),
       describe_held_out(x$rule, summary),
       if (x$n_unattainable > 0) {
@@ -99,7 +106,10 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
         "The figures are averages with no intervals, and no promise for one",
         "rule."
       ),
-      advice("For intervals, use bootstrap_rule().")
+      advice(sprintf(
+        "For intervals, use bootstrap_%s().",
+        if (is_refitted) "classifier" else "rule"
+      ))
     ),
     plural = "cross-validations",
     cells = rlang::set_names(

@@ -2,7 +2,8 @@
 #'
 #' Designs a rule on all folds but one, applies it to that one, and does so for
 #' each fold. It shows what a procedure delivers on cases that it has not seen.
-#' The scores must already be out of sample.
+#' The scores must already be out of sample. For a model that is fitted on the
+#' same cases, use [cross_validate_classifier()].
 #'
 #' Figures pool the held-out counts of all folds, so folds may be small or have
 #' one class. They estimate the procedure's average performance, on somewhat
@@ -83,6 +84,9 @@ cross_validate <- function(
       found <- catch_conditions(auc_interval(quiet_hull(cases)))
       validation$auc <- if (length(found$conditions) == 0) found$value
     }
+    validation$assessed <- catch_conditions(
+      assess_design(apply_procedure(procedure, quiet_hull(cases)), cases)
+    )$value
     validation
   })
 }

@@ -46,7 +46,7 @@ cohort_report <- function(validation, rules, extras) {
 # A bootstrap keeps its rule's assessment where some cases lack a label.
 cohort_assessments <- function(rules, validation) {
   has_own <- function(x, rule) {
-    !is.null(x[["assessed"]]) && identical(x$rule$zones, rule$zones)
+    !is.null(x[["assessed"]]) && identical(x$assessed$rule$zones, rule$zones)
   }
   own <- if (!is.null(rules)) {
     mapply(has_own, members_of(validation), members_of(rules))

@@ -45,7 +45,7 @@ row_resampler <- function(cases, stratified) {
   }
   check_weights_declared(cases)
   classes <- strata(positive - (cases$unlabelled %||% 0))
-  if (!has_frequencies(cases)) {
+  if (!has_frequencies(cases) || is.null(cases$weights)) {
     return(function() slice_cases(cases, pick(classes)))
   }
   if (sum(cases$weights) > .Machine$integer.max) {

@@ -59,25 +59,23 @@ as_roc_hull.isoroc_classifier <- function(x, ...) as_roc_hull(x$hull, ...)
 #' @export
 facts_of.isoroc_classifier <- function(x, ...) {
   rule <- facts_of(x$rule, ...)
-  paragraphs <- rule$sentences
+  # A classifier of an earlier release kept less.
+  fitting <- x$fitting %||%
+    list(kind = model_kind(x$model), holdout = if (!x$cross_fitted) NA)
   new_facts(
     if (inherits(x$model, "isoroc_scorer")) {
       facts_of(x$model)$title
     } else {
-      sprintf("A model of class <%s>", class(x$model)[[1]])
+      paste(
+        c(capitalise(fitting$kind), fitting$scale),
+        collapse = ", scored by "
+      )
     },
     new_document(heading(rule$title), rule$tables),
     new_document(
-      paragraph(method("The score was the prediction of a fitted model.")),
-      if (is.list(paragraphs)) paragraphs else paragraph(paragraphs),
+      paragraph(describe_fitting(fitting)),
+      rule$sentences,
       paragraph(
-        setting(
-          if (x$cross_fitted) {
-            "Each row was scored by a model that was fitted without its fold."
-          } else {
-            say("The {design data} are rows that the model never saw.")
-          }
-        ),
         if (x$cross_fitted && is_certified(x$rule)) {
           advice("For an exact guarantee, give `holdout`.")
         }

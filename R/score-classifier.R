@@ -2,7 +2,8 @@
 #'
 #' `fit_classifier()` fits a model and designs a rule on scores that are out of
 #' sample. `cross_validate_classifier()` repeats all of that within each fold,
-#' as [cross_validate()] does for scores.
+#' as [cross_validate()] does for scores. For intervals, use
+#' [bootstrap_classifier()].
 #'
 #' By default each row is scored by a model that was fitted without its fold,
 #' and the final model uses all rows. That wastes no data, but the scores are
@@ -13,6 +14,17 @@
 #' Rows that share a `cluster`, such as one patient's, or a value in a column of
 #' `folds`, stay together in every split: in the inner folds and the holdout
 #' too. Neither column is a feature.
+#'
+#' @section Weights, and rows without a label:
+#' The samples are those of [roc_hull()], and the left side of `formula` may be
+#' a truth from [event_by()]. Every row gets a score, and the rule is designed
+#' on those as from [roc_hull()].
+#'
+#' `fit` gets only the rows that have a label, and an event as `TRUE` or
+#' `FALSE`. If it has an argument `weights`, as `glm()` has, it gets the rows'
+#' weights with a mean of 1. They include 1 over the chance of a label, or of
+#' being followed for long enough. Give `glm()` `family = quasibinomial` then,
+#' which does not warn of fractions. A row with a frequency is repeated.
 #'
 #' @section tidymodels:
 #' A parsnip model or a workflow is fitted afresh wherever a model is needed,
@@ -33,7 +45,8 @@
 #' @param holdout In place of those folds, the share of rows that is set aside
 #'   to design the rule; with a column of `folds` or `cluster`, the share of its
 #'   values.
-#' @param na_rm Whether to drop rows without a label.
+#' @param na_rm Whether to drop rows without a label. That is refused where their
+#'   share clearly differs along one of the first 20 numeric features.
 #' @param ... For the two fitting functions, further arguments of `fit`. For the
 #'   methods, those of the rule's method.
 #' @param object,x A classifier.
@@ -71,21 +84,19 @@ fit_classifier <- function(
   holdout = NULL,
   na_rm = FALSE,
   ...,
-  cluster = NULL
+  cluster = NULL,
+  weights = NULL,
+  frequency = NULL,
+  labelled_prob = NULL
 ) {
-  selections <- case_columns(folds, cluster)
-  spec <- case_spec(selections, positive, na_rm, direction = direction)
-  job <- read_job(spec, formula, data, holdout)
-  if (is_tidymodel(fit) && missing(predict)) {
-    predict <- probability_of(job$cases$classes$pos[[1]])
-  }
-  job <- with_steps(job, procedure, bind_fit(fit, positive, ...), predict)
+  selections <- case_columns(folds, cluster, weights, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
+  job <- read_job(spec, formula, data, steps, holdout)
   if (!is.null(holdout) && !missing(folds)) {
     check_unused(list(folds = job$folds$count), "`holdout = NULL`")
   }
-  classifier <- warn_once(train_classifier(job, TRUE, job$cases, job$folds))
-  classifier$training <- fingerprint(job$data)
-  classifier
+  whole_classifier(job)$classifier
 }
 
 #' @rdname fit_classifier
@@ -104,15 +115,15 @@ cross_validate_classifier <- function(
   holdout = NULL,
   na_rm = FALSE,
   ...,
-  cluster = NULL
+  cluster = NULL,
+  weights = NULL,
+  frequency = NULL,
+  labelled_prob = NULL
 ) {
-  selections <- case_columns(folds, cluster)
-  spec <- case_spec(selections, positive, na_rm, direction = direction)
-  job <- read_job(spec, formula, data, holdout, repeats)
-  if (is_tidymodel(fit) && missing(predict)) {
-    predict <- probability_of(job$cases$classes$pos[[1]])
-  }
-  job <- with_steps(job, procedure, bind_fit(fit, positive, ...), predict)
+  selections <- case_columns(folds, cluster, weights, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
+  job <- read_job(spec, formula, data, steps, holdout, repeats)
   check_count(inner_folds, "inner_folds", min = 2)
   if (!is.null(holdout) && !missing(inner_folds)) {
     check_unused(list(inner_folds = inner_folds), "`holdout = NULL`")
@@ -123,119 +134,114 @@ cross_validate_classifier <- function(
       job$folds$column
     ))
   }
-  run_fold <- function(rows) {
-    training <- slice_cases(job$cases, -rows)
+  # The chance of a label may depend on the score, so each row first needs one.
+  whole <- if (any(job$cases$unlabelled)) {
+    whole_classifier(job[names(job) != "holdout"])
+  }
+  cases <- whole$cases %||% job$cases
+  splits <- split_cases(cases, job$folds)
+  job$folds <- list(count = inner_folds, repeats = 1)
+  fitting <- NULL
+  validation <- run_splits(splits, cases, function(rows) {
+    training <- slice_cases(cases, -rows)
     own <- training$extra$folds
     if (!is.null(own) && is.null(holdout)) {
-      rank <- vctrs::vec_rank(own, ties = "dense")
-      training$extra$folds <- rank %% inner_folds
+      training$extra$folds <- dense_ranks(own) %% inner_folds
     }
-    inner <- list(count = inner_folds, repeats = 1)
-    classifier <- train_classifier(job, -rows, training, inner)
-    held_out <- slice_cases(job$cases, rows)
-    held_out$scores <- list(
-      model_scores(classifier, job$data[rows, , drop = FALSE])
-    )
-    list(rule = classifier$rule, tally = tally_cases(held_out))
-  }
-  run_splits(split_cases(job$cases, job$folds), job$cases, run_fold)
+    run <- train_classifier(job, training)
+    fitting <<- fitting %||% fitting_of(job, run)
+    held_out <- score_cases(job, run$model, slice_cases(cases, rows))
+    list(rule = run$rule, tally = tally_cases(held_out))
+  })
+  validation$fitting <- fitting
+  validation$assessed <- whole$classifier$assessed
+  validation
 }
 
-# The user's `fit` with its further arguments, as a function of two.
-bind_fit <- function(fit, positive, ...) {
-  if (is_tidymodel(fit)) {
-    fit <- tidymodel_fit(fit)
-  }
-  if (!is.function(fit)) {
-    abort_must("fit", "a function, a parsnip model or a workflow", fit)
-  }
-  takes <- names(formals(args(fit)))
-  unknown <- setdiff(rlang::names2(substitute(list(...))[-1]), takes)
-  if (length(unknown) > 0 && !"..." %in% takes) {
-    abort_isoroc(sprintf(
-      "`%s` is an argument of neither this function nor `fit`.",
-      unknown[[1]]
-    ))
-  }
-  if ("positive" %in% takes) {
-    return(function(formula, data) fit(formula, data, positive = positive, ...))
-  }
-  function(formula, data) {
-    tryCatch(fit(formula, data, ...), isoroc_no_positive = function(error) {
-      abort_isoroc(
-        "`fit` needs to know the positive class.",
-        i = "Give it an argument named `positive`, and it gets the label."
-      )
-    })
-  }
-}
-
-# What to train on: the usable `cases`, their rows of the `data`, and how to
-# split them.
-read_job <- function(spec, formula, data, holdout, repeats = 1) {
-  check_formula(formula, sides = 2)
-  data <- as_data(data)
-  check_direction(spec$direction)
-  if (inherits(data, "grouped_df")) {
-    abort_isoroc(
-      "`data` is grouped, and a classifier is for one sample: ungroup it."
-    )
-  }
-  spec <- with_folds(spec, data, repeats)
-  cases <- labelled_rows(spec, formula, data)
-  check_nested(cases, spec$folds$column)
-  # Folds and clusters are no features, but `. - fold` needs its column.
-  kept <- !names(data) %in%
-    setdiff(select_extras(spec, data), all.vars(formula))
-  list(
-    formula = formula,
-    cases = cases,
-    folds = spec$folds,
-    holdout = as_prevalence(holdout, "holdout"),
-    data = data[cases$scores$row, kept, drop = FALSE]
-  )
-}
-
-with_steps <- function(job, procedure, fit, predict) {
-  check_function(procedure, "procedure")
-  force(fit)
-  check_function(predict, "predict")
-  job$fit <- function(data) fit(job$formula, data)
-  c(job, procedure = procedure, predict = predict)
-}
-
-# `cases` are those in the rows of the job that are `kept`.
-train_classifier <- function(job, kept, cases, folds) {
-  data <- job$data[kept, , drop = FALSE]
-  classifier <- new_result(
+# The `classifier` of all a job's cases, beside what train_classifier() gives.
+whole_classifier <- function(job) {
+  run <- warn_once(train_classifier(job, job$cases))
+  run$classifier <- new_result(
     "classifier",
     predict = job$predict,
-    formula = lean_formula(job$formula, data),
-    cross_fitted = is.null(job$holdout)
+    formula = lean_formula(job$formula, job$data),
+    cross_fitted = is.null(job$holdout),
+    model = run$model,
+    hull = run$hull,
+    rule = run$rule,
+    training = fingerprint(job$data),
+    fitting = fitting_of(job, run),
+    assessed = assess_design(run$rule, run$cases)
   )
-  scores <- rep(NA_real_, nrow(data))
+  run
+}
+
+# The final `model`, the `cases` that have a score from out of sample, their
+# `hull` and its `rule`. Rows with the same one of the `units` share a fold.
+train_classifier <- function(job, cases, units = cases$extra$cluster) {
+  scores <- rep(NA_real_, length(cases$extra$row))
   score_rows <- function(rows) {
-    classifier$model <<- job$fit(data[-rows, , drop = FALSE])
-    # A rare level is often unseen in a fold, which is no fault of the data.
-    scores[rows] <<- withCallingHandlers(
-      model_scores(classifier, data[rows, , drop = FALSE]),
-      isoroc_unseen = function(warning) invokeRestart("muffleWarning")
-    )
+    model <- fit_model(job, slice_cases(cases, -rows))
+    scored <- score_cases(job, model, slice_cases(cases, rows))
+    scores[rows] <<- scored$scores[[1]]
+    model
   }
-  if (classifier$cross_fitted) {
-    map_splits(split_cases(cases, folds), score_rows, "Scoring out of sample")
-    classifier$model <- job$fit(data)
+  if (is.null(job$holdout)) {
+    dealt <- cases
+    dealt$extra$cluster <- units
+    splits <- split_cases(dealt, job$folds)
+    map_splits(splits, name = "Scoring out of sample", function(rows) {
+      is.null(score_rows(rows))
+    })
+    model <- fit_model(job, cases)
   } else {
     units <- cases$extra$folds %||% case_units(cases)
-    score_rows(random_holdout(units, job$holdout))
+    model <- score_rows(random_holdout(units, job$holdout))
   }
-  cases$scores <- list(scores)
-  classifier$hull <- hull_of_cases(slice_cases(cases, which(!is.na(scores))))
-  classifier$rule <- apply_procedure(job$procedure, classifier$hull)
-  if (classifier$cross_fitted) {
-    classifier$rule <- mark_approximate(classifier$rule, "cross_fitted")
+  cases$scores <- list(.score = scores)
+  cases <- slice_cases(cases, which(!is.na(scores)))
+  if (any(cases$unlabelled)) {
+    cases <- weigh_labels(cases)
   }
-  classifier
+  hull <- hull_of_cases(cases)
+  rule <- apply_procedure(job$procedure, hull)
+  if (is.null(job$holdout)) {
+    rule <- mark_approximate(rule, "cross_fitted")
+  }
+  list(model = model, cases = cases, hull = hull, rule = rule)
+}
+
+fit_model <- function(job, cases) {
+  cases <- labelled_only(cases)
+  data <- job$data[cases$extra$row, , drop = FALSE]
+  formula <- job$formula
+  if (is_censored(cases)) {
+    labels <- as.logical(cases$is_positive)
+    data <- with_labels(formula, data, labels)
+    formula[[2]] <- as.name(all.vars(formula)[[1]])
+  }
+  weights <- if (is_weighted(cases)) cases$weights / mean(cases$weights)
+  job$fit$run(formula, data, weights)
+}
+
+# The labels replace the first column that the left side of the formula names,
+# and any others go. So a dot in the formula leaves them out.
+with_labels <- function(formula, data, labels) {
+  columns <- all.vars(formula[[2]])
+  data[[columns[[1]]]] <- labels
+  data[!names(data) %in% columns[-1]]
+}
+
+score_cases <- function(job, model, cases) {
+  data <- job$data[cases$extra$row, , drop = FALSE]
+  # A rare level is often unseen in a fold, which is no fault of the data.
+  cases$scores <- list(
+    .score = suppressWarnings(
+      model_scores(list(model = model, predict = job$predict), data),
+      classes = "isoroc_unseen"
+    )
+  )
+  cases
 }
 
 model_scores <- function(classifier, data, complete = TRUE) {

@@ -5,33 +5,34 @@
 read_training <- function(formula, data, positive, na_rm) {
   check_formula(formula, sides = 2)
   data <- as_data(data)
-  cases <- labelled_rows(case_spec(list(), positive, na_rm), formula, data)
+  spec <- case_spec(list(weights = rlang::quo(NULL)), positive, na_rm)
+  cases <- unscored_cases(spec, formula, data)
+  if (is_censored(cases)) {
+    abort_isoroc(
+      "A scorer by itself cannot allow for outcomes that may be censored.",
+      i = "Give it to `fit_classifier()` as `fit`."
+    )
+  }
+  cases <- weigh_labels(cases)
+  check_both_classes(cases)
   if (cases$n_dropped > 0) {
-    data <- data[cases$scores$row, , drop = FALSE]
+    data <- data[cases$extra$row, , drop = FALSE]
   }
   terms <- predictor_terms(formula, data)
   list(terms = terms, features = training_features(terms, data), cases = cases)
 }
 
-# Cases that have no score yet: in its place is the number of each one's `row`.
-labelled_rows <- function(spec, formula, data) {
-  given <- list(
-    truth = truth_column(formula, data),
-    score = list(row = seq_len(nrow(data))),
-    extra = read_extras(spec, data)
-  )
-  if (inherits(given$truth[[1]], "isoroc_event")) {
-    abort_isoroc(
-      "A scorer cannot be fitted here to outcomes that may be censored.",
-      i = "Fit a survival model, and give `roc_hull()` its held-out scores."
-    )
-  }
-  cases <- weigh_labels(complete_cases(read_cases(spec, given)))
-  check_both_classes(cases)
-  cases$columns <- list(truth = names(given$truth), score = ".score")
-  columns <- attr(given$extra, "columns")
-  cases$columns$cluster <- columns$cluster
-  cases
+# Cases that have no score yet, but the number of each one's `row`.
+unscored_cases <- function(spec, formula, data) {
+  weights <- select_optional(data, spec$columns$weights, "weights")
+  given <- given_columns(spec, data, list(weights = weights))
+  given$truth <- truth_column(formula, data)
+  given$score <- list(.score = double(nrow(data)))
+  given$columns[c("truth", "score")] <- list(names(given$truth), ".score")
+  cases <- read_cases(spec, given)
+  cases$scores <- list()
+  cases$extra$row <- seq_len(nrow(data))
+  complete_cases(cases)
 }
 
 training_features <- function(terms, data) {
@@ -100,10 +101,8 @@ truth_column <- function(formula, data) {
 
 # Only the variables that are used, so that new data need no others.
 predictor_terms <- function(formula, data) {
-  runs <- unnamed_runs(formula, data)
-  rest <- unlist(lapply(runs, `[`, -1), use.names = FALSE)
-  few <- .subset(data, !names(data) %in% rest)
-  terms <- in_formula(stats::terms(formula, data = vctrs::new_data_frame(few)))
+  terms <- short_terms(formula, data)
+  runs <- attr(terms, "runs")
   labels <- attr(terms, "term.labels")
   plain <- all(attr(terms, "order") == 1) && is.null(attr(terms, "offset"))
   if (length(labels) == 0 || !plain) {
@@ -129,20 +128,27 @@ predictor_terms <- function(formula, data) {
 }
 
 # R's terms take time and memory in the square of their number. So of each run
-# of columns that only a dot stands for, terms get the first two, which is
-# enough to show an interaction. These are the runs from their second on, by its
-# name.
-unnamed_runs <- function(formula, data) {
-  if (!"." %in% all.vars(formula)) {
-    return(list())
-  }
-  for (name in utils::head(names(data)[duplicated(names(data))], 1)) {
+# of columns that only a dot stands for, these get the first two, which is
+# enough to show an interaction. The attribute "runs" has the runs from their
+# second on, by its name.
+short_terms <- function(formula, data) {
+  named <- names(data) %in% all.vars(formula) | !"." %in% all.vars(formula)
+  for (name in utils::head(names(data)[duplicated(names(data)) & !named], 1)) {
     check_column(data, name, "formula")
   }
-  named <- names(data) %in% all.vars(formula)
   runs <- lapply(split(names(data)[!named], cumsum(named)[!named]), `[`, -1)
   runs <- runs[lengths(runs) > 1]
-  rlang::set_names(runs, vapply(runs, `[[`, "", 1))
+  names(runs) <- vapply(runs, `[[`, "", 1)
+  few <- .subset(data, !names(data) %in% unlist(lapply(runs, `[`, -1)))
+  terms <- in_formula(stats::terms(formula, data = vctrs::new_data_frame(few)))
+  structure(terms, runs = runs)
+}
+
+# Each term of the right side, as text. A fit may take a formula that R cannot.
+predictor_names <- function(formula, data) {
+  terms <- catch_conditions(short_terms(formula, data))$value
+  labels <- gsub("`", "", attr(terms, "term.labels"), fixed = TRUE)
+  unlist(lapply(labels, function(x) attr(terms, "runs")[[x]] %||% x))
 }
 
 # A formula keeps the frame that it was written in, and so would a saved model.

@@ -22,12 +22,10 @@ tidymodel_fit <- function(model) {
       check_outcome(fitted, formula)
       return(fitted)
     }
-    # tidymodels wants a factor. It replaces the labels' first column, so that
-    # a dot in the formula leaves it out.
+    # tidymodels wants a factor.
     column <- all.vars(formula[[2]])[[1]]
     labels <- unwrap(truth_column(formula, data)[[1]], column)
-    data <- data[!names(data) %in% all.vars(formula[[2]])[-1]]
-    data[[column]] <- as_class_factor(labels, column)
+    data <- with_labels(formula, data, as_class_factor(labels, column))
     formula[[2]] <- as.name(column)
     in_tidymodels(
       if (is_workflow) {

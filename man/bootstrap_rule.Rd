@@ -111,6 +111,11 @@ performance corrected for having been designed on the same cases. Several
 scores share the resamples, so their differences are paired: it shows whether
 one marker leaves fewer patients in the grey zone than another.
 }
+\details{
+Only the choice of thresholds is corrected for, and the scores are taken as
+given. If they come from a model that was fitted on these cases, every figure
+is too good: use \code{\link[=bootstrap_classifier]{bootstrap_classifier()}}, which refits it.
+}
 \section{What is estimated}{
 
 \itemize{

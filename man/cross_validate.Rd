@@ -102,7 +102,8 @@ of which \code{n_unattainable} fell short of a target.
 \description{
 Designs a rule on all folds but one, applies it to that one, and does so for
 each fold. It shows what a procedure delivers on cases that it has not seen.
-The scores must already be out of sample.
+The scores must already be out of sample. For a model that is fitted on the
+same cases, use \code{\link[=cross_validate_classifier]{cross_validate_classifier()}}.
 }
 \details{
 Figures pool the held-out counts of all folds, so folds may be small or have

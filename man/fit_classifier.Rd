@@ -24,7 +24,10 @@ fit_classifier(
   holdout = NULL,
   na_rm = FALSE,
   ...,
-  cluster = NULL
+  cluster = NULL,
+  weights = NULL,
+  frequency = NULL,
+  labelled_prob = NULL
 )
 
 cross_validate_classifier(
@@ -41,7 +44,10 @@ cross_validate_classifier(
   holdout = NULL,
   na_rm = FALSE,
   ...,
-  cluster = NULL
+  cluster = NULL,
+  weights = NULL,
+  frequency = NULL,
+  labelled_prob = NULL
 )
 }
 \arguments{
@@ -84,12 +90,25 @@ number of stratified random folds, or a column.}
 to design the rule; with a column of \code{folds} or \code{cluster}, the share of its
 values.}
 
-\item{na_rm}{Whether to drop rows without a label.}
+\item{na_rm}{Whether to drop rows without a label. That is refused where their
+share clearly differs along one of the first 20 numeric features.}
 
 \item{cluster}{What several rows have in common that makes them dependent,
 such as the patient or the customer; or \code{NULL} for independent rows.
 Guarantees, intervals and folds then take the clusters as the units. Not
 for a database table.}
+
+\item{weights}{Case weights of 0 or more, or \code{NULL}: counts, sampling weights
+or \link[=isoroc_labels]{what is at stake}. A weight of 0 drops its row.}
+
+\item{frequency}{Whether each weight is a number of independent cases, as in
+a table of counts. Exact intervals need that. By default only
+\code{hardhat::frequency_weights()} are.}
+
+\item{labelled_prob}{Why some rows have no label (\code{NA}): a column of each
+row's known chance of one; a formula of the columns that the chance depends
+on, such as \code{~ glu + site}; or \code{~ 1}, if labels are missing by chance
+alone. See \link{isoroc_labels}.}
 
 \item{repeats}{How often to draw the random folds.}
 
@@ -106,7 +125,8 @@ rule's, and \code{\link[=as_roc_hull]{as_roc_hull()}} gives the hull of the out-
 \description{
 \code{fit_classifier()} fits a model and designs a rule on scores that are out of
 sample. \code{cross_validate_classifier()} repeats all of that within each fold,
-as \code{\link[=cross_validate]{cross_validate()}} does for scores.
+as \code{\link[=cross_validate]{cross_validate()}} does for scores. For intervals, use
+\code{\link[=bootstrap_classifier]{bootstrap_classifier()}}.
 }
 \details{
 By default each row is scored by a model that was fitted without its fold,
@@ -119,6 +139,19 @@ Rows that share a \code{cluster}, such as one patient's, or a value in a column 
 \code{folds}, stay together in every split: in the inner folds and the holdout
 too. Neither column is a feature.
 }
+\section{Weights, and rows without a label}{
+
+The samples are those of \code{\link[=roc_hull]{roc_hull()}}, and the left side of \code{formula} may be
+a truth from \code{\link[=event_by]{event_by()}}. Every row gets a score, and the rule is designed
+on those as from \code{\link[=roc_hull]{roc_hull()}}.
+
+\code{fit} gets only the rows that have a label, and an event as \code{TRUE} or
+\code{FALSE}. If it has an argument \code{weights}, as \code{glm()} has, it gets the rows'
+weights with a mean of 1. They include 1 over the chance of a label, or of
+being followed for long enough. Give \code{glm()} \code{family = quasibinomial} then,
+which does not warn of fractions. A row with a frequency is repeated.
+}
+
 \section{tidymodels}{
 
 A parsnip model or a workflow is fitted afresh wherever a model is needed,

@@ -152,6 +152,7 @@ good_calls <- function(folder) {
     fit_lda = model,
     fit_standardizer = model,
     fit_classifier = c(model, procedure = keep, folds = 2),
+    bootstrap_classifier = c(model, procedure = keep, folds = 2, times = 20),
     cross_validate_classifier = c(
       model,
       procedure = keep,

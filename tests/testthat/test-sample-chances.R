@@ -60,7 +60,7 @@ test_that("event_by() knows an outcome wherever the times settle it", {
   expect_refusal(assess(cut_rule(), data, times), "event_by")
   expect_refusal(roc_hull(data, y, score), "2 rows have a missing value")
   expect_refusal(roc_hull(data, y, score, labelled_prob = ~1), "takes no")
-  expect_refusal(fit_classifier(y ~ score, data, identity), "survival model")
+  expect_refusal(fit_lda(y ~ score, data, na_rm = TRUE), "fit_classifier")
 })
 
 test_that("each zone's risk is that of survfit(), with like limits", {

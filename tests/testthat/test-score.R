@@ -301,7 +301,7 @@ test_that("a classifier's arguments go where they belong", {
     fit_classifier(type ~ . - site, data, reliable, positive = "Yes", ...)
   }
   expect_refusal(run(repeats = 3), "`repeats`")
-  expect_refusal(run(weights = age), "`weights`")
+  expect_refusal(run(weights = age), "counts cases")
   expect_refusal(
     run(fit = function(formula, data) fit_lda(formula, data), lda = TRUE),
     "neither this function nor `fit`"

@@ -282,6 +282,53 @@ censored_coverage <- function(n) {
   round(100 * rowMeans(found), 1)
 }
 
+# Of bootstrap_classifier(), for what its classifier delivers on 20,000 new
+# cases, and the mean error of its estimates. The first of the predictors have
+# these `shifts`, and the others are noise.
+classifier_coverage <- function(
+  n,
+  shifts,
+  width = 15,
+  goal = "rates",
+  fit = fit_logistic,
+  predict = predict_logistic
+) {
+  set.seed(1)
+  shifts <- c(shifts, double(width - length(shifts)))
+  patients <- function(n) {
+    y <- stats::runif(n) < 0.36
+    data.frame(y, matrix(stats::rnorm(n * width), n) + outer(y, shifts))
+  }
+  new <- patients(20000)
+  found <- replicate(samples, {
+    result <- suppressWarnings(bootstrap_classifier(
+      y ~ .,
+      patients(n),
+      goals[[goal]]$procedure,
+      fit,
+      times,
+      predict = predict,
+      folds = 5
+    ))
+    new$.score <- stats::predict(result$classifier, new, type = "score")
+    true <- unlist(glance(assess(result$rule, new))[-1])
+    true[["auc"]] <- glance(suppressWarnings(roc_hull(new, y, .score)))$auc
+    rows <- tidy(result)[-(1:2), ]
+    cbind(
+      covered = covered(rows, true),
+      error = rows$estimate - true[rows$term]
+    )
+  })
+  t(round(100 * apply(found, 1:2, mean, na.rm = TRUE), 1))
+}
+
+# As glm(), without its time for formulas.
+design_of <- function(data) do.call(cbind, c(1, .subset(data, -1)))
+fit_logistic <- function(formula, data) {
+  stats::glm.fit(design_of(data), data$y, family = stats::binomial())$coef
+}
+predict_logistic <- function(model, data) c(design_of(data) %*% model)
+
 cohort <- list(cohort = TRUE)
 verified <- list(cohort = TRUE, chance = 0.25)
 excellent <- sqrt(2) * stats::qnorm(0.99)
@@ -361,6 +408,17 @@ cells <- alist(
   ),
   `PPV that falls and rises, 600` = wavy_coverage(600),
   `censored, 500` = censored_coverage(500),
+  `classifier, noise, 113` = classifier_coverage(113, 0),
+  `classifier, signal, 100` = classifier_coverage(100, c(1, 0.7, 0.5)),
+  `classifier, 3 predictors, 300` = classifier_coverage(300, c(1, 0.7, 0.5), 3),
+  `classifier, Youden, noise, 100` = classifier_coverage(100, 0, goal = "one"),
+  `classifier, neighbours, 100` = classifier_coverage(
+    100,
+    c(1, 0.7, 0.5),
+    5,
+    fit = fit_knn,
+    predict = stats::predict
+  ),
   `Youden, 500` = simulate("one", 500),
   `Youden, 100, 10 positive` = simulate("one", 100, 0.1),
   `Youden, 60, AUC of 0.99` = simulate(

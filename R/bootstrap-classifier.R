@@ -1,0 +1,94 @@
+#' Bootstrap a model and its rule
+#'
+#' The internal validation of a model that is fitted on the study's own cases.
+#' It makes the classifier that [fit_classifier()] would, and makes it again,
+#' model and rule, on each of many resamples. It estimates what the classifier
+#' from all the cases will deliver on new ones.
+#'
+#' @section What is estimated:
+#' Every step that looks at the labels must be inside `fit`, such as choosing
+#' predictors or tuning. What was done to the data before is not corrected for.
+#'
+#' * The `apparent` figures are those of the scores on which the rule was
+#'   designed, each from a model that was fitted without its fold.
+#' * Each resample gets such scores too, with all copies of a case in one fold.
+#'   Its classifier is then applied to the cases that the resample left out. The
+#'   mean gap between the two is the optimism, which is taken off `abstention`,
+#'   `auc`, `ppv`, `npv`, `sensitivity`, `specificity` and `accuracy`. It can be
+#'   negative, since the final model has more rows than a fold's. No model is
+#'   ever measured on a case that it was fitted on, so this also suits models
+#'   that learn their cases by heart.
+#' * The intervals are those of [assess()] and [confint.isoroc_hull()],
+#'   stretched by the optimism. The AUC's is first widened, where need be, to
+#'   the spread of the resamples' AUCs.
+#' * A threshold has the scale of its own model. Its limits only show how it
+#'   varies from one refit to the next.
+#'
+#' A resample in which the model fails, as `glm()` does for a rare level that it
+#' has not seen, is left out and counted.
+#'
+#' @param folds The folds that give out-of-sample scores: a number of stratified
+#'   random folds, or a column. The model is fitted `folds + 1` times for each
+#'   resample.
+#' @param ... Further arguments of `fit`.
+#' @inheritParams fit_classifier
+#' @inheritParams bootstrap_rule
+#' @return A bootstrap, with the methods of [bootstrap_rule()]. Its field
+#'   `classifier` is the classifier from all the cases.
+#' @seealso [render_report()] writes it up.
+#' @examples
+#' design <- function(hull) {
+#'   rule_reliable(hull, iso_specificity(0.9), iso_sensitivity(0.9))
+#' }
+#' # For a paper, keep the default numbers of resamples and folds.
+#' checked <- bootstrap_classifier(
+#'   type ~ glu + bmi + age, MASS::Pima.te, design,
+#'   fit = glm, family = binomial, times = 20, folds = 5, positive = "Yes"
+#' )
+#' checked
+#' predict(checked$classifier, head(MASS::Pima.tr))
+#' @export
+bootstrap_classifier <- function(
+  formula,
+  data,
+  procedure,
+  fit = fit_knn,
+  times = 200,
+  level = 0.95,
+  predict = stats::predict,
+  positive = NULL,
+  direction = "higher",
+  folds = 10,
+  na_rm = FALSE,
+  ...,
+  cluster = NULL,
+  weights = NULL,
+  frequency = NULL,
+  labelled_prob = NULL,
+  stratified = NULL
+) {
+  level <- check_resampling(times, level, stratified)
+  selections <- case_columns(folds, cluster, weights, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
+  job <- read_job(spec, formula, data, steps)
+  warn_once({
+    first <- whole_classifier(job)
+    cases <- first$cases
+    cases$extra$unit <- case_units(cases)
+    # These steps worked on the sample, so a failure is the resample's.
+    redesign <- function(drawn) {
+      tryCatch(refit(job, cases, drawn), simpleError = function(error) {
+        abort_degenerate(conditionMessage(error))
+      })
+    }
+    new_bootstrap(cases, first, redesign, draw_seeds(times), level, stratified)
+  })
+}
+
+refit <- function(job, cases, drawn) {
+  run <- train_classifier(job, drawn, drawn$extra$unit)
+  unseen <- slice_cases(cases, which(!cases$extra$unit %in% drawn$extra$unit))
+  run$test <- quiet_hull(score_cases(job, run$model, unseen), one_class = TRUE)
+  run
+}
