@@ -169,36 +169,20 @@ cpp_isometric <- function(half_plane, total) {
     .Call(`_isoroc_cpp_isometric`, half_plane, total)
 }
 
-cpp_evidence <- function(rows, placed, excess, bounds, first_audit) {
-    .Call(`_isoroc_cpp_evidence`, rows, placed, excess, bounds, first_audit)
+cpp_watch_targets <- function(periods, ratios, risk) {
+    .Call(`_isoroc_cpp_watch_targets`, periods, ratios, risk)
 }
 
-cpp_share_evidence <- function(rows, placed, zone, counts, risk, periods) {
-    .Call(`_isoroc_cpp_share_evidence`, rows, placed, zone, counts, risk, periods)
-}
-
-cpp_effective_cases <- function(rows, bottom, periods) {
-    .Call(`_isoroc_cpp_effective_cases`, rows, bottom, periods)
-}
-
-cpp_pooled_ratios <- function(rows, group, size, classes) {
-    .Call(`_isoroc_cpp_pooled_ratios`, rows, group, size, classes)
-}
-
-cpp_audited_excess <- function(rows, least) {
-    .Call(`_isoroc_cpp_audited_excess`, rows, least)
+cpp_watch_shares <- function(periods, zones, design, risk) {
+    .Call(`_isoroc_cpp_watch_shares`, periods, zones, design, risk)
 }
 
 cpp_implied_mix <- function(shares, cases) {
     .Call(`_isoroc_cpp_implied_mix`, shares, cases)
 }
 
-cpp_remember <- function(x, afresh) {
-    .Call(`_isoroc_cpp_remember`, x, afresh)
-}
-
-cpp_cases_to_detect <- function(excess, cases, loss, gain, periods, risk, power) {
-    .Call(`_isoroc_cpp_cases_to_detect`, excess, cases, loss, gain, periods, risk, power)
+cpp_labels_to_detect <- function(target, ratio, value, periods, power) {
+    .Call(`_isoroc_cpp_labels_to_detect`, target, ratio, value, periods, power)
 }
 
 cpp_solve <- function(fields, pos_entry, neg_entry, threads) {

@@ -6,15 +6,17 @@ audit_block <- function(monitor, rows, drop) {
   targets <- targets_of(monitor, rows)
   gap <- drop %||% ifelse(rows$at_most, rows$target, 1 - rows$target)
   value <- rows$target + ifelse(rows$at_most, gap, -gap)
+  periods <- monitor$n_periods
   lines <- lapply(seq_along(targets), function(i) {
     target <- targets[[i]]
-    needed <- labels_needed(target, rows[i, ], value[[i]], monitor$n_periods)
+    row <- rows[i, ]
+    needed <- cpp_labels_to_detect(target, row, value[[i]], periods, 0.8) / 3
     if (is.finite(needed) && target$needs_labels) {
       sprintf(
         "If %s %s to %s, %s",
-        rows$label[[i]],
-        if (rows$at_most[[i]]) "rises" else "falls",
-        format_ratio(value[[i]], rows[i, ]),
+        row$label,
+        if (row$at_most) "rises" else "falls",
+        format_ratio(value[[i]], row),
         describe_audit(needed, target$last, monitor$rule)
       )
     }
@@ -28,7 +30,8 @@ audit_block <- function(monitor, rows, drop) {
   }
 }
 
-# `needed` is from labels_needed(), and `last` from last_audit().
+# So many labels a period are `needed`, of the cases that a target counts.
+# `last` is a LastAudit of audit.h.
 describe_audit <- function(needed, last, rule) {
   about <- function(n) format_count(signif(ceiling(n), 2))
   share <- needed / last$cases
@@ -67,30 +70,4 @@ describe_audit <- function(needed, last, rule) {
       )
     }
   )
-}
-
-# How many labelled cases a period, of those that the target counts, would catch
-# its falling to `value` within three periods, four times in five. The failure
-# is taken to multiply the cases that count against it.
-labels_needed <- function(target, ratio, value, n_periods) {
-  terms <- target$terms
-  # Half a case in each cell stands in for labels that are yet to come.
-  cases <- terms$cases + 0.5
-  shifted <- excess_of(terms, ratio, value)
-  failing <- shifted > 0
-  factor <- -sum((cases * shifted)[!failing]) / sum((cases * shifted)[failing])
-  excess <- excess_of(terms, ratio)
-  if (!isTRUE(factor > 0 && is.finite(factor) && any(excess < 0))) {
-    return(NA_real_)
-  }
-  needed <- cpp_cases_to_detect(
-    excess,
-    cases * ifelse(failing, factor, 1),
-    max(-excess),
-    max(excess),
-    n_periods,
-    target$risk,
-    stats::qnorm(0.8)
-  )
-  needed / 3
 }

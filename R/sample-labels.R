@@ -87,13 +87,12 @@ check_zones_labelled <- function(count) {
 }
 
 # For a count whose rows without a label are about to be dropped.
-check_even_by_zone <- function(count) {
-  found <- labels_by_zone(count)
-  zones <- which(found$rows > 0)
+check_even_by_zone <- function(count, rows, labelled) {
+  zones <- which(rows > 0)
   merged <- count$merged
   check_even_labels(
-    found$rows[zones],
-    found$labelled[zones],
+    rows[zones],
+    labelled[zones],
     paste("in the zone", zone_titles(count$rules[[1]], zones)),
     if (!is.null(merged[["cluster"]])) rep(merged$cluster, ceiling(merged$rows))
   )
@@ -156,7 +155,8 @@ settle_count <- function(count) {
     check_zones_labelled(count)
     count$merged <- pool_unlabelled(merged)
   } else if (anyNA(merged$class)) {
-    check_even_by_zone(count)
+    found <- labels_by_zone(count)
+    check_even_by_zone(count, found$rows, found$labelled)
     count$verification <- verification_of(count)
     unlabelled <- is.na(merged$class)
     count$n_dropped <- count$n_dropped + round(sum(merged$rows[unlabelled]))

@@ -58,19 +58,14 @@ count_with_new_classes <- function(rule, cases) {
 }
 
 # * `times`: the periods, in order.
-# * `rows`: see period_rows(). A label `stands_for` the inverse of a known
-#   chance, and in an estimate for `inflated` cases. It was `planned` to stand
-#   for at most so many, going by the earlier periods alone.
-# * `cases`: a matrix of zones by periods, as are the next five.
-# * `chance`: the lowest chance of a label, or else the share that has one.
-# * `planned`: as for the rows.
-# * `uneven`: whether the cases do not all count alike.
-# * `unseen`: whether the zone has cases, and by no accident no label.
-# * `partial`: whether some of its cases have a chance, and some none.
-# * `first_audit`: the first period with known chances above 0, or 0.
+# * `rows`: see period_rows().
+# * `cases`: a matrix of zones by periods.
+# * `overdue`: likewise, whether the zone should have had a label.
+# * `has_chances`: whether the chances of a label are known.
 read_periods <- function(count, na_rm) {
   times <- periods_of(count)
-  check_periods(times, min(10000, 1e6 %/% length(list_zones(count$rules[[1]]))))
+  zones <- length(list_zones(count$rules[[1]]))
+  check_periods(times, min(10000, 1e6 %/% zones))
   period <- match(count$merged$time, times)
   found <- labels_by_zone(count, period)
   share <- (colSums(found$labelled) / colSums(found$rows))[col(found$rows)]
@@ -89,35 +84,16 @@ read_periods <- function(count, na_rm) {
     check_whole_periods(count, found, share, na_rm)
     rows$inflated <- 1 / share[found$slot]
   }
-  by_slot <- function(x) replace(found$rows, TRUE, x)
-  finite <- replace(rows$stands_for, is.infinite(rows$stands_for), 0)
-  heaviest <- by_slot(max_by(finite, found$slot, length(share)))
-  is_large <- found$rows >= 30
-  lately <- pmax(cpp_remember(heaviest, is_large & heaviest > 0), 1)
-  planned <- by_slot(cbind(1, lately)[seq_along(share)])
-  rows$planned <- planned[found$slot]
-  partial <- cpp_remember(found$never * heaviest, is_large) > 0
-  lighter <- finite < max_by(finite, period, length(times))[period]
-  chance <- if (is_audit(count)) (found$never == 0) / lately else share
-  uneven <- cpp_remember(found$total(lighter), is_large) > 0
-  overdue <- overdue | heaviest == 0 & !partial
   list(
     times = times,
     rows = rows,
-    cases = by_slot(sum_by(rows$weight, found$slot, length(share))),
-    chance = by_slot(chance),
-    planned = planned,
-    uneven = uneven | !is_plain_sample(count),
-    unseen = found$rows > 0 & found$labelled == 0 & overdue,
-    partial = partial,
-    first_audit = is_audit(count) * match(TRUE, colSums(heaviest) > 0, 0)
+    cases = matrix(sum_by(rows$weight, found$slot, length(share)), zones),
+    overdue = matrix(overdue, zones),
+    has_chances = is_audit(count)
   )
 }
 
-# Each row has a `zone`, `class`, `period` and `weight`, and is `n` rows of the
-# data or cases. It is part of an independent `unit`, of which there are so many
-# `copies`, and which may be a plain case (`is_case`). A cluster `is_fresh` in
-# its first period only.
+# As the AuditRow of audit.h.
 period_rows <- function(count, period) {
   merged <- count$merged
   cluster <- number_clusters(merged[["cluster"]]) %||% seq_along(period)
@@ -175,15 +151,7 @@ check_whole_periods <- function(count, found, share, na_rm) {
   # Periods count by their labels, since their shares of labels may differ.
   rows <- rowSums(found$rows * partly * share) / max(share[partly])
   labelled <- pmin(rowSums(found$labelled * partly), rows)
-  zones <- which(rows > 0)
-  check_even_labels(
-    rows[zones],
-    labelled[zones],
-    paste("in the zone", zone_titles(count$rules[[1]], zones)),
-    if (is_clustered(count)) {
-      rep(count$merged$cluster, ceiling(count$merged$rows))
-    }
-  )
+  check_even_by_zone(count, rows, labelled)
 }
 
 # What a monitor says of how its `periods` came about.
@@ -191,6 +159,8 @@ describe_periods <- function(count, periods) {
   rows <- periods$rows
   repeated <- round(sum(rows$n[!rows$is_fresh]))
   new <- count[["new_classes"]]
+  slots <- vctrs::vec_group_id(rows[c("zone", "period")])
+  is_never <- is.infinite(rows$stands_for)
   c(
     if (!is_plain_sample(count)) {
       caveat(
@@ -205,7 +175,7 @@ describe_periods <- function(count, periods) {
         paste0(count_of(repeated, "row"), ".")
       )
     },
-    if (any(periods$partial)) {
+    if (any(slots[is_never] %in% slots[!is_never])) {
       caveat(say("No alarm can come from {cases} with no chance of a label."))
     },
     if (length(new) > 0) {

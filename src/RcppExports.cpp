@@ -499,68 +499,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_evidence
-std::vector<double> cpp_evidence(const Rcpp::List& rows, SEXP placed, SEXP excess, const Rcpp::NumericMatrix& bounds, std::size_t first_audit);
-RcppExport SEXP _isoroc_cpp_evidence(SEXP rowsSEXP, SEXP placedSEXP, SEXP excessSEXP, SEXP boundsSEXP, SEXP first_auditSEXP) {
+// cpp_watch_targets
+Rcpp::List cpp_watch_targets(const Rcpp::List& periods, const Rcpp::List& ratios, double risk);
+RcppExport SEXP _isoroc_cpp_watch_targets(SEXP periodsSEXP, SEXP ratiosSEXP, SEXP riskSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type placed(placedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type excess(excessSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type bounds(boundsSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type first_audit(first_auditSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_evidence(rows, placed, excess, bounds, first_audit));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_share_evidence
-std::vector<double> cpp_share_evidence(const Rcpp::List& rows, SEXP placed, int zone, SEXP counts, double risk, std::size_t periods);
-RcppExport SEXP _isoroc_cpp_share_evidence(SEXP rowsSEXP, SEXP placedSEXP, SEXP zoneSEXP, SEXP countsSEXP, SEXP riskSEXP, SEXP periodsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type placed(placedSEXP);
-    Rcpp::traits::input_parameter< int >::type zone(zoneSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ratios(ratiosSEXP);
     Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type periods(periodsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_share_evidence(rows, placed, zone, counts, risk, periods));
+    rcpp_result_gen = Rcpp::wrap(cpp_watch_targets(periods, ratios, risk));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_effective_cases
-std::vector<double> cpp_effective_cases(const Rcpp::List& rows, SEXP bottom, std::size_t periods);
-RcppExport SEXP _isoroc_cpp_effective_cases(SEXP rowsSEXP, SEXP bottomSEXP, SEXP periodsSEXP) {
+// cpp_watch_shares
+Rcpp::List cpp_watch_shares(const Rcpp::List& periods, const Rcpp::IntegerVector& zones, SEXP design, double risk);
+RcppExport SEXP _isoroc_cpp_watch_shares(SEXP periodsSEXP, SEXP zonesSEXP, SEXP designSEXP, SEXP riskSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type bottom(bottomSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type periods(periodsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_effective_cases(rows, bottom, periods));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_pooled_ratios
-std::vector<double> cpp_pooled_ratios(const Rcpp::List& rows, const Rcpp::IntegerVector& group, std::size_t size, std::size_t classes);
-RcppExport SEXP _isoroc_cpp_pooled_ratios(SEXP rowsSEXP, SEXP groupSEXP, SEXP sizeSEXP, SEXP classesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type classes(classesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pooled_ratios(rows, group, size, classes));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_audited_excess
-std::vector<double> cpp_audited_excess(const Rcpp::List& rows, const Rcpp::NumericVector& least);
-RcppExport SEXP _isoroc_cpp_audited_excess(SEXP rowsSEXP, SEXP leastSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type least(leastSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_audited_excess(rows, least));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type zones(zonesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_watch_shares(periods, zones, design, risk));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -575,30 +535,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_remember
-Rcpp::NumericMatrix cpp_remember(const Rcpp::NumericMatrix& x, const Rcpp::LogicalVector& afresh);
-RcppExport SEXP _isoroc_cpp_remember(SEXP xSEXP, SEXP afreshSEXP) {
+// cpp_labels_to_detect
+double cpp_labels_to_detect(const Rcpp::List& target, const Rcpp::List& ratio, double value, double periods, double power);
+RcppExport SEXP _isoroc_cpp_labels_to_detect(SEXP targetSEXP, SEXP ratioSEXP, SEXP valueSEXP, SEXP periodsSEXP, SEXP powerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type afresh(afreshSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_remember(x, afresh));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_cases_to_detect
-double cpp_cases_to_detect(SEXP excess, SEXP cases, double loss, double gain, double periods, double risk, double power);
-RcppExport SEXP _isoroc_cpp_cases_to_detect(SEXP excessSEXP, SEXP casesSEXP, SEXP lossSEXP, SEXP gainSEXP, SEXP periodsSEXP, SEXP riskSEXP, SEXP powerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type excess(excessSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type cases(casesSEXP);
-    Rcpp::traits::input_parameter< double >::type loss(lossSEXP);
-    Rcpp::traits::input_parameter< double >::type gain(gainSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ratio(ratioSEXP);
+    Rcpp::traits::input_parameter< double >::type value(valueSEXP);
     Rcpp::traits::input_parameter< double >::type periods(periodsSEXP);
-    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
     Rcpp::traits::input_parameter< double >::type power(powerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_cases_to_detect(excess, cases, loss, gain, periods, risk, power));
+    rcpp_result_gen = Rcpp::wrap(cpp_labels_to_detect(target, ratio, value, periods, power));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -841,14 +788,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 2},
-    {"_isoroc_cpp_evidence", (DL_FUNC) &_isoroc_cpp_evidence, 5},
-    {"_isoroc_cpp_share_evidence", (DL_FUNC) &_isoroc_cpp_share_evidence, 6},
-    {"_isoroc_cpp_effective_cases", (DL_FUNC) &_isoroc_cpp_effective_cases, 3},
-    {"_isoroc_cpp_pooled_ratios", (DL_FUNC) &_isoroc_cpp_pooled_ratios, 4},
-    {"_isoroc_cpp_audited_excess", (DL_FUNC) &_isoroc_cpp_audited_excess, 2},
+    {"_isoroc_cpp_watch_targets", (DL_FUNC) &_isoroc_cpp_watch_targets, 3},
+    {"_isoroc_cpp_watch_shares", (DL_FUNC) &_isoroc_cpp_watch_shares, 4},
     {"_isoroc_cpp_implied_mix", (DL_FUNC) &_isoroc_cpp_implied_mix, 2},
-    {"_isoroc_cpp_remember", (DL_FUNC) &_isoroc_cpp_remember, 2},
-    {"_isoroc_cpp_cases_to_detect", (DL_FUNC) &_isoroc_cpp_cases_to_detect, 7},
+    {"_isoroc_cpp_labels_to_detect", (DL_FUNC) &_isoroc_cpp_labels_to_detect, 5},
     {"_isoroc_cpp_solve", (DL_FUNC) &_isoroc_cpp_solve, 4},
     {"_isoroc_cpp_risk_share", (DL_FUNC) &_isoroc_cpp_risk_share, 1},
     {"_isoroc_cpp_zone_hits", (DL_FUNC) &_isoroc_cpp_zone_hits, 2},

@@ -1,127 +1,160 @@
+#include <isoroc/audit.h>
 #include <isoroc/monitor.h>
-#include <isoroc/periods.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
+using Rcpp::Named;
 
-// All `rows` are from period_rows(), and perhaps with_terms().
 namespace {
 
-std::size_t from_one(int number) {
-  return static_cast<std::size_t>(number - 1);
+std::size_t as_truth(int number) {
+  return number == NA_INTEGER ? kUnlabelled : static_cast<std::size_t>(number);
 }
 
-// Only the rows that are `kept` have copies.
-std::vector<PeriodRow> as_period_rows(const Rcpp::List& rows, SEXP kept) {
-  const Rcpp::IntegerVector period = rows["period"];
-  const Rcpp::IntegerVector unit = rows["unit"];
-  const Rcpp::NumericVector weight = rows["weight"];
-  const Rcpp::NumericVector copies = rows["copies"];
-  const Rcpp::LogicalVector is_case = rows["is_case"];
-  std::vector<PeriodRow> converted;
-  for (R_xlen_t i = 0; i < period.size(); ++i) {
-    const bool is_kept = Rf_isNull(kept) == TRUE || LOGICAL_RO(kept)[i] != 0;
-    converted.push_back({from_one(period[i]), from_one(unit[i]), weight[i],
-                         is_kept ? copies[i] : 0, is_case[i] != 0});
+// From the result of R's period_rows().
+std::vector<AuditRow> as_audit_rows(const Rcpp::List& table) {
+  std::vector<AuditRow> rows =
+      as_records<AuditRow>(table, {{"weight", &AuditRow::weight},
+                                   {"copies", &AuditRow::copies},
+                                   {"n", &AuditRow::n},
+                                   {"stands_for", &AuditRow::stands_for},
+                                   {"inflated", &AuditRow::inflated}});
+  const auto period = as_places(table["period"]);
+  const auto unit = as_places(table["unit"]);
+  const auto zone = as_places(table["zone"]);
+  const std::vector<int> truth = table["class"];
+  const std::vector<bool> is_case = table["is_case"];
+  const std::vector<bool> is_fresh = table["is_fresh"];
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    rows[i].period = period[i];
+    rows[i].unit = unit[i];
+    rows[i].zone = zone[i];
+    rows[i].truth = as_truth(truth[i]);
+    rows[i].is_case = is_case[i];
+    rows[i].is_fresh = is_fresh[i];
   }
-  return converted;
+  return rows;
+}
+
+// From the result of R's read_periods().
+Audit as_audit(const Rcpp::List& periods, bool with_labels) {
+  const auto zones = static_cast<std::size_t>(Rf_nrows(periods["overdue"]));
+  if (with_labels) {
+    return audit_of(as_audit_rows(periods["rows"]), zones, periods["overdue"],
+                    periods["has_chances"]);
+  }
+  return audit_without_labels(as_audit_rows(periods["rows"]), zones,
+                              size_of(periods["overdue"]) / zones);
+}
+
+// From a row of R's ratio_terms(), and its `terms`.
+WatchedRatio as_watched(const Rcpp::List& ratio, const Rcpp::List& terms) {
+  WatchedRatio watched{
+      as_records<WatchedTerm>(terms, {{"top", &WatchedTerm::top},
+                                      {"bottom", &WatchedTerm::bottom},
+                                      {"cases", &WatchedTerm::cases}}),
+      ratio["target"], ratio["at_most"], ratio["within_classes"]};
+  const auto zone = as_places(terms["zone"]);
+  const std::vector<int> truth = terms["class"];
+  for (std::size_t i = 0; i < zone.size(); ++i) {
+    watched.terms[i].zone = zone[i];
+    watched.terms[i].truth = as_truth(truth[i]);
+  }
+  return watched;
+}
+
+// Rows of a monitor's history. Only a share has 95% limits. The evidence is
+// scaled so that 1 is an alarm.
+Rcpp::List wrap_history(const std::vector<PeriodFigure>& figures, bool is_share,
+                        double target, double reference, double risk) {
+  const auto limit = [&](bool upper) {
+    return column(figures, [=](const PeriodFigure& x) {
+      if (!is_share) return kNaN;
+      const double hits = std::min(x.estimate, 1.0) * x.effective;
+      const double errors = x.effective - hits;
+      return upper ? kBeta.quantile(0.975, hits + 1, errors)
+                   : kBeta.quantile(0.025, hits, errors + 1);
+    });
+  };
+  std::vector<int> time;
+  std::vector<double> evidence;
+  std::vector<bool> alarm;
+  for (const PeriodFigure& x : figures) {
+    time.push_back(static_cast<int>(time.size() + 1));
+    evidence.push_back(std::exp(x.evidence + std::log(risk)));
+    alarm.push_back(evidence.back() >= 1 || (!alarm.empty() && alarm.back()));
+  }
+  return as_tibble(Rcpp::List::create(
+      Named("time") = time,
+      Named("n") = column(figures, [](auto x) { return x.n; }),
+      Named("estimate") = column(figures, [](auto x) { return x.estimate; }),
+      Named("lower") = limit(false), Named("upper") = limit(true),
+      Named("target") = column(figures, [=](auto) { return target; }),
+      Named("reference") = column(figures, [=](auto) { return reference; }),
+      Named("evidence") = evidence, Named("alarm") = alarm));
 }
 
 }  // namespace
 
-// The logarithm of the evidence after each period, from the `excess` of the
-// rows on which bets are `placed`. `bounds` has a column for each period, of
-// all the excesses that its stakes allow for.
+// Each of the `ratios` is a row of R's ratio_terms() that says whether it
+// `needs_labels`, and may raise a false alarm by a chance of `risk`.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_evidence(const Rcpp::List& rows, SEXP placed,
-                                 SEXP excess, const Rcpp::NumericMatrix& bounds,
-                                 std::size_t first_audit) {
-  std::vector<ExcessRange> ranges(static_cast<std::size_t>(bounds.ncol()));
-  for (std::size_t j = 0; j < ranges.size(); ++j) {
-    for (const double bound : bounds.column(static_cast<int>(j))) {
-      ranges[j] = {std::max(ranges[j].loss, -bound),
-                   std::max(ranges[j].gain, bound)};
-    }
-  }
-  const double* values = doubles(excess);
-  const auto value = [values](std::size_t i) { return values[i]; };
-  return period_evidence(period_units(as_period_rows(rows, placed), value),
-                         ranges, first_audit);
+Rcpp::List cpp_watch_targets(const Rcpp::List& periods,
+                             const Rcpp::List& ratios, double risk) {
+  const Audit by_label = as_audit(periods, true);
+  const Audit by_zone = as_audit(periods, false);
+  return Rcpp::wrap(each(ratios, [&](const Rcpp::List& row) {
+    Rcpp::checkUserInterrupt();
+    const bool needs_labels = row["needs_labels"];
+    const Audit& audit = needs_labels ? by_label : by_zone;
+    const Rcpp::List terms = Rcpp::List(row["terms"])[0];
+    const WatchedRatio ratio = as_watched(row, terms);
+    const TargetWatch watch = watch_target(audit, ratio);
+    const LastAudit last = last_audit(audit, ratio);
+    const bool is_share = Rcpp::as<bool>(row["share"]) && !ratio.within_classes;
+    return Rcpp::List::create(
+        Named("history") =
+            wrap_history(watch.figures, is_share, ratio.target, kNaN, risk),
+        Named("metric") = row["metric"],
+        Named("overall") = nan_to_na(watch.overall),
+        Named("skipped") = watch.skipped, Named("checked") = watch.checked,
+        Named("terms") = terms, Named("risk") = risk,
+        Named("last") = Rcpp::List::create(
+            Named("zones") = wrap_places(last.zones), Named("size") = last.size,
+            Named("cases") = nan_to_na(last.cases),
+            Named("chance") = last.chance),
+        Named("needs_labels") = needs_labels);
+  }));
 }
 
-// The same for the share of a `zone`, whose `counts` are the reference cases in
-// it and outside it. Each of its two limits may be wrong by a chance of `risk`.
+// The history of each of the `zones`. `design` may be NULL.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_share_evidence(const Rcpp::List& rows, SEXP placed,
-                                       int zone, SEXP counts, double risk,
-                                       std::size_t periods) {
-  const double seen = doubles(counts)[0];
-  const double others = doubles(counts)[1];
-  const int* zones = INTEGER_RO(rows["zone"]);
-  const auto inside = [&](std::size_t i) { return zones[i] == zone ? 1. : 0.; };
-  return share_evidence(period_units(as_period_rows(rows, placed), inside),
-                        periods, R::qbeta(risk, seen, others + 1, 1, 0),
-                        R::qbeta(risk, seen + 1, others, 0, 0));
-}
-
-// How many independent cases each period is worth, to a ratio to whose
-// denominator each case of a row adds `bottom`.
-// [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_effective_cases(const Rcpp::List& rows, SEXP bottom,
-                                        std::size_t periods) {
-  const double* values = doubles(bottom);
-  const auto value = [values](std::size_t i) { return values[i]; };
-  return effective_cases(period_units(as_period_rows(rows, R_NilValue), value),
-                         periods);
-}
-
-// The ratio in each of `size` groups of rows. A `group` of 0 is none.
-// [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_pooled_ratios(const Rcpp::List& rows,
-                                      const Rcpp::IntegerVector& group,
-                                      std::size_t size, std::size_t classes) {
-  const Rcpp::IntegerVector zone = rows["zone"];
-  const Rcpp::IntegerVector truth = rows["class"];
-  const Rcpp::LogicalVector is_known = rows["is_known"];
-  const Rcpp::NumericVector weight = rows["weight"];
-  const Rcpp::NumericVector inflated = rows["inflated"];
-  const Rcpp::NumericVector top = rows["top"];
-  const Rcpp::NumericVector bottom = rows["bottom"];
-  std::vector<std::vector<RatioRow>> groups(size);
-  for (R_xlen_t i = 0; i < group.size(); ++i) {
-    if (group[i] == 0) continue;
-    const double cases = is_known[i] != 0 ? weight[i] * inflated[i] : 0;
-    groups[from_one(group[i])].push_back(
-        {zone[i], truth[i], weight[i], cases, top[i], bottom[i]});
+Rcpp::List cpp_watch_shares(const Rcpp::List& periods,
+                            const Rcpp::IntegerVector& zones, SEXP design,
+                            double risk) {
+  const Audit audit = as_audit(periods, false);
+  std::optional<std::vector<double>> reference;
+  if (Rf_isNull(design) == FALSE) {
+    reference = Rcpp::as<std::vector<double>>(design);
   }
-  std::vector<double> ratios(size);
-  for (std::size_t j = 0; j < size; ++j) {
-    ratios[j] = nan_to_na(pooled_ratio(groups[j], classes));
+  const ShareWatcher watcher(audit, reference);
+  std::vector<Rcpp::List> histories;
+  for (const std::size_t zone : as_places(zones)) {
+    Rcpp::checkUserInterrupt();
+    const ShareWatch watch = watcher(zone, risk, kBeta);
+    histories.push_back(
+        wrap_history(watch.figures, true, kNaN, watch.reference, risk));
   }
-  return ratios;
-}
-
-// `least` has an element for each zone.
-// [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_audited_excess(const Rcpp::List& rows,
-                                       const Rcpp::NumericVector& least) {
-  const Rcpp::IntegerVector zone = rows["zone"];
-  const Rcpp::LogicalVector is_known = rows["is_known"];
-  const Rcpp::NumericVector excess = rows["excess"];
-  const Rcpp::NumericVector stands_for = rows["stands_for"];
-  const Rcpp::NumericVector planned = rows["planned"];
-  std::vector<double> audited;
-  for (R_xlen_t i = 0; i < zone.size(); ++i) {
-    audited.push_back(audited_excess(excess[i], is_known[i] != 0, stands_for[i],
-                                     planned[i], least[zone[i] - 1]));
-  }
-  return audited;
+  return Rcpp::wrap(histories);
 }
 
 // A row for each column of `cases`: the likeliest prevalence, and the PPV and
@@ -144,24 +177,10 @@ Rcpp::NumericMatrix cpp_implied_mix(const Rcpp::NumericMatrix& shares,
   return implied;
 }
 
-// Each row's running maximum, which starts `afresh` where a period has enough
-// cases to speak for itself.
+// `target` is from cpp_watch_targets(), and `power` is a chance.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_remember(const Rcpp::NumericMatrix& x,
-                                 const Rcpp::LogicalVector& afresh) {
-  Rcpp::NumericMatrix recent = Rcpp::clone(x);
-  for (R_xlen_t i = x.nrow(); i < x.size(); ++i) {
-    if (afresh[i] == 0) recent[i] = std::max(recent[i], recent[i - x.nrow()]);
-  }
-  return recent;
-}
-
-// [[Rcpp::export(rng = false)]]
-double cpp_cases_to_detect(SEXP excess, SEXP cases, double loss, double gain,
-                           double periods, double risk, double power) {
-  std::vector<Excess> mix(size_of(excess));
-  for (std::size_t i = 0; i < mix.size(); ++i) {
-    mix[i] = {doubles(excess)[i], doubles(cases)[i]};
-  }
-  return cases_to_detect(mix, {loss, gain}, periods, risk, power);
+double cpp_labels_to_detect(const Rcpp::List& target, const Rcpp::List& ratio,
+                            double value, double periods, double power) {
+  return labels_to_detect(as_watched(ratio, target["terms"]), value, periods,
+                          target["risk"], R::qnorm(power, 0, 1, 1, 0));
 }

@@ -4,6 +4,7 @@
 
 #include <isoroc/abstention.h>
 #include <isoroc/area.h>
+#include <isoroc/audit.h>
 #include <isoroc/band.h>
 #include <isoroc/beta.h>
 #include <isoroc/betting.h>
