@@ -169,6 +169,22 @@ cpp_isometric <- function(half_plane, total) {
     .Call(`_isoroc_cpp_isometric`, half_plane, total)
 }
 
+cpp_labels_are_uneven <- function(rows, labelled, clusters) {
+    .Call(`_isoroc_cpp_labels_are_uneven`, rows, labelled, clusters)
+}
+
+cpp_clearest_step <- function(columns, residual, variance, basis) {
+    .Call(`_isoroc_cpp_clearest_step`, columns, residual, variance, basis)
+}
+
+cpp_follow_up_bins <- function(rows, scores) {
+    .Call(`_isoroc_cpp_follow_up_bins`, rows, scores)
+}
+
+cpp_censoring <- function(rows, strata, cells) {
+    .Call(`_isoroc_cpp_censoring`, rows, strata, cells)
+}
+
 cpp_watch_targets <- function(periods, ratios, risk) {
     .Call(`_isoroc_cpp_watch_targets`, periods, ratios, risk)
 }

@@ -17,22 +17,16 @@ fit_chances <- function(cases, zones = list()) {
     weights <- weights / max(weights)
     weights <- weights * sum(weights) / sum(weights^2)
   }
-  rows <- new_table(unlabelled = unlabelled, weights = weights)
-  rows$followed <- cases$extra$followed
+  rows <- list(unlabelled = unlabelled, weights = weights)
   scores <- complete_scores(cases)
-  if (labelling_of(cases) == "estimated") {
-    design <- cases$design[cases$extra$design_row, , drop = FALSE]
-    fit <- fit_verification(rows, design, scores, zones)
-    # A zone's own term must not write off a few rows that chance passed over.
-    is_few <- any(fit$chance == 0) && sum(weights[fit$chance == 0]) < 10
-    return(if (is_few) fit_verification(rows, design, scores, list()) else fit)
+  if (is_censored(cases)) {
+    return(fit_censoring(c(rows, cases$extra["followed"]), scores, zones))
   }
-  strata <- if (length(zones) > 0) {
-    vctrs::vec_group_loc(vctrs::new_data_frame(zones))$loc
-  } else {
-    follow_up_bins(rows, scores)
-  }
-  fit_censoring(rows, strata)
+  design <- cases$design[cases$extra$design_row, , drop = FALSE]
+  fit <- fit_verification(rows, design, scores, zones)
+  # A zone's own term must not write off a few rows that chance passed over.
+  is_few <- any(fit$chance == 0) && sum(weights[fit$chance == 0]) < 10
+  if (is_few) fit_verification(rows, design, scores, list()) else fit
 }
 
 unlabelled_rows <- function(cases) {
@@ -42,36 +36,9 @@ unlabelled_rows <- function(cases) {
 # The scores that every case has, by name.
 complete_scores <- function(cases) {
   inputs <- Filter(is.data.frame, inputs_of(cases))
+  firsts <- lapply(inputs, function(x) as.list(x)[["score"]] %||% x[[1]])
   is_score <- function(x) is.numeric(x) && is.null(dim(x)) && !anyNA(x)
-  Filter(
-    is_score,
-    lapply(inputs, function(x) as.list(x)[["score"]] %||% x[[1]])
-  )
-}
-
-# The clearest step in the `residual`s along one of some `columns`, as flags for
-# the rows above it; NULL if chance could explain it. This is the score test of
-# adding the step to a model that has the terms in `design`.
-clearest_step <- function(columns, residual, variance, design) {
-  parts <- qr(sqrt(variance) * design)
-  basis <- sqrt(variance) * qr.Q(parts)[, seq_len(parts$rank), drop = FALSE]
-  step <- NULL
-  # Chance alone passes this about once in 300 columns.
-  best <- 16
-  for (x in columns) {
-    rising <- order(x)
-    spread <- cumsum(variance[rising])
-    for (term in seq_len(ncol(basis))) {
-      spread <- spread - cumsum(basis[rising, term])^2
-    }
-    usable <- spread > 1 & !duplicated(x[rising], fromLast = TRUE)
-    statistic <- ifelse(usable, cumsum(residual[rising])^2 / spread, 0)
-    if (max(statistic) > best) {
-      best <- max(statistic)
-      step <- x > x[rising][which.max(statistic)]
-    }
-  }
-  step
+  lapply(Filter(is_score, firsts), as.double)
 }
 
 # A logistic regression with a term for each zone. Cases are often verified from
@@ -89,7 +56,9 @@ fit_verification <- function(rows, design, scores, zones) {
     chance <- fit_logistic(design, labelled, rows$weights)
     variance <- rows$weights * chance * (1 - chance)
     residual <- labelled - chance
-    step <- clearest_step(columns, rows$weights * residual, variance, design)
+    parts <- qr(sqrt(variance) * design)
+    basis <- qr.Q(parts)[, seq_len(parts$rank), drop = FALSE]
+    step <- cpp_clearest_step(columns, rows$weights * residual, variance, basis)
     if (is.null(step) || attempt == 8) {
       break
     }
@@ -119,11 +88,6 @@ fit_logistic <- function(design, labelled, weights) {
   unname(fit$fitted.values)
 }
 
-# Whether the last of these rows to leave has a known outcome.
-reaches_horizon <- function(rows) {
-  !any(rows$unlabelled[rows$followed == max(rows$followed)])
-}
-
 abort_follow_up <- function(where) {
   abort_degenerate(
     sprintf("Follow-up ends before the horizon %s.", where),
@@ -132,102 +96,26 @@ abort_follow_up <- function(where) {
   )
 }
 
-# The row numbers in each bin of the `scores`.
+# Kaplan-Meier curves within the `zones`, or else within bins of the `scores`.
+# Rows are `extended` where one of those does not reach the horizon.
+fit_censoring <- function(rows, scores, zones) {
+  strata <- if (length(zones) > 0) {
+    vctrs::vec_group_id(vctrs::new_data_frame(zones))
+  } else {
+    follow_up_bins(rows, scores)
+  }
+  fit <- cpp_censoring(rows, strata, NULL)
+  fit$shift <- function(cells) cpp_censoring(rows, strata, cells)$shift
+  fit
+}
+
 follow_up_bins <- function(rows, scores) {
-  if (!reaches_horizon(rows)) {
+  found <- cpp_follow_up_bins(rows, scores)
+  short <- found$short_rows
+  if (short == length(found$bins)) {
     abort_follow_up("for all these cases")
+  } else if (short > 0) {
+    abort_follow_up(paste("for", count_of(short, "row"), "of like scores"))
   }
-  least <- sum(rows$weights)^(2 / 3) / 2
-  is_ample <- function(part) {
-    sum(part$weights) >= least &&
-      sum(part$weights[part$followed == Inf]) >= 10
-  }
-  divide <- function(at, depth) {
-    own <- vctrs::vec_slice(rows, at)
-    columns <- lapply(scores, `[`, at)
-    above <- follow_up_step(own, columns)
-    if (is.null(above)) {
-      x <- columns[[depth %% length(columns) + 1]]
-      above <- upper_half(x, own$weights)
-      if (!is_ample(own[above, ]) || !is_ample(own[!above, ])) {
-        return(list(at))
-      }
-    }
-    c(divide(at[!above], depth + 1), divide(at[above], depth + 1))
-  }
-  all <- seq_len(nrow(rows))
-  if (length(scores) > 0) divide(all, 0) else list(all)
-}
-
-# As near to a half as ties allow.
-upper_half <- function(x, weights) {
-  rank <- dense_ranks(x)
-  below <- cumsum(sum_by(weights, rank, max(rank)))
-  rank > which.min(abs(below - sum(weights) / 2))
-}
-
-# Where nearly all cases have the event early, the few others may all be
-# censored, as may a short run by chance. Then we neither refuse nor cut.
-follow_up_step <- function(rows, columns) {
-  lost <- function(part) sum(part$weights[part$unlabelled])
-  share <- lost(rows) / sum(rows$weights)
-  above <- clearest_step(
-    columns,
-    rows$weights * (rows$unlabelled - share),
-    rows$weights * share * (1 - share),
-    1
-  )
-  parts <- if (!is.null(above)) list(rows[!above, ], rows[above, ])
-  short <- Filter(Negate(reaches_horizon), parts)
-  for (part in short) {
-    if (lost(part) > max(20, sum(part$weights) / 4)) {
-      abort_follow_up(paste(
-        "for",
-        count_of(nrow(part), "row"),
-        "of like scores"
-      ))
-    }
-  }
-  if (length(short) == 0) above
-}
-
-# A Kaplan-Meier curve of censoring in each of the `strata`. Where one does not
-# reach the horizon, its last rows are `extended`: taken to have got there.
-fit_censoring <- function(rows, strata) {
-  curves <- lapply(strata, function(at) {
-    censoring_curve(vctrs::vec_slice(rows, at))
-  })
-  in_place <- function(parts) vctrs::list_unchop(parts, indices = strata)
-  list(
-    chance = in_place(lapply(curves, `[[`, "chance")),
-    extended = in_place(lapply(curves, `[[`, "extended")),
-    shift = function(cells) {
-      in_place(Map(curves, strata, f = function(curve, at) {
-        curve$shift(cells[at, , drop = FALSE])
-      }))
-    }
-  )
-}
-
-censoring_curve <- function(rows) {
-  # At one time, events come before censoring.
-  rank <- dense_ranks(rows[c("followed", "unlabelled")])
-  size <- max(rank)
-  beyond <- function(x) c(rev(cumsum(rev(sum_by(x, rank, size))))[-1], 0)
-  censored <- rows$unlabelled & rank < size
-  lost <- sum_by(rows$weights * censored, rank, size)
-  left <- pmax(beyond(rows$weights), .Machine$double.xmin)
-  hazard <- lost / (lost + left)
-  seen <- c(1, cumprod(left / (lost + left)))
-  # A censored row might have weighed as much as one that reached the horizon.
-  chance <- seen[ifelse(censored, size, rank)]
-  shift_one <- function(cell) {
-    later <- beyond(rows$weights * cell / chance) / left
-    censored * later[rank] - cumsum(hazard * later)[rank]
-  }
-  list(
-    chance = chance,
-    extended = rows$unlabelled & !censored,
-    shift = function(cells) matrix(apply(cells, 2, shift_one), length(rank))
-  )
+  found$bins
 }

@@ -115,11 +115,13 @@ weigh_by_chances <- function(cases, unlabelled, always) {
   counts <- if (has_frequencies(cases)) cases$weights else cases$rows
   cases$sample$rows <- sum(counts %||% length(unlabelled))
   cases$sample$labelled <- sum((counts %||% 1) * !unlabelled)
-  check_some_labels(cases$sample$labelled)
+  if (cases$sample$labelled == 0) {
+    abort_degenerate("No row has a label.")
+  }
   chances <- cases$extra$labelled_prob %||% fit_chances(cases)$chance
-  ends <- check_known_chances(chances, cases, unlabelled)
-  if (!any(unlabelled) && ends[[1]] < ends[[2]]) {
-    check_all_labelled(sum((counts %||% 1) * (1 - chances)))
+  ends <- check_known_chances(chances, unlabelled, counts %||% 1)
+  if (ends[[1]] == 0) {
+    abort_never_labelled(cases, sum((chances == 0) * (cases$rows %||% 1)))
   }
   # Equal chances give a uniform sample.
   if (ends[[1]] == ends[[2]] && !always) {
@@ -193,16 +195,16 @@ drop_unlabelled <- function(cases) {
   labelled_only(cases)
 }
 
-check_some_labels <- function(n) {
-  if (n == 0) {
-    abort_degenerate("No row has a label.")
+# Returns the least and the greatest of the `chances`, which are each of so many
+# `rows`. If they are equal, the labelled rows alone are a fair sample.
+check_known_chances <- function(chances, unlabelled, rows) {
+  ends <- cpp_extremes(chances, thread_count())
+  if (ends[[1]] == 0 && any(chances == 0 & !unlabelled)) {
+    abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
   }
-}
-
-# For data with no missing label, where the chances imply so many. Chance alone
-# does that at most once in exp(`lacking`).
-check_all_labelled <- function(lacking) {
-  if (lacking > 10) {
+  # Chance alone gives every row a label at most once in exp(10).
+  lacks_none <- ends[[1]] < ends[[2]] && !any(unlabelled)
+  if (lacks_none && sum(rows * (1 - chances)) > 10) {
     abort_isoroc(
       "Every row has a label, though the chances in `labelled_prob` deny that.",
       i = "If you left out the rows without a label, put them back.",
@@ -210,19 +212,7 @@ check_all_labelled <- function(lacking) {
       i = "If every case was labelled after all, give `labelled_prob = ~ 1`."
     )
   }
-}
-
-# Returns the least and the greatest.
-check_known_chances <- function(chances, cases, unlabelled) {
-  ends <- cpp_extremes(chances, thread_count())
-  if (ends[[1]] > 0) {
-    return(ends)
-  }
-  never <- chances == 0
-  if (any(never & !unlabelled)) {
-    abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
-  }
-  abort_never_labelled(cases, sum(never * (cases$rows %||% 1)))
+  ends
 }
 
 # Of `n` rows, which may be `where`.
@@ -282,26 +272,9 @@ check_even_by_score <- function(cases, scores, name, counts) {
 }
 
 # Refuses labels whose share clearly differs between some ordered groups of
-# `rows`, each of which is `where`. Each group, and each run of them from the
-# first, is set against the rest by Fisher's exact test, and their ranks are
-# tested for a trend. Chance alone trips it about once in 2,500.
-# A `cluster` may lose its labels together.
+# `rows`, each of which is `where`. `cluster` has each row's, if there are any.
 check_even_labels <- function(rows, labelled, where, cluster = NULL) {
-  sizes <- if (is.null(cluster)) 1 else tabulate(cluster)
-  counts <- round(cbind(rows, labelled) * sum(sizes) / sum(sizes^2))
-  all <- colSums(counts)
-  parts <- rbind(counts, cbind(cumsum(counts[, 1]), cumsum(counts[, 2])))
-  tail <- function(seen, lower) {
-    stats::phyper(seen, all[[2]], all[[1]] - all[[2]], parts[, 1], lower)
-  }
-  p <- pmin(tail(parts[, 2], TRUE), tail(parts[, 2] - 1, FALSE))
-  odds <- parts[, 2] /
-    parts[, 1] *
-    (all[[1]] - parts[, 1]) /
-    (all[[2]] - parts[, 2])
-  # In a large sample, a difference can be certain and yet too small to matter.
-  differs <- p < 1e-4 / length(p) & abs(log(odds)) > 0.02
-  if (!any(differs, has_trend(counts[, 1], counts[, 2]), na.rm = TRUE)) {
+  if (!cpp_labels_are_uneven(rows, labelled, tabulate(cluster %||% 1))) {
     return(invisible())
   }
   shares <- labelled / rows
@@ -315,15 +288,6 @@ check_even_labels <- function(rows, labelled, where, cluster = NULL) {
     labelling_choices[1:3],
     class = "isoroc_labels_uneven"
   )
-}
-
-# Cochran and Armitage's test, where its normal approximation holds.
-has_trend <- function(rows, labelled) {
-  share <- sum(labelled) / sum(rows)
-  rank <- (cumsum(rows) - rows / 2) / sum(rows) - 0.5
-  score <- abs(sum(labelled * rank))
-  variance <- share * (1 - share) * sum(rows * rank^2)
-  variance > 2 && score > max(3.72 * sqrt(variance), 0.04 * variance)
 }
 
 # In a pathway, a row that lacks a later score gets the worst one for its class.

@@ -2,9 +2,9 @@
 
 is_audit <- function(count) !is.null(count$merged[["chance"]])
 
-# Matrices of zones by periods: the `rows`, those `labelled`, those that `never`
-# had a chance, and the labels that are `expected`, with their `variance`. Each
-# merged row is in one `slot` of them, and total() adds up a value of each.
+# Matrices of zones by periods: the `rows`, those `labelled`, and the labels
+# that are `expected`, with their `variance`. A merged row has so many `each`,
+# in one `slot` of them, and total() adds up a value of theirs.
 labels_by_zone <- function(count, period = 1L) {
   merged <- count$merged
   size <- length(list_zones(count$rules[[1]]))
@@ -15,9 +15,9 @@ labels_by_zone <- function(count, period = 1L) {
   list(
     slot = slot,
     total = total,
+    each = rows,
     rows = total(1),
     labelled = total(!is.na(merged$class)),
-    never = total(chance == 0),
     expected = total(chance),
     variance = total(chance * (1 - chance))
   )
@@ -28,27 +28,17 @@ zone_titles <- function(rule, zones) quoted(zone_labels(rule)[zones])
 # The chances must fit the labels that were `found`. Returns where they are far
 # off. `times` are those of any periods.
 check_chances <- function(count, found, times = NULL) {
-  merged <- count$merged
-  if (any(merged$chance == 0 & !is.na(merged$class))) {
-    abort_isoroc("`labelled_prob` is 0 for a row that has a label.")
-  }
-  first_zone <- function(at) zone_titles(count$rules[[1]], row(at)[at][[1]])
+  unlabelled <- is.na(count$merged$class)
+  ends <- check_known_chances(count$merged$chance, unlabelled, found$each)
   off <- abs(found$labelled - found$expected)
   odd <- found$labelled > 0 & off > 5 * sqrt(found$variance) + 3
-  if (any(odd) && !anyNA(merged$class)) {
-    check_all_labelled(sum(found$rows - found$expected))
-  }
-  if (any(odd)) {
-    time <- times[col(odd)[odd][[1]]]
+  if (any(odd) && (any(unlabelled) || ends[[1]] < ends[[2]])) {
+    time <- format_time(times[col(odd)[odd][[1]]])
     warn_isoroc(
       sprintf(
         "%s zone %s has %s, where `labelled_prob` implies about %s.",
-        if (is.null(time)) {
-          "The"
-        } else {
-          sprintf("In period %s, the", format_time(time))
-        },
-        first_zone(odd),
+        c(sprintf("In period %s, the", time), "The")[[1]],
+        zone_titles(count$rules[[1]], row(odd)[odd][[1]]),
         count_of(round(found$labelled[odd][[1]]), "label"),
         format_count(round(found$expected[odd][[1]]))
       ),

@@ -22,12 +22,10 @@ with_fitted_chances <- function(keys, cases, zones, rules) {
 
 # For each row, the first rule in whose zone follow-up ends before the horizon.
 first_short_zone <- function(cases, zones) {
-  rows <- new_table(unlabelled = cases$unlabelled, !!!cases$extra["followed"])
-  short <- rep(NA_integer_, nrow(rows))
+  short <- rep(NA_integer_, length(zones[[1]]))
   for (i in rev(seq_along(zones))) {
-    for (at in vctrs::vec_group_loc(zones[[i]])$loc) {
-      short[at[!reaches_horizon(rows[at, ])]] <- i
-    }
+    extended <- fit_chances(cases, zones[i])$extended
+    short[zones[[i]] %in% zones[[i]][extended]] <- i
   }
   short
 }

@@ -499,6 +499,54 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_labels_are_uneven
+bool cpp_labels_are_uneven(const std::vector<double>& rows, const std::vector<double>& labelled, const std::vector<double>& clusters);
+RcppExport SEXP _isoroc_cpp_labels_are_uneven(SEXP rowsSEXP, SEXP labelledSEXP, SEXP clustersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type labelled(labelledSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type clusters(clustersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_labels_are_uneven(rows, labelled, clusters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_clearest_step
+SEXP cpp_clearest_step(const Rcpp::List& columns, SEXP residual, SEXP variance, const Rcpp::NumericMatrix& basis);
+RcppExport SEXP _isoroc_cpp_clearest_step(SEXP columnsSEXP, SEXP residualSEXP, SEXP varianceSEXP, SEXP basisSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type residual(residualSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type basis(basisSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_clearest_step(columns, residual, variance, basis));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_follow_up_bins
+Rcpp::List cpp_follow_up_bins(const Rcpp::List& rows, const Rcpp::List& scores);
+RcppExport SEXP _isoroc_cpp_follow_up_bins(SEXP rowsSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_follow_up_bins(rows, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_censoring
+Rcpp::List cpp_censoring(const Rcpp::List& rows, const Rcpp::IntegerVector& strata, SEXP cells);
+RcppExport SEXP _isoroc_cpp_censoring(SEXP rowsSEXP, SEXP strataSEXP, SEXP cellsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_censoring(rows, strata, cells));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_watch_targets
 Rcpp::List cpp_watch_targets(const Rcpp::List& periods, const Rcpp::List& ratios, double risk);
 RcppExport SEXP _isoroc_cpp_watch_targets(SEXP periodsSEXP, SEXP ratiosSEXP, SEXP riskSEXP) {
@@ -788,6 +836,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 2},
+    {"_isoroc_cpp_labels_are_uneven", (DL_FUNC) &_isoroc_cpp_labels_are_uneven, 3},
+    {"_isoroc_cpp_clearest_step", (DL_FUNC) &_isoroc_cpp_clearest_step, 4},
+    {"_isoroc_cpp_follow_up_bins", (DL_FUNC) &_isoroc_cpp_follow_up_bins, 2},
+    {"_isoroc_cpp_censoring", (DL_FUNC) &_isoroc_cpp_censoring, 3},
     {"_isoroc_cpp_watch_targets", (DL_FUNC) &_isoroc_cpp_watch_targets, 3},
     {"_isoroc_cpp_watch_shares", (DL_FUNC) &_isoroc_cpp_watch_shares, 4},
     {"_isoroc_cpp_implied_mix", (DL_FUNC) &_isoroc_cpp_implied_mix, 2},

@@ -37,6 +37,7 @@
 #include <isoroc/memory.h>
 #include <isoroc/metric.h>
 #include <isoroc/min_cost.h>
+#include <isoroc/missing_labels.h>
 #include <isoroc/monitor.h>
 #include <isoroc/naive_bayes.h>
 #include <isoroc/neighbours.h>
