@@ -245,6 +245,30 @@ cpp_dominance <- function(answered, original, upper, lower) {
     .Call(`_isoroc_cpp_dominance`, answered, original, upper, lower)
 }
 
+cpp_join_bins <- function(bins, earlier) {
+    .Call(`_isoroc_cpp_join_bins`, bins, earlier)
+}
+
+cpp_bins_between <- function(cuts) {
+    .Call(`_isoroc_cpp_bins_between`, cuts)
+}
+
+cpp_error_of_bins <- function(bins) {
+    .Call(`_isoroc_cpp_error_of_bins`, bins)
+}
+
+cpp_span_edges <- function(bins) {
+    .Call(`_isoroc_cpp_span_edges`, bins)
+}
+
+cpp_plan_stretches <- function(sizes, budget) {
+    .Call(`_isoroc_cpp_plan_stretches`, sizes, budget)
+}
+
+cpp_plan_bins <- function(sample, range, found, budget, left, log_of_ten) {
+    .Call(`_isoroc_cpp_plan_bins`, sample, range, found, budget, left, log_of_ten)
+}
+
 cpp_knn <- function(train, is_positive, queries, folds, k, report) {
     .Call(`_isoroc_cpp_knn`, train, is_positive, queries, folds, k, report)
 }

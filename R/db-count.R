@@ -32,24 +32,29 @@ has_few_scores <- function(source, most) {
 # score, `n` rows with `n_pos` positive, and the weights `pos` and `neg`. NULL
 # if they exceed `limit`.
 count_cells <- function(source, cell, limit) {
-  groups <- with_groups(source)
-  weight <- c(w = if (has_weights(source)) "w")
-  copies <- c(k = if (!is.null(source$copies)) "k")
-  columns <- c(groups, cell = cell, s = "s", p = "p", weight, copies)
-  cells <- sql_select(columns, source$from)
   # Without weights the negatives follow from `n`, which spares the engine.
   sums <- c(n_pos = "SUM(p)", if (has_weights(source)) sql_class_sums(source))
-  n <- sprintf("%s(s)", source$db$count)
-  totals <- c(low = "MIN(s)", high = "MAX(s)", n = n, sums)
-  if (!is.null(copies)) {
+  totals <- c(n = sprintf("%s(s)", source$db$count), sums)
+  if (!is.null(source$copies)) {
     totals[c("n", "n_pos")] <- c("SUM(k)", "SUM(p * k)")
   }
-  sent <- c(with_groups(source, sent = TRUE), totals)
-  query <- sql_select(sent, subquery(cells, "c"), c(groups, "cell"))
+  used <- c(if (has_weights(source)) "w", if (!is.null(source$copies)) "k")
+  query <- sql_by_cell(source, cell, used, totals)
   bins <- fetch_counts(source, sql_limit(query, limit + 1, source$db))
   bins$pos <- bins[["pos"]] %||% bins$n_pos
   bins$neg <- bins[["neg"]] %||% (bins$n - bins$pos)
-  if (nrow(bins) <= limit) lapply(split_by_group(bins, source), join_overlaps)
+  if (nrow(bins) <= limit) {
+    lapply(split_by_group(bins, source), cpp_join_bins, NULL)
+  }
+}
+
+# For each group and `cell`: its `low` and `high` score, and some `totals` of
+# `p` and of the further columns that are `used`.
+sql_by_cell <- function(source, cell, used, totals) {
+  columns <- c(with_groups(source, "s", "p", used), cell = cell)
+  cells <- subquery(sql_select(columns, source$from), "c")
+  sent <- c(with_groups(source, sent = TRUE), low = "MIN(s)", high = "MAX(s)")
+  sql_select(c(sent, totals), cells, with_groups(source, "cell"))
 }
 
 # A query's numbers as doubles, and its groups as their rows of the key.
@@ -71,30 +76,4 @@ fetch_counts <- function(source, query) {
 
 split_by_group <- function(counts, source) {
   split(counts, factor(counts$group, seq_len(nrow(source$key))))
-}
-
-# Highest first. Should an engine's logarithm not quite rise, or tell -0 from 0,
-# bins would overlap; joined, they are exact again.
-join_overlaps <- function(bins) {
-  bins <- bins[order(bins$low), ]
-  apart <- bins$low > c(-Inf, cummax(bins$high))[seq_len(nrow(bins))] |
-    seq_len(nrow(bins)) == 1
-  sums <- rowsum(cbind(bins$n, bins$pos, bins$neg, bins$n_pos), cumsum(apart))
-  joined <- new_table(
-    low = bins$low[apart],
-    high = cummax(bins$high)[c(apart[-1], TRUE)[seq_along(apart)]],
-    n = sums[, 1],
-    pos = sums[, 2],
-    neg = sums[, 3],
-    n_pos = sums[, 4]
-  )
-  joined[rev(seq_len(nrow(joined))), ]
-}
-
-# An engine may add in any order, so sums that should be equal can differ in
-# their last digits, unless they are of whole numbers.
-undo_running_sum <- function(sums) {
-  steps <- diff(c(0, sums))
-  whole <- all(sums == round(sums) & sums < 2^53)
-  if (whole) steps else steps * (steps > 8 * .Machine$double.eps * sums)
 }

@@ -117,14 +117,9 @@ hull_of_bins <- function(bins, cases, one_class) {
     cases$n_dropped,
     one_class
   )
-  mixed <- bins[bins$low < bins$high, ]
-  if (nrow(mixed) > 0) {
+  if (any(bins$low < bins$high)) {
     hull$bins <- as.list(bins[c("low", "high")])
-    # The exact curve stays in each bin's box, whose corner is this far out.
-    counts <- list(tp = mixed$pos, fp = mixed$neg)
-    sides <- rates_of(counts, total_of(hull$vertices))
-    corners <- sides$tp * sides$fp / (sides$tp + sides$fp)
-    hull$error_bound <- max(corners, 0, na.rm = TRUE)
+    hull$error_bound <- cpp_error_of_bins(bins)
   }
   hull
 }

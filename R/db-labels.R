@@ -51,7 +51,8 @@ with_weighings <- function(hulls, source, score, by_group, counted, scales) {
     score <- paste("0 -", score)
   }
   for (batch in batches) {
-    edges <- sort(unique(unlist(lapply(counted[batch], span_edges))))
+    bins <- lapply(counted[batch], function(x) x$stretches %||% x$bins)
+    edges <- sort(unique(unlist(lapply(bins, cpp_span_edges))))
     kept <- min(length(edges), most, if (length(batch) > 1) 256)
     edges <- edges[round(seq(1, length(edges), length.out = kept))]
     complete <- !vapply(by_group, function(own) is.null(own$chances), NA)
@@ -68,25 +69,6 @@ with_weighings <- function(hulls, source, score, by_group, counted, scales) {
   hulls
 }
 
-# Where the core would start its spans, among the rows that were `counted`. Over
-# a million rows are thinned, and bins with no count of rows stand for one each.
-span_edges <- function(counted) {
-  bins <- counted$stretches %||% counted$bins
-  sizes <- if (is.null(bins[["n_pos"]])) {
-    c(bins$pos, bins$neg) > 0
-  } else {
-    c(bins$n_pos, bins$n - bins$n_pos)
-  }
-  sizes <- ceiling(sizes * min(1e6 / sum(sizes), 1))
-  positive <- rep(rep(as.raw(1:0), each = nrow(bins)), sizes)
-  scores <- bins$low
-  tally <- cpp_tally(rep(c(scores, scores), sizes), positive, NULL, FALSE, 1L)
-  ones <- rep(1, length(scores))
-  rows <- list(scores = scores, is_positive = as.raw(ones))
-  rows[c("weights", "each", "unit")] <- list(ones)
-  cpp_weighing(tally, rows, FALSE)$low
-}
-
 # For each group, the spans of weighing.h between the `edges`. If `complete`,
 # they hold the rows without a label too.
 count_spans <- function(source, score, edges, complete) {
@@ -96,26 +78,16 @@ count_spans <- function(source, score, edges, complete) {
     source$where$has_label <- NULL
   }
   each <- if (is.null(source$copies)) source$weight else "1 / q"
-  rows <- sql_scored_rows(source, score, e = each, l = labelled)
-  groups <- with_groups(source)
+  source$from <- sql_scored_rows(source, score, e = each, l = labelled)
   cell <- sql_search(sql_double(edges, db), c(0, seq_along(edges)))
-  kept <- with_groups(source, "s", "p", "w", "e", "l")
-  cells <- sql_select(c(kept, cell = cell), rows)
   # As a share of all weight, so that no product overflows.
   share <- paste("w /", sql_double(sum(source$sizes$weight), db))
   mean_of <- function(class) {
     weight <- paste(class, "*", share)
     sprintf("COALESCE(SUM(%1$s * e) / NULLIF(SUM(%1$s), 0), 0)", weight)
   }
-  sent <- c(
-    with_groups(source, sent = TRUE),
-    low = "MIN(s)",
-    high = "MAX(s)",
-    lightest = "MIN(e)",
-    heaviest = "MAX(e)",
-    tp = mean_of("p"),
-    fp = mean_of("(l - p)")
-  )
-  query <- sql_select(sent, subquery(cells, "c"), c(groups, "cell"))
+  means <- c(tp = mean_of("p"), fp = mean_of("(l - p)"))
+  totals <- c(lightest = "MIN(e)", heaviest = "MAX(e)", means)
+  query <- sql_by_cell(source, cell, c("w", "e", "l"), totals)
   split_by_group(fetch_counts(source, query), source)
 }

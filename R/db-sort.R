@@ -32,34 +32,22 @@ count_sorted <- function(source, direction, budget) {
   cuts[scores] <- lapply(cuts[scores], orient, list(direction = direction))
   lapply(split_by_group(cuts[order(-cuts$s), ], source), function(own) {
     list(
-      bins = bins_between(own),
-      stretches = bins_between(own[own$edge == 1, ]),
+      bins = cpp_bins_between(own),
+      stretches = cpp_bins_between(own[own$edge == 1, ]),
       complete = nrow(cuts) < budget
     )
   })
 }
 
-# As many `stretches` in each group as leave room for their vertices; the share
-# of a group that makes a tie `heavy`; the `rounds` of sql_drop_concave().
+# A StretchPlan of score_bins.h, and the share of a group that makes a tie
+# `heavy`.
 plan_stretches <- function(sizes, budget) {
-  rows <- sizes$rows
-  rarer <- pmin(sizes$pos, rows - sizes$pos)
-  # How often a negative follows a positive, if the scores tell nothing.
-  corners <- rarer * (1 - rarer / pmax(rows, 1))
-  # A stretch has at most two edges. The vertices of a random path grow as a
-  # logarithm; the constant is measured, with some to spare.
-  needed <- function(stretches) {
-    kept <- pmin(corners, stretches * (1.2 + log1p(corners / stretches)))
-    sum(pmin(rows, stretches + pmax(kept, stretches)))
-  }
-  # Not whole, so that rounding does not decide where equal weights are cut.
-  stretches <- last_passing(1, max(rows), function(x) needed(x) < budget) -
-    1 / pi
-  if (stretches < 10) {
+  plan <- cpp_plan_stretches(sizes, budget)
+  if (plan$stretches < 10) {
     warn_isoroc(
       sprintf(
         "The %s share %s rows, so each has few thresholds and a rough AUC.",
-        count_of(length(rows), "group"),
+        count_of(nrow(sizes), "group"),
         format_count(max_rows())
       ),
       i = "Raise `options(isoroc.max_rows)`.",
@@ -67,14 +55,8 @@ plan_stretches <- function(sizes, budget) {
     )
   }
   # What a tie may add to a stretch, for a width of 0.00005 by default.
-  room <- 10 / max_rows() - 1 / stretches
-  # A rare class keeps all its corners, in case rules make more of it.
-  all_fit <- sum(pmin(rows, 1.1 * stretches + rarer)) < budget
-  list(
-    stretches = stretches,
-    heavy = if (room > 0) room else 1 / stretches,
-    rounds = if (all_fit) 0 else 1 + ceiling(log2(1 + max(corners) / stretches))
-  )
+  room <- 10 / max_rows() - 1 / plan$stretches
+  c(plan, heavy = if (room > 0) room else 1 / plan$stretches)
 }
 
 # A function that applies a call `along` each group's curve, or to all of it.
@@ -157,14 +139,4 @@ sql_drop_concave <- function(source, window) {
   convex <- sql_case(above_chord, "1", "0")
   judged <- sql_select(c(columns, convex = convex), previous_stage)
   sql_select(columns, subquery(judged), where = "edge + convex > 0")
-}
-
-# The first cut is always an edge, so the first bin has one score.
-bins_between <- function(cuts) {
-  new_table(
-    low = cuts$s,
-    high = c(cuts$s[1], cuts$below)[seq_len(nrow(cuts))],
-    pos = undo_running_sum(cuts$tp),
-    neg = undo_running_sum(cuts$fp)
-  )
 }

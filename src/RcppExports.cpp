@@ -727,6 +727,73 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_join_bins
+SEXP cpp_join_bins(const Rcpp::List& bins, SEXP earlier);
+RcppExport SEXP _isoroc_cpp_join_bins(SEXP binsSEXP, SEXP earlierSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bins(binsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type earlier(earlierSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join_bins(bins, earlier));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bins_between
+Rcpp::List cpp_bins_between(const Rcpp::List& cuts);
+RcppExport SEXP _isoroc_cpp_bins_between(SEXP cutsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cuts(cutsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bins_between(cuts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_error_of_bins
+double cpp_error_of_bins(const Rcpp::List& bins);
+RcppExport SEXP _isoroc_cpp_error_of_bins(SEXP binsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bins(binsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_error_of_bins(bins));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_span_edges
+std::vector<double> cpp_span_edges(const Rcpp::List& bins);
+RcppExport SEXP _isoroc_cpp_span_edges(SEXP binsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bins(binsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_span_edges(bins));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_stretches
+Rcpp::List cpp_plan_stretches(const Rcpp::List& sizes, double budget);
+RcppExport SEXP _isoroc_cpp_plan_stretches(SEXP sizesSEXP, SEXP budgetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< double >::type budget(budgetSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_stretches(sizes, budget));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_bins
+SEXP cpp_plan_bins(const std::vector<double>& sample, const std::vector<double>& range, const Rcpp::List& found, double budget, double left, double log_of_ten);
+RcppExport SEXP _isoroc_cpp_plan_bins(SEXP sampleSEXP, SEXP rangeSEXP, SEXP foundSEXP, SEXP budgetSEXP, SEXP leftSEXP, SEXP log_of_tenSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type found(foundSEXP);
+    Rcpp::traits::input_parameter< double >::type budget(budgetSEXP);
+    Rcpp::traits::input_parameter< double >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< double >::type log_of_ten(log_of_tenSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_bins(sample, range, found, budget, left, log_of_ten));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_knn
 arma::mat cpp_knn(const arma::mat& train, const arma::uvec& is_positive, const arma::mat& queries, const std::vector<int>& folds, int k, const Rcpp::Function& report);
 RcppExport SEXP _isoroc_cpp_knn(SEXP trainSEXP, SEXP is_positiveSEXP, SEXP queriesSEXP, SEXP foldsSEXP, SEXP kSEXP, SEXP reportSEXP) {
@@ -855,6 +922,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},
     {"_isoroc_cpp_answered_hull", (DL_FUNC) &_isoroc_cpp_answered_hull, 3},
     {"_isoroc_cpp_dominance", (DL_FUNC) &_isoroc_cpp_dominance, 4},
+    {"_isoroc_cpp_join_bins", (DL_FUNC) &_isoroc_cpp_join_bins, 2},
+    {"_isoroc_cpp_bins_between", (DL_FUNC) &_isoroc_cpp_bins_between, 1},
+    {"_isoroc_cpp_error_of_bins", (DL_FUNC) &_isoroc_cpp_error_of_bins, 1},
+    {"_isoroc_cpp_span_edges", (DL_FUNC) &_isoroc_cpp_span_edges, 1},
+    {"_isoroc_cpp_plan_stretches", (DL_FUNC) &_isoroc_cpp_plan_stretches, 2},
+    {"_isoroc_cpp_plan_bins", (DL_FUNC) &_isoroc_cpp_plan_bins, 6},
     {"_isoroc_cpp_knn", (DL_FUNC) &_isoroc_cpp_knn, 6},
     {"_isoroc_cpp_lda", (DL_FUNC) &_isoroc_cpp_lda, 2},
     {"_isoroc_cpp_level_evidence", (DL_FUNC) &_isoroc_cpp_level_evidence, 3},

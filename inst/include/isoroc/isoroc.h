@@ -52,6 +52,7 @@
 #include <isoroc/requirement.h>
 #include <isoroc/resample.h>
 #include <isoroc/rule.h>
+#include <isoroc/score_bins.h>
 #include <isoroc/search.h>
 #include <isoroc/solver.h>
 #include <isoroc/staircase.h>
