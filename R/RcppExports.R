@@ -73,6 +73,18 @@ cpp_edge_ties <- function(tally, zones) {
     .Call(`_isoroc_cpp_edge_ties`, tally, zones)
 }
 
+cpp_spread_of <- function(scores) {
+    .Call(`_isoroc_cpp_spread_of`, scores)
+}
+
+cpp_bars_of <- function(scores, from, to, bars, width) {
+    .Call(`_isoroc_cpp_bars_of`, scores, from, to, bars, width)
+}
+
+cpp_bars_filled <- function(scores, weights, bars) {
+    .Call(`_isoroc_cpp_bars_filled`, scores, weights, bars)
+}
+
 cpp_tally <- function(scores, is_positive, weights, lower_is_positive, threads, sizes = FALSE) {
     .Call(`_isoroc_cpp_tally`, scores, is_positive, weights, lower_is_positive, threads, sizes)
 }

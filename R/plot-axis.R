@@ -24,21 +24,13 @@ score_axis <- function(panels, thresholds) {
     )
   }
   filled <- vapply(axes, FUN.VALUE = 0, function(axis) {
-    mean(vapply(panels, bars_filled, 0, axis))
+    mean(vapply(panels, FUN.VALUE = 0, function(panel) {
+      cpp_bars_filled(axis$transform(panel$.score), panel$.share, n_bars)
+    }))
   })
   # A linear axis is easier to read, so another must be clearly fuller.
   filled[[1]] <- 1.3 * filled[[1]]
   axes[[which.max(filled)]]
-}
-
-# The number of equally full bars that would have the same entropy. No axis can
-# spread out a tie, so none counts for more than a bar.
-bars_filled <- function(panel, axis) {
-  ties <- vctrs::vec_split(panel$.share, axis$transform(panel$.score))
-  bar <- findInterval(ties$key, bar_edges(ties$key, NULL), all.inside = TRUE)
-  weights <- pmin(vapply(ties$val, sum, 0) / sum(panel$.share), 1 / n_bars)
-  shares <- proportions(rowsum(weights, bar))
-  exp(-sum(shares * log(shares)))
 }
 
 log_axis <- function(zero) {

@@ -80,7 +80,8 @@ line_labels <- function(lines, shares, axis) {
   place <- vapply(seq_len(nrow(lines)), FUN.VALUE = 0, function(i) {
     at <- axis$transform(lines$.score[[i]])
     scores <- shares$.score[shares$.member == lines$.member[[i]]]
-    scales::rescale(at, from = range(score_span(axis$transform(scores)), at))
+    span <- cpp_spread_of(axis$transform(scores))$span
+    scales::rescale(at, from = range(span, at))
   })
   needed <- pmin(nchar(lines$.label) / panel_width(nlevels(lines$.member)), 0.5)
   right <- ifelse(lines$.is_upper, place < 1 - needed, place < needed)
@@ -91,8 +92,12 @@ line_labels <- function(lines, shares, axis) {
 
 score_scale <- function(axis, side_by_side) {
   linear <- axis$name == "identity"
-  ggplot2::scale_x_continuous(
-    trans = axis,
+  # ggplot2 3.5 gave this argument a new name.
+  known <- names(formals(ggplot2::scale_x_continuous))
+  name <- intersect(c("transform", "trans"), known)[[1]]
+  rlang::exec(
+    ggplot2::scale_x_continuous,
+    !!name := axis,
     breaks = if (!linear) {
       function(limits) axis$breaks(limits, if (side_by_side) 4 else 9)
     } else if (side_by_side) {
@@ -116,7 +121,7 @@ kept_scores <- function(rule) {
   ends <- if (length(finite) > 0) range(finite) else c(-1, 1)
   score <- pmin(pmax(score, ends[[1]], -1e300), ends[[2]], 1e300)
   ordinal <- !is.null(rule$about$levels)
-  step <- if (ordinal) 1 else grid_step(score)
+  step <- if (ordinal) 1 else cpp_spread_of(score)$step
   few <- ordinal || isTRUE(diff(ends) / step <= n_bars)
   curve <- list(score = score, tp = curve$tp, fp = curve$fp)
   c(if (is.null(step)) spread_scores(curve) else curve, step = if (few) step)

@@ -217,6 +217,42 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_spread_of
+Rcpp::List cpp_spread_of(const std::vector<double>& scores);
+RcppExport SEXP _isoroc_cpp_spread_of(SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spread_of(scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bars_of
+Rcpp::List cpp_bars_of(const std::vector<double>& scores, const std::vector<double>& from, const std::vector<double>& to, double bars, SEXP width);
+RcppExport SEXP _isoroc_cpp_bars_of(SEXP scoresSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP barsSEXP, SEXP widthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type to(toSEXP);
+    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type width(widthSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bars_of(scores, from, to, bars, width));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bars_filled
+double cpp_bars_filled(const std::vector<double>& scores, const std::vector<double>& weights, double bars);
+RcppExport SEXP _isoroc_cpp_bars_filled(SEXP scoresSEXP, SEXP weightsSEXP, SEXP barsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bars_filled(scores, weights, bars));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tally
 Rcpp::List cpp_tally(SEXP scores, SEXP is_positive, SEXP weights, bool lower_is_positive, int threads, bool sizes);
 RcppExport SEXP _isoroc_cpp_tally(SEXP scoresSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP lower_is_positiveSEXP, SEXP threadsSEXP, SEXP sizesSEXP) {
@@ -879,6 +915,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_cost_surface", (DL_FUNC) &_isoroc_cpp_cost_surface, 6},
     {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},
     {"_isoroc_cpp_edge_ties", (DL_FUNC) &_isoroc_cpp_edge_ties, 2},
+    {"_isoroc_cpp_spread_of", (DL_FUNC) &_isoroc_cpp_spread_of, 1},
+    {"_isoroc_cpp_bars_of", (DL_FUNC) &_isoroc_cpp_bars_of, 5},
+    {"_isoroc_cpp_bars_filled", (DL_FUNC) &_isoroc_cpp_bars_filled, 3},
     {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 6},
     {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 2},
     {"_isoroc_cpp_hull_rows", (DL_FUNC) &_isoroc_cpp_hull_rows, 3},

@@ -26,6 +26,7 @@
 #include <isoroc/dominance.h>
 #include <isoroc/exact.h>
 #include <isoroc/guarantee.h>
+#include <isoroc/histogram.h>
 #include <isoroc/hull.h>
 #include <isoroc/interval.h>
 #include <isoroc/label_account.h>
