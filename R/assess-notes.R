@@ -118,6 +118,11 @@ has_design_zones <- function(rule, zone, weight) {
 
 has_design_counts <- function(x) {
   rule <- x$rule
+  if (is_chain(rule) && !has_design(rule)) {
+    first <- rule$stages[[1]]
+    zone <- pmin(x$cells$zone, n_answers(first))
+    return(has_design_zones(first, zone, x$cells$cases))
+  }
   if (!has_positive_class(rule)) {
     return(has_design_zones(rule, x$cells$zone, x$cells$cases))
   }

@@ -158,10 +158,10 @@ assessed_zones <- function(x, with_ranges = FALSE) {
   zones$place <- seq_len(nrow(zones))
   zones$range <- if (with_ranges) ranges_with_units(rule) else ""
   zones <- zones[x$sample[["possible"]] %||% zones$possible, ]
+  zones$label <- answer_names(rule)[zones$answer]
   if (!has_positive_class(rule)) {
     return(zones)
   }
-  zones$label <- answer_names(rule)[zones$answer]
   zones[order(match(zones$answer, c(1, 3, 2))), ]
 }
 

@@ -67,21 +67,9 @@ sql_score_guard <- function(sql, column, about, missing = NA) {
   }
 }
 
-# The branch that the lowest (1) or the highest (2) oriented score takes.
-extreme_branch <- function(branches, about, end) {
-  grades <- orient(seq_along(about$levels), about)
-  score <- if (length(grades) > 0) range(grades) else c(-Inf, Inf)
-  passes <- branches$sign * score[[end]] >= branches$sign * branches$threshold
-  min(which(passes), nrow(branches))
-}
-
 sql_score_node <- function(sql, column, about) {
   function(branches, then) {
-    missing <- branches$end_if_missing[[1]]
-    if (!is.null(sql$filled) && branches$node[[1]] > 1) {
-      missing <- then[[extreme_branch(branches, about, sql$filled)]]
-    }
-    guard <- sql_score_guard(sql, column, about, missing)
+    guard <- sql_score_guard(sql, column, about, branches$end_if_missing[[1]])
     guard(sql_known_score_node(sql, column, about)(branches, then))
   }
 }

@@ -96,13 +96,8 @@ keep_in_cells <- function(bounds) {
 merge_by_zones <- function(spec, x, data, table, columns) {
   sql <- sql_pieces(table, spec$columns$score)
   models <- split_models(x)
-  # A pathway is also followed with each extreme in place of a missing score.
-  has_stages <- any(lengths(lapply(members_of(x), input_abouts)) > 1)
-  ways <- lapply(c(list(NULL), if (has_stages) 1:2), function(filled) {
-    sql$filled <- filled
-    function(rule) sql_branches(rule, sql, "zone")
-  })
-  cells <- rep(list(ways), length(models))
+  zone_of <- function(rule) sql_branches(rule, sql, "zone")
+  cells <- rep(list(list(zone_of)), length(models))
   merged <- merge_new_cases(spec, x, data, table, columns, sql, cells)
   refused <- Reduce(`|`, lapply(merged$cells, `%in%`, 0))
   if (any(refused)) {
@@ -113,10 +108,8 @@ merge_by_zones <- function(spec, x, data, table, columns) {
       i = "Grades must be among those of the design data."
     )
   }
-  own <- split(merged$cells, rep(seq_along(models), each = length(ways)))
-  own <- unname(rep(own, lengths(models))[order(unlist(models))])
-  merged$zones <- lapply(own, `[[`, 1)
-  merged$filled <- lapply(own, `[`, -1)
+  own <- rep(unname(merged$cells), lengths(models))
+  merged$zones <- own[order(unlist(models))]
   merged
 }
 

@@ -48,6 +48,10 @@ sql_pieces <- function(table, score = rlang::quo(NULL)) {
   }
   list(
     columns = function(recalled) score_columns(table$sample, score, recalled),
+    chosen = function(each) {
+      if (!is_unset(score)) score_columns(table$sample, score, each)
+    },
+    recalling = function() sql_pieces(table),
     column = function(name, arg) {
       if (!is.null(table$sample)) {
         check_column(table$sample, name, arg)
@@ -154,14 +158,34 @@ sql_branches <- function(rule, sql, ending = "answer") {
   inputs <- sql_inputs(rule, sql)
   nodes <- vctrs::vec_split(branches, branches$node)
   nodes <- nodes$val[match(seq_len(max(branches$node)), nodes$key)]
-  write_node <- function(node) {
+  stage_of <- zone_parts(branches$zone, rule)$stage
+  roots <- c(tapply(branches$node, stage_of, min))
+  # `rest` is what the next stage gives.
+  write_node <- function(node, rest) {
     own <- nodes[[node]]
     then <- Map(own$end, own$goto, f = function(end, goto) {
-      if (is.na(goto)) end else write_node(goto)
+      if (is.na(goto)) {
+        end
+      } else if (goto %in% roots) {
+        rest
+      } else {
+        write_node(goto, rest)
+      }
     })
     inputs$nodes[[own$input[[1]]]](own, then)
   }
-  (inputs$guard %||% identity)(write_node(1))
+  write_stage <- function(i, rest) {
+    guard <- c(inputs[["guards"]], list(inputs[["guard"]]))[[i]] %||% identity
+    if (!isTRUE(inputs$apart[i])) {
+      return(guard(write_node(roots[[i]], rest)))
+    }
+    # Many of its branches may go on, and each would repeat the later stages.
+    own <- branches[stage_of == i, ]
+    ends <- unique(c(0, own$end))
+    result <- write_first(guard(write_node(roots[[i]], -1)))
+    sql_first(c(-1, ends), c(list(rest), ends), own$end_if_missing[[1]], result)
+  }
+  Reduce(write_stage, seq_along(roots), NA, right = TRUE)
 }
 
 # The decision. Its element `also` may name further columns for augment(), each

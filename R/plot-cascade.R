@@ -2,21 +2,29 @@
 #' @export
 autoplot.isoroc_cascade_rule <- function(object, ...) {
   check_no_dots(...)
-  names <- zone_names(first_member(object)$about)
-  fates <- make.unique(unname(c(names[sides], "next stage", names["abstain"])))
+  if (any_member(object, Negate(has_design))) {
+    return(autoplot(map_set(object, function(rule) {
+      new_set(stage_rules(rule), new_table(model = names(rule$stages)))
+    })))
+  }
+  first <- first_member(object)
+  is_binary <- has_positive_class(first)
+  given <- if (is_binary) answer_names(first)[1:2] else word("answered")
+  silent <- utils::tail(answer_names(first), 1)
+  fates <- make.unique(c(given, "next stage", silent))
   bars <- plot_data(object, function(rule) {
-    ending <- flow_shares(rule)
-    passed <- c(shares_reaching(rule)[-1], 0)
+    table <- tidy(rule)
+    answered <- if (is_binary) flow_shares(rule)[, 1:2] else table$answered
     new_table(
-      stage = rep(stage_titles(rule), 4),
-      .fate = factor(rep(fates, each = nrow(ending)), fates),
-      .length = c(ending[, 1:2], passed, ending[, 3])
+      stage = rep(stage_titles(rule), length(fates)),
+      .fate = factor(rep(fates, each = nrow(table)), fates),
+      .length = c(answered, table$reached[-1], 0, table$abstention)
     )
   })
   # A label needs a wider bar where panels stand side by side.
   fits <- bars$.length >= 0.08 * ceiling(sqrt(nlevels(bars$.member)))
   bars$.label <- ifelse(fits, format_percent(bars$.length), "")
-  colours <- c(side_colours, "grey85", "grey55")
+  colours <- utils::tail(c(side_colours, "grey85", "grey55"), length(fates))
   fate_bars(bars, "stage", colours, word("Answer"), width = 0.7, alpha = 0.8) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$.label, group = .data$.fate),

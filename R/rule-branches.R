@@ -36,10 +36,10 @@ new_branches <- function(
   vctrs::new_data_frame(lapply(columns, rep_len, length(zone)))
 }
 
-# The node of a two-class rule or of a stage, whose `zones` are as in rule.h.
-# Its branches are the edges of zone_edges(), those of the gate between which
-# it `passes` a case on, and the rest. The dots are for new_branches().
-two_sided_branches <- function(stage, node = 1L, ...) {
+# The node of a rule on one score, whose `zones` are as in rule.h. Its branches
+# are the edges of zone_edges(), those of any gate between which a stage
+# `passes` a case on, and the rest. The dots are for new_branches().
+two_sided_branches <- function(stage, ...) {
   zones <- stage$zones
   single <- never_abstains(zones)
   chances <- c(zones$pos[["chance"]], zones$neg[["chance"]])
@@ -50,13 +50,11 @@ two_sided_branches <- function(stage, node = 1L, ...) {
   }
   gate <- c(stage[["passes"]][c("high", "low")], NA, NA)[1:2]
   is_new <- c(TRUE, by_lot[[1]], TRUE, by_lot[[2]], !gate %in% edges)
-  passes <- !is.null(stage[["passes"]]) && !single
   # Where nothing is left, the last branch adds no zone.
   full <- c(edges[[2]] == -Inf, single || isTRUE(edges[[4]] == Inf), TRUE)
   new_branches(
-    node,
-    zone = 3L * (node - 1L) + c(1L, 1L, 2L, 2L, 3L, 3L, match(TRUE, full)),
-    input = node,
+    1L,
+    zone = c(1L, 1L, 2L, 2L, 3L, 3L, match(TRUE, full)),
     turned = stage$about$direction == "lower",
     sign = c(1, 1, -1, -1, 1, -1, 0),
     threshold = as.double(c(edges, gate, NA)),
@@ -64,7 +62,6 @@ two_sided_branches <- function(stage, node = 1L, ...) {
     lot_from = c(0, 0, 1 - chances[[2]], 0, 0, 0, 0),
     lot_to = c(chances[[1]], 1, 1, 1, 1, 1, 1),
     live = c(is_new & !is.na(c(edges, gate)), TRUE),
-    goto = c(rep(NA, 6), if (passes) node + 1L else NA_integer_),
     ...
   )
 }
@@ -79,10 +76,16 @@ is_by_lot <- function(branches) {
 }
 
 # The branches with the `end` of each, and of a case whose input is missing. The
-# `ending` is "zone", "answer" or "stage": a case without a score has only that.
+# `ending` is "zone", "answer" or "stage". In place of a zone, a case that waits
+# at a later stage has the negative of that stage.
 with_ends <- function(branches, rule, ending) {
   ends <- zone_parts(branches$zone, rule)
-  lost <- if (ending == "stage") ends$stage else ends$stage * NA
+  lost <- switch(
+    ending,
+    stage = ends$stage,
+    answer = ends$stage * NA,
+    zone = replace(-ends$stage, ends$stage == 1, NA)
+  )
   vctrs::new_data_frame(c(
     branches,
     list(end = ends[[ending]], end_if_missing = lost)
@@ -111,10 +114,13 @@ place <- function(rule, inputs) {
 
 # The `answer` and `stage` of each `zone`, as numbers.
 zone_parts <- function(zone, rule) {
-  size <- length(answer_labels(rule)) + 1L
+  size <- n_answers(rule)
   list(
     zone = zone,
     answer = (zone - 1L) %% size + 1L,
     stage = (zone - 1L) %/% size + 1L
   )
 }
+
+# No answer is one of them.
+n_answers <- function(rule) length(answer_labels(rule)) + 1L

@@ -3,38 +3,27 @@
 #' @export
 facts_of.isoroc_cascade_rule <- function(x, digits = NULL, ...) {
   check_no_dots(...)
-  names <- vapply(input_abouts(x), score_name, "")
-  reached <- format_percent(shares_reaching(x))
+  names <- stage_names(x)
+  shares <- shares_reaching(x)
+  reached <- format_percent(shares)
   rule_facts(
     x,
     certified_name(x, sprintf("cascade of %d stages", length(names))),
     "cascades",
     new_document(stages_block(x), claims_block(x), alone_block(x)),
     c(
-      describe_stages(x, names),
-      describe_gates(x, names),
-      method(
-        say(
-          c(
-            "The thresholds were chosen to lower the cost of {a case},",
-            "subject to %s over the whole pathway."
-          ),
-          describe_claimed(x)
-        )
-      ),
-      if (has_promise(x)) {
-        setting(say(c(
-          "A random fifth of the {cases} chose the earlier stages, and the",
-          "others certified the pathway."
-        )))
-      },
-      describe_steps(x),
-      describe_cascade_prices(x),
-      describe_cheaper_alone(x),
       method(say(
-        "Of the {cases} in the {design data}, %s.",
-        enumerate(paste(reached, "reached", names)[-1], max = 10)
-      ))
+        "{Cases} went through a cascade of %d stages.",
+        length(names)
+      )),
+      if (is_chain(x)) describe_chain(x) else describe_designed(x, names),
+      describe_cheaper_alone(x),
+      if (has_design(x)) {
+        method(say(
+          "Of the {cases} in the {design data}, %s.",
+          enumerate(paste(reached, "reached", names)[-1], max = 10)
+        ))
+      }
     ),
     rlang::set_names(reached, paste("Reach stage", seq_along(reached)))[-1],
     digits,
@@ -42,21 +31,89 @@ facts_of.isoroc_cascade_rule <- function(x, digits = NULL, ...) {
   )
 }
 
+describe_designed <- function(rule, names) {
+  aim <- c(
+    "The thresholds were chosen to lower the cost of {a case}, subject to %s",
+    "over the whole pathway."
+  )
+  c(
+    describe_stages(rule, names),
+    describe_gates(rule, names),
+    method(say(aim, describe_claimed(rule))),
+    if (has_promise(rule)) {
+      setting(say(c(
+        "A random fifth of the {cases} chose the earlier stages, and the",
+        "others certified the pathway."
+      )))
+    },
+    describe_steps(rule),
+    describe_cascade_prices(rule)
+  )
+}
+
+describe_chain <- function(rule) {
+  prices <- lapply(rule$prices, format_number, 7)
+  c(
+    method(say("Those left {unclassified} went on to the next stage.")),
+    describe_parts(rule),
+    if (!is.null(prices$stages)) {
+      setting(sprintf(
+        "The stages cost %s.",
+        enumerate(prices$stages, max = 10)
+      ))
+    },
+    setting(say("{An abstention} costs %s.", prices$abstention)),
+    if (!has_design(rule) && !is.na(rule$alone[[1]])) {
+      caveat(say("Each rule's figures are from its own {design data}."))
+    },
+    if (!has_design(rule)) advice("assess() shows how the whole pathway does."),
+    if (is_certified(rule)) {
+      setting("The guarantee follows from the rules' own, whose risks add up.")
+    },
+    if (!is_certified(rule) && any(vapply(rule$stages, has_promise, NA))) {
+      c(
+        caveat(
+          "What is certified of a rule alone does not hold for the chain."
+        ),
+        advice("?chain_rules says how to certify each stage for its own cases.")
+      )
+    }
+  )
+}
+
+# Each rule's own methods and settings, but not what it promises by itself.
+describe_parts <- function(rule) {
+  unlist(unname(Map(rule$stages, stage_names(rule), f = function(stage, name) {
+    text <- paragraphs_in(facts_of(stage), "methods")[[1]]$text
+    text <- text[order(match(tag_of(text), tag_of(text)))]
+    # A place shows the sentences of some tags only.
+    first <- !duplicated(tag_of(text))
+    replace(text, first, sprintf("For %s: %s", name, text[first]))
+  })))
+}
+
 stages_block <- function(rule) {
   table <- tidy(rule)
-  titles <- paste(bare_label(answer_names(rule)), "if")
-  ranges <- matrix(zone_ranges(rule), 3)
+  counts <- stage_counts(rule)
+  right <- rowSums(counts[names(counts) %in% c("tp", "tn", "n_right")])
+  ranges <- if (all(vapply(stage_rules(rule), has_one_score, NA))) {
+    own <- asplit(matrix(zone_ranges(rule), 3)[1:2, ], 1)
+    rlang::set_names(own, paste(bare_label(answer_names(rule)[1:2]), "if"))
+  }
+  figures <- rlang::list2(
+    Reached = format_percent(table$reached),
+    !!word("Answered") := format_percent(table$answered),
+    Right = format_count(right),
+    Wrong = format_count(rowSums(counts) - right)
+  )
+  known <- if (has_design(rule)) {
+    TRUE
+  } else if (!is.na(table$reached[[2]])) {
+    1
+  }
   table_block(
-    rlang::list2(
-      Stage = stage_titles(rule),
-      !!titles[[1]] := ranges[1, ],
-      !!titles[[2]] := ranges[2, ],
-      Reached = format_percent(table$reached),
-      !!word("Answered") := format_percent(table$answered),
-      Right = format_count(table$tp + table$tn),
-      Wrong = format_count(table$fp + table$fn)
-    ),
-    left = 3,
+    c(list(Stage = stage_titles(rule)), lapply(ranges, c), figures[known]),
+    left = 1 + length(ranges),
     caption = say("The stages, with shares of all the {cases}.")
   )
 }
@@ -71,7 +128,6 @@ describe_stages <- function(rule, names) {
     }
   })
   method(c(
-    say("{Cases} went through a cascade of %d stages.", length(names)),
     stages,
     say("Those left {unclassified} went on to the next stage.")
   ))
@@ -116,9 +172,12 @@ describe_steps <- function(rule) {
 alone_block <- function(rule) {
   table <- tidy(rule)
   summary <- glance(rule)
+  if (all(is.na(c(summary$abstention, summary$cost)))) {
+    return(NULL)
+  }
   table_block(
     compact(rlang::list2(
-      `For these targets` = c(
+      !!(if (is_chain(rule)) "Compared" else "For these targets") := c(
         "the cascade",
         paste(stage_titles(rule), "alone")
       ),
@@ -160,11 +219,12 @@ describe_cheaper_alone <- function(rule) {
   silence <- prices[[nrow(table) + 1]]
   alone <- stages + silence * table$abstention_alone
   own <- sum(stages * table$reached, silence * table$abstention)
-  best <- score_name(rule$stages[[which.min(alone)]]$about)
-  if (min(alone) < own * (1 - 1e-9)) {
+  is_priced <- !is_chain(rule) || !is.null(rule$prices$abstention)
+  if (is_priced && any(alone < own * (1 - 1e-9), na.rm = TRUE)) {
+    best <- stage_names(rule)[[which.min(alone)]]
     c(
       caveat("At those prices,", best, "alone is cheaper than the cascade."),
-      advice("rule_reliable() gives a rule on one score.")
+      if (!is_chain(rule)) advice("rule_reliable() gives a rule on one score.")
     )
   }
 }

@@ -15,6 +15,7 @@ file_kind_cascade <- function() {
   )
   list(
     class = "isoroc_cascade_rule",
+    fits = Negate(is_chain),
     schema = c(own, aim_schema("reliable"), sample_schema()),
     write = cascade_to_fields,
     read = cascade_from_fields
@@ -73,4 +74,76 @@ stage_from_fields <- function(fields, about) {
   passes <- orient_gate(fields$passes, about)
   check_positions(passes, about)
   list(zones = zones, passes = passes, about = about, step = fields$step)
+}
+
+# A chain's file holds its rules whole. The rest follows from them, but for the
+# figures on its own data and what it claims.
+file_kind_chain <- function() {
+  certificate <- certificate_schema()
+  certificate$uncertified <- NULL
+  target <- attr(goal_schema()$further_targets, "item")
+  own <- list(
+    stages = "texts",
+    rules = "values",
+    price = optional(in_range("amount", "numbers")),
+    cost_abstain = optional(in_range("positive")),
+    columns = columns_schema(NULL),
+    abstention_alone = in_range("share", "numbers"),
+    flow = in_range("amount", "numbers"),
+    method = optional(one_of(c("manual", "reliable"))),
+    targets = optional(array_of(target)),
+    proved = optional(in_range("chance", "numbers")),
+    certificate = optional(certificate)
+  )
+  list(
+    class = "isoroc_cascade_rule",
+    schema = c(own, sample_schema()),
+    write = function(rule) {
+      rule_to_fields(
+        rule,
+        stages = names(rule$stages),
+        rules = lapply(rule$stages, encode_rule, file_kinds()),
+        price = rule$prices$stages,
+        cost_abstain = rule$prices$abstention,
+        abstention_alone = rule$alone,
+        flow = c(rule$flow),
+        method = rule[["goal"]]$method,
+        targets = rule[["goal"]]$targets
+      )
+    },
+    read = chain_from_fields
+  )
+}
+
+chain_from_fields <- function(fields) {
+  rules <- lapply(seq_along(fields$rules), function(i) {
+    decode_rule(fields$rules[[i]], file_kinds(), c("rules", i))
+  })
+  size <- length(rules)
+  if (any(lengths(fields[c("stages", "abstention_alone")]) != size)) {
+    stop("`stages` and `abstention_alone` must have a value for each rule.")
+  }
+  names(rules) <- fields$stages
+  rule <- new_chain(rules, fields$price, fields$cost_abstain)
+  is_binary <- has_positive_class(rule)
+  fits <- length(fields$flow) == length(rule$flow) &&
+    length(fields$proved) %in% c(0, n_answers(rule) * !is_binary) &&
+    is_binary != is.null(fields$method)
+  if (!fits) {
+    stop("`flow`, `proved` and `method` must fit the rules.")
+  }
+  rule$flow[] <- fields$flow
+  rule$alone <- fields$abstention_alone
+  rule$about$sample <- sample_from_fields(fields)
+  rule$about$columns$truth <- fields$columns$truth
+  rule$n_dropped <- fields$n_dropped
+  rule$goal <- if (is_binary) {
+    goal_from_fields(list(
+      method = fields$method,
+      further_targets = fields$targets
+    ))
+  }
+  rule$proved <- fields$proved
+  rule$certificate <- certificate_from_fields(fields$certificate)
+  with_flow_counts(rule)
 }

@@ -1,7 +1,7 @@
 #' Tables, predictions and plot of a cascade
 #'
 #' All figures are on the design data, and shares are at the cascade's
-#' prevalence.
+#' prevalence. A chain that was given no `data` has `NA` for most of them.
 #'
 #' @section New cases:
 #' [predict()][predict.isoroc_rule] and `augment()` need a later stage's score
@@ -16,22 +16,27 @@
 #' cascade with another or with a two-class rule, join them with `c()` for
 #' [compare_rules()].
 #'
-#' @param x,object A result of [rule_cascade()].
+#' @param x,object A result of [rule_cascade()] or [chain_rules()].
 #' @param what `"stages"`, or `"targets"` as for [any rule][tidy.isoroc_rule].
 #' @param ... Must be empty.
-#' @return `tidy()` has a row for each `stage`, named after its score.
-#' * `threshold_pos`, `threshold_neg`: as for [any rule][tidy.isoroc_rule].
+#' @return `tidy()` has a row for each `stage`, named after its score or as in
+#' [chain_rules()].
+#' * `threshold_pos`, `threshold_neg`: as for [any rule][tidy.isoroc_rule]. A
+#'   chain among many classes has none.
 #' * `reached`, `answered`, `abstention`: the shares of all cases that come to
 #'   the stage, that it answers, and that end there without an answer.
-#' * `tp`, `fp`, `tn`, `fn`: its answers.
+#' * `tp`, `fp`, `tn`, `fn`: its answers; among many classes, `n_right` and
+#'   `n_wrong`.
 #' * `price`, and the `abstention_alone` and `cost_alone` of a rule on its score
 #'   alone, with the same targets and confidence.
 #'
 #' `glance()` has one row for the pathway: `n_stages`, the counts and rates of
 #' [any rule][tidy.isoroc_rule], the `cost` of a case at the stated prices, and
-#' the `confidence` and `approximate` of its guarantee.
+#' the `confidence` and `approximate` of its guarantee. Among many classes its
+#' counts and rates are `n`, `abstention` and `accuracy`.
 #'
-#' `autoplot()` shows what each stage does with the cases that reach it.
+#' `autoplot()` shows what each stage does with the cases that reach it. A
+#' chain without `data` shows the plots of its rules side by side.
 #' @inherit rule_reliable references
 #' @examples
 #' model <- glm(type ~ ., binomial, MASS::Pima.tr)
@@ -54,34 +59,56 @@ tidy.isoroc_cascade_rule <- function(x, what = "stages", ...) {
     return(target_table(x))
   }
   shares <- flow_shares(x)
+  silent <- n_answers(x)
   price <- x$prices$stages %||% rep(NA_real_, length(x$stages))
-  thresholds <- lapply(x$stages, function(stage) {
-    found <- user_scores(thresholds_of(stage$zones), stage$about)
-    new_table(threshold_pos = found[1], threshold_neg = found[2])
-  })
   new_table(
     stage = names(x$stages),
-    stack_tables(thresholds),
+    if (has_positive_class(x)) {
+      stack_tables(lapply(stage_rules(x), stage_thresholds))
+    },
     reached = shares_reaching(x),
-    answered = shares[, 1] + shares[, 2],
-    abstention = shares[, 3],
-    tp = x$flow[, 1, 1],
-    fp = x$flow[, 1, 2],
-    tn = x$flow[, 2, 2],
-    fn = x$flow[, 2, 1],
+    answered = rowSums(shares[, -silent, drop = FALSE]),
+    abstention = shares[, silent],
+    stage_counts(x),
     price = price,
     abstention_alone = x$alone,
-    cost_alone = price + (x$prices$abstention %||% 0) * x$alone
+    cost_alone = price + rowSums(x$alone %o% c(x$prices$abstention, double()))
+  )
+}
+
+stage_thresholds <- function(stage) {
+  at <- if (has_one_score(stage)) thresholds_of(stage$zones) else NA_real_
+  found <- user_scores(at, stage$about)
+  new_table(threshold_pos = found[1], threshold_neg = found[2])
+}
+
+# A `flow` has the cases by stage, answer and class. Among many classes, its
+# classes are the right answers and the others.
+stage_counts <- function(rule) {
+  flow <- rule$flow
+  if (!has_positive_class(rule)) {
+    counts <- apply(flow[, -n_answers(rule), , drop = FALSE], c(1, 3), sum)
+    return(new_table(n_right = counts[, 1], n_wrong = counts[, 2]))
+  }
+  new_table(
+    tp = flow[, 1, 1],
+    fp = flow[, 1, 2],
+    tn = flow[, 2, 2],
+    fn = flow[, 2, 1]
   )
 }
 
 # The share of all cases that end at each stage (rows) with each answer.
 flow_shares <- function(rule) {
-  share <- rule_conditions(rule)$share
+  conditions <- rule[["conditions"]] %||% new_conditions()
+  share <- resolve_conditions(conditions, apply(rule$flow, 3, sum))$share
   rowSums(sweep(rule$flow, 3, share, `*`), dims = 2)
 }
 
 shares_reaching <- function(rule) {
+  if (!has_design(rule)) {
+    return(c(1, rule$alone[[1]])[seq_along(rule$stages)])
+  }
   reaching <- rev(cumsum(rev(rowSums(flow_shares(rule)))))
   reaching / reaching[[1]]
 }
@@ -91,114 +118,28 @@ shares_reaching <- function(rule) {
 glance.isoroc_cascade_rule <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  rates <- measure_counts(x$counts, x$conditions)
   shown <- c("abstention", "ppv", "npv", "accuracy")
+  shown <- c(shown, "sensitivity", "specificity", "prevalence")
+  rates <- if (has_positive_class(x)) {
+    c(x$counts, measure_counts(x$counts, x$conditions)[shown])
+  } else {
+    counts <- colSums(stage_counts(x))
+    list(
+      n = sum(x$flow),
+      abstention = 1 - sum(counts) / sum(x$flow),
+      accuracy = share_of(counts[[1]], sum(counts))
+    )
+  }
   certificate <- certificate_columns(x)
   new_table(
     n_stages = length(x$stages),
-    !!!x$counts,
-    !!!rates[c(shown, "sensitivity", "specificity", "prevalence")],
-    cost = sum((x$prices$stages %||% NA) * shares_reaching(x)) +
-      (x$prices$abstention %||% 0) * rates$abstention,
+    !!!rates,
+    cost = sum(
+      (x$prices$stages %||% NA) * shares_reaching(x),
+      x$prices$abstention * rates$abstention
+    ),
     confidence = certificate$confidence,
     n_dropped = x$n_dropped,
     approximate = certificate$approximate
   )
-}
-
-# A column for each stage.
-#' @export
-read_inputs.isoroc_cascade_rule <- function(rule, new_data, score) {
-  check_data(new_data, "new_data")
-  columns <- names(rule$stages)
-  if (!is_unset(score)) {
-    columns <- select_columns(new_data, score, "score")
-    check_stage_count(columns, rule)
-  }
-  check_column(new_data, columns[[1]], "score")
-  scores <- Map(rule$stages, columns, f = function(stage, column) {
-    if (!column %in% names(new_data)) {
-      return(rep(NA_real_, nrow(new_data)))
-    }
-    check_column(new_data, column, "score")
-    read_rule_score(new_data[[column]], column, stage$about)
-  })
-  vctrs::new_data_frame(scores)
-}
-
-check_stage_count <- function(columns, rule) {
-  if (length(columns) != length(rule$stages)) {
-    abort_isoroc(sprintf(
-      "`score` must select a column for each of the %d stages, not %d.",
-      length(rule$stages),
-      length(columns)
-    ))
-  }
-}
-
-#' @export
-rule_name.isoroc_cascade_rule <- function(rule) "a cascade"
-
-#' @export
-sql_inputs.isoroc_cascade_rule <- function(rule, sql) {
-  columns <- sql$columns(names(rule$stages))
-  list(nodes = Map(sql_score_node, list(sql), columns, input_abouts(rule)))
-}
-
-# A node for each stage that a case can reach.
-#' @export
-branches_of.isoroc_cascade_rule <- function(rule) {
-  nodes <- Map(two_sided_branches, unname(rule$stages), seq_along(rule$stages))
-  last <- Position(function(node) all(is.na(node$goto)), nodes)
-  vctrs::vec_rbind(!!!nodes[seq_len(last)])
-}
-
-#' @export
-design_counts.isoroc_cascade_rule <- function(rule) {
-  c(t(rowSums(rule$flow, dims = 2)))
-}
-
-# Those of the whole pathway, and then of its stages.
-#' @export
-list_ratios.isoroc_cascade_rule <- function(rule, cells, answered) {
-  zones <- zones_of(rule)
-  stage <- zone_parts(seq_len(nrow(zones)), rule)$stage
-  mix <- class_mix(rule$conditions)
-  # `top` and `bottom` have a number for each zone, `classes` for each class.
-  at_mix <- function(make, metric, top, bottom = 1, classes = 1, ...) {
-    values <- function(x, each) {
-      cell_values(outer(rep_len(x, nrow(zones)), each), cells)
-    }
-    make(
-      metric,
-      values(top, classes * mix$each),
-      values(bottom, mix$each),
-      within_classes = mix$within_classes,
-      ...
-    )
-  }
-  ends <- range(stage[zones$possible])
-  reaching <- lapply(seq_along(rule$stages)[-1], function(i) {
-    # Otherwise the rule itself makes it all cases, or none.
-    varies <- ends[[1]] < i && i <= ends[[2]]
-    at_mix(
-      ratio,
-      paste0("reached_", i),
-      stage >= i,
-      label = paste("reaches", score_name(rule$stages[[i]]$about)),
-      rank = if (varies) 6 else NA_real_
-    )
-  })
-  prices <- rule$prices
-  cost <- if (!is.null(prices$stages)) {
-    silence <- (zones$answer == 3) * (prices$abstention %||% 0)
-    paid <- cumsum(prices$stages)[stage] + silence
-    list(at_mix(price_ratio, "cost", paid))
-  }
-  risks <- lapply(seq_len(nrow(zones)), function(i) {
-    own <- seq_len(nrow(zones)) == i
-    label <- paste0(bare_label(zones$label[[i]]), ": risk")
-    at_mix(ratio, paste0("risk_", zones$id[[i]]), own, own, 1:0, label = label)
-  })
-  c(NextMethod(), reaching, cost, risks)
 }

@@ -147,15 +147,17 @@ read_steps <- function(step, scores) {
   })
 }
 
-check_stages <- function(scores, most = 10) {
-  if (length(scores) < 2 || length(scores) > most) {
+check_stages <- function(
+  stages,
+  fault = "`score` must select from 2 to %d columns, not %s.",
+  most = 10
+) {
+  if (length(stages) < 2 || length(stages) > most) {
     abort_isoroc(
-      sprintf(
-        "`score` must select from 2 to %d columns, not %s.",
-        most,
-        format_count(length(scores))
-      ),
-      i = if (length(scores) == 1) "For one score, use `rule_reliable()`."
+      sprintf(fault, most, format_count(length(stages))),
+      i = if (is.character(stages) && length(stages) == 1) {
+        "For one score, use `rule_reliable()`."
+      }
     )
   }
 }

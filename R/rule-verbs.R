@@ -63,8 +63,14 @@ all_have <- function(x, field) {
 
 # A rule from costs alone has none.
 has_design <- function(rule) {
-  !is.null(rule[["about"]]) && !anyNA(rule[["counts"]])
+  !is.null(rule[["about"]]) && !anyNA(c(rule[["counts"]], rule[["flow"]]))
 }
+
+# Whether its stages are rules that were made by themselves.
+is_chain <- function(rule) is.object(rule[["stages"]][[1]])
+
+# The names of the columns that its costs depend on.
+cost_columns <- function(rule) rownames(rule[["row_costs"]])[-1]
 
 # An `about` for each score that the rule reads.
 input_abouts <- function(rule) {

@@ -21,7 +21,7 @@ zones_of <- function(rule) {
     zones <- lapply(zones, rep, length(stages))
     zones$id <- paste(zones$id, stage, sep = "_")
     zones$name <- paste(zones$name, "at", stages[stage])
-    zones$label <- paste(zones$label, "at", reader_names(stages)[stage])
+    zones$label <- paste(zones$label, "at", stage_names(rule)[stage])
     zones$stage <- stage_titles(rule)[stage]
   }
   branches <- live_branches(rule)
@@ -39,7 +39,12 @@ answer_names <- function(rule) {
   c(labels, current_words()$zones[["abstain"]] %||% silent_label(labels))
 }
 
-stage_titles <- function(rule) vapply(input_abouts(rule), score_title, "")
+stage_names <- function(rule) visible(reader_names(names(rule$stages)))
+
+# With their scores' units.
+stage_titles <- function(rule) {
+  unlist(Map(score_title, input_abouts(rule), stage_names(rule)))
+}
 
 # For each zone, by its name, whether it is possible.
 list_zones <- function(rule) {
@@ -51,10 +56,23 @@ zone_labels <- function(rule) zones_of(rule)$label
 
 # For each answer, whether one of the `possible` zones gives it.
 answers_given <- function(rule, possible = list_zones(rule)) {
-  rowSums(matrix(possible, length(answer_labels(rule)) + 1)) > 0
+  rowSums(matrix(possible, n_answers(rule))) > 0
 }
 
 answers_any <- function(rule) any(utils::head(answers_given(rule), -1))
+
+# Where a case of each `class` counts if it waits at a `stage` without its
+# input: in the first wrong answer that it could still get, or else in none.
+worst_zones <- function(rule, stage, class) {
+  zones <- zone_parts(which(list_zones(rule)), rule)
+  kinds <- vctrs::vec_group_loc(new_table(stage = stage, class = class))
+  worst <- Map(kinds$key$stage, kinds$key$class, f = function(stage, class) {
+    is_silent <- zones$answer == n_answers(rule)
+    harm <- (zones$stage < stage) * 3 + (zones$answer == class) * 2 + is_silent
+    zones$zone[[which.min(harm)]]
+  })
+  vctrs::list_unchop(worst, indices = kinds$loc)
+}
 
 # The design cases in each zone, if those are a sample of what the rule will
 # meet.

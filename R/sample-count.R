@@ -75,6 +75,10 @@ count_of_cases <- function(rules, cases) {
     drawn <- Map(`[[`, ways, draws[draw, ])
     zones <- lapply(drawn, `[[`, "zone")
     names(zones) <- zone_columns(length(rules))
+    for (i in which(vapply(zones, min, 0, 1) < 0)) {
+      at <- which(zones[[i]] < 0)
+      zones[[i]][at] <- worst_zones(rules[[i]], -zones[[i]][at], keys$class[at])
+    }
     if (has_fitted_chances(cases)) {
       keys <- with_fitted_chances(keys, cases, zones, rules)
     }
@@ -234,4 +238,10 @@ with_truth_column <- function(spec, rule, data) {
 with_sampling <- function(about, count) {
   about$sample$sampling <- count$sample$sampling
   about
+}
+
+# An assessment's sample, as a rule that is designed on those cases has it.
+design_sample <- function(x) {
+  known <- x$sample[names(x$sample) %in% names(formals(new_sample))]
+  if (has_some_labels(x)) known else known[names(known) != "rows"]
 }

@@ -83,3 +83,25 @@ split_sample <- function(cases, share) {
     slice_cases(cases, which(own > 0))
   })
 }
+
+# For each row of `data` the number of a part, drawn in proportion to `sizes`.
+# `columns` may select the clusters, which stay whole.
+random_parts <- function(columns, data, sizes) {
+  cluster <- read_extras(case_spec(columns["cluster"]), data)$cluster
+  unit <- cluster %||% seq_len(nrow(data))
+  sample.int(length(sizes), max(unit, 0, na.rm = TRUE), TRUE, sizes)[unit]
+}
+
+# Those parts are independent for the sample of `about` only if they split no
+# cluster, and if no row holds many cases.
+check_split_whole <- function(about, columns) {
+  if (is_clustered(about) && is_unset(columns$cluster)) {
+    abort_isoroc("A stage has clusters, so give `chain_rules()` its `cluster`.")
+  }
+  if (isTRUE(has_frequencies(about))) {
+    abort_isoroc(
+      "Cases that share a row cannot be split between the stages.",
+      i = "Repeat each row as often as its weight says."
+    )
+  }
+}

@@ -47,12 +47,7 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   build_set(key_of(x), groups_of(x), function(i) {
     own_cases <- with_models(cases, scores[[i]])
     own_cases$inputs <- read$inputs[i]
-    own_cases <- with_later_scores(
-      own_cases,
-      members[[i]],
-      read$waiting[[i]],
-      merged$filled[[i]]
-    )
+    own_cases <- with_waiting(own_cases, members[[i]], rows[[i]])
     own <- groups_within(groups, rows[[i]])
     build_set(own$key, names(own$key), function(group) {
       usable <- complete_cases(own_cases, own$rows[[group]])
@@ -71,7 +66,6 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
 
 # Each rule's `inputs`, which for a lazy table are the zones that its engine
 # found; and by their name, the `rows` that a rule cannot place, as `missing`.
-# Those that reach a later stage without its score are `waiting` instead.
 read_rules <- function(spec, rules, data, rows, merged) {
   reader <- vctrs::vec_group_id(lapply(rules, function(rule) {
     abouts <- c(list(rule[["about"]]), input_abouts(rule))
@@ -84,36 +78,31 @@ read_rules <- function(spec, rules, data, rows, merged) {
     ]
   titles <- vapply(rules, input_name, "", data, spec$columns$score, merged)
   missing <- list()
-  waiting <- vector("list", length(rules))
   for (i in which(vapply(inputs, anyNA, NA, recursive = TRUE))) {
     lacking <- which(!vctrs::vec_detect_complete(inputs[[i]]))
     lacking <- intersect(lacking, rows[[i]] %||% lacking)
     own <- vctrs::vec_slice(inputs[[i]], lacking)
     unplaced <- lacking[is.na(place_cases(rules[[i]], own)[[1]]$zone)]
-    if (length(input_abouts(rules[[i]])) > 1) {
-      first <- (merged$filled %||% inputs)[[i]][[1]]
-      waiting[[i]] <- unplaced[!is.na(first[unplaced])]
-      unplaced <- setdiff(unplaced, waiting[[i]])
-    }
     missing[[titles[[i]]]] <- union(missing[[titles[[i]]]], unplaced)
   }
   list(
     inputs = rlang::set_names(inputs, titles),
-    waiting = waiting,
     missing = lapply(Filter(length, missing), function(at) {
       replace(logical(nrow(data)), at, TRUE)
     })
   )
 }
 
-# As in with_worst_scores(), the `waiting` rows count as wrong answers. An
-# engine has `found` their zones with the lowest score, and with the highest.
-with_later_scores <- function(cases, rule, waiting, found) {
-  waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
-  if (length(waiting) == 0) {
+# Flags those of the `rows` that reach a later stage without its score. They
+# count as wrong answers: see worst_zones().
+with_waiting <- function(cases, rule, rows) {
+  if (is.null(cases$inputs) || is.null(rule[["stages"]])) {
     return(cases)
   }
-  cases$filled_rows <- seq_along(cases$is_positive) %in% waiting
+  waiting <- which(place_cases(rule, cases$inputs[[1]])[[1]]$zone < 0)
+  waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
+  cases$filled_rows <- seq_len(NROW(cases$inputs[[1]])) %in%
+    intersect(waiting, rows %||% waiting)
   unknown <- sum((cases$rows %||% 1) * (cases$filled_rows & cases$unlabelled))
   if (unknown > 0) {
     abort_isoroc(
@@ -125,21 +114,6 @@ with_later_scores <- function(cases, rule, waiting, found) {
       i = "With a label, each would count as a wrong answer."
     )
   }
-  positive <- as.logical(cases$is_positive[waiting])
-  abouts <- input_abouts(rule)
-  filled <- if (is.null(found)) {
-    vctrs::new_data_frame(
-      with_worst_scores(list(
-        scores = as.list(vctrs::vec_slice(cases$inputs[[1]], waiting)),
-        levels = lapply(abouts, `[[`, "levels"),
-        direction = lapply(abouts, `[[`, "direction"),
-        is_positive = positive
-      ))$scores
-    )
-  } else {
-    ifelse(positive, found[[1]][waiting], found[[2]][waiting])
-  }
-  cases$inputs[[1]] <- vctrs::vec_assign(cases$inputs[[1]], waiting, filled)
   cases
 }
 

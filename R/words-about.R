@@ -27,9 +27,9 @@ truth_headings <- function(labels, column = NULL) {
 }
 
 # For a column's heading or an axis, such as "glucose (mg/dL)".
-score_title <- function(about) {
+score_title <- function(about, name = score_name(about)) {
   unit <- unit_of(about$columns$score)
-  paste(c(score_name(about), sprintf("(%s)", unit)), collapse = " ")
+  paste(c(name, sprintf("(%s)", unit)), collapse = " ")
 }
 
 # For scores in a sentence, such as ">= 144 mg/dL".

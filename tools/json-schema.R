@@ -52,9 +52,7 @@ json_schema <- function() {
   kinds$set <- isoroc$set_schema()
   definitions <- Map(kinds, names(kinds), f = function(fields, kind) {
     properties <- c(list(kind = list(const = kind)), lapply(fields, convert))
-    if (kind == "set") {
-      properties$members <- members
-    }
+    properties[names(properties) %in% c("members", "rules")] <- list(members)
     # A member of a set has no header.
     object(c(header, properties), names(properties))
   })
