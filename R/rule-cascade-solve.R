@@ -1,4 +1,4 @@
-# A cascade's thresholds. cascade.h chooses the earlier stages' *gates*: the
+# A cascade's thresholds. The core chooses the earlier stages' *gates*: the
 # oriented scores `low` and `high` from which they answer, NA for never. Behind
 # given gates the pathway is one score, and so an ordinary two-class problem.
 
@@ -10,74 +10,71 @@ oriented_scores <- function(cases) {
   })
 }
 
+# As pathway.h takes them. The `terms` are the stages' `steps`, and their
+# `prices` with that of an abstention last.
+staged_cases <- function(cases, terms) {
+  scores <- oriented_scores(cases)
+  grid_of <- function(x, step) if (is.null(step)) x[0] else grid_around(x, step)
+  terms$grids <- Map(grid_of, scores, terms$steps)
+  terms$levels <- lengths(cases$levels)
+  c(terms, list(scores = scores, weights = cases$weights), cases["is_positive"])
+}
+
 # Whether a part of the cases can stand for the population.
 is_usable <- function(cases, conditions) {
-  seen <- class_weights(cases) > 0
+  seen <- class_counts(cases) > 0
   if (is_as_sampled(conditions)) any(seen) else all(seen)
 }
 
-# `problem` is any on all the cases, for its targets and its risk. `prices` ends
-# with that of an abstention.
-find_gates <- function(parts, problem, prices, steps) {
-  cases <- labelled_only(parts$choosing)
-  last <- length(steps)
-  early <- seq_len(last - 1)
+# The `stages`, and the `goal` with whatever of it is out of reach. `problem` is
+# any on all the cases, for its targets and its risk.
+solve_cascade <- function(cases, problem, request, terms) {
+  targets <- lapply(problem$goal$targets, core_target)
+  by_rates <- all(vapply(targets, `[[`, "", "metric") == "specificity")
+  if (is.null(request$confidence)) {
+    gates <- find_gates(cases, problem, terms, by_rates)
+  } else if (by_rates && is_plain_sample(cases)) {
+    staged <- staged_cases(cases, terms)
+    gates <- cpp_ranked_gates(
+      staged,
+      core_problem(problem),
+      risk_share(problem)
+    )
+    request$goal$n_plans <- gates$n_plans
+    request$n_joint <- request$n_joint * gates$n_plans
+  } else {
+    parts <- split_sample(cases, choosing_share)
+    gates <- find_gates(parts[[1]], problem, terms, by_rates)
+    return(solve_pathway(parts[[2]], gates, request, terms, 1 - choosing_share))
+  }
+  solve_pathway(cases, gates, request, terms)
+}
+find_gates <- function(cases, problem, terms, by_rates) {
+  cases <- labelled_only(cases)
+  early <- seq_len(length(cases$scores) - 1)
   if (!is_usable(cases, problem$conditions)) {
     return(list(low = NA_real_ * early, high = NA_real_ * early))
   }
-  scores <- oriented_scores(cases)
-  falling <- order(scores[[last]], decreasing = TRUE)
-  stages <- lapply(seq_len(last), function(i) {
-    grid <- if (!is.null(steps[[i]])) rev(grid_around(scores[[i]], steps[[i]]))
-    values <- sort(unique(c(scores[[i]], grid)))
-    list(
-      values = values,
-      ranks = match(scores[[i]][falling], values),
-      grid = match(grid, values),
-      price = prices[[i]]
+  resolved <- resolve_conditions(problem$conditions, class_weights(cases))
+  planes <- lapply(sides, function(side) {
+    lapply(targets_on(problem$goal$targets, side), half_plane, resolved)
+  })
+  test <- list(
+    deviate = stats::qnorm(risk_share(problem), lower.tail = FALSE),
+    scale = 1 / choosing_share - 1,
+    by_rates = by_rates
+  )
+  staged <- staged_cases(cases, terms)
+  gates <- cpp_find_gates(staged, resolved, planes, test, thread_count())
+  Map(gates, c(FALSE, TRUE), f = function(at, upper) {
+    mapply(
+      shorten_threshold,
+      at,
+      staged$scores[early],
+      upper,
+      terms$steps[early]
     )
   })
-  total <- class_weights(cases)
-  resolved <- resolve_conditions(problem$conditions, total)
-  planes <- function(side) {
-    lapply(targets_on(problem$goal$targets, side), half_plane, resolved)
-  }
-  fields <- list(
-    stages = stages,
-    is_positive = cases$is_positive[falling],
-    weights = case_weights(cases)[falling],
-    resolved = resolved,
-    pos = planes("pos"),
-    neg = planes("neg"),
-    cost_abstain = prices[[last + 1]],
-    margin = likely_margin(problem),
-    scale = sum(class_weights(parts$certifying)) / sum(total)
-  )
-  ranks <- cpp_find_gates(fields, thread_count())
-  edges <- function(side, upper) {
-    vapply(early, FUN.VALUE = 0, function(i) {
-      values <- stages[[i]]$values
-      at <- c(NA, values, NA)[[ranks[[side]][[i]] + 1]]
-      shorten_threshold(at, values, upper, steps[[i]])
-    })
-  }
-  list(low = edges("low", FALSE), high = edges("high", TRUE))
-}
-
-# The fields of cascade.h's Margin, set by simulation. A certificate that guards
-# many thresholds at once asks more than a single test, and leans on the zone's
-# first cases, which are the early stages'.
-likely_margin <- function(problem) {
-  if (is.null(problem$confidence)) {
-    return(list(deviate = 0, caution = 0))
-  }
-  metrics <- vapply(problem$goal$targets, `[[`, "", "metric")
-  single <- stats::qnorm(risk_share(problem), lower.tail = FALSE)
-  if (all(is_one_rate(metrics))) {
-    list(deviate = single, caution = 0)
-  } else {
-    list(deviate = single + 0.7, caution = 2)
-  }
 }
 
 # A short number that splits the `scores` as `at` does, which goes with the
@@ -86,11 +83,8 @@ shorten_threshold <- function(at, scores, upper, step) {
   if (!is.na(at) && !is.null(step)) {
     return(next_on_grid(at, if (upper) -1 else 1, step))
   }
-  if (is.na(at) || all(scores == round(scores))) {
-    return(at)
-  }
-  high <- if (upper) scores >= at else scores > at
-  well_inside(at, max(scores[!high], -Inf), min(scores[high], Inf))
+  gap <- if (!is.na(at)) cpp_gap_at(scores, at, upper)
+  if (length(gap) == 0) at else well_inside(at, gap[[1]], gap[[2]])
 }
 
 # A gate stays where it is: the certificate is for that very number.
@@ -104,109 +98,40 @@ settle_stage <- function(stage, cases, step = NULL) {
   list(zones = fixed_zones(at[[1]], at[[2]]), passes = passes)
 }
 
-# Where each case stands in the pathway's one score: by its `block`, and within
-# that by the `score` of the stage that it ends at. The last stage is block 0,
-# the one before it has blocks 1 and -1, and so on.
-pathway_places <- function(scores, gates) {
-  last <- length(scores)
-  block <- integer(length(scores[[last]]))
-  score <- scores[[last]]
-  for (stage in rev(seq_len(last - 1))) {
-    own <- scores[[stage]]
-    high <- which(own >= gates$high[[stage]])
-    low <- which(own <= gates$low[[stage]])
-    block[high] <- last - stage
-    block[low] <- stage - last
-    score[c(high, low)] <- own[c(high, low)]
-  }
-  new_table(block = block, score = score)
-}
-
-# The `stages`, and the `goal` with whatever of it is out of reach.
-solve_pathway <- function(cases, gates, request, steps) {
-  places <- pathway_places(oriented_scores(cases), gates)
-  ranks <- dense_ranks(places)
-  places <- places[match(seq_len(max(ranks, 0)), ranks), ]
+# The `cases` are a `share` of all.
+solve_pathway <- function(cases, gates, request, terms, share = 1) {
+  pathway <- cpp_pathway(staged_cases(cases, terms), gates)
   goal <- request$goal
+  zones <- fixed_zones(NA_real_, NA_real_)
   if (is_usable(cases, request$conditions)) {
     merged <- with_models(cases, names(cases$scores)[[1]])
-    merged$scores[[1]] <- as.double(ranks)
+    merged[names(pathway$cases)] <- pathway$cases
     merged$direction <- "higher"
     merged$levels[1] <- list(NULL)
     problem <- new_problem(quiet_hull(merged, one_class = TRUE), request)
-    problem$grid <- pathway_grid(places, steps)
-    found <- lapply(solve_problem(problem)$zones, unlist)
-    at <- thresholds_of(found)
-    inwards <- if (never_abstains(found)) ceiling else floor
-    zones <- fixed_zones(ceiling(at[["pos"]]), inwards(at[["neg"]]))
+    problem$grid <- pathway$grid
+    zones <- lapply(solve_problem(problem)$zones, unlist)
     goal <- review_targets(goal, problem, zones)
   } else {
-    zones <- fixed_zones(NA_real_, NA_real_)
     goal$reach <- goal$needed <- rlang::rep_named(names(goal$targets), NA_real_)
   }
   if (!is.null(goal$needed)) {
     # More cases would also choose other gates, so only 100% is hopeless.
     perfect <- vapply(goal$targets[names(goal$needed)], is_perfection, NA)
     goal$needed[goal$needed %in% Inf & !perfect] <- NA
-    goal$needed <- signif(goal$needed / (1 - choosing_share), 2)
+    goal$needed <- signif(goal$needed / share, 2)
   }
-  list(stages = stages_at(zones, places, gates), goal = goal)
+  list(stages = stages_at(zones, pathway, gates), goal = goal)
 }
 
-# The thresholds that the stages' `steps` allow, as ranks of the `places`. One
-# that lies between two places is half way between their ranks.
-pathway_grid <- function(places, steps) {
-  if (length(compact(steps)) == 0) {
-    return(double())
-  }
-  blocks <- split(seq_len(nrow(places)), places$block)
-  points <- lapply(blocks, function(ranks) {
-    step <- steps[[length(steps) - abs(places$block[[ranks[[1]]]])]]
-    if (is.null(step)) {
-      return(ranks)
-    }
-    scores <- places$score[ranks]
-    grid <- grid_around(scores, step)
-    below <- findInterval(grid, scores, left.open = TRUE)
-    ranks[[1]] + (below + findInterval(grid, scores) - 1) / 2
-  })
-  sort(unique(c(0, unlist(points), nrow(places) + 1)), decreasing = TRUE)
-}
-
-# Each stage's part of a rule on the ranks of the `places`.
-stages_at <- function(zones, places, gates) {
-  last <- length(gates$high) + 1
-  mirrored <- new_table(block = -rev(places$block), score = -rev(places$score))
-  pos <- side_thresholds(zones$pos[["threshold"]], places, gates$high)
-  rank <- nrow(places) + 1 - zones$neg[["threshold"]]
-  neg <- 0 - side_thresholds(rank, mirrored, -gates$low)
-  neg <- ifelse((neg > pos) %in% TRUE, pos, neg)
-  # A threshold beyond the opposite gate leaves nothing to pass on.
-  closed <- (pos[-last] <= gates$low | neg[-last] >= gates$high) %in% TRUE
-  unreached <- cumsum(c(FALSE, closed)) > 0
-  pos[unreached] <- neg[unreached] <- NA
-  final <- max(which(!is.na(pos) | !is.na(neg)), 1)
-  lapply(seq_len(last), function(i) {
+# Each stage's part of a rule on the `pathway`.
+stages_at <- function(zones, pathway, gates) {
+  found <- cpp_stages_at(pathway, gates, thresholds_of(zones))
+  lapply(seq_along(found$pos), function(i) {
     list(
-      zones = fixed_zones(pos[[i]], neg[[i]]),
+      zones = fixed_zones(found$pos[[i]], found$neg[[i]]),
       gate = c(low = gates$low[i], high = gates$high[i]),
-      passes = i < final
+      passes = found$passes[[i]] > 0
     )
   })
-}
-
-# Each stage's threshold, if the `places` from `rank` up are answered. A stage
-# keeps its gate unless the cut falls among its own cases, or before them.
-side_thresholds <- function(rank, places, gates) {
-  blocks <- rev(seq(0, length(gates)))
-  if (is.na(rank)) {
-    return(NA_real_ * blocks)
-  }
-  block <- places$block[[rank]]
-  thresholds <- ifelse(blocks < abs(block), NA_real_, c(gates, NA))
-  is_whole <- block > 0 && (rank == 1 || places$block[[rank - 1]] < block)
-  if (!is_whole) {
-    thresholds[blocks == abs(block)] <- places$score[[rank]]
-  }
-  thresholds
 }

@@ -205,10 +205,8 @@ design_cascade <- function(cases, request, prices, steps) {
   scores <- names(cases$scores)
   about <- about_cases(cases)
   about[c("direction", "levels")] <- list("higher", NULL)
-  parts <- list(choosing = cases, certifying = cases)
   if (!is.null(request$confidence)) {
     check_certifiable(about, class_weights(cases))
-    parts[] <- split_sample(cases, choosing_share)
   }
   problems <- Map(scores, steps, USE.NAMES = FALSE, f = function(score, step) {
     hull <- quiet_hull(with_models(cases, score), one_class = TRUE)
@@ -218,13 +216,8 @@ design_cascade <- function(cases, request, prices, steps) {
     new_problem(if (checked) warn_if_reversed(hull) else hull, request)
   })
   request$goal$targets <- problems[[1]]$goal$targets
-  gates <- find_gates(
-    parts,
-    problems[[1]],
-    design_prices(prices, length(scores)),
-    steps
-  )
-  found <- solve_pathway(parts$certifying, gates, request, steps)
+  terms <- list(prices = design_prices(prices, length(scores)), steps = steps)
+  found <- solve_cascade(cases, problems[[1]], request, terms)
   rule <- new_result(
     "cascade_rule",
     stages = Map(scores, found$stages, steps, f = function(score, stage, step) {

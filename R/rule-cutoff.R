@@ -129,7 +129,8 @@ pose_goal.isoroc_goal_cutoff <- function(goal, fields) {
 #' @export
 review_goal.isoroc_goal_cutoff <- function(goal, problem, solution) {
   if (is.null(goal$targets)) {
-    goal$n_tied <- count_tied_cutoffs(problem, solution$core$resolved$weight)
+    tied <- cpp_count_cheapest(solution$core)
+    goal$n_tied <- if (tied > 1) tied
     return(goal)
   }
   # Calling every case positive meets any sensitivity, but certifies no score.
@@ -137,22 +138,6 @@ review_goal.isoroc_goal_cutoff <- function(goal, problem, solution) {
     return(goal)
   }
   review_targets(goal, problem, solution$zones)
-}
-
-# The number of cuts of least cost, if there are several.
-count_tied_cutoffs <- function(problem, weight) {
-  count_best <- function(cuts) {
-    gain <- weight[[1]] * cuts$tp - weight[[2]] * cuts$fp
-    best <- gain >= max(gain) - 1e-13 * sum(weight * problem$resolved$total)
-    as.double(vctrs::vec_unique_count(cbind(cuts$tp[best], cuts$fp[best])))
-  }
-  tally <- problem$hull$tally
-  tied <- if (length(problem$grid) > 0) {
-    count_best(cpp_counts_at(tally, problem$grid))
-  } else if (count_best(problem$hull$vertices) > 1) {
-    count_best(cpp_curve(tally, 0))
-  }
-  if (isTRUE(tied > 1)) tied
 }
 
 describe_one_answer <- function(rule) {

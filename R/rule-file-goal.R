@@ -40,6 +40,7 @@ goal_schema <- function() {
     limit = numbers(c("abstention", "cost_classified"), amount, absent = TRUE),
     criterion = one_of(c("cost", "youden", "target")),
     n_tied = in_range("positive"),
+    n_plans = in_range("positive"),
     step = in_range("positive"),
     case = "number",
     reach = by_target,

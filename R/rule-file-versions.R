@@ -33,7 +33,7 @@ from_file_2 <- function(json) {
   if (!is.list(json)) {
     return(json)
   }
-  json <- add_keys(json, list(n_tied = NULL), "goal")
+  json <- add_keys(json, list(n_tied = NULL, n_plans = NULL), "goal")
   if ("accuracy" %in% names(json)) {
     json <- add_keys(json, list(actual = NULL), "classes")
   }

@@ -1,6 +1,7 @@
 # Between the groups of a data frame and the members of a set.
 
-# The key and rows of each group of a data frame; one group if it has none.
+# The key and rows of each group of a data frame, and the group `of` each row;
+# one group if it has none.
 data_groups <- function(data, ignore = character()) {
   columns <- character()
   if (inherits(data, "grouped_df")) {
@@ -10,9 +11,11 @@ data_groups <- function(data, ignore = character()) {
   if (length(columns) == 0) {
     return(list(key = no_key, rows = list(NULL)))
   }
-  groups <- dplyr::group_data(dplyr::grouped_df(data, columns))
+  data <- dplyr::grouped_df(data, columns)
+  groups <- dplyr::group_data(data)
   check_key_text(groups[columns])
-  list(key = groups[columns], rows = as.list(groups$.rows))
+  of <- dplyr::group_indices(data)
+  list(key = groups[columns], rows = as.list(groups$.rows), of = of)
 }
 
 # For each member, the rows of `data` in its group; NULL stands for all. `sizes`

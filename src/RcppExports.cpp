@@ -12,13 +12,63 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // cpp_find_gates
-Rcpp::List cpp_find_gates(const Rcpp::List& fields, int threads);
-RcppExport SEXP _isoroc_cpp_find_gates(SEXP fieldsSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_find_gates(const Rcpp::List& staged, const Rcpp::List& resolved, const Rcpp::List& planes, const Rcpp::List& test, int threads);
+RcppExport SEXP _isoroc_cpp_find_gates(SEXP stagedSEXP, SEXP resolvedSEXP, SEXP planesSEXP, SEXP testSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type staged(stagedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type resolved(resolvedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type planes(planesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type test(testSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_find_gates(fields, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_find_gates(staged, resolved, planes, test, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ranked_gates
+Rcpp::List cpp_ranked_gates(const Rcpp::List& staged, const Rcpp::List& fields, double risk);
+RcppExport SEXP _isoroc_cpp_ranked_gates(SEXP stagedSEXP, SEXP fieldsSEXP, SEXP riskSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type staged(stagedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ranked_gates(staged, fields, risk));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pathway
+Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates);
+RcppExport SEXP _isoroc_cpp_pathway(SEXP stagedSEXP, SEXP gatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type staged(stagedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type gates(gatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pathway(staged, gates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stages_at
+Rcpp::List cpp_stages_at(const Rcpp::List& pathway, const Rcpp::List& gates, SEXP thresholds);
+RcppExport SEXP _isoroc_cpp_stages_at(SEXP pathwaySEXP, SEXP gatesSEXP, SEXP thresholdsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pathway(pathwaySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type gates(gatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thresholds(thresholdsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stages_at(pathway, gates, thresholds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_gap_at
+std::vector<double> cpp_gap_at(SEXP scores, double at, bool upper);
+RcppExport SEXP _isoroc_cpp_gap_at(SEXP scoresSEXP, SEXP atSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< double >::type at(atSEXP);
+    Rcpp::traits::input_parameter< bool >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gap_at(scores, at, upper));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -214,6 +264,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type zones(zonesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_edge_ties(tally, zones));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_cheapest
+double cpp_count_cheapest(const Rcpp::List& fields);
+RcppExport SEXP _isoroc_cpp_count_cheapest(SEXP fieldsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_cheapest(fields));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -897,7 +957,11 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_isoroc_cpp_find_gates", (DL_FUNC) &_isoroc_cpp_find_gates, 2},
+    {"_isoroc_cpp_find_gates", (DL_FUNC) &_isoroc_cpp_find_gates, 5},
+    {"_isoroc_cpp_ranked_gates", (DL_FUNC) &_isoroc_cpp_ranked_gates, 3},
+    {"_isoroc_cpp_pathway", (DL_FUNC) &_isoroc_cpp_pathway, 2},
+    {"_isoroc_cpp_stages_at", (DL_FUNC) &_isoroc_cpp_stages_at, 3},
+    {"_isoroc_cpp_gap_at", (DL_FUNC) &_isoroc_cpp_gap_at, 3},
     {"_isoroc_cpp_likeliest", (DL_FUNC) &_isoroc_cpp_likeliest, 2},
     {"_isoroc_cpp_cheapest_decisions", (DL_FUNC) &_isoroc_cpp_cheapest_decisions, 2},
     {"_isoroc_cpp_first_distinct", (DL_FUNC) &_isoroc_cpp_first_distinct, 3},
@@ -915,6 +979,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_cost_surface", (DL_FUNC) &_isoroc_cpp_cost_surface, 6},
     {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},
     {"_isoroc_cpp_edge_ties", (DL_FUNC) &_isoroc_cpp_edge_ties, 2},
+    {"_isoroc_cpp_count_cheapest", (DL_FUNC) &_isoroc_cpp_count_cheapest, 1},
     {"_isoroc_cpp_spread_of", (DL_FUNC) &_isoroc_cpp_spread_of, 1},
     {"_isoroc_cpp_bars_of", (DL_FUNC) &_isoroc_cpp_bars_of, 5},
     {"_isoroc_cpp_bars_filled", (DL_FUNC) &_isoroc_cpp_bars_filled, 3},

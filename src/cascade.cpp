@@ -1,9 +1,13 @@
 #include <isoroc/cascade.h>
+#include <isoroc/cascade_guarantee.h>
+#include <isoroc/pathway.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "convert.h"
+#include "short.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -18,30 +22,151 @@ std::vector<Target> as_targets(const Rcpp::List& half_planes) {
   });
 }
 
-}  // namespace
+// From the result of R's staged_cases().
+StagedCases as_staged(const Rcpp::List& staged) {
+  const Rcpp::List scores = staged["scores"];
+  const Rcpp::List grids = staged["grids"];
+  const Rcpp::NumericVector prices = staged["prices"];
+  const Rcpp::NumericVector levels = staged["levels"];
+  StagedCases cases{{},
+                    RAW(staged["is_positive"]),
+                    doubles(staged["weights"]),
+                    size_of(staged["is_positive"])};
+  for (R_xlen_t i = 0; i < scores.size(); ++i) {
+    cases.stages.push_back({doubles(scores[i]), prices[i],
+                            Rcpp::as<std::vector<double>>(grids[i]),
+                            levels[i]});
+  }
+  return cases;
+}
 
-// The `low` and `high` rank of each early stage, from R's find_gates().
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_find_gates(const Rcpp::List& fields, int threads) {
-  const auto as_stage = [](const Rcpp::List& stage) {
-    return Stage{INTEGER_RO(stage["ranks"]), Rcpp::as<double>(stage["price"]),
-                 Rcpp::as<std::vector<int>>(stage["grid"])};
-  };
-  const Rcpp::List stages = fields["stages"];
-  const Rcpp::List margin = fields["margin"];
-  const Cascade cascade{
-      each(stages, as_stage),
-      RAW(fields["is_positive"]),
-      doubles(fields["weights"]),
-      size_of(fields["is_positive"]),
-      as_ledger(fields["resolved"]),
-      as_targets(fields["pos"]),
-      as_targets(fields["neg"]),
-      fields["cost_abstain"],
-      {margin["deviate"], fields["scale"], margin["caution"]}};
-  const Workers pool = workers(threads);
-  const Gates gates = GateSearch(cascade, pool).best();
+double abstention_price(const Rcpp::List& staged) {
+  return doubles(staged["prices"])[size_of(staged["scores"])];
+}
+
+Gates as_gates(const Rcpp::List& table) {
+  const double* low = doubles(table["low"]);
+  const double* high = doubles(table["high"]);
+  Gates gates(size_of(table["low"]));
+  for (std::size_t i = 0; i < gates.size(); ++i) gates[i] = {low[i], high[i]};
+  return gates;
+}
+
+Rcpp::List wrap_gates(const Gates& gates) {
   return Rcpp::List::create(
       Named("low") = column(gates, [](Gate gate) { return gate.low; }),
       Named("high") = column(gates, [](Gate gate) { return gate.high; }));
+}
+
+// From c(positives, negatives).
+ByClass by_class(SEXP pair) { return {doubles(pair)[1], doubles(pair)[0]}; }
+
+// Without a target, a class is never answered, which allows no errors.
+double strictest_rate(const Rcpp::List& targets) {
+  const std::vector<double> rates = each(targets, [](const Rcpp::List& target) {
+    return Rcpp::as<double>(target["value"]);
+  });
+  return rates.empty() ? 1 : *std::max_element(rates.begin(), rates.end());
+}
+
+}  // namespace
+
+// The `low` and `high` score of each early stage. `test` describes the
+// certificate on other cases, and has a `deviate` of NA if there is none.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_find_gates(const Rcpp::List& staged, const Rcpp::List& resolved,
+                          const Rcpp::List& planes, const Rcpp::List& test,
+                          int threads) {
+  const Cascade cascade{
+      RankedCases(as_staged(staged)),
+      as_ledger(resolved),
+      as_targets(planes["pos"]),
+      as_targets(planes["neg"]),
+      abstention_price(staged),
+      likely_margin(test["deviate"], test["scale"], test["by_rates"])};
+  const Workers pool = workers(threads);
+  return wrap_gates(GateSearch(cascade, pool).best());
+}
+
+// The same for a problem whose rates are to be certified, with each row's
+// `spent` weight and the `n_plans` that share the risk.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_ranked_gates(const Rcpp::List& staged, const Rcpp::List& fields,
+                            double risk) {
+  const Rcpp::List resolved = fields["resolved"];
+  const ByClass rates{strictest_rate(fields["pos"]),
+                      strictest_rate(fields["neg"])};
+  const StagedCases cases = as_staged(staged);
+  const BlockCutter cutter(
+      cases, by_class(resolved["share"]), abstention_price(staged),
+      [](double low, double high) {
+        return cpp_shortest_within({low / 2 + high / 2}, {low}, {high})[0];
+      });
+  const RankedGates found = ranked_gates(
+      cutter, {by_class(resolved["total"]), rates, risk}, kBeta, workers(1));
+  Rcpp::List gates = wrap_gates(found.gates);
+  gates["spent"] = found.spent;
+  gates["n_plans"] = found.plans;
+  return gates;
+}
+
+// The `cases` with the pathway's score, its `grid`, and the `block` and `score`
+// of each place.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates) {
+  const StagedCases cases = as_staged(staged);
+  const Pathway pathway = pathway_of(cases, as_gates(gates));
+  Rcpp::List merged =
+      Rcpp::List::create(Named("scores") = Rcpp::List::create(pathway.ranks));
+  if (gates.containsElementNamed("spent")) {
+    const RankedRows rows =
+        with_spent_at_ends(cases, pathway, doubles(gates["spent"]));
+    merged = Rcpp::List::create(
+        Named("scores") = Rcpp::List::create(rows.ranks),
+        Named("is_positive") =
+            Rcpp::RawVector(rows.is_positive.begin(), rows.is_positive.end()),
+        Named("weights") = rows.weights);
+  }
+  const std::vector<Place>& places = pathway.places;
+  return Rcpp::List::create(
+      Named("cases") = merged,
+      Named("grid") = pathway_grid(cases.stages, places),
+      Named("block") = column(places, [](Place x) { return x.block; }),
+      Named("score") = column(places, [](Place x) { return x.score; }));
+}
+
+// Each stage's `pos` and `neg` threshold and whether it `passes` cases on, for
+// a rule with these two `thresholds` on the result of cpp_pathway().
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_stages_at(const Rcpp::List& pathway, const Rcpp::List& gates,
+                         SEXP thresholds) {
+  const double* block = doubles(pathway["block"]);
+  const double* score = doubles(pathway["score"]);
+  std::vector<Place> places(size_of(pathway["block"]));
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    places[i] = {static_cast<int>(block[i]), score[i]};
+  }
+  const double* at = doubles(thresholds);
+  const auto stages = stages_at(places, {at[0], at[1]}, as_gates(gates));
+  return Rcpp::List::create(
+      Named("pos") = column(stages, [](StageRule x) { return x.pos; }),
+      Named("neg") = column(stages, [](StageRule x) { return x.neg; }),
+      Named("passes") = column(stages, [](StageRule x) { return x.passes; }));
+}
+
+// The scores on the two sides of a threshold, which goes with the higher ones
+// if `upper`. There are none if all scores are whole numbers.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_gap_at(SEXP scores, double at, bool upper) {
+  const double* first = doubles(scores);
+  const double* last = first + size_of(scores);
+  if (are_whole(first, last)) return {};
+  double below = -kInfinity;
+  double above = kInfinity;
+  for (const double* score = first; score != last; ++score) {
+    const bool high = upper ? *score >= at : *score > at;
+    below = std::max(below, high ? -kInfinity : *score);
+    above = std::min(above, high ? *score : kInfinity);
+  }
+  return {below, above};
 }

@@ -1,4 +1,5 @@
 #include <isoroc/budget.h>
+#include <isoroc/cutoff.h>
 #include <isoroc/min_cost.h>
 #include <isoroc/rule.h>
 
@@ -36,4 +37,12 @@ Rcpp::List cpp_edge_ties(const Rcpp::List& tally, const Rcpp::List& zones) {
       {tie_at(view.score_above(std::max(upper, view.after(Tally::top())))),
        tie_at(lower < view.bottom() ? view.score_below(lower)
                                     : view.score_above(lower))});
+}
+
+// The number of points that tie for the least cost, with one threshold.
+// [[Rcpp::export(rng = false)]]
+double cpp_count_cheapest(const Rcpp::List& fields) {
+  const Tally tally = as_tally(fields["tally"]);
+  const Grid grid(tally, Rcpp::as<std::vector<double>>(fields["grid"]));
+  return count_cheapest(tally, grid.cuts().pos, as_ledger(fields["resolved"]));
 }

@@ -1,6 +1,8 @@
 // Short decimals. They are read by R's own parser, so that the number that is
 // printed is the number that a user gets by typing it.
 
+#include "short.h"
+
 #include <Rcpp.h>
 
 #include <algorithm>

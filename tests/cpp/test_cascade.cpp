@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -15,19 +16,20 @@ namespace {
 
 constexpr int kRanks = 6;
 
-// Cases in falling order of the last stage's ranks. A stage costs 1 and then 4,
-// an abstention 10, and each answer must be right 80% of the time.
+// A stage costs 1 and then 4, an abstention 10, and each answer must be right
+// 80% of the time.
 struct TwoStages {
-  std::vector<int> first, last;
+  std::vector<double> first, last;
   std::vector<std::uint8_t> is_positive;
 
-  TwoStages(Engine& engine, std::size_t size) {
+  TwoStages(Engine& engine, std::size_t size, bool tied = true) {
     for (std::size_t i = 0; i < size; ++i) {
       last.push_back(kRanks - static_cast<int>(i * kRanks / size));
       first.push_back(i == 0 ? kRanks
                              : 1 + static_cast<int>(engine() % kRanks));
       const double chance = (first.back() + last.back() - 2) / 10.0;
       is_positive.push_back(uniform(engine) < chance ? 1 : 0);
+      if (!tied) last.back() += uniform(engine) - 0.5;
     }
     is_positive.back() = 0;
   }
@@ -39,14 +41,11 @@ struct TwoStages {
     const Point share{1 / size, 1 / size};
     const Ledger ledger{{{positives, size - positives}, share}, share};
     const std::vector<Target> target{{precision(ledger.skew), 0.8}};
-    return {{{first.data(), 1}, {last.data(), 4}},
-            is_positive.data(),
-            nullptr,
-            last.size(),
-            ledger,
-            target,
-            target,
-            10};
+    return {RankedCases({{{first.data(), 1}, {last.data(), 4}},
+                         is_positive.data(),
+                         nullptr,
+                         last.size()}),
+            ledger, target, target, 10};
   }
 
   // By following every case through both stages.
@@ -57,7 +56,7 @@ struct TwoStages {
     for (std::size_t i = 0; i < last.size(); ++i) {
       const bool passed = early.low < first[i] && first[i] < early.high;
       const Gate gate = passed ? late : early;
-      const int rank = passed ? last[i] : first[i];
+      const double rank = passed ? last[i] : first[i];
       cost += passed ? 5 : 1;
       if (rank >= gate.high) {
         ++(is_positive[i] == 1 ? pos.tp : pos.fp);
@@ -73,11 +72,14 @@ struct TwoStages {
   }
 };
 
-Gates every_gate() {
+Gates every_gate(std::vector<double> scores) {
+  scores.insert(scores.end(), {-kInfinity, kInfinity});
+  std::sort(scores.begin(), scores.end());
+  scores.erase(std::unique(scores.begin(), scores.end()), scores.end());
   Gates gates;
-  for (int low = 0; low <= kRanks; ++low) {
-    for (int high = low + 1; high <= kRanks + 1; ++high) {
-      gates.push_back({low, high});
+  for (const double low : scores) {
+    for (const double high : scores) {
+      if (low < high) gates.push_back({low, high});
     }
   }
   return gates;
@@ -87,22 +89,53 @@ Gates every_gate() {
 
 TEST_CASE("the gate of two stages is the best of all") {
   Engine engine(1);
-  const Gates gates = every_gate();
   for (int trial = 0; trial < 300; ++trial) {
-    const TwoStages cases(engine, 6 + engine() % 40);
+    const TwoStages cases(engine, 6 + engine() % 60, trial % 3 != 0);
+    const Cascade cascade = cases.cascade();
+    const Workers workers;
+    GateSearch search(cascade, workers);
+    Gate chosen = search.best()[0];
+    chosen = {std::fmax(chosen.low, -kInfinity),
+              std::fmin(chosen.high, kInfinity)};
     Merit best;
-    for (const Gate early : gates) {
-      for (const Gate late : gates) {
+    Merit behind_chosen;
+    for (const Gate late : every_gate(cases.last)) {
+      for (const Gate early : every_gate(cases.first)) {
         const Merit merit = cases.merit(early, late);
         if (merit.beats(best)) best = merit;
       }
+      const Merit merit = cases.merit(chosen, late);
+      if (merit.beats(behind_chosen)) behind_chosen = merit;
     }
-    const Cascade cascade = cases.cascade();
-    const Workers workers;
-    const Merit found =
-        Pathway(cascade).merit(GateSearch(cascade, workers).best());
-    REQUIRE(found.classes == best.classes);
-    REQUIRE(found.cost == Approx(best.cost));
+    for (const Merit found : {search.merit(), behind_chosen}) {
+      REQUIRE(found.classes == best.classes);
+      REQUIRE(found.cost == Approx(best.cost));
+    }
+  }
+}
+
+TEST_CASE("batches of cases change no gate's merit") {
+  Engine engine(2);
+  RankGates gates;
+  for (int low = 0; low <= kRanks; ++low) {
+    for (int high = low + 1; high <= kRanks + 1; ++high) {
+      gates.push_back({low, high});
+    }
+  }
+  for (int trial = 0; trial < 40; ++trial) {
+    Cascade cascade = TwoStages(engine, 2000, false).cascade();
+    if (trial % 2 == 0) cascade.margin = {2, 4, 1};
+    Cascade singly = cascade;
+    singly.cases.batches.clear();
+    for (std::size_t i = 0; i < singly.cases.size(); ++i) {
+      singly.cases.batches.push_back({i, i + 1});
+    }
+    const GateScales quick(cascade, {gates[0]}, 0, gates);
+    const GateScales slow(singly, {gates[0]}, 0, gates);
+    for (const RankGate gate : gates) {
+      REQUIRE(quick.merit(gate).classes == slow.merit(gate).classes);
+      REQUIRE(quick.merit(gate).cost == slow.merit(gate).cost);
+    }
   }
 }
 

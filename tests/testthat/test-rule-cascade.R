@@ -155,17 +155,19 @@ test_that("the stages decide as the one score that was certified", {
     scores <- replicate(n_stages, as.double(sample(6, 40, TRUE)), FALSE)
     ends <- replicate(n_stages - 1, sort(sample(0:7, 2)))
     ends[ends %in% c(0, 7)] <- NA
+    if (trial %% 5 == 0) {
+      ends[, sample(n_stages - 1, 1)] <- c(NA, -Inf)
+    }
     gates <- list(low = as.double(ends[1, ]), high = as.double(ends[2, ]))
-    places <- pathway_places(scores, gates)
-    ranks <- dense_ranks(places)
+    cases <- list(scores = scores, direction = "higher", is_positive = raw(40))
+    cases$levels <- vector("list", n_stages)
+    terms <- list(prices = rep(1, n_stages + 1), steps = cases$levels)
+    pathway <- cpp_pathway(staged_cases(cases, terms), gates)
+    ranks <- pathway$cases$scores[[1]]
     cuts <- sort(sample(max(ranks), 2, TRUE))
     cuts[runif(2) < 0.15] <- NA
     zones <- fixed_zones(as.double(cuts[[2]]), as.double(cuts[[1]]))
-    stages <- stages_at(
-      zones,
-      places[match(seq_len(max(ranks)), ranks), ],
-      gates
-    )
+    stages <- stages_at(zones, pathway, gates)
     stages <- Map(stages, scores, f = function(stage, score) {
       cases <- list(scores = list(score), direction = "higher")
       c(settle_stage(stage, cases), list(about = new_about()))
@@ -227,12 +229,63 @@ test_that("the cases that choose the gates are none of those that certify", {
   expect_equal(sum(weights), 1800)
 
   certify <- function(data) {
-    withr::with_seed(1, rate_cascade(data, confidence = 0.9))
+    withr::local_seed(1)
+    rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, confidence = 0.9)
   }
   expect_equal(certify(data[900:1, ]), certify(data))
   seed <- .Random.seed
   rate_cascade(data)
   expect_identical(.Random.seed, seed)
+})
+
+test_that("certified rates need no seed, and keep to the binomial bound", {
+  withr::local_seed(16)
+  for (trial in seq_len(trials(24))) {
+    data <- two_stages(sample(c(150, 1500), 1), sample(0:2, 1), c(1.5, 2))
+    data$n <- sample(1:3, nrow(data), TRUE)
+    step <- if (trial %% 3 == 0) 0.5
+    design <- function(data, ...) {
+      quietly(rate_cascade(data, confidence = 0.9, step = step, ...))
+    }
+    copies <- data[rev(rep(seq_len(nrow(data)), data$n)), ]
+    seed <- .Random.seed
+    rule <- design(copies)
+    expect_identical(.Random.seed, seed)
+    counted <- design(data, weights = n, frequency = TRUE)
+    expect_identical(tidy(counted), tidy(rule))
+    expect_true(rule$goal$n_plans %in% c(1, 5))
+
+    # Without regard to how the two rates share the risk.
+    answers <- predict(rule, copies)
+    wrong <- tapply(answers == as.character(!copies$ill), copies$ill, sum)
+    chances <- pbinom(wrong, c(table(copies$ill)), 0.1)
+    expect_lte(1 - prod(1 - chances), 0.1 / rule$goal$n_plans)
+    edges <- c(rule$stages[[1]]$passes, tidy(rule)$threshold_pos)
+    expect_true(all(edges %% step == 0, na.rm = TRUE))
+  }
+})
+
+test_that("gates by rank stay on an ordinal scale, and survive a file", {
+  skip_if_not_installed("jsonlite")
+  withr::local_seed(17)
+  data <- two_stages(600, shifts = c(1, 2.5))
+  data$cheap <- ordered(-findInterval(data$cheap, c(0.5, 2)))
+  directions <- c(cheap = "lower", dear = "higher")
+  rule <- rate_cascade(data, confidence = 0.9, direction = directions)
+  # The level that is most like the negatives holds too many positives.
+  expect_true(is.na(tidy(rule)$threshold_neg[[1]]))
+  expect_gt(tidy(rule)$answered[[1]], 0)
+  path <- withr::local_tempfile(fileext = ".json")
+  suppressMessages(write_rule(rule, path))
+  expect_identical(predict(read_rule(path), data), predict(rule, data))
+  expect_identical(read_rule(path)$goal$n_plans, 1)
+})
+
+test_that("a first stage that separates the classes makes no needless error", {
+  data <- withr::with_seed(18, two_stages(500, shifts = c(12, 2)))
+  rule <- rate_cascade(data, confidence = 0.95)
+  expect_identical(tidy(rule)$answered, c(1, 0))
+  expect_identical(glance(rule)$accuracy, 1)
 })
 
 test_that("tiny and one-sided problems have a result", {

@@ -35,6 +35,21 @@ report(
   1
 )
 
+hull <- roc_hull_vec(normal$y, normal$s)
+building <- seconds(roc_hull_vec(normal$y, normal$s))
+on_hull <- function(verb, took, target) {
+  report(paste0(verb, ", 1e7 scores"), "their hull", took, building, target)
+}
+on_hull("`rule_max_abstention()`", seconds(rule_max_abstention(hull, 0.2)), 3)
+on_hull("`rule_max_cost()`", seconds(rule_max_cost(hull, 0.05)), 3)
+on_hull("`rule_cutoff()`", seconds(rule_cutoff(hull)), 1)
+on_hull(
+  "`rule_cutoff()` for a sensitivity",
+  seconds(rule_cutoff(hull, iso_sensitivity(0.9))),
+  1
+)
+on_hull("`confint()`", seconds(confint(hull)), 2)
+
 grDevices::png(tempfile())
 drawn <- function(n) {
   data <- cases(n)

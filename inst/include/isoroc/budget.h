@@ -41,6 +41,11 @@ inline Load called_negative(const Ledger& ledger, Point cases) {
   return {ledger.skew.weight.tp * cases.tp, ledger.abstention({0, 0}, cases)};
 }
 
+inline double above_any_rate(const Ledger& ledger) {
+  return 2 * std::max(ledger.skew.weight.tp / ledger.share.tp,
+                      ledger.skew.weight.fp / ledger.share.fp);
+}
+
 // Of the pairs i <= j of points with upper(i) + lower(j) <= 0 that answer some
 // case, the one that abstains least, and then costs least. O(n log n).
 template <typename Upper, typename Lower>
@@ -79,7 +84,7 @@ std::optional<Pair<std::size_t>> closest_within(const std::vector<Point>& curve,
   return best.pair();
 }
 
-// `curve` is every point of a ROC curve.
+// `curve` is points of a ROC curve, with both its ends.
 inline std::optional<Pair<std::size_t>> within_cost(
     const std::vector<Point>& curve, const Ledger& ledger, double cap,
     const Roles& roles = {}) {
@@ -108,9 +113,7 @@ inline std::optional<Pair<std::size_t>> within_abstention(
     return called_negative(ledger, curve.back() - curve[j]);
   };
   std::optional<Pair<std::size_t>> best;
-  // Above any rule's rate.
-  double rate = 2 * std::max(ledger.skew.weight.tp / ledger.share.tp,
-                             ledger.skew.weight.fp / ledger.share.fp);
+  double rate = above_any_rate(ledger);
   while (true) {
     std::optional<Pair<std::size_t>> pair;
     double least = 0;

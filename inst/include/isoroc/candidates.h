@@ -13,6 +13,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -84,7 +85,7 @@ class Grid {
 
   // Here `allowed` holds the cut of an empty zone, if the zone may be empty.
   [[nodiscard]] Candidates candidates(const Allowed& allowed) const {
-    Candidates found{points_.empty() ? every_cut(tally_) : on_grid(), {}, {}};
+    Candidates found{cuts_in(points_.empty() ? allowed : cuts_), {}, {}};
     Reader pos(allowed.pos);
     Reader neg(allowed.neg);
     Reader upper(cuts_.pos);
@@ -143,13 +144,18 @@ class Grid {
     Runs::const_iterator end_;
   };
 
-  [[nodiscard]] std::vector<Cut> on_grid() const {
-    std::vector<Cut> cuts;
-    for (const Runs* runs : {&cuts_.pos, &cuts_.neg}) {
-      for (const Run& run : *runs) cuts.push_back(run.first);
+  // Those of either zone, and the curve's ends.
+  [[nodiscard]] std::vector<Cut> cuts_in(const Allowed& allowed) const {
+    Runs runs;
+    std::merge(allowed.pos.begin(), allowed.pos.end(), allowed.neg.begin(),
+               allowed.neg.end(), std::back_inserter(runs),
+               [](const Run& a, const Run& b) { return a.first < b.first; });
+    runs.push_back({tally_.bottom(), tally_.bottom()});
+    std::vector<Cut> cuts{Tally::top()};
+    for (const Run& run : runs) {
+      if (cuts.back() < run.first) cuts.push_back(run.first);
+      while (cuts.back() < run.last) cuts.push_back(tally_.after(cuts.back()));
     }
-    std::sort(cuts.begin(), cuts.end());
-    cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
     return cuts;
   }
 

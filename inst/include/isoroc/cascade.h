@@ -1,43 +1,69 @@
-// The early stages of a cascade.
-//
-// Once they are fixed, the whole pathway is one score: the cases that an early
-// stage calls positive come first, those that it calls negative last, and the
-// last stage's score orders the rest. The two-class solver does what is left.
-// This is the search for the early stages that make its rule cheapest.
+// The search for a cascade's early stages: the gates behind which the best rule
+// on the pathway's score is cheapest.
 #ifndef ISOROC_CASCADE_H
 #define ISOROC_CASCADE_H
 
 #include <isoroc/candidates.h>
 #include <isoroc/exact.h>
 #include <isoroc/metric.h>
+#include <isoroc/pathway.h>
 #include <isoroc/reliable.h>
 #include <isoroc/search.h>
 #include <isoroc/tally.h>
 #include <isoroc/workers.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace isoroc {
 
-// An early stage calls the ranks from `high` up positive and those from `low`
-// down negative, and passes the others on.
-struct Gate {
+// A Gate on ranks.
+struct RankGate {
   int low;
   int high;
 };
-using Gates = std::vector<Gate>;
+using RankGates = std::vector<RankGate>;
 
-struct Stage {
-  const int* ranks;  // Of the oriented scores, from 1.
+// A stage's scores as ranks from 1. With a grid, its points have the even
+// ranks, and the scores between two of them share the odd one.
+struct RankedStage {
+  std::vector<int> ranks;
+  std::vector<double> values;  // What a threshold may be, rising.
+  bool on_grid;
   double price;
-  // The only ranks that a threshold may have, if there are any. They rise, and
-  // reach past the cases' at both ends.
-  std::vector<int> grid{};
+
+  RankedStage(const StageScores& stage, const SortedRows& sorted)
+      : ranks(sorted.size()),
+        values(stage.grid.rbegin(), stage.grid.rend()),
+        on_grid(!stage.grid.empty()),
+        price(stage.price) {
+    std::size_t reached = 0;  // The values that are at most the score.
+    for (std::size_t i = sorted.size(); i-- > 0;) {
+      const double score = sorted.score(i);
+      if (!on_grid && (values.empty() || values.back() < score)) {
+        values.push_back(score);
+      }
+      while (reached < values.size() && values[reached] <= score) ++reached;
+      const bool between = reached == 0 || values[reached - 1] < score;
+      ranks[sorted.row(i)] =
+          rank_of(static_cast<int>(reached)) + (between ? 1 : 0);
+    }
+  }
+
+  [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
+  // Values count from 1, and those just beyond the ends stand for never.
+  [[nodiscard]] int rank_of(int value) const {
+    return on_grid ? 2 * value : value;
+  }
+  [[nodiscard]] double score_of(int value) const {
+    if (value < 1 || value > size()) return kNaN;
+    return values[static_cast<std::size_t>(value - 1)];
+  }
 };
 
 // The room to leave for a certificate on other cases, `scale` times as many,
@@ -63,12 +89,71 @@ struct Margin {
   }
 };
 
-// The cases come in falling order of the last stage's score.
+// For a single test that asks for `deviate` standard errors, or NaN for none.
+// A certificate that guards many thresholds at once asks more, and leans on the
+// zone's first cases, which are the early stages'. Set by simulation.
+inline Margin likely_margin(double deviate, double scale, bool by_rates) {
+  if (std::isnan(deviate)) return {};
+  return by_rates ? Margin{deviate, scale} : Margin{deviate + 0.7, scale, 2};
+}
+
+// Cases in falling order of the last stage's score.
+struct RankedCases {
+  // Cases that follow one another, and share no rank of the last stage with
+  // others. It is either short, or one tie.
+  struct Batch {
+    std::size_t first;
+    std::size_t end;
+  };
+
+  std::vector<RankedStage> stages;
+  std::vector<std::uint8_t> is_positive;
+  std::vector<double> weights;  // None when every case counts once.
+  std::vector<Batch> batches;
+
+  explicit RankedCases(const StagedCases& cases) {
+    SortedRows sorted;
+    for (const StageScores& stage : cases.stages) {
+      sorted = {};
+      for (std::size_t row = 0; row < cases.size; ++row) {
+        sorted.add(row, stage.scores[row]);
+      }
+      sorted.sort();
+      stages.emplace_back(stage, sorted);
+    }
+    const auto in_order = [&sorted](const auto* values) {
+      std::vector<std::decay_t<decltype(*values)>> ordered(sorted.size());
+      for (std::size_t i = 0; i < ordered.size(); ++i) {
+        ordered[i] = values[sorted.row(i)];
+      }
+      return ordered;
+    };
+    for (RankedStage& stage : stages)
+      stage.ranks = in_order(stage.ranks.data());
+    is_positive = in_order(cases.is_positive);
+    if (cases.weights != nullptr) weights = in_order(cases.weights);
+
+    const std::vector<int>& last = stages.back().ranks;
+    const auto most = static_cast<std::size_t>(std::sqrt(cases.size));
+    for (std::size_t first = 0, end = 0; first < last.size(); first = end) {
+      while (end < last.size() && last[end] == last[first]) ++end;
+      if (batches.empty() || end - batches.back().first > most) {
+        batches.push_back({first, end});
+      }
+      batches.back().end = end;
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return is_positive.size(); }
+  [[nodiscard]] Point weight(std::size_t row) const {
+    const double own = weights.empty() ? 1 : weights[row];
+    const double positive = own * is_positive[row];
+    return {positive, own - positive};
+  }
+};
+
 struct Cascade {
-  std::vector<Stage> stages;
-  const std::uint8_t* is_positive;
-  const double* weights;  // Null when every case counts once.
-  std::size_t size;
+  RankedCases cases;
   Ledger ledger;
   std::vector<Target> pos;
   std::vector<Target> neg;  // Of the mirrored point.
@@ -88,87 +173,210 @@ struct Merit {
   }
 };
 
-// Weighs gates. It reuses its memory, so one object serves one thread.
-class Pathway {
+// Weighs some gates of one stage, while the other stages keep theirs. One pass
+// sums the cases by batch and by the bins that those gates make. A gate then
+// needs single cases only from the few batches in which a target begins or
+// ceases to hold.
+class GateScales {
  public:
-  explicit Pathway(const Cascade& cascade) : cascade_(&cascade) {
-    const std::vector<int>& grid = cascade.stages.back().grid;
-    last_grid_.assign(grid.rbegin(), grid.rend());
+  // The `candidates` have fewer than 255 distinct ends between them.
+  GateScales(const Cascade& cascade, const RankGates& gates, std::size_t stage,
+             const RankGates& candidates)
+      : cascade_(cascade), cases_(cascade.cases) {
+    for (const RankGate gate : candidates) {
+      edges_.insert(edges_.end(), {gate.low + 1, gate.high});
+    }
+    std::sort(edges_.begin(), edges_.end());
+    edges_.erase(std::unique(edges_.begin(), edges_.end()), edges_.end());
+    sort_out(gates, stage);
+    const RankedStage& last = cases_.stages.back();
+    for (int value = last.size(); last.on_grid && value > 0; --value) {
+      last_grid_.push_back(last.rank_of(value));
+    }
   }
 
-  Merit merit(const Gates& gates) {
-    const double paid = sort_out(gates);
-    const Tally tally(classes_[1].ranking(), classes_[0].ranking(), false);
+  // Of one of the candidates.
+  [[nodiscard]] Merit merit(RankGate gate) const {
+    const Bins bins{edges_below(gate.low + 1), edges_below(gate.high)};
+    const Point called_pos = called_pos_ +
+                             sum(kReaching, {bins.to, edges_.size()}) +
+                             sum(kLaterPos, bins);
+    const Point called_neg =
+        called_neg_ + sums_[at(kReaching, bins.from)] + sum(kLaterNeg, bins);
+    const Curve curve = curve_of(bins, called_pos, called_neg);
+    const Tally tally(curve.pos.ranking(), curve.neg.ranking(), false);
     const Run passed{tally.at_least(kInfinity), tally.at_most(-kInfinity)};
     const Tally other = tally.mirrored();
     const Run mirrored{tally.mirror(passed.last), tally.mirror(passed.first)};
-    const Allowed cuts{
-        allowed(tally, cascade_->pos, passed),
-        unmirror(tally, allowed(other, cascade_->neg, mirrored))};
-    const auto [upper, lower] = least_abstaining(
-        tally, Grid(tally, last_grid_).narrow(cuts), cascade_->ledger);
+    const Allowed cuts{allowed(tally, cascade_.pos, passed),
+                       unmirror(tally, allowed(other, cascade_.neg, mirrored))};
+    const Ledger& ledger = cascade_.ledger;
+    const auto [upper, lower] =
+        least_abstaining(tally, Grid(tally, last_grid_).narrow(cuts), ledger);
     if (upper < passed.first || passed.last < lower) return {};
     const double abstention =
-        cascade_->ledger.abstention(tally.point(upper), tally.point(lower));
+        ledger.abstention(tally.point(upper), tally.point(lower));
+    const double paid =
+        ledger.abstention({0, 0}, paid_ + sum(kLaterPaid, bins));
     return {(Tally::top() < upper ? 1 : 0) + (lower < tally.bottom() ? 1 : 0),
-            paid + cascade_->abstention_price * abstention};
+            paid + cascade_.abstention_price * abstention};
   }
 
  private:
-  // One class, with what the early stages answer as a tie at each end.
+  // The rows of the table of sums. Each batch then has one, for its cases that
+  // would go on to the last stage.
+  static constexpr std::size_t kReaching = 0;
+  static constexpr std::size_t kLaterPos = 1;
+  static constexpr std::size_t kLaterNeg = 2;
+  static constexpr std::size_t kLaterPaid = 3;
+  static constexpr std::size_t kBatches = 4;
+
+  // A case's bin is the number of edges that its rank reaches. These are the
+  // bins above `from`, up to `to`.
+  struct Bins {
+    std::size_t from;
+    std::size_t to;
+  };
+
   struct Column {
     std::vector<double> scores;
     std::vector<double> cumulative;
-    double called_pos = 0;
-    double called_neg = 0;
 
-    void open() {
-      scores.assign(1, kInfinity);
-      cumulative.assign(1, 0);
-      called_pos = called_neg = 0;
-    }
     void add(double score, double weight) {
+      if (weight <= 0) return;
+      cumulative.push_back(weight + (scores.empty() ? 0 : cumulative.back()));
       scores.push_back(score);
-      cumulative.push_back(cumulative.back() + weight);
-    }
-    void close() {
-      if (called_neg > 0) add(-kInfinity, called_neg);
-      for (double& total : cumulative) total += called_pos;
     }
     [[nodiscard]] Ranking ranking() const {
-      const std::size_t skipped = called_pos > 0 ? 0 : 1;
-      return {scores.data() + skipped, cumulative.data() + skipped,
-              scores.size() - skipped};
+      return {scores.data(), cumulative.data(), scores.size()};
     }
   };
 
-  // Returns what the stages cost for a case.
-  double sort_out(const Gates& gates) {
-    const std::vector<Stage>& stages = cascade_->stages;
-    for (Column& column : classes_) column.open();
-    std::array<double, 2> paid{};
-    for (std::size_t i = 0; i < cascade_->size; ++i) {
-      const double weight =
-          cascade_->weights == nullptr ? 1 : cascade_->weights[i];
-      Column& column = classes_[cascade_->is_positive[i]];
-      for (std::size_t stage = 0;; ++stage) {
-        const int rank = stages[stage].ranks[i];
-        paid[cascade_->is_positive[i]] += weight * stages[stage].price;
-        if (stage == gates.size()) {
-          column.add(rank, weight);
-        } else if (rank >= gates[stage].high) {
-          column.called_pos += weight;
-        } else if (rank <= gates[stage].low) {
-          column.called_neg += weight;
-        } else {
+  struct Curve {
+    Column pos;
+    Column neg;
+
+    void add(double score, Point weight) {
+      pos.add(score, weight.tp);
+      neg.add(score, weight.fp);
+    }
+  };
+
+  [[nodiscard]] std::size_t edges_below(int rank) const {
+    return static_cast<std::size_t>(
+        std::lower_bound(edges_.begin(), edges_.end(), rank) - edges_.begin());
+  }
+  [[nodiscard]] std::size_t at(std::size_t row, std::size_t bin) const {
+    return row * (edges_.size() + 1) + bin;
+  }
+  [[nodiscard]] Point sum(std::size_t row, Bins bins) const {
+    return sums_[at(row, bins.to)] - sums_[at(row, bins.from)];
+  }
+
+  void sort_out(const RankGates& gates, std::size_t stage) {
+    const std::vector<RankedStage>& stages = cases_.stages;
+    const RankedStage& own = stages[stage];
+    std::vector<std::uint8_t> bin_of(
+        static_cast<std::size_t>(own.rank_of(own.size() + 1)) + 1);
+    auto first = bin_of.begin();
+    for (std::size_t bin = 0; bin <= edges_.size(); ++bin) {
+      const auto end =
+          bin < edges_.size() ? bin_of.begin() + edges_[bin] : bin_of.end();
+      std::fill(std::exchange(first, end), end, static_cast<std::uint8_t>(bin));
+    }
+    sums_.assign(at(kBatches + cases_.batches.size(), 0), {0, 0});
+    bins_.assign(cases_.size(), 0);
+    const auto add = [](Point& total, Point more) { total = total + more; };
+    for (std::size_t batch = 0; batch < cases_.batches.size(); ++batch) {
+      for (std::size_t i = cases_.batches[batch].first;
+           i < cases_.batches[batch].end; ++i) {
+        const Point weight = cases_.weight(i);
+        const Fate early = follow(i, gates, 0, stage);
+        add(paid_, early.price * weight);
+        if (early.side != 0) {
+          add(early.side > 0 ? called_pos_ : called_neg_, weight);
           continue;
         }
-        break;
+        const std::uint8_t bin = bin_of[static_cast<std::size_t>(own.ranks[i])];
+        const Fate later = follow(i, gates, stage + 1, gates.size());
+        const std::size_t row = later.side == 0  ? kBatches + batch
+                                : later.side > 0 ? kLaterPos
+                                                 : kLaterNeg;
+        add(sums_[at(kReaching, bin)], weight);
+        add(sums_[at(kLaterPaid, bin)], later.price * weight);
+        add(sums_[at(row, bin)], weight);
+        if (later.side == 0) bins_[i] = bin;
       }
     }
-    for (Column& column : classes_) column.close();
-    const Point share = cascade_->ledger.share;
-    return share.tp * paid[1] + share.fp * paid[0];
+    for (std::size_t row = 0; at(row, 0) < sums_.size(); ++row) {
+      for (std::size_t bin = 0; bin < edges_.size(); ++bin) {
+        add(sums_[at(row, bin + 1)], sums_[at(row, bin)]);
+      }
+    }
+  }
+
+  // The answer that a case gets, as 1 or -1 or else 0, and what it pays, from
+  // one stage until it reaches another.
+  struct Fate {
+    int side;
+    double price;
+  };
+  [[nodiscard]] Fate follow(std::size_t row, const RankGates& gates,
+                            std::size_t from, std::size_t to) const {
+    double price = cases_.stages[from].price;
+    for (std::size_t stage = from; stage < to; ++stage) {
+      const int rank = cases_.stages[stage].ranks[row];
+      if (rank >= gates[stage].high) return {1, price};
+      if (rank <= gates[stage].low) return {-1, price};
+      price += cases_.stages[stage + 1].price;
+    }
+    return {0, price};
+  }
+
+  // What the early stages answer is a tie at each end. So is any batch within
+  // which no zone can come to end.
+  [[nodiscard]] Curve curve_of(Bins bins, Point called_pos,
+                               Point called_neg) const {
+    const RankedStage& last = cases_.stages.back();
+    const Point total = cascade_.ledger.skew.total;
+    const auto is_settled = [&](const std::vector<Target>& targets, Point from,
+                                Point to, Point early) {
+      if (targets.empty()) return true;
+      // A zone is not allowed while it is empty.
+      if (from.tp + from.fp <= kTolerance * (total.tp + total.fp)) return false;
+      return holds(targets, {from.tp, to.fp}, early) ||
+             !holds(targets, {to.tp, from.fp}, early);
+    };
+    Curve curve;
+    curve.add(kInfinity, called_pos);
+    Point to = called_pos;
+    for (std::size_t batch = 0; batch < cases_.batches.size(); ++batch) {
+      const auto [first, end] = cases_.batches[batch];
+      const Point weight = sum(kBatches + batch, bins);
+      if (weight.tp + weight.fp == 0) continue;
+      const Point from = std::exchange(to, to + weight);
+      if (last.ranks[first] == last.ranks[end - 1] ||
+          (!last.on_grid && is_settled(cascade_.pos, from, to, called_pos) &&
+           is_settled(cascade_.neg, mirror(to, total), mirror(from, total),
+                      {called_neg.fp, called_neg.tp}))) {
+        curve.add(last.ranks[first], weight);
+        continue;
+      }
+      for (std::size_t i = first; i < end; ++i) {
+        if (bins.from < bins_[i] && bins_[i] <= bins.to) {
+          curve.add(last.ranks[i], cases_.weight(i));
+        }
+      }
+    }
+    curve.add(-kInfinity, called_neg);
+    return curve;
+  }
+
+  [[nodiscard]] bool holds(const std::vector<Target>& targets, Point point,
+                           Point early) const {
+    point.fp = cascade_.margin.doubted(point.fp, early);
+    return std::all_of(targets.begin(), targets.end(),
+                       [point](const Target& meets) { return meets(point); });
   }
 
   // The cuts among the cases `passed` on at which all the targets hold.
@@ -177,17 +385,19 @@ class Pathway {
                              Run passed) const {
     if (targets.empty()) return {};
     const Point early = tally.point(passed.first);
-    const auto holds = [&](Point point) {
-      point.fp = cascade_->margin.doubted(point.fp, early);
-      return std::all_of(targets.begin(), targets.end(),
-                         [point](const Target& meets) { return meets(point); });
-    };
-    return intersection(runs_inside(tally, holds), {passed});
+    const auto inside = [&](Point at) { return holds(targets, at, early); };
+    return intersection(runs_inside(tally, inside), {passed});
   }
 
-  const Cascade* cascade_;
+  const Cascade& cascade_;
+  const RankedCases& cases_;
+  std::vector<int> edges_;
   std::vector<double> last_grid_;
-  std::array<Column, 2> classes_;  // The negatives first.
+  std::vector<Point> sums_;         // Each up to its bin.
+  std::vector<std::uint8_t> bins_;  // 0 for a case that another gate stops.
+  Point called_pos_{0, 0};          // These three are before the stage.
+  Point called_neg_{0, 0};
+  Point paid_{0, 0};
 };
 
 // Starts from the last stage alone, and improves one gate at a time until none
@@ -201,54 +411,48 @@ class GateSearch {
   // Both must outlive the search.
   GateSearch(const Cascade& cascade, const Workers& workers)
       : cascade_(cascade),
-        workers_(workers.for_rows(cascade.size)),
-        caller_(workers),
-        pathways_(workers_.size(), Pathway(cascade)) {
-    for (std::size_t stage = 0; stage + 1 < cascade.stages.size(); ++stage) {
-      const Stage& own = cascade.stages[stage];
-      const int last =
-          own.grid.empty()
-              ? *std::max_element(own.ranks, own.ranks + cascade.size)
-              : static_cast<int>(own.grid.size());
-      open_.push_back({0, last + 1});
+        stages_(cascade.cases.stages),
+        workers_(workers.for_rows(cascade.cases.size())),
+        caller_(workers) {
+    for (std::size_t stage = 0; stage + 1 < stages_.size(); ++stage) {
+      open_.push_back({0, stages_[stage].size() + 1});
     }
   }
 
   Gates best() {
     gates_ = open_;
-    merit_ = pathways_[0].merit(as_ranks(gates_));
+    try_around(0, open_[0], 1, 0);
     std::size_t settled = 0;
     for (std::size_t turn = 0; settled < gates_.size(); ++turn) {
       settled = improve(turn % gates_.size()) ? 1 : settled + 1;
     }
-    return as_ranks(gates_);
+    Gates found;
+    for (std::size_t i = 0; i < gates_.size(); ++i) {
+      found.push_back({stages_[i].score_of(gates_[i].low),
+                       stages_[i].score_of(gates_[i].high)});
+    }
+    return found;
   }
+
+  // Of the best gates.
+  [[nodiscard]] Merit merit() const { return merit_; }
 
  private:
   static constexpr int kCoarsestGrid = 16;
   static constexpr int kZoom = 3;
   static constexpr double kRowsAGrid = 2e7;
 
-  // Where a stage has a grid, the search counts its points from 1.
-  [[nodiscard]] Gates as_ranks(Gates gates) const {
-    for (std::size_t stage = 0; stage < gates.size(); ++stage) {
-      const std::vector<int>& grid = cascade_.stages[stage].grid;
-      if (grid.empty()) continue;
-      const auto rank = [&grid](int point) {
-        const auto index = static_cast<std::size_t>(point);
-        if (index > grid.size()) return grid.back() + 1;
-        return index == 0 ? 0 : grid[index - 1];
-      };
-      gates[stage] = {rank(gates[stage].low), rank(gates[stage].high)};
-    }
-    return gates;
+  // The search counts each stage's values.
+  [[nodiscard]] RankGate as_ranks(RankGate gate, std::size_t stage) const {
+    return {stages_[stage].rank_of(gate.low),
+            stages_[stage].rank_of(gate.high)};
   }
 
   bool improve(std::size_t stage) {
     const Merit before = merit_;
     const int ranks = open_[stage].high - 1;
     const double affordable =
-        std::sqrt(kRowsAGrid / static_cast<double>(cascade_.size));
+        std::sqrt(kRowsAGrid / static_cast<double>(cascade_.cases.size()));
     const int grid =
         std::clamp(static_cast<int>(affordable), kCoarsestGrid, kFinestGrid);
     int step = (ranks - 1) / grid + 1;
@@ -261,11 +465,11 @@ class GateSearch {
   }
 
   // Of equally good gates it keeps the first, which passes the most on.
-  void try_around(std::size_t stage, Gate centre, int step, int reach) {
+  void try_around(std::size_t stage, RankGate centre, int step, int reach) {
     const std::int64_t end = open_[stage].high;
     const int lows = cascade_.neg.empty() ? 0 : reach;
     const int highs = cascade_.pos.empty() ? 0 : reach;
-    Gates candidates;
+    RankGates candidates;
     for (std::int64_t i = -lows; i <= lows; ++i) {
       for (std::int64_t j = -highs; j <= highs; ++j) {
         const std::int64_t low = centre.low + i * step;
@@ -275,12 +479,16 @@ class GateSearch {
         }
       }
     }
-    std::vector<Merit> merits(candidates.size());
+    RankGates fixed = gates_;
+    for (std::size_t i = 0; i < fixed.size(); ++i)
+      fixed[i] = as_ranks(fixed[i], i);
+    RankGates tried = candidates;
+    for (RankGate& gate : tried) gate = as_ranks(gate, stage);
     caller_.poll();
-    workers_.run(candidates.size(), [&](Task task) {
-      Gates gates = gates_;
-      gates[stage] = candidates[task.index];
-      merits[task.index] = pathways_[task.worker].merit(as_ranks(gates));
+    const GateScales scales(cascade_, fixed, stage, tried);
+    std::vector<Merit> merits(tried.size());
+    workers_.run(tried.size(), [&](Task task) {
+      merits[task.index] = scales.merit(tried[task.index]);
     });
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       if (merits[i].beats(merit_)) {
@@ -291,11 +499,11 @@ class GateSearch {
   }
 
   const Cascade& cascade_;
+  const std::vector<RankedStage>& stages_;
   Workers workers_;
   const Workers& caller_;
-  std::vector<Pathway> pathways_;
-  Gates open_;
-  Gates gates_;
+  RankGates open_;
+  RankGates gates_;
   Merit merit_;
 };
 

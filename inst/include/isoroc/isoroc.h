@@ -14,6 +14,7 @@
 #include <isoroc/budget_guarantee.h>
 #include <isoroc/candidates.h>
 #include <isoroc/cascade.h>
+#include <isoroc/cascade_guarantee.h>
 #include <isoroc/cells.h>
 #include <isoroc/claim.h>
 #include <isoroc/classes.h>
@@ -22,6 +23,7 @@
 #include <isoroc/cost_guarantee.h>
 #include <isoroc/coverage.h>
 #include <isoroc/curve.h>
+#include <isoroc/cutoff.h>
 #include <isoroc/delong.h>
 #include <isoroc/dominance.h>
 #include <isoroc/exact.h>
@@ -42,6 +44,7 @@
 #include <isoroc/monitor.h>
 #include <isoroc/naive_bayes.h>
 #include <isoroc/neighbours.h>
+#include <isoroc/pathway.h>
 #include <isoroc/periods.h>
 #include <isoroc/plan.h>
 #include <isoroc/problem.h>
@@ -55,6 +58,7 @@
 #include <isoroc/rule.h>
 #include <isoroc/score_bins.h>
 #include <isoroc/search.h>
+#include <isoroc/shortlist.h>
 #include <isoroc/solver.h>
 #include <isoroc/staircase.h>
 #include <isoroc/tally.h>

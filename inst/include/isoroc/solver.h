@@ -7,8 +7,10 @@
 #include <isoroc/budget_guarantee.h>
 #include <isoroc/candidates.h>
 #include <isoroc/cost_guarantee.h>
+#include <isoroc/cutoff.h>
 #include <isoroc/min_cost.h>
 #include <isoroc/problem.h>
+#include <isoroc/shortlist.h>
 #include <isoroc/workers.h>
 
 #include <algorithm>
@@ -198,9 +200,13 @@ class Solver {
   [[nodiscard]] Rule within_budget() const {
     const double budget = budget_in_sample().value_or(0);
     const Allowed runs = allowed_or_free();
-    const Candidates candidates = grid_.candidates(runs);
-    const auto pair = within_abstention(
-        candidates.curve, ledger_, std::max(budget, 0.0), candidates.roles);
+    const double most = std::max(budget, 0.0);
+    const Candidates candidates =
+        grid_.candidates(problem_.grid.empty()
+                             ? shortlist_for_budget(tally_, ledger_, runs, most)
+                             : runs);
+    const auto pair =
+        within_abstention(candidates.curve, ledger_, most, candidates.roles);
     if (!pair)
       return rule_of(least_abstaining(tally_, grid_.narrow(runs), ledger_));
     const Pair<Cut> cuts = candidates.cuts_at(*pair);
@@ -210,20 +216,12 @@ class Solver {
 
   [[nodiscard]] Rule cutoff() const {
     const bool negative = side(false).empty();
-    const Candidates candidates = grid_.candidates(allowed_or_free());
-    const auto merit = [&](Cut cut) {
-      const Point point = tally_.point(cut);
-      const Point zone = negative ? mirror(point, tally_.total()) : point;
-      return std::pair(zone.tp, -zone.fp);
-    };
-    std::optional<Cut> best;
-    for (std::size_t i = 0; i < candidates.cuts.size(); ++i) {
-      const Cut cut = candidates.cuts[i];
-      if (candidates.roles[i].single && (!best || merit(*best) < merit(cut)))
-        best = cut;
+    const Allowed runs = allowed_or_free();
+    const Runs singles = intersection(on_grid(runs.pos, false), runs.neg);
+    if (singles.empty()) {
+      return answering_all(negative ? tally_.bottom() : Tally::top());
     }
-    return answering_all(
-        best.value_or(negative ? tally_.bottom() : Tally::top()));
+    return answering_all(fullest_cut(tally_, singles, negative));
   }
 
   // Also for scores beyond those of the tally.
@@ -238,7 +236,10 @@ class Solver {
       return rule_of(certified_within_cost(
           tally_, problem_.conditions, {cap, *risk_}, beta_, grid_, workers_));
     }
-    const Candidates candidates = grid_.candidates();
+    const Candidates candidates =
+        problem_.grid.empty()
+            ? grid_.candidates(shortlist_for_cap(tally_, ledger_, cap))
+            : grid_.candidates();
     const auto pair =
         within_cost(candidates.curve, ledger_, cap, candidates.roles);
     return pair ? rule_of(candidates.cuts_at(*pair)) : Rule{};
