@@ -93,6 +93,22 @@ cpp_count_cheapest <- function(fields) {
     .Call(`_isoroc_cpp_count_cheapest`, fields)
 }
 
+cpp_decode <- function(x, field, ranges, refuse) {
+    .Call(`_isoroc_cpp_decode`, x, field, ranges, refuse)
+}
+
+cpp_exact_text <- function(x, for_r) {
+    .Call(`_isoroc_cpp_exact_text`, x, for_r)
+}
+
+cpp_score_text <- function(scores, digits) {
+    .Call(`_isoroc_cpp_score_text`, scores, digits)
+}
+
+cpp_percent_text <- function(shares, marks) {
+    .Call(`_isoroc_cpp_percent_text`, shares, marks)
+}
+
 cpp_spread_of <- function(scores) {
     .Call(`_isoroc_cpp_spread_of`, scores)
 }

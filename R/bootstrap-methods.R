@@ -65,7 +65,7 @@ term_texts <- function(x, digits = NULL) {
   text <- function(values) {
     scores <- values[1:2]
     grades <- about$levels[replace(scores, is.infinite(scores), NA)]
-    shown <- if (is.null(grades)) format_scores(scores, digits %||% 4)$text
+    shown <- if (is.null(grades)) cpp_score_text(scores, digits %||% 4)
     c(
       shown %||% bare_label(grades),
       format_percent(values[[3]]),

@@ -68,19 +68,7 @@ format_number <- function(x, digits = 3) {
 # One decimal, or as many as it takes not to look like a mark that the share is
 # not: 94.99% must not pass for a target of 95%, nor 0.01% for nothing.
 format_percent <- function(x, marks = NULL) {
-  marks <- c(0, 1, marks[!is.na(marks)])
-  vapply(x, FUN.VALUE = "", USE.NAMES = FALSE, function(share) {
-    if (is.na(share)) {
-      return("-")
-    }
-    others <- marks[abs(marks - share) > 1e-12]
-    decimals <- 1
-    misleads <- function(digits) any(abs(round(share, digits) - others) < 1e-13)
-    while (decimals < 10 && misleads(decimals + 2)) {
-      decimals <- decimals + 1
-    }
-    sprintf("%.*f%%", decimals, 100 * share)
-  })
+  cpp_percent_text(as.double(x), as.double(c(0, 1, marks)))
 }
 
 # A share that the user chose, with no more digits than they gave. One that has
@@ -93,14 +81,6 @@ format_preset <- function(x) {
 }
 
 # The shortest text that reads back as the same double.
-format_exact <- function(x) {
-  vapply(x, FUN.VALUE = "", USE.NAMES = FALSE, function(value) {
-    if (is.na(value)) {
-      return(NA_character_)
-    }
-    texts <- sprintf("%.*g", 15:17, value)
-    c(texts[as.double(texts) == value], texts[[3]])[[1]]
-  })
-}
+format_exact <- function(x) cpp_exact_text(as.double(x), for_r = TRUE)
 
 format_prevalence <- function(x) paste0(format_number(100 * x, 4), "%")

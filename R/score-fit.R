@@ -220,7 +220,7 @@ learn_bins <- function(x, bins) {
   }
   varies <- length(seen) > 1 && min(seen) < max(seen)
   breaks <- if (varies) seq(min(seen), max(seen), length.out = bins + 1)[2:bins]
-  edges <- format_scores(c(-Inf, breaks), digits = 4)$text
+  edges <- cpp_score_text(c(-Inf, breaks), digits = 4)
   list(
     breaks = breaks,
     labels = c(sprintf("< %s", edges[-1]), paste(">=", edges[[length(edges)]]))

@@ -32,11 +32,11 @@ number_ranges <- list(
   confidence = c(minimum = 0.5, exclusiveMaximum = 1)
 )
 
-range_ends <- list(
-  minimum = list(test = `>=`, words = "at least"),
-  exclusiveMinimum = list(test = `>`, words = "above"),
-  maximum = list(test = `<=`, words = "at most"),
-  exclusiveMaximum = list(test = `<`, words = "below")
+range_ends <- c(
+  minimum = "at least",
+  exclusiveMinimum = "above",
+  maximum = "at most",
+  exclusiveMaximum = "below"
 )
 
 keys_of <- function(x, field) {
@@ -53,7 +53,8 @@ encode_field <- function(x, field) {
     keys <- rlang::set_names(keys_of(x, field))
     lapply(keys, function(key) encode_field(x[[key]], field[[key]]))
   } else if (is.numeric(x)) {
-    text <- encode_numbers(x)
+    text <- replace(sprintf("\"%s\"", x), is.na(x), "null")
+    text[is.finite(x)] <- cpp_exact_text(as.double(x[is.finite(x)]), FALSE)
     # Among groups, NaN is not NA.
     text <- toString(replace(text, field == "values" & is.nan(x), "\"NaN\""))
     `class<-`(if (field == "number") text else sprintf("[%s]", text), "json")
@@ -64,34 +65,33 @@ encode_field <- function(x, field) {
   }
 }
 
-# The shortest text that a JSON parser reads back as the same double.
-encode_numbers <- function(x) {
-  text <- replace(sprintf("\"%s\"", x), is.na(x), "null")
-  left <- which(is.finite(x))
-  for (digits in 15:17) {
-    text[left] <- sprintf("%.*g", digits, as.double(x[left]))
-    left <- left[x[left] != round(x[left]) | abs(x[left]) >= 1e15]
-    if (length(left) > 0) {
-      read <- jsonlite::parse_json(sprintf("[%s]", toString(text[left])))
-      left <- left[unlist(read) != x[left]]
-    }
-  }
-  text
-}
-
 # `path` leads to `x` in the file. It is worked out only for an error.
 decode_field <- function(x, field, path) {
-  if (is.null(x)) {
-    if (is.null(attr(field, "optional"))) stop_at(path, "given")
-  } else if (is.character(field)) {
-    check_allowed(decoders[[field]](x, path), field, path)
-  } else if (is.null(attr(field, "item"))) {
-    decode_object(x, field, path)
-  } else {
-    lapply(seq_along(decoders$values(x, path)), function(i) {
-      decode_field(x[[i]], attr(field, "item"), c(path, i))
-    })
-  }
+  cpp_decode(x, field, number_ranges, function(fault, x, field, within) {
+    stop_at(c(path, within), wanted_for(fault, x, field, c(path, within)))
+  })
+}
+
+wanted_for <- function(fault, x, field, path) {
+  choices <- attr(field, "choices")
+  switch(
+    fault,
+    given = "given",
+    text = "a string",
+    texts = "an array of different strings",
+    flag = "true or false",
+    number = "a number",
+    values = "an array",
+    keys = wanted_keys(x, field, path),
+    choices = {
+      known <- enumerate(quoted(choices), "or", max = Inf)
+      paste0(known, ", not ", quoted(setdiff(x, choices)[[1]]))
+    },
+    range = {
+      limits <- number_ranges[[attr(field, "range")]]
+      enumerate(c("finite", paste(range_ends[names(limits)], limits)))
+    }
+  )
 }
 
 stop_at <- function(path, wanted) {
@@ -99,21 +99,8 @@ stop_at <- function(path, wanted) {
   stop(sprintf("%s must be %s.", name %||% "It", wanted))
 }
 
-decode_object <- function(x, field, path) {
-  keys <- keys_of(x, field)
-  if (!is.list(x) || length(x) != length(keys) || !all(keys %in% names(x))) {
-    stop_for_keys(x, field, path)
-  }
-  x <- x[keys]
-  for (key in keys) {
-    x[key] <- list(decode_field(x[[key]], field[[key]], c(path, key)))
-  }
-  if (is.null(attr(field, "vector"))) x else as_doubles(x)
-}
-
-as_doubles <- function(x) c(double(), unlist(replace(x, lengths(x) == 0, NA)))
-
-stop_for_keys <- function(x, field, path) {
+# A key that is merely missing gets an error of its own.
+wanted_keys <- function(x, field, path) {
   extra <- setdiff(names(x), names(field))
   if (!is.null(names(x)) && length(extra) == 0) {
     for (key in setdiff(keys_of(x, field), names(x))) {
@@ -122,57 +109,7 @@ stop_for_keys <- function(x, field, path) {
   }
   keys <- paste("an object with the keys", toString(names(field)))
   without <- if (length(extra) > 0) enumerate(quoted(extra))
-  stop_at(path, paste(c(keys, without), collapse = ", and without "))
-}
-
-decode_texts <- function(x, path) {
-  strings <- is.list(x) && length(x) > 0 && all(vapply(x, is.character, NA))
-  if (!strings || anyDuplicated(x) > 0) {
-    stop_at(path, "an array of different strings")
-  }
-  unlist(x, use.names = FALSE)
-}
-
-decoders <- list(
-  text = function(x, path) {
-    if (is.character(x)) x else stop_at(path, "a string")
-  },
-  flag = function(x, path) {
-    if (is.logical(x)) x else stop_at(path, "true or false")
-  },
-  number = function(x, path) {
-    is_number <- is.numeric(x) || identical(x, "Inf") || identical(x, "-Inf")
-    if (is_number) as.double(x) else stop_at(path, "a number")
-  },
-  values = function(x, path) {
-    if (is.list(x) && is.null(names(x))) x else stop_at(path, "an array")
-  },
-  numbers = function(x, path) {
-    odd <- !vapply(decoders$values(x, path), is.numeric, NA)
-    x[odd] <- lapply(x[odd], decode_field, optional("number"), path)
-    as_doubles(x)
-  },
-  texts = decode_texts
-)
-
-check_allowed <- function(x, field, path) {
-  choices <- attr(field, "choices")
-  if (!is.null(choices) && !all(x %in% choices)) {
-    known <- enumerate(quoted(choices), "or", max = Inf)
-    stop_at(path, paste0(known, ", not ", quoted(setdiff(x, choices)[[1]])))
-  }
-  if (!is.null(attr(field, "range"))) {
-    limits <- number_ranges[[attr(field, "range")]]
-    inside <- !is.infinite(x)
-    for (end in names(limits)) {
-      inside <- inside & range_ends[[end]]$test(x, limits[[end]])
-    }
-    if (!all(inside, na.rm = TRUE)) {
-      ends <- vapply(range_ends[names(limits)], `[[`, "", "words")
-      stop_at(path, enumerate(c("finite", paste(ends, limits))))
-    }
-  }
-  x
+  paste(c(keys, without), collapse = ", and without ")
 }
 
 # For a migration: gives parsed JSON, or the object `within` it, the keys of

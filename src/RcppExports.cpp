@@ -277,6 +277,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_decode
+SEXP cpp_decode(SEXP x, SEXP field, SEXP ranges, const Rcpp::Function& refuse);
+RcppExport SEXP _isoroc_cpp_decode(SEXP xSEXP, SEXP fieldSEXP, SEXP rangesSEXP, SEXP refuseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type field(fieldSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranges(rangesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type refuse(refuseSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_decode(x, field, ranges, refuse));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_exact_text
+Rcpp::CharacterVector cpp_exact_text(const Rcpp::NumericVector& x, bool for_r);
+RcppExport SEXP _isoroc_cpp_exact_text(SEXP xSEXP, SEXP for_rSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type for_r(for_rSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_exact_text(x, for_r));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_text
+Rcpp::CharacterVector cpp_score_text(const Rcpp::NumericVector& scores, int digits);
+RcppExport SEXP _isoroc_cpp_score_text(SEXP scoresSEXP, SEXP digitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< int >::type digits(digitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_text(scores, digits));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_percent_text
+Rcpp::CharacterVector cpp_percent_text(const Rcpp::NumericVector& shares, const std::vector<double>& marks);
+RcppExport SEXP _isoroc_cpp_percent_text(SEXP sharesSEXP, SEXP marksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type marks(marksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_percent_text(shares, marks));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_spread_of
 Rcpp::List cpp_spread_of(const std::vector<double>& scores);
 RcppExport SEXP _isoroc_cpp_spread_of(SEXP scoresSEXP) {
@@ -980,6 +1026,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},
     {"_isoroc_cpp_edge_ties", (DL_FUNC) &_isoroc_cpp_edge_ties, 2},
     {"_isoroc_cpp_count_cheapest", (DL_FUNC) &_isoroc_cpp_count_cheapest, 1},
+    {"_isoroc_cpp_decode", (DL_FUNC) &_isoroc_cpp_decode, 4},
+    {"_isoroc_cpp_exact_text", (DL_FUNC) &_isoroc_cpp_exact_text, 2},
+    {"_isoroc_cpp_score_text", (DL_FUNC) &_isoroc_cpp_score_text, 2},
+    {"_isoroc_cpp_percent_text", (DL_FUNC) &_isoroc_cpp_percent_text, 2},
     {"_isoroc_cpp_spread_of", (DL_FUNC) &_isoroc_cpp_spread_of, 1},
     {"_isoroc_cpp_bars_of", (DL_FUNC) &_isoroc_cpp_bars_of, 5},
     {"_isoroc_cpp_bars_filled", (DL_FUNC) &_isoroc_cpp_bars_filled, 3},
