@@ -61,20 +61,24 @@ cpp_lowest <- function(curves) {
     .Call(`_isoroc_cpp_lowest`, curves)
 }
 
-cpp_cost_area <- function(pieces) {
-    .Call(`_isoroc_cpp_cost_area`, pieces)
+cpp_cost_summary <- function(pieces) {
+    .Call(`_isoroc_cpp_cost_summary`, pieces)
 }
 
-cpp_operating_share <- function(pieces) {
-    .Call(`_isoroc_cpp_operating_share`, pieces)
+cpp_line_ranges <- function(fpr, fnr) {
+    .Call(`_isoroc_cpp_line_ranges`, fpr, fnr)
 }
 
-cpp_operating_range <- function(pieces, by_line) {
-    .Call(`_isoroc_cpp_operating_range`, pieces, by_line)
+cpp_cost_corners <- function(curve) {
+    .Call(`_isoroc_cpp_cost_corners`, curve)
 }
 
-cpp_band <- function(pos, neg, classifiers, contrasts, options, seed, threads, progress) {
-    .Call(`_isoroc_cpp_band`, pos, neg, classifiers, contrasts, options, seed, threads, progress)
+cpp_curve_at <- function(curve, pc) {
+    .Call(`_isoroc_cpp_curve_at`, curve, pc)
+}
+
+cpp_bands <- function(cases, classifiers, contrasts, options, seed, threads, progress) {
+    .Call(`_isoroc_cpp_bands`, cases, classifiers, contrasts, options, seed, threads, progress)
 }
 
 cpp_cost_surface <- function(vertices, share, cost_fp, cost_abstain, threads, progress) {

@@ -133,6 +133,15 @@ check_count <- function(x, arg, min = 1, max = .Machine$integer.max) {
   invisible()
 }
 
+# `what` says what the `n` are, and the dots are bullets.
+check_limit <- function(n, most, what, ...) {
+  if (n > most) {
+    sizes <- format_count(c(n, most))
+    text <- "There are %s %s, more than the limit of %s."
+    abort_isoroc(sprintf(text, sizes[[1]], what, sizes[[2]]), ...)
+  }
+}
+
 check_function <- function(x, arg) {
   check_given(x, arg)
   if (!is.function(x)) abort_must(arg, "a function", x)

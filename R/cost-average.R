@@ -101,6 +101,6 @@ mean_of_curves <- function(curves, method, samples) {
     parts = parts,
     folds = if (length(folds) == 1) folds[[1]],
     prevalence = if (all(lengths(prevalences) == 1)) mean(unlist(prevalences)),
-    trivial_ends = all(vapply(curves, has_trivial_ends, NA))
+    trivial_ends = all(vapply(curves, function(x) isTRUE(x$trivial_ends), NA))
   )
 }

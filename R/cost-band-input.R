@@ -19,14 +19,9 @@ band_options <- function(level, times, band, pc, risk, prevalence, no_pc) {
 }
 
 check_replicates <- function(options, models = 1, comparisons = 1) {
+  size <- options$times * length(c(options$pc, options$risk))
   limit <- floor(2.2e8 / max(models, 2))
-  if (options$times * length(c(options$pc, options$risk)) > limit) {
-    abort_isoroc(sprintf(
-      "%s`times * length(pc)` is above the limit of %s.",
-      if (models > 2) sprintf("For %d models, ", models) else "",
-      format_count(limit)
-    ))
-  }
+  check_limit(size, limit, "costs for each model in `times * length(pc)`")
   tail <- (1 - options$level) / comparisons
   needed <- if (options$band == "simultaneous") 10 else 2
   if (options$times * tail < needed - 1e-6) {
@@ -77,9 +72,7 @@ select_pairs <- function(spec, data) {
     select_columns(data, spec$columns$second, "second")
   }
   columns <- union(first, second)
-  if (length(columns) > 50) {
-    abort_isoroc("There are more models to compare than the limit of 50.")
-  }
+  check_limit(length(columns), 50, "models to compare")
   pairs <- new_table(
     first = rep(first, each = length(second)),
     second = rep(second, length(first))
@@ -131,10 +124,9 @@ read_subjects <- function(spec, data, columns, design, selection, repeats) {
   for (column in columns[scored]) {
     read$models[[column]]$subject <- c(names(chosen_by), "model")[[1]]
   }
-  cases <- with_sample_columns(read$cases, spec, data)
   split <- fold_splitter(spec[["folds"]])
   deal <- function(rows) {
-    usable <- weigh_labels(complete_cases(cases, rows))
+    usable <- weigh_labels(complete_cases(read$cases, rows))
     check_both_classes(usable)
     # Rows without a label have given the others their weights.
     split(labelled_units(usable))

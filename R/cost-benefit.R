@@ -83,7 +83,7 @@ share_of_positives <- function(total) {
 }
 
 benefit_at <- function(curve, risk, prevalence) {
-  line <- lines_in_use(curve, pc_of_risk(risk, curve$risks_at %||% prevalence))
+  line <- cpp_curve_at(curve, pc_of_risk(risk, curve$risks_at %||% prevalence))
   benefit_of_rates(1 - line$fnr, line$fpr, risk, prevalence)
 }
 

@@ -77,45 +77,9 @@ range_table <- function(pieces) {
   )
 }
 
-corner_table <- function(pieces) {
-  cost <- function(pc) pieces$fnr * pc + pieces$fpr * (1 - pc)
-  to <- c(pieces$from[-1], 1)
-  start <- cost(pieces$from)
-  jumps <- c(abs(cost(to)[-length(to)] - start[-1]) > 1e-12, TRUE)
-  kept <- rbind(TRUE, jumps)
-  new_table(
-    pc = rbind(pieces$from, to)[kept],
-    cost = rbind(start, cost(to))[kept],
-    choice_columns(pieces)[col(kept)[kept], ]
-  )
-}
-
-has_trivial_ends <- function(curve) isTRUE(curve$trivial_ends)
-
-# With the drop to a trivial classifier at either end, where there is one.
 curve_corners <- function(curve) {
-  corners <- corner_table(curve$pieces)
-  last <- nrow(corners)
-  drops <- has_trivial_ends(curve) & corners$cost[c(1, last)] > 0
-  rows <- c(if (drops[[1]]) NA, seq_len(last), if (drops[[2]]) NA)
-  corners <- vctrs::vec_slice(corners, rows)
-  corners$pc[is.na(rows)] <- c(0, 1)[drops]
-  corners$cost[is.na(rows)] <- 0
-  corners
-}
-
-# The `fpr` and `fnr` of the threshold that is used at each `pc`.
-lines_in_use <- function(curve, pc) {
-  lines <- curve$pieces[findInterval(pc, curve$pieces$from), c("fpr", "fnr")]
-  ends <- has_trivial_ends(curve) & (pc == 0 | pc == 1)
-  lines$fpr[ends] <- pc[ends]
-  lines$fnr[ends] <- 1 - pc[ends]
-  lines
-}
-
-cost_at <- function(curve, pc) {
-  lines <- lines_in_use(curve, pc)
-  lines$fnr * pc + lines$fpr * (1 - pc)
+  corners <- cpp_cost_corners(curve)
+  new_table(corners[1:2], choice_columns(curve$pieces)[corners$piece, ])
 }
 
 tangent_table <- function(corners) {
@@ -132,13 +96,9 @@ cost_line_table <- function(curve, resolution = 0) {
   if (curve$selection != "fixed" && !is.null(curve$hull)) {
     lines <- curve_table(curve$hull, resolution)
     lines$fnr <- 1 - lines$tpr
-    lines$from <- 0
   }
-  new_table(
-    choice_columns(lines),
-    lines[c("fpr", "fnr")],
-    !!!cpp_operating_range(lines, by_line = TRUE)
-  )
+  ranges <- cpp_line_ranges(lines$fpr, lines$fnr)
+  new_table(choice_columns(lines), lines[c("fpr", "fnr")], !!!ranges)
 }
 
 is_in_sample <- function(curve) {
@@ -150,13 +110,9 @@ is_in_sample <- function(curve) {
 glance.isoroc_cost_curve <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  new_table(
-    area = cpp_cost_area(x$pieces),
-    !!!cpp_operating_range(x$pieces, by_line = FALSE),
-    in_sample = is_in_sample(x),
-    pc_share = cpp_operating_share(x$pieces),
-    n_dropped = x$n_dropped
-  )
+  summary <- cpp_cost_summary(x$pieces)
+  summary <- append(summary, list(in_sample = is_in_sample(x)), after = 3)
+  new_table(!!!summary, n_dropped = x$n_dropped)
 }
 
 #' @rdname tidy.isoroc_cost_curve
@@ -166,7 +122,9 @@ expected_cost <- function(curve, pc, ...) {
   check_given(curve)
   check_given(pc)
   pc <- as_pc(pc)
-  read_curves(curve, list(pc = pc), "cost", function(one) cost_at(one, pc))
+  read_curves(curve, list(pc = pc), "cost", function(x) {
+    cpp_curve_at(x, pc)$cost
+  })
 }
 
 # value_of() one curve; or for a set, a table of the key, `at` and the values

@@ -89,9 +89,9 @@ format_choices <- function(curve, prevalence) {
   } else {
     pc <- c(0.1, 0.3, 0.5, 0.7, 0.9)
     where <- format_places(pc, prevalence)
-    costs <- list(Cost = format_cost(cost_at(curve, pc)))
+    lines <- cpp_curve_at(curve, pc)
     return(table_block(
-      c(where, costs, rates(lines_in_use(curve, pc))),
+      c(where, list(Cost = format_cost(lines$cost)), rates(lines)),
       left = length(where),
       caption = "The cost, and the false positive and false negative rates."
     ))

@@ -5,52 +5,40 @@
 # and, with folds, their `splits`.
 resample_bands <- function(dealt, models, options, pairs = NULL) {
   cases <- dealt$cases
-  repeats <- dealt$splits$repeats %||% 0
-  if (prod(length(cases$is_positive), length(models), repeats) > 1e8) {
-    abort_isoroc(
-      "Rows times models times `repeats` is above the limit of 100,000,000."
-    )
+  size <- prod(length(cases$is_positive), length(models), dealt$splits$repeats)
+  if (!is.null(dealt$splits)) {
+    check_limit(size, 1e8, "rows times models times `repeats`")
   }
   total <- class_weights(cases)
   # Risk thresholds are probability costs only once the prevalence is known.
   options$prevalence <- options$stated_prevalence %||% share_of_positives(total)
   options$pc <- options$pc %||% pc_of_risk(options$risk, options$prevalence)
   classifiers <- band_classifiers(models, cases, options, dealt$splits)
-  cells <- cells_by_class(cases, lapply(classifiers, `[[`, "entries"))
-  for (i in seq_along(classifiers)) {
-    classifiers[[i]]$pos_entry <- cells$pos$entries[[i]]
-    classifiers[[i]]$neg_entry <- cells$neg$entries[[i]]
-  }
   members <- if (is.null(pairs)) {
-    list(names(models))
+    list(1L)
   } else {
-    Map(c, pairs$first, pairs$second, USE.NAMES = FALSE)
+    Map(
+      c,
+      match(pairs$first, names(models)),
+      match(pairs$second, names(models))
+    )
   }
-  contrasts <- lapply(members, function(columns) {
-    at <- rev(match(columns, names(models)))
-    list(added = at[[1]], subtracted = if (length(at) == 2) at[[2]])
-  })
-  limits <- cpp_band(
-    cells$pos,
-    cells$neg,
+  bands <- cpp_bands(
+    band_rows(cases),
     classifiers,
-    contrasts,
+    members,
     options,
     seed = sum(floor(stats::runif(2) * 2^26) * c(2^26, 1)),
     thread_count(),
     progress_bar("Resampling", options$times)
   )
-  lapply(seq_along(members), function(i) {
-    rows <- (i - 1) * length(options$pc) + seq_along(options$pc)
-    tables <- lapply(limits, function(columns) {
-      new_table(pc = options$pc, !!!lapply(columns, `[`, rows))
-    })
+  Map(bands, members, f = function(tables, places) {
     new_result(
       "cost_band",
       table = tables$table,
       cohort = tables$cohort,
       options = options[c("level", "times", "band")],
-      subjects = vapply(models[members[[i]]], `[[`, "", "subject"),
+      subjects = vapply(models[places], `[[`, "", "subject"),
       about = measured_on(new_about(cases$classes), cases),
       total = total,
       n_dropped = cases$n_dropped,
@@ -73,10 +61,10 @@ band_classifiers <- function(models, cases, options, splits) {
     scores <- orient(own$scores[[1]], model)
     classifier <- switch(
       model$subject,
-      labels = band_classifier(1, rep(1L, length(pc)), entries_at(scores, 1)),
+      labels = band_classifier(scores, 1, frozen = rep(1L, length(pc))),
       frozen = frozen_classifier(model$hull, scores, pc),
       calibrated = calibrated_classifier(hull_of_cases(own), scores, options),
-      envelope_classifier(hull_of_cases(own), scores)
+      band_classifier(scores, cpp_corners(hull_of_cases(own)$tally)$threshold)
     )
     if (model$subject == "cross-validated") {
       envelopes <- c(envelopes, list(classifier))
@@ -89,9 +77,12 @@ band_classifiers <- function(models, cases, options, splits) {
   c(classifiers, envelopes)
 }
 
-envelope_classifier <- function(hull, scores) {
-  corners <- cpp_corners(hull$tally)$threshold
-  band_classifier(length(corners), integer(), entries_at(scores, corners))
+# It has a number of falling `thresholds`, and uses the `frozen` one at each pc;
+# or else its best. `entries` has a row for each case and a column for each
+# repeat. Any `chosen_from` is the place of the envelope that chose them.
+band_classifier <- function(scores, thresholds, frozen = integer()) {
+  entries <- entries_at(scores, thresholds)
+  list(entries = entries, thresholds = length(thresholds), frozen = frozen)
 }
 
 frozen_classifier <- function(design, scores, pc) {
@@ -106,22 +97,11 @@ calibrated_classifier <- function(hull, scores, options) {
   grid_classifier(entries_at(scores, orient(chosen, hull$about)), options$pc)
 }
 
-# It has a number of falling `thresholds`, and uses the `frozen` one at each pc;
-# or else its best. `entries` has a row for each case and a column for each
-# repeat. `chosen_from` is the place of the envelope that chose its thresholds.
-band_classifier <- function(thresholds, frozen, entries) {
-  list(
-    thresholds = thresholds,
-    frozen = frozen,
-    entries = as.matrix(entries),
-    chosen_from = NULL
-  )
-}
-
 # Its i-th threshold is the one for the i-th pc, except where it is trivial.
 grid_classifier <- function(entries, pc, never = pc == 0, always = pc == 1) {
   frozen <- replace(seq_along(pc), always, length(pc) + 1L)
-  band_classifier(length(pc), replace(frozen, never, 0L), entries)
+  frozen[never] <- 0L
+  list(entries = entries, thresholds = length(pc), frozen = frozen)
 }
 
 # The first of some falling thresholds that calls each score positive, or one

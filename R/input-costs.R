@@ -11,7 +11,13 @@ read_class_labels <- function(labels) {
 # Decisions in the rows and truths in the columns, both in the order of the
 # labels.
 read_cost_matrix <- function(costs, labels) {
-  check_cost_classes(max(length(labels), NCOL(costs)))
+  # The matrix grows as their square: this many take 200 MB.
+  check_limit(
+    max(length(labels), NCOL(costs)),
+    5000,
+    "classes for a matrix of costs",
+    i = "For more classes, use `rule_selective()`."
+  )
   costs <- costs %||% (1 - diag(length(labels)))
   if (is.data.frame(costs)) {
     costs <- as.matrix(costs)
@@ -40,20 +46,6 @@ read_cost_matrix <- function(costs, labels) {
   }
   dimnames(costs) <- list(labels, labels)
   costs
-}
-
-# The matrix grows as their square: this many take 200 MB.
-check_cost_classes <- function(classes, most = 5000) {
-  if (classes > most) {
-    abort_isoroc(
-      sprintf(
-        "There are %s classes, and the limit for a matrix of costs is %s.",
-        format_count(classes),
-        format_count(most)
-      ),
-      i = "For more classes, use `rule_selective()`."
-    )
-  }
 }
 
 # A number of 0 or more for each class, from one for all, or by name or place.

@@ -1,7 +1,5 @@
 # Labels of any number of classes.
 
-most_labels <- 1e5
-
 # A column of labels, as a factor in their own order.
 read_label_column <- function(x, name) {
   x <- unwrap_labels(x, name)
@@ -28,14 +26,8 @@ read_any_truth <- function(x, name) {
 }
 
 check_label_count <- function(n, name) {
-  if (n > most_labels) {
-    found <- format_count(n)
-    most <- format_count(most_labels)
-    abort_isoroc(
-      sprintf("`%s` has %s labels, and the limit is %s.", name, found, most),
-      i = "Is it a column of scores or of IDs?"
-    )
-  }
+  what <- sprintf("labels in `%s`", name)
+  check_limit(n, 1e5, what, i = "Is it a column of scores or of IDs?")
 }
 
 used_levels <- function(x) levels(x)[tabulate(x, nlevels(x)) > 0]

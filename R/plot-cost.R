@@ -108,9 +108,9 @@ geom_conditions <- function(prevalence, cost_fp = 1, cost_fn = 1, ...) {
 # A curve with a piece for every score is drawn from a grid.
 drawn_corners <- function(curve) {
   if (nrow(curve$pieces) <= 2000) {
-    return(curve_corners(curve)[c("pc", "cost")])
+    return(cpp_cost_corners(curve)[c("pc", "cost")])
   }
-  new_table(pc = 0:2000 / 2000, cost = cost_at(curve, 0:2000 / 2000))
+  new_table(pc = 0:2000 / 2000, cost = cpp_curve_at(curve, 0:2000 / 2000)$cost)
 }
 
 drawn_parts <- function(average) {

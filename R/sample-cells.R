@@ -11,60 +11,26 @@ as_complete_sample <- function(cases) {
   cases
 }
 
-# For each class. `entries` has a matrix for each classifier, with a row for
-# each case.
-cells_by_class <- function(cases, entries) {
-  positive <- as.logical(cases$is_positive)
+# As band_cells.h takes them.
+band_rows <- function(cases) {
   cluster <- cases$extra$cluster
   shared <- has_frequencies(cases) || anyDuplicated(cluster) > 0
-  cluster <- if (!is.null(cluster) && shared) dense_ranks(cluster)
-  lapply(list(pos = positive, neg = !positive), function(rows) {
-    check_class_clusters(cluster[rows])
-    own <- lapply(entries, function(x) x[rows, , drop = FALSE])
-    cells_of(own, case_weights(cases)[rows], cluster[rows], !is_weighted(cases))
-  })
-}
-
-check_class_clusters <- function(cluster) {
-  if (vctrs::vec_unique_count(cluster) == 1) {
-    abort_degenerate(
-      "A band needs each class in two clusters or more, and one has only one.",
-      i = "`cluster` names independent units, such as patients."
-    )
+  rows <- list(
+    is_positive = as.logical(cases$is_positive),
+    weights = case_weights(cases),
+    counted = !is_weighted(cases),
+    cluster = if (!is.null(cluster) && shared) dense_ranks(cluster)
+  )
+  for (own in list(rows$is_positive, !rows$is_positive)) {
+    if (vctrs::vec_unique_count(rows$cluster[own]) == 1) {
+      abort_degenerate(
+        "A band needs each class in two clusters or more, and one has just one.",
+        i = "`cluster` names independent units, such as patients."
+      )
+    }
+    check_limit(rows$counted * sum(rows$weights[own]), 1e15, "cases in a class")
   }
-}
-
-# Rows that are alike share a cell. The cells are sorted, so that the order of
-# the rows leaves no trace. If `counted`, the weights are numbers of cases.
-cells_of <- function(entries, weights, cluster, counted) {
-  ones <- rep(1, length(weights))
-  weight <- if (counted) ones else weights
-  traits <- c(entries, compact(list(weight, cluster)))
-  cell <- dense_ranks(
-    vctrs::data_frame(!!!rlang::set_names(traits, seq_along(traits)))
-  )
-  first <- match(seq_len(max(cell)), cell)
-  size <- as.vector(rowsum(if (counted) weights else ones, cell))
-  if (sum(size) > 1e15) {
-    abort_isoroc("A class has more cases than the limit of 1e15.")
-  }
-  list(
-    size = size,
-    weight = weight[first],
-    cluster = cluster[first] - 1,
-    entries = lapply(entries, function(x) c(x[first, ]))
-  )
-}
-
-# Cases that know the columns of their weights and clusters.
-with_sample_columns <- function(cases, spec, data) {
-  cases$columns$weights <- select_optional(
-    data,
-    spec$columns$weights,
-    "weights"
-  )
-  cases$columns$cluster <- attr(cases$extra, "columns")$cluster
-  cases
+  rows
 }
 
 # `about`, for a result that these cases measured.

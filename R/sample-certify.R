@@ -3,9 +3,7 @@
 # `total` is its weight. `planning` lets a guarantee be planned from rates.
 check_certifiable <- function(x, total, planning = FALSE) {
   check_not_stacked(x)
-  if (has_frequencies(x) && sum(total) > 1e15) {
-    abort_isoroc("There are more cases than the limit of 1e15.")
-  }
+  check_limit(has_frequencies(x) * sum(total), 1e15, "cases")
   if (!has_counts(x) && !planning) {
     abort_isoroc(
       "A guarantee needs counts of cases, and this hull has only rates."

@@ -48,9 +48,7 @@ row_resampler <- function(cases, stratified) {
   if (!has_frequencies(cases) || is.null(cases$weights)) {
     return(function() slice_cases(cases, pick(classes)))
   }
-  if (sum(cases$weights) > .Machine$integer.max) {
-    abort_isoroc("The bootstrap has a limit of 2,147,483,647 cases.")
-  }
+  check_limit(sum(cases$weights), .Machine$integer.max, "cases to resample")
   function() {
     for (rows in classes) {
       counts <- cases$weights[rows]

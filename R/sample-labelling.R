@@ -172,12 +172,8 @@ one_row_each <- function(cases) {
     return(cases)
   }
   counts <- plain$weights
-  if (sum(counts) > 1e8) {
-    abort_isoroc(
-      "Here each case needs a row, and there is a limit of 100,000,000.",
-      i = "Random folds need that, and so do unequal chances of a label."
-    )
-  }
+  hint <- "Random folds need that, and so do unequal chances of a label."
+  check_limit(sum(counts), 1e8, "cases that each need a row", i = hint)
   cases$weights <- if (is_weighted(cases)) cases$weights / counts
   cases["own_weights"] <- list(NULL)
   cases$own_sampling <- if (is_weighted(cases)) "cases"

@@ -65,7 +65,12 @@ count_with_new_classes <- function(rule, cases) {
 read_periods <- function(count, na_rm) {
   times <- periods_of(count)
   zones <- length(list_zones(count$rules[[1]]))
-  check_periods(times, min(10000, 1e6 %/% zones))
+  check_limit(
+    length(times),
+    min(10000, 1e6 %/% zones),
+    "periods in `time`",
+    i = "Give each row's day, week or month, not its moment."
+  )
   period <- match(count$merged$time, times)
   found <- labels_by_zone(count, period)
   share <- (colSums(found$labelled) / colSums(found$rows))[col(found$rows)]
@@ -114,19 +119,6 @@ period_rows <- function(count, period) {
 max_by <- function(x, group, size) {
   rising <- order(x)
   replace(double(size), group[rising], x[rising])
-}
-
-check_periods <- function(times, most) {
-  if (length(times) > most) {
-    abort_isoroc(
-      sprintf(
-        "`time` has %s distinct values, more than the limit of %s periods.",
-        format_count(length(times)),
-        format_count(most)
-      ),
-      i = "Give each row's day, week or month, not its moment."
-    )
-  }
 }
 
 # Without their chances, a period's labels must be all there or all to come, or

@@ -142,9 +142,7 @@ check_lengths <- function(columns) {
       x = sprintf("Their lengths are %s.", enumerate(format_count(sizes)))
     )
   }
-  if (sizes[[1]] > .Machine$integer.max) {
-    abort_isoroc("There are more rows than the limit of 2,147,483,647.")
-  }
+  check_limit(sizes[[1]], .Machine$integer.max, "rows")
 }
 
 # `truth` is the name of the labels, if some of those are missing.

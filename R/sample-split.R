@@ -10,9 +10,7 @@ with_folds <- function(spec, data, repeats = 1) {
   }
   if (is.numeric(count)) {
     check_count(count, "folds", min = 2, max = 1e6)
-    if (count * repeats > 1e6) {
-      abort_isoroc("`folds` times `repeats` must be at most 1,000,000.")
-    }
+    check_limit(count * repeats, 1e6, "`folds` times `repeats`")
     spec$columns$folds <- NULL
     return(c(spec, list(folds = list(count = count, repeats = repeats))))
   }

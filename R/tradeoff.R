@@ -52,12 +52,7 @@ tradeoff_curve <- function(
   }
   targets <- read_targets(pos, neg, accuracy, several = TRUE)
   sizes <- target_sizes(targets)
-  if (max(sizes) > 1e6) {
-    abort_isoroc(sprintf(
-      "A curve has at most 1,000,000 points, not %s.",
-      format_count(max(sizes))
-    ))
-  }
+  check_limit(max(sizes), 1e6, "points")
   check_parallel(pos = seq_len(sizes[[1]]), neg = seq_len(sizes[[2]]))
   index <- lapply(sizes, function(size) rep_len(seq_len(size), max(sizes)))
   conditions <- tradeoff_conditions(prevalence, cost_fp, cost_fn, skew)
@@ -84,14 +79,10 @@ tradeoff_map <- function(
   check_no_dots(...)
   targets <- read_targets(pos, neg, several = TRUE)
   sizes <- target_sizes(targets)
-  if (any(sizes < 2) || prod(sizes) > 1e6) {
-    abort_isoroc(
-      paste(
-        "A map needs two values or more for each side, and at most 1,000,000",
-        "pairs."
-      )
-    )
+  if (any(sizes < 2)) {
+    abort_isoroc("A map needs two values or more for each side.")
   }
+  check_limit(prod(sizes), 1e6, "points")
   index <- expand.grid(lapply(sizes, seq_len))
   conditions <- tradeoff_conditions(prevalence, cost_fp, cost_fn, skew)
   options <- list(randomize = randomize, step = step, joint = joint)

@@ -183,51 +183,61 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_cost_area
-double cpp_cost_area(const Rcpp::List& pieces);
-RcppExport SEXP _isoroc_cpp_cost_area(SEXP piecesSEXP) {
+// cpp_cost_summary
+Rcpp::List cpp_cost_summary(const Rcpp::List& pieces);
+RcppExport SEXP _isoroc_cpp_cost_summary(SEXP piecesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_cost_area(pieces));
+    rcpp_result_gen = Rcpp::wrap(cpp_cost_summary(pieces));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_operating_share
-double cpp_operating_share(const Rcpp::List& pieces);
-RcppExport SEXP _isoroc_cpp_operating_share(SEXP piecesSEXP) {
+// cpp_line_ranges
+Rcpp::List cpp_line_ranges(const std::vector<double>& fpr, const std::vector<double>& fnr);
+RcppExport SEXP _isoroc_cpp_line_ranges(SEXP fprSEXP, SEXP fnrSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_operating_share(pieces));
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type fpr(fprSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type fnr(fnrSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_line_ranges(fpr, fnr));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_operating_range
-Rcpp::List cpp_operating_range(const Rcpp::List& pieces, bool by_line);
-RcppExport SEXP _isoroc_cpp_operating_range(SEXP piecesSEXP, SEXP by_lineSEXP) {
+// cpp_cost_corners
+Rcpp::List cpp_cost_corners(const Rcpp::List& curve);
+RcppExport SEXP _isoroc_cpp_cost_corners(SEXP curveSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
-    Rcpp::traits::input_parameter< bool >::type by_line(by_lineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_operating_range(pieces, by_line));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cost_corners(curve));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_band
-Rcpp::List cpp_band(const Rcpp::List& pos, const Rcpp::List& neg, const Rcpp::List& classifiers, const Rcpp::List& contrasts, const Rcpp::List& options, double seed, int threads, SEXP progress);
-RcppExport SEXP _isoroc_cpp_band(SEXP posSEXP, SEXP negSEXP, SEXP classifiersSEXP, SEXP contrastsSEXP, SEXP optionsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+// cpp_curve_at
+Rcpp::List cpp_curve_at(const Rcpp::List& curve, const std::vector<double>& pc);
+RcppExport SEXP _isoroc_cpp_curve_at(SEXP curveSEXP, SEXP pcSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pos(posSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type neg(negSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type pc(pcSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_curve_at(curve, pc));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bands
+Rcpp::List cpp_bands(const Rcpp::List& cases, const Rcpp::List& classifiers, const Rcpp::List& contrasts, const Rcpp::List& options, double seed, int threads, SEXP progress);
+RcppExport SEXP _isoroc_cpp_bands(SEXP casesSEXP, SEXP classifiersSEXP, SEXP contrastsSEXP, SEXP optionsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cases(casesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type classifiers(classifiersSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type contrasts(contrastsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_band(pos, neg, classifiers, contrasts, options, seed, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_bands(cases, classifiers, contrasts, options, seed, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1018,10 +1028,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_calibrated", (DL_FUNC) &_isoroc_cpp_calibrated, 3},
     {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 2},
     {"_isoroc_cpp_lowest", (DL_FUNC) &_isoroc_cpp_lowest, 1},
-    {"_isoroc_cpp_cost_area", (DL_FUNC) &_isoroc_cpp_cost_area, 1},
-    {"_isoroc_cpp_operating_share", (DL_FUNC) &_isoroc_cpp_operating_share, 1},
-    {"_isoroc_cpp_operating_range", (DL_FUNC) &_isoroc_cpp_operating_range, 2},
-    {"_isoroc_cpp_band", (DL_FUNC) &_isoroc_cpp_band, 8},
+    {"_isoroc_cpp_cost_summary", (DL_FUNC) &_isoroc_cpp_cost_summary, 1},
+    {"_isoroc_cpp_line_ranges", (DL_FUNC) &_isoroc_cpp_line_ranges, 2},
+    {"_isoroc_cpp_cost_corners", (DL_FUNC) &_isoroc_cpp_cost_corners, 1},
+    {"_isoroc_cpp_curve_at", (DL_FUNC) &_isoroc_cpp_curve_at, 2},
+    {"_isoroc_cpp_bands", (DL_FUNC) &_isoroc_cpp_bands, 7},
     {"_isoroc_cpp_cost_surface", (DL_FUNC) &_isoroc_cpp_cost_surface, 6},
     {"_isoroc_cpp_chow", (DL_FUNC) &_isoroc_cpp_chow, 1},
     {"_isoroc_cpp_edge_ties", (DL_FUNC) &_isoroc_cpp_edge_ties, 2},

@@ -1,4 +1,5 @@
 #include <isoroc/band.h>
+#include <isoroc/band_cells.h>
 #include <isoroc/budget.h>
 #include <isoroc/cost_curve.h>
 #include <isoroc/min_cost.h>
@@ -6,9 +7,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -45,24 +49,64 @@ Rcpp::List wrap_ranges(const std::vector<std::optional<Range>>& ranges) {
           column(ranges, [](auto x) { return x ? x->to : kNaN; }));
 }
 
-Stratum as_stratum(const Rcpp::List& cells) {
-  return {cells["size"], cells["weight"], cells["cluster"]};
+// Whether a curve of R's has the trivial classifiers at its ends.
+bool has_trivial_ends(const Rcpp::List& curve) {
+  return curve.containsElementNamed("trivial_ends") &&
+         Rf_asLogical(curve["trivial_ends"]) == TRUE;
 }
 
-// From an R position, or NULL.
-std::optional<std::size_t> as_index(SEXP position) {
-  if (Rf_isNull(position) == TRUE) return std::nullopt;
-  return Rcpp::as<std::size_t>(position) - 1;
+// The places of one classifier, or of two whose second less the first is meant.
+Contrast as_contrast(const std::vector<std::size_t>& places) {
+  if (places.size() == 1) return {places[0], std::nullopt};
+  return {places[1], places[0]};
 }
 
-Contrast as_contrast(const Rcpp::List& x) {
-  return {Rcpp::as<std::size_t>(x["added"]) - 1, as_index(x["subtracted"])};
-}
-
-Classifier as_classifier(const Rcpp::List& x) {
-  return {x["pos_entry"], x["neg_entry"],
-          Rcpp::as<std::size_t>(x["thresholds"]), x["frozen"],
-          as_index(x["chosen_from"])};
+// From the results of R's band_rows() and band_classifiers().
+BandRequest as_band_cases(const Rcpp::List& cases,
+                          const Rcpp::List& classifiers) {
+  const std::size_t size = size_of(cases["is_positive"]);
+  const auto repeats_of = [size](const Rcpp::List& classifier) {
+    SEXP entries = classifier["entries"];
+    std::vector<const int*> columns;
+    for (std::size_t at = 0; at < size_of(entries); at += size) {
+      columns.push_back(INTEGER_RO(entries) + at);
+    }
+    return columns;
+  };
+  SEXP clusters = cases["cluster"];
+  BandRows all{{},
+               doubles(cases["weights"]),
+               cases["counted"],
+               Rf_isNull(clusters) == TRUE ? nullptr : INTEGER_RO(clusters)};
+  for (const auto& columns : each(classifiers, repeats_of)) {
+    all.entries.insert(all.entries.end(), columns.begin(), columns.end());
+  }
+  const auto cells_of = [&](bool positive) {
+    const int* flags = LOGICAL_RO(cases["is_positive"]);
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < size; ++row) {
+      if ((flags[row] != 0) == positive) rows.push_back(row);
+    }
+    return band_cells(all, std::move(rows));
+  };
+  const BandCells pos = cells_of(true);
+  const BandCells neg = cells_of(false);
+  const auto as_classifier = [&](const Rcpp::List& x) {
+    Classifier made{
+        {}, {}, Rcpp::as<std::size_t>(x["thresholds"]), x["frozen"]};
+    for (const int* entries : repeats_of(x)) {
+      for (const auto row : pos.examples)
+        made.pos_entry.push_back(entries[row]);
+      for (const auto row : neg.examples)
+        made.neg_entry.push_back(entries[row]);
+    }
+    if (x.containsElementNamed("chosen_from")) {
+      made.chosen_from = Rcpp::as<std::size_t>(x["chosen_from"]) - 1;
+    }
+    return made;
+  };
+  return {pos.stratum, neg.stratum, each(classifiers, as_classifier), {}, 0, 0,
+          0,           {}};
 }
 
 }  // namespace
@@ -91,55 +135,84 @@ Rcpp::List cpp_lowest(const Rcpp::List& curves) {
 }
 
 // [[Rcpp::export(rng = false)]]
-double cpp_cost_area(const Rcpp::List& pieces) {
-  return area_under(as_curve(pieces));
-}
-
-// [[Rcpp::export(rng = false)]]
-double cpp_operating_share(const Rcpp::List& pieces) {
-  return operating_share(as_curve(pieces));
-}
-
-// Of the whole curve, or of each of its lines.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_operating_range(const Rcpp::List& pieces, bool by_line) {
+Rcpp::List cpp_cost_summary(const Rcpp::List& pieces) {
   const CostCurve curve = as_curve(pieces);
-  if (!by_line) return wrap_ranges({operating_range(curve)});
-  std::vector<std::optional<Range>> ranges;
-  ranges.reserve(curve.size());
-  for (const Piece& piece : curve)
-    ranges.push_back(operating_range(piece.line));
+  Rcpp::List summary = wrap_ranges({operating_range(curve)});
+  summary.push_front(area_under(curve), "area");
+  summary.push_back(operating_share(curve), "pc_share");
+  return summary;
+}
+
+// The operating range of each line.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_line_ranges(const std::vector<double>& fpr,
+                           const std::vector<double>& fnr) {
+  std::vector<std::optional<Range>> ranges(fpr.size());
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    ranges[i] = operating_range(CostLine{fpr[i], fnr[i]});
+  }
   return wrap_ranges(ranges);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_band(const Rcpp::List& pos, const Rcpp::List& neg,
-                    const Rcpp::List& classifiers, const Rcpp::List& contrasts,
-                    const Rcpp::List& options, double seed, int threads,
-                    SEXP progress) {
-  const BandRequest request{as_stratum(pos),
-                            as_stratum(neg),
-                            each(classifiers, as_classifier),
-                            options["pc"],
-                            options["level"],
-                            Rcpp::as<std::size_t>(options["times"]),
-                            static_cast<std::uint64_t>(seed),
-                            each(contrasts, as_contrast)};
+Rcpp::List cpp_cost_corners(const Rcpp::List& curve) {
+  const auto corners =
+      cost_corners(as_curve(curve["pieces"]), has_trivial_ends(curve));
+  return as_tibble(Rcpp::List::create(
+      Named("pc") = column(corners, [](auto x) { return x.pc; }),
+      Named("cost") = column(corners, [](auto x) { return x.cost; }),
+      Named("piece") = column(corners, [](auto x) {
+        return x.piece ? static_cast<double>(*x.piece + 1) : kNaN;
+      })));
+}
+
+// The `fpr`, `fnr` and `cost` of the line that is used at each `pc`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_curve_at(const Rcpp::List& curve,
+                        const std::vector<double>& pc) {
+  const CostCurve pieces = as_curve(curve["pieces"]);
+  const bool trivial = has_trivial_ends(curve);
+  const auto line = [&](double x) { return line_in_use(pieces, trivial, x); };
+  return Rcpp::List::create(
+      Named("fpr") = column(pc, [&](double x) { return line(x).fpr; }),
+      Named("fnr") = column(pc, [&](double x) { return line(x).fnr; }),
+      Named("cost") = column(pc, [&](double x) { return line(x)(x); }));
+}
+
+// For each of the `contrasts`, its `table` and any `cohort` limits.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_bands(const Rcpp::List& cases, const Rcpp::List& classifiers,
+                     const Rcpp::List& contrasts, const Rcpp::List& options,
+                     double seed, int threads, SEXP progress) {
+  BandRequest request = as_band_cases(cases, classifiers);
+  request.grid = Rcpp::as<std::vector<double>>(options["pc"]);
+  request.level = options["level"];
+  request.times = Rcpp::as<std::size_t>(options["times"]);
+  request.seed = static_cast<std::uint64_t>(seed);
+  for (SEXP places : contrasts) {
+    request.contrasts.push_back(as_contrast(as_places(places)));
+  }
   const Bootstrap bootstrap(request, workers(threads, progress));
-  const auto limits = [&](Design design) {
+  std::vector<Rcpp::List> bands(request.contrasts.size());
+  const auto add = [&](const char* name, Design design) {
     const Band band = Rcpp::as<std::string>(options["band"]) == "pointwise"
                           ? bootstrap.pointwise(workers(threads), design)
                           : bootstrap.simultaneous(workers(threads), design);
-    return Rcpp::List::create(Named("estimate") = band.estimate,
-                              Named("lower") = band.lower,
-                              Named("upper") = band.upper);
+    const std::size_t size = request.grid.size();
+    for (std::size_t i = 0; i < bands.size(); ++i) {
+      const auto own = [=](const std::vector<double>& all) {
+        return std::vector<double>(&all[i * size], &all[i * size] + size);
+      };
+      bands[i][name] = as_tibble(Rcpp::List::create(
+          Named("pc") = request.grid, Named("estimate") = own(band.estimate),
+          Named("lower") = own(band.lower), Named("upper") = own(band.upper)));
+    }
   };
-  Rcpp::List tables =
-      Rcpp::List::create(Named("table") = limits(Design::kKnownPrevalence));
+  add("table", Design::kKnownPrevalence);
   if (Rf_isNull(options["stated_prevalence"]) == TRUE) {
-    tables["cohort"] = limits(Design::kCohort);
+    add("cohort", Design::kCohort);
   }
-  return tables;
+  return Rcpp::wrap(bands);
 }
 
 // A false negative costs 1.

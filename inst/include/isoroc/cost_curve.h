@@ -8,6 +8,7 @@
 #include <isoroc/tally.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -66,6 +67,38 @@ inline const Piece& piece_at(const CostCurve& curve, double pc) {
   };
   return *(std::upper_bound(curve.begin() + 1, curve.end(), pc, starts_after) -
            1);
+}
+
+// With `trivial_ends`, a classifier that costs nothing is used at 0 and at 1.
+inline CostLine line_in_use(const CostCurve& curve, bool trivial_ends,
+                            double pc) {
+  if (trivial_ends && (pc == 0 || pc == 1)) return {pc, 1 - pc};
+  return piece_at(curve, pc).line;
+}
+
+// A corner has no `piece` if it is a trivial classifier's.
+struct CostCorner {
+  double pc;
+  double cost;
+  std::optional<std::size_t> piece;
+};
+
+// A jump has two, as has the drop to a trivial classifier at either end.
+inline std::vector<CostCorner> cost_corners(const CostCurve& curve,
+                                            bool trivial_ends) {
+  std::vector<CostCorner> corners;
+  if (trivial_ends && curve.front().line(0) > 0) corners.push_back({0, 0, {}});
+  for (std::size_t i = 0; i < curve.size(); ++i) {
+    const auto [from, to] = span_of(curve, i);
+    const CostLine line = curve[i].line;
+    corners.push_back({from, line(from), i});
+    if (i + 1 == curve.size() ||
+        std::abs(line(to) - curve[i + 1].line(to)) > kTolerance) {
+      corners.push_back({to, line(to), i});
+    }
+  }
+  if (trivial_ends && corners.back().cost > 0) corners.push_back({1, 0, {}});
+  return corners;
 }
 
 inline CostCurve lower_envelope(const std::vector<Point>& hull) {

@@ -6,6 +6,7 @@
 #include <isoroc/area.h>
 #include <isoroc/audit.h>
 #include <isoroc/band.h>
+#include <isoroc/band_cells.h>
 #include <isoroc/beta.h>
 #include <isoroc/betting.h>
 #include <isoroc/borderline.h>
