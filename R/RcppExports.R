@@ -53,6 +53,10 @@ cpp_calibrated <- function(points, probabilities, prevalence) {
     .Call(`_isoroc_cpp_calibrated`, points, probabilities, prevalence)
 }
 
+cpp_lines_at <- function(tally, thresholds) {
+    .Call(`_isoroc_cpp_lines_at`, tally, thresholds)
+}
+
 cpp_mean_curve <- function(curves, weights) {
     .Call(`_isoroc_cpp_mean_curve`, curves, weights)
 }
@@ -173,16 +177,16 @@ cpp_spare_cells <- function(zones, classes) {
     .Call(`_isoroc_cpp_spare_cells`, zones, classes)
 }
 
-cpp_estimate_cells <- function(merged, chance, cluster, spare, zones, clusters) {
-    .Call(`_isoroc_cpp_estimate_cells`, merged, chance, cluster, spare, zones, clusters)
+cpp_estimate_cells <- function(merged, cluster, spare) {
+    .Call(`_isoroc_cpp_estimate_cells`, merged, cluster, spare)
 }
 
-cpp_auc_of_tally <- function(tally, pos, neg, counted, level, method, threads) {
-    .Call(`_isoroc_cpp_auc_of_tally`, tally, pos, neg, counted, level, method, threads)
+cpp_auc_of_hull <- function(hull, counted, level, method, threads) {
+    .Call(`_isoroc_cpp_auc_of_hull`, hull, counted, level, method, threads)
 }
 
-cpp_auc_of_cases <- function(models, is_positive, weights, clusters, counted, level, threads) {
-    .Call(`_isoroc_cpp_auc_of_cases`, models, is_positive, weights, clusters, counted, level, threads)
+cpp_auc_of_cases <- function(cases, tallies, clusters, counted, level, threads) {
+    .Call(`_isoroc_cpp_auc_of_cases`, cases, tallies, clusters, counted, level, threads)
 }
 
 cpp_estimates <- function(units, lists, risk, clusters) {
@@ -197,8 +201,8 @@ cpp_group_codes <- function(keys, rows) {
     .Call(`_isoroc_cpp_group_codes`, keys, rows)
 }
 
-cpp_first_rows <- function(group) {
-    .Call(`_isoroc_cpp_first_rows`, group)
+cpp_merge_rows <- function(group, rows, weight, typical) {
+    .Call(`_isoroc_cpp_merge_rows`, group, rows, weight, typical)
 }
 
 cpp_plan_advance <- function(state, labels) {
@@ -223,6 +227,10 @@ cpp_isometric <- function(half_plane, total) {
 
 cpp_labels_are_uneven <- function(rows, labelled, clusters) {
     .Call(`_isoroc_cpp_labels_are_uneven`, rows, labelled, clusters)
+}
+
+cpp_labels_by_score <- function(scores, unlabelled, counts) {
+    .Call(`_isoroc_cpp_labels_by_score`, scores, unlabelled, counts)
 }
 
 cpp_clearest_step <- function(columns, residual, variance, basis) {
@@ -273,8 +281,8 @@ cpp_hull_case <- function(fields) {
     .Call(`_isoroc_cpp_hull_case`, fields)
 }
 
-cpp_weighing <- function(tally, rows, lower_is_positive) {
-    .Call(`_isoroc_cpp_weighing`, tally, rows, lower_is_positive)
+cpp_weighing <- function(tally, cases, parts, units) {
+    .Call(`_isoroc_cpp_weighing`, tally, cases, parts, units)
 }
 
 cpp_outcome <- function(tally, zones, breaks) {

@@ -33,24 +33,13 @@ select_pieces <- function(hull, plan, tallies = NULL) {
   }
   new_table(
     from = 0,
-    lines_at(tally, threshold),
+    cpp_lines_at(tally, threshold),
     threshold = user_scores(threshold, hull$about)
   )
 }
 
 are_probabilities <- function(scores, about) {
   is.null(about$levels) && all(scores >= 0 & scores <= 1, na.rm = TRUE)
-}
-
-# A class that the tally lacks has no errors.
-lines_at <- function(tally, thresholds) {
-  total <- tally_total(tally)
-  counts <- cpp_counts_at(tally, thresholds)
-  rate <- function(errors, total) if (total > 0) errors / total else errors
-  new_table(
-    fpr = rate(counts$fp, total[["neg"]]),
-    fnr = rate(total[["pos"]] - counts$tp, total[["pos"]])
-  )
 }
 
 envelope_pieces <- function(hull, tallies) {
@@ -65,7 +54,7 @@ envelope_pieces <- function(hull, tallies) {
   abouts <- abouts_of(hull)
   measured <- stack_tables(lapply(seq_along(tallies), function(i) {
     new_table(
-      lines_at(tallies[[i]], thresholds[model == i]),
+      cpp_lines_at(tallies[[i]], thresholds[model == i]),
       threshold = user_scores(thresholds[model == i], abouts[[i]])
     )
   }))
@@ -96,7 +85,7 @@ calibrated_pieces <- function(hull, tally, prevalence) {
   )
   new_table(
     from = found$from,
-    lines_at(tally, points$threshold[found$source]),
+    cpp_lines_at(tally, points$threshold[found$source]),
     threshold = scores[found$source]
   )
 }

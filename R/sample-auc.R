@@ -8,14 +8,7 @@
 tally_with_units <- function(all) {
   cases <- labelled_units(all)
   clustered <- !is.null(cases$extra$cluster)
-  tally <- cpp_tally(
-    cases$scores[[1]],
-    cases$is_positive,
-    cases$weights,
-    cases$direction[[1]] == "lower",
-    thread_count(),
-    sizes = is_weighted(cases) && !clustered
-  )
+  tally <- tally_cases(cases, sizes = is_weighted(cases) && !clustered)
   compact(list(
     tally = tally[names(tally)],
     clusters = if (clustered) rank_clusters(cases),
@@ -41,22 +34,7 @@ rank_clusters <- function(cases) {
 
 auc_of_hull <- function(hull, level, method = "score") {
   check_auc_units(hull)
-  rows <- function(side) {
-    list(
-      clusters = hull$clusters[[side]],
-      weights = hull$clusters$weights[[side]],
-      tie_sizes = hull$tie_sizes[[side]]
-    )
-  }
-  cpp_auc_of_tally(
-    hull$tally,
-    rows("pos"),
-    rows("neg"),
-    counts_cases(hull),
-    level,
-    method,
-    thread_count()
-  )
+  cpp_auc_of_hull(hull, counts_cases(hull), level, method, thread_count())
 }
 
 # Of one of the cases' scores, or of two: the second's less the first's.
@@ -65,22 +43,12 @@ auc_of_cases <- function(cases, level, models = 1) {
     return(c(estimate = NA_real_, lower = NA, upper = NA))
   }
   cases <- labelled_units(cases)
-  scored <- function(model) {
-    list(
-      scores = cases$scores[[model]],
-      lower_is_positive = cases$direction[[model]] == "lower",
-      tally = tally_cases(cases, model = model)
-    )
-  }
-  cpp_auc_of_cases(
-    lapply(models, scored),
-    cases$is_positive,
-    cases$weights,
-    number_clusters(cases$extra$cluster),
-    counts_cases(cases),
-    level,
-    thread_count()
-  )
+  tallies <- lapply(models, function(model) tally_cases(cases, model = model))
+  cases$scores <- cases$scores[models]
+  cases$direction <- cases$direction[models]
+  clusters <- number_clusters(cases$extra$cluster)
+  counted <- counts_cases(cases)
+  cpp_auc_of_cases(cases, tallies, clusters, counted, level, thread_count())
 }
 
 # The number of independent units that have a case of each class.

@@ -42,13 +42,9 @@ weighing_of <- function(cases, tally) {
   chances <- cases$chances
   own <- if (is.null(chances)) cases$weights else cases$own_weights
   is_counts <- identical(cases$own_sampling, "frequency")
-  each <- if (is.null(chances)) {
-    own
-  } else if (is_counts) {
-    1 / chances
-  } else {
-    (own %||% 1) / chances
-  }
+  # A row that counts cases stands for each of them alike.
+  each <- if (is_counts && !is.null(chances)) 1 else own %||% 1
+  each <- each / (chances %||% 1)
   unit <- each
   cluster <- cases$extra$cluster
   if (!is.null(cluster)) {
@@ -56,14 +52,7 @@ weighing_of <- function(cases, tally) {
     counts <- if (is_counts) own else rep(1, length(each))
     unit <- each * sum_by(counts, cluster, max(cluster))[cluster]
   }
-  rows <- list(
-    scores = cases$scores[[1]],
-    is_positive = cases$is_positive,
-    weights = cases$weights,
-    each = each,
-    unit = unit
-  )
-  spans <- cpp_weighing(tally, rows, cases$direction[[1]] == "lower")
+  spans <- cpp_weighing(tally, cases, each, unit)
   # Sums in another order of the rows differ in their last digits.
   spans[c("tp", "fp")] <- lapply(spans[c("tp", "fp")], signif, 8)
   equal <- diff(cpp_extremes(each, thread_count())) == 0 && !is_counts

@@ -147,13 +147,10 @@ scored_cases <- function(rules, cases) {
       isoroc_degenerate = function(error) NULL
     ))
   }
-  if (is.null(cases[["unlabelled"]]) || all(cases$unlabelled)) {
-    return(if (is.null(cases[["unlabelled"]])) cases)
+  if (!all(unlabelled_rows(cases))) {
+    cases$n_dropped <- cases$n_dropped + sum(cases$unlabelled)
+    labelled_only(cases)
   }
-  n_dropped <- cases$n_dropped + sum(cases$unlabelled)
-  cases <- slice_cases(cases, which(!cases$unlabelled))
-  cases$sample$clusters <- count_units(cases$extra$cluster)
-  replace(cases, "n_dropped", n_dropped)
 }
 
 # From what several rules read of the same rows.

@@ -10,21 +10,8 @@ sum_by <- function(x, group, size) cpp_sum_by(as.double(x), group, size)
 merge_rows <- function(keys, weight = NULL, typical = NULL, rows = NULL) {
   keys <- vctrs::new_data_frame(compact(keys))
   id <- cpp_group_codes(keys, nrow(keys)) %||% vctrs::vec_group_id(keys)
-  first <- cpp_first_rows(id)
-  size <- length(first)
-  merged <- as.list(vctrs::vec_slice(keys, first))
-  merged$rows <- sum_by(rows %||% 1, id, size)
-  merged$weight <- if (is.null(weight)) {
-    merged$rows
-  } else {
-    sum_by(weight, id, size)
-  }
-  merged$typical <- if (is.null(typical)) {
-    rep(1, size)
-  } else {
-    weighted_by(typical, weight, id, size)
-  }
-  vctrs::new_data_frame(merged)
+  found <- cpp_merge_rows(id, rows, weight, typical)
+  vctrs::new_data_frame(c(vctrs::vec_slice(keys, found$first), found[-1]))
 }
 
 # Merges again, by the `keys` that are named or given.
@@ -37,12 +24,6 @@ merge_again <- function(merged, keys, ...) {
   )
 }
 
-# Weighted means. No product of two weights is formed, since it could overflow.
-weighted_by <- function(x, weight, group, size) {
-  scale <- max(x, 0)
-  sum_by(x / scale * weight, group, size) / sum_by(weight, group, size) * scale
-}
-
 # The `zone` and `class` of the cells that a sample is judged on although it has
 # no case in them.
 spare_cells <- function(zones, n_classes) cpp_spare_cells(zones, n_classes)
@@ -52,21 +33,7 @@ spare_cells <- function(zones, n_classes) cpp_spare_cells(zones, n_classes)
 # result's `cells` have a `zone`, a `class` and their estimated `cases`; the
 # class is NA only in a zone that has no label at all.
 estimate_cells <- function(merged, spare) {
-  zones <- unique(c(merged$zone, spare$zone))
-  renumber <- function(x) {
-    replace(as.list(x), "zone", list(match(x$zone, zones)))
-  }
-  cluster <- number_clusters(merged[["cluster"]])
-  found <- cpp_estimate_cells(
-    renumber(merged),
-    merged[["chance"]],
-    cluster,
-    renumber(spare),
-    length(zones),
-    max(cluster, 0)
-  )
-  found$cells$zone <- zones[found$cells$zone]
-  found
+  cpp_estimate_cells(merged, number_clusters(merged[["cluster"]]), spare)
 }
 
 # From 1, in the order in which they occur.

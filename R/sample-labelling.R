@@ -236,35 +236,15 @@ check_even_by_scores <- function(cases) {
     counts <- if (has_frequencies(cases)) cases$weights else cases$rows
     scores <- complete_scores(cases)
     for (name in names(scores)) {
-      check_even_by_score(cases, scores[[name]], name, counts %||% 1)
+      check_even_by_score(cases, scores[[name]], name, counts)
     }
   }
 }
 
 check_even_by_score <- function(cases, scores, name, counts) {
-  shares <- c(0.01, 0.05, 1:9 / 10, 0.95, 0.99)
-  edges <- if (length(counts) == 1) {
-    stats::quantile(scores, shares, names = FALSE, type = 1)
-  } else {
-    passed <- cumsum(counts[order(scores)])
-    below <- findInterval(shares * sum(counts), passed, left.open = TRUE)
-    sort(scores)[below + 1]
-  }
-  edges <- unique(edges)
-  bin <- findInterval(scores, edges, left.open = TRUE) + 1L
-  total <- function(x) sum_by(counts * x, bin, length(edges) + 1L)
-  ends <- round(100 * c(0, cumsum(total(1))) / sum(total(1)))
-  check_even_labels(
-    total(1),
-    total(!cases$unlabelled),
-    sprintf(
-      "in percentiles %d to %d of `%s`",
-      ends[-length(ends)],
-      ends[-1],
-      name
-    ),
-    cases$extra$cluster
-  )
+  bins <- cpp_labels_by_score(scores, cases$unlabelled, counts)
+  where <- sprintf("in percentiles %d to %d of `%s`", bins$from, bins$to, name)
+  check_even_labels(bins$rows, bins$labelled, where, cases$extra$cluster)
 }
 
 # Refuses labels whose share clearly differs between some ordered groups of

@@ -112,14 +112,9 @@ zone_verification <- function(x) sample_of(x)$verification
 pool_unlabelled <- function(merged) {
   merged[["short"]] <- NULL
   own <- is.na(merged$class) & merged$chance > 0
-  zone <- merged$zone[own]
-  inverse <- weighted_by(
-    1 / merged$chance[own],
-    merged$weight[own],
-    zone,
-    max(zone, 0L)
-  )
-  merged$chance[own] <- 1 / inverse[zone]
+  rows <- vctrs::vec_slice(merged, own)
+  zones <- merge_rows(rows["zone"], rows$weight, typical = 1 / rows$chance)
+  merged$chance[own] <- 1 / zones$typical[match(rows$zone, zones$zone)]
   pool_rows(list(merged))
 }
 

@@ -217,18 +217,15 @@ slice_cases <- function(cases, rows) {
   cases
 }
 
-tally_cases <- function(
-  cases,
-  direction = cases$direction[[model]],
-  model = 1
-) {
+tally_cases <- function(cases, direction = NULL, model = 1, sizes = FALSE) {
   cases <- labelled_only(cases)
   cpp_tally(
     cases$scores[[model]],
     cases$is_positive,
     cases$weights,
-    direction == "lower",
-    thread_count()
+    (direction %||% cases$direction[[model]]) == "lower",
+    thread_count(),
+    sizes
   )
 }
 

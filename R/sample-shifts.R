@@ -38,17 +38,12 @@ with_shifts <- function(estimated, count) {
   size <- length(list_zones(count$rules[[1]]))
   columns <- paste0("shift_", cells$zone + size * (cells$class - 1L))
   entries <- vctrs::new_data_frame(estimated$units$entries)
-  shifts <- lapply(which(columns %in% names(merged)), function(cell) {
-    # A group in which every row has a label shifts nothing.
-    labels <- entries$rows * merged[[columns[[cell]]]]
-    shift <- new_table(
-      unit = entries$unit,
-      cell = cell,
-      rows = 0,
-      labels = labels
-    )
-    vctrs::vec_slice(shift, which(labels != 0))
-  })
-  estimated$units$entries <- vctrs::vec_rbind(entries, !!!shifts)
+  known <- which(columns %in% names(merged))
+  labels <- entries$rows * as.matrix(merged[columns[known]])
+  # A group in which every row has a label shifts nothing.
+  at <- which(labels != 0, arr.ind = TRUE)
+  shifts <- new_table(unit = entries$unit[at[, 1]], cell = known[at[, 2]])
+  shifts <- new_table(shifts, rows = 0, labels = labels[at])
+  estimated$units$entries <- vctrs::vec_rbind(entries, shifts)
   estimated
 }

@@ -19,18 +19,18 @@ stacked_by <- function(origin) {
   repeated <- switch(
     names(origin),
     .config = length(seen) > 1,
-    # Such as "Fold03.Rep2". The folds of one repetition share no case.
-    Resample = any(grepl("^Resample[0-9]+$", seen)) &&
-      length(seen) > 1 ||
-      length(unique(sub(
-        "^Fold[0-9]+",
-        "",
-        grep("^Fold", seen, value = TRUE)
-      ))) >
-        1,
+    Resample = has_repeats(seen),
     anyDuplicated(origin[[1]], incomparables = NA) > 0
   )
   if (repeated) names(origin)
+}
+
+# Of caret's names, such as "Resample07" or "Fold03.Rep2". The folds of one
+# repetition share no case.
+has_repeats <- function(names) {
+  repetitions <- sub("^Fold[0-9]+", "", grep("^Fold", names, value = TRUE))
+  is_drawn <- any(grepl("^Resample[0-9]+$", names))
+  length(unique(if (is_drawn) names else repetitions)) > 1
 }
 
 # For whatever takes the rows as independent. `x` has a sample.

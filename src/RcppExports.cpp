@@ -162,6 +162,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lines_at
+Rcpp::List cpp_lines_at(const Rcpp::List& tally, const std::vector<double>& thresholds);
+RcppExport SEXP _isoroc_cpp_lines_at(SEXP tallySEXP, SEXP thresholdsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type thresholds(thresholdsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lines_at(tally, thresholds));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_mean_curve
 Rcpp::List cpp_mean_curve(const Rcpp::List& curves, const Rcpp::List& weights);
 RcppExport SEXP _isoroc_cpp_mean_curve(SEXP curvesSEXP, SEXP weightsSEXP) {
@@ -503,49 +514,43 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimate_cells
-Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP chance, SEXP cluster, const Rcpp::List& spare, std::size_t zones, std::size_t clusters);
-RcppExport SEXP _isoroc_cpp_estimate_cells(SEXP mergedSEXP, SEXP chanceSEXP, SEXP clusterSEXP, SEXP spareSEXP, SEXP zonesSEXP, SEXP clustersSEXP) {
+Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP cluster, const Rcpp::List& spare);
+RcppExport SEXP _isoroc_cpp_estimate_cells(SEXP mergedSEXP, SEXP clusterSEXP, SEXP spareSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type merged(mergedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type chance(chanceSEXP);
     Rcpp::traits::input_parameter< SEXP >::type cluster(clusterSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spare(spareSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type zones(zonesSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type clusters(clustersSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cells(merged, chance, cluster, spare, zones, clusters));
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cells(merged, cluster, spare));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_auc_of_tally
-Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally, const Rcpp::List& pos, const Rcpp::List& neg, bool counted, double level, const std::string& method, int threads);
-RcppExport SEXP _isoroc_cpp_auc_of_tally(SEXP tallySEXP, SEXP posSEXP, SEXP negSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP methodSEXP, SEXP threadsSEXP) {
+// cpp_auc_of_hull
+Rcpp::NumericVector cpp_auc_of_hull(const Rcpp::List& hull, bool counted, double level, const std::string& method, int threads);
+RcppExport SEXP _isoroc_cpp_auc_of_hull(SEXP hullSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP methodSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pos(posSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type neg(negSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hull(hullSEXP);
     Rcpp::traits::input_parameter< bool >::type counted(countedSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_tally(tally, pos, neg, counted, level, method, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_hull(hull, counted, level, method, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_auc_of_cases
-Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& models, SEXP is_positive, SEXP weights, SEXP clusters, bool counted, double level, int threads);
-RcppExport SEXP _isoroc_cpp_auc_of_cases(SEXP modelsSEXP, SEXP is_positiveSEXP, SEXP weightsSEXP, SEXP clustersSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP threadsSEXP) {
+Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& cases, const Rcpp::List& tallies, SEXP clusters, bool counted, double level, int threads);
+RcppExport SEXP _isoroc_cpp_auc_of_cases(SEXP casesSEXP, SEXP talliesSEXP, SEXP clustersSEXP, SEXP countedSEXP, SEXP levelSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type is_positive(is_positiveSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cases(casesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tallies(talliesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type clusters(clustersSEXP);
     Rcpp::traits::input_parameter< bool >::type counted(countedSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_cases(models, is_positive, weights, clusters, counted, level, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_auc_of_cases(cases, tallies, clusters, counted, level, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -585,13 +590,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_first_rows
-std::vector<int> cpp_first_rows(SEXP group);
-RcppExport SEXP _isoroc_cpp_first_rows(SEXP groupSEXP) {
+// cpp_merge_rows
+Rcpp::List cpp_merge_rows(SEXP group, SEXP rows, SEXP weight, SEXP typical);
+RcppExport SEXP _isoroc_cpp_merge_rows(SEXP groupSEXP, SEXP rowsSEXP, SEXP weightSEXP, SEXP typicalSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type group(groupSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_rows(group));
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weight(weightSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type typical(typicalSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_rows(group, rows, weight, typical));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -660,6 +668,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::vector<double>& >::type labelled(labelledSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type clusters(clustersSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_labels_are_uneven(rows, labelled, clusters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_labels_by_score
+Rcpp::List cpp_labels_by_score(const std::vector<double>& scores, SEXP unlabelled, SEXP counts);
+RcppExport SEXP _isoroc_cpp_labels_by_score(SEXP scoresSEXP, SEXP unlabelledSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type unlabelled(unlabelledSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_labels_by_score(scores, unlabelled, counts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -806,14 +826,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_weighing
-Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& rows, bool lower_is_positive);
-RcppExport SEXP _isoroc_cpp_weighing(SEXP tallySEXP, SEXP rowsSEXP, SEXP lower_is_positiveSEXP) {
+Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& cases, SEXP parts, SEXP units);
+RcppExport SEXP _isoroc_cpp_weighing(SEXP tallySEXP, SEXP casesSEXP, SEXP partsSEXP, SEXP unitsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type lower_is_positive(lower_is_positiveSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_weighing(tally, rows, lower_is_positive));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cases(casesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type units(unitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_weighing(tally, cases, parts, units));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1026,6 +1047,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_extremes", (DL_FUNC) &_isoroc_cpp_extremes, 2},
     {"_isoroc_cpp_envelope", (DL_FUNC) &_isoroc_cpp_envelope, 1},
     {"_isoroc_cpp_calibrated", (DL_FUNC) &_isoroc_cpp_calibrated, 3},
+    {"_isoroc_cpp_lines_at", (DL_FUNC) &_isoroc_cpp_lines_at, 2},
     {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 2},
     {"_isoroc_cpp_lowest", (DL_FUNC) &_isoroc_cpp_lowest, 1},
     {"_isoroc_cpp_cost_summary", (DL_FUNC) &_isoroc_cpp_cost_summary, 1},
@@ -1056,19 +1078,20 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_risk_area", (DL_FUNC) &_isoroc_cpp_risk_area, 2},
     {"_isoroc_cpp_next_below", (DL_FUNC) &_isoroc_cpp_next_below, 1},
     {"_isoroc_cpp_spare_cells", (DL_FUNC) &_isoroc_cpp_spare_cells, 2},
-    {"_isoroc_cpp_estimate_cells", (DL_FUNC) &_isoroc_cpp_estimate_cells, 6},
-    {"_isoroc_cpp_auc_of_tally", (DL_FUNC) &_isoroc_cpp_auc_of_tally, 7},
-    {"_isoroc_cpp_auc_of_cases", (DL_FUNC) &_isoroc_cpp_auc_of_cases, 7},
+    {"_isoroc_cpp_estimate_cells", (DL_FUNC) &_isoroc_cpp_estimate_cells, 3},
+    {"_isoroc_cpp_auc_of_hull", (DL_FUNC) &_isoroc_cpp_auc_of_hull, 5},
+    {"_isoroc_cpp_auc_of_cases", (DL_FUNC) &_isoroc_cpp_auc_of_cases, 6},
     {"_isoroc_cpp_estimates", (DL_FUNC) &_isoroc_cpp_estimates, 4},
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
-    {"_isoroc_cpp_first_rows", (DL_FUNC) &_isoroc_cpp_first_rows, 1},
+    {"_isoroc_cpp_merge_rows", (DL_FUNC) &_isoroc_cpp_merge_rows, 4},
     {"_isoroc_cpp_plan_advance", (DL_FUNC) &_isoroc_cpp_plan_advance, 2},
     {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 2},
     {"_isoroc_cpp_labels_are_uneven", (DL_FUNC) &_isoroc_cpp_labels_are_uneven, 3},
+    {"_isoroc_cpp_labels_by_score", (DL_FUNC) &_isoroc_cpp_labels_by_score, 3},
     {"_isoroc_cpp_clearest_step", (DL_FUNC) &_isoroc_cpp_clearest_step, 4},
     {"_isoroc_cpp_follow_up_bins", (DL_FUNC) &_isoroc_cpp_follow_up_bins, 2},
     {"_isoroc_cpp_censoring", (DL_FUNC) &_isoroc_cpp_censoring, 3},
@@ -1081,7 +1104,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_zone_hits", (DL_FUNC) &_isoroc_cpp_zone_hits, 2},
     {"_isoroc_cpp_best_value", (DL_FUNC) &_isoroc_cpp_best_value, 3},
     {"_isoroc_cpp_hull_case", (DL_FUNC) &_isoroc_cpp_hull_case, 1},
-    {"_isoroc_cpp_weighing", (DL_FUNC) &_isoroc_cpp_weighing, 3},
+    {"_isoroc_cpp_weighing", (DL_FUNC) &_isoroc_cpp_weighing, 4},
     {"_isoroc_cpp_outcome", (DL_FUNC) &_isoroc_cpp_outcome, 3},
     {"_isoroc_cpp_gaps", (DL_FUNC) &_isoroc_cpp_gaps, 3},
     {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},

@@ -51,8 +51,7 @@ Rcpp::List wrap_ranges(const std::vector<std::optional<Range>>& ranges) {
 
 // Whether a curve of R's has the trivial classifiers at its ends.
 bool has_trivial_ends(const Rcpp::List& curve) {
-  return curve.containsElementNamed("trivial_ends") &&
-         Rf_asLogical(curve["trivial_ends"]) == TRUE;
+  return Rf_asLogical(optional_field(curve, "trivial_ends")) == TRUE;
 }
 
 // The places of one classifier, or of two whose second less the first is meant.
@@ -122,6 +121,22 @@ Rcpp::List cpp_calibrated(const Rcpp::List& points,
                           double prevalence) {
   return wrap_curve(
       calibrated_curve(as_points(points), probabilities, prevalence));
+}
+
+// The line of each threshold. A class that the tally lacks has no errors.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_lines_at(const Rcpp::List& tally,
+                        const std::vector<double>& thresholds) {
+  const Tally view = as_tally(tally);
+  const Point total = view.point(view.bottom());
+  std::vector<CostLine> lines;
+  for (const double threshold : thresholds) {
+    const CostLine line =
+        CostLine::of(view.point(view.at_least(threshold)), total);
+    lines.push_back({total.fp > 0 ? line.fpr : 0, total.tp > 0 ? line.fnr : 0});
+  }
+  return wrap_records<CostLine>(
+      lines, {{"fpr", &CostLine::fpr}, {"fnr", &CostLine::fnr}});
 }
 
 // [[Rcpp::export(rng = false)]]

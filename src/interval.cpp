@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -168,13 +170,32 @@ Rcpp::List cpp_spare_cells(const Rcpp::IntegerVector& zones,
   return wrap_addresses(spare_cells(positions(zones), classes));
 }
 
-// The zones and any `cluster`s are numbered from 1, without gaps.
+// Any `cluster`s are numbered from 1, without gaps.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP chance,
-                              SEXP cluster, const Rcpp::List& spare,
-                              std::size_t zones, std::size_t clusters) {
-  CellEstimates found = estimate_cells(as_batches(merged, chance, cluster),
-                                       as_addresses(spare), zones, clusters);
+Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP cluster,
+                              const Rcpp::List& spare) {
+  std::vector<Batch> batches =
+      as_batches(merged, optional_field(merged, "chance"), cluster);
+  std::vector<Address> imagined = as_addresses(spare);
+  // The core's zones have no gaps either.
+  std::vector<std::size_t> zones;
+  std::unordered_map<std::size_t, std::size_t> places;
+  const auto renumber = [&](Address& address) {
+    const auto [entry, is_new] = places.try_emplace(address.zone, zones.size());
+    if (is_new) zones.push_back(address.zone);
+    address.zone = entry->second;
+  };
+  std::size_t clusters = 0;
+  for (Batch& batch : batches) {
+    renumber(batch.address);
+    if (Rf_isNull(cluster) == FALSE) {
+      clusters = std::max(clusters, batch.cluster + 1);
+    }
+  }
+  for (Address& address : imagined) renumber(address);
+  CellEstimates found =
+      estimate_cells(batches, imagined, zones.size(), clusters);
+  for (Address& address : found.addresses) address.zone = zones[address.zone];
   found.addresses.resize(found.cases.size());
   Rcpp::List cells = wrap_addresses(found.addresses);
   cells["cases"] = found.cases;
@@ -186,40 +207,44 @@ Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP chance,
       Named("clusters") = count, Named("is_audit") = found.is_audit);
 }
 
-// `pos` and `neg` are each list(clusters, weights, tie_sizes), for a Sampling.
+// A hull's `clusters` and `tie_sizes` are as R's tally_with_units() gives them.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_auc_of_tally(const Rcpp::List& tally,
-                                     const Rcpp::List& pos,
-                                     const Rcpp::List& neg, bool counted,
-                                     double level, const std::string& method,
-                                     int threads) {
-  const auto sampling = [counted](const Rcpp::List& rows) {
-    return Sampling{counted, integers(rows["clusters"]),
-                    doubles(rows["weights"]), doubles(rows["tie_sizes"])};
+Rcpp::NumericVector cpp_auc_of_hull(const Rcpp::List& hull, bool counted,
+                                    double level, const std::string& method,
+                                    int threads) {
+  SEXP clusters = optional_field(hull, "clusters");
+  const auto sampling = [&](const char* side) {
+    const auto of = [side](SEXP pair) { return optional_field(pair, side); };
+    return Sampling{counted, integers(of(clusters)),
+                    doubles(of(optional_field(clusters, "weights"))),
+                    doubles(of(optional_field(hull, "tie_sizes")))};
   };
-  const AucEstimate auc = estimate_auc(as_tally(tally), sampling(pos),
-                                       sampling(neg), workers(threads));
+  const AucEstimate auc = estimate_auc(as_tally(hull["tally"]), sampling("pos"),
+                                       sampling("neg"), workers(threads));
   return wrap_auc(auc,
                   method == "score"
                       ? score_limits(auc, level, student)
                       : auc_limits(auc, level, method == "logit", student));
 }
 
-// Each of one or two `models` is list(scores, lower_is_positive, tally).
+// The `cases` have one or two scores, each with one of the `tallies`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& models, SEXP is_positive,
-                                     SEXP weights, SEXP clusters, bool counted,
-                                     double level, int threads) {
-  const auto scored = [&](const Rcpp::List& model) {
-    return Scored{
-        {doubles(model["scores"]), RAW(is_positive), doubles(weights),
-         size_of(is_positive), Rcpp::as<bool>(model["lower_is_positive"])},
-        as_tally(model["tally"])};
-  };
+Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& cases,
+                                     const Rcpp::List& tallies, SEXP clusters,
+                                     bool counted, double level, int threads) {
+  const Rcpp::List columns = cases["scores"];
+  const std::vector<std::string> directions = cases["direction"];
+  std::vector<Scored> scores;
+  for (R_xlen_t i = 0; i < tallies.size(); ++i) {
+    scores.push_back(
+        {{doubles(columns[i]), RAW(cases["is_positive"]),
+          doubles(optional_field(cases, "weights")), size_of(columns[i]),
+          directions[scores.size()] == "lower"},
+         as_tally(tallies[i])});
+  }
   const auto estimate = [&](const std::vector<Scored>& some) {
     return estimate_auc(some, {counted, integers(clusters)}, workers(threads));
   };
-  const std::vector<Scored> scores = each(models, scored);
   const AucEstimate auc = estimate(scores);
   return wrap_auc(auc, scores.size() == 1
                            ? score_limits(auc, level, student)
@@ -295,15 +320,42 @@ SEXP cpp_group_codes(const Rcpp::List& keys, std::size_t rows) {
   return groups;
 }
 
-// Where each group first occurs, of those numbered in that order.
+// For each `group`, of those numbered as they occur: its `first` row, and its
+// figures as R's merge_rows() describes them. Any of those may be NULL.
 // [[Rcpp::export(rng = false)]]
-std::vector<int> cpp_first_rows(SEXP group) {
+Rcpp::List cpp_merge_rows(SEXP group, SEXP rows, SEXP weight, SEXP typical) {
   const int* groups = INTEGER_RO(group);
+  const std::size_t size = size_of(group);
   std::vector<int> first;
-  for (std::size_t i = 0, rows = size_of(group); i < rows; ++i) {
+  for (std::size_t i = 0; i < size; ++i) {
     if (static_cast<std::size_t>(groups[i]) > first.size()) {
       first.push_back(static_cast<int>(i + 1));
     }
   }
-  return first;
+  const auto total = [&](const auto& value) {
+    std::vector<double> sums(first.size());
+    for (std::size_t i = 0; i < size; ++i) {
+      sums[static_cast<std::size_t>(groups[i] - 1)] += value(i);
+    }
+    return sums;
+  };
+  const Rcpp::NumericVector counts = Rf_isNull(rows) == TRUE
+                                         ? Rcpp::NumericVector()
+                                         : Rcpp::NumericVector(rows);
+  const double* n = counts.size() > 0 ? counts.begin() : nullptr;
+  const double* w = doubles(weight);
+  const auto all = total([n](auto i) { return n == nullptr ? 1 : n[i]; });
+  const auto weights = w == nullptr ? all : total([w](auto i) { return w[i]; });
+  std::vector<double> means(first.size(), 1);
+  if (const double* x = doubles(typical); x != nullptr && size > 0) {
+    // No product of two weights is formed, since it could overflow.
+    const double scale = *std::max_element(x, x + size);
+    means = total([=](auto i) { return x[i] / scale * w[i]; });
+    for (std::size_t j = 0; j < means.size(); ++j) {
+      means[j] = means[j] / weights[j] * scale;
+    }
+  }
+  return as_tibble(
+      Rcpp::List::create(Named("first") = first, Named("rows") = all,
+                         Named("weight") = weights, Named("typical") = means));
 }

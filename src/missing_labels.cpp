@@ -70,6 +70,37 @@ bool cpp_labels_are_uneven(const std::vector<double>& rows,
       });
 }
 
+// The `rows` and those `labelled` in bins of the scores, which run `from` one
+// percentile `to` another. `counts` may be NULL.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_labels_by_score(const std::vector<double>& scores,
+                               SEXP unlabelled, SEXP counts) {
+  const double* sizes = doubles(counts);
+  const int* lacks = LOGICAL_RO(unlabelled);
+  const std::vector<double> edges = percentile_edges(scores, sizes);
+  std::vector<LabelCount> bins(edges.size() + 1);
+  double total = 0;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    const auto edge = std::lower_bound(edges.begin(), edges.end(), scores[i]);
+    LabelCount& bin = bins[static_cast<std::size_t>(edge - edges.begin())];
+    const double size = sizes == nullptr ? 1 : sizes[i];
+    bin.rows += size;
+    if (lacks[i] == 0) bin.labelled += size;
+    total += size;
+  }
+  std::vector<double> ends{0};
+  double passed = 0;
+  for (const LabelCount& bin : bins) {
+    passed += bin.rows;
+    ends.push_back(std::nearbyint(100 * passed / total));
+  }
+  Rcpp::List table = wrap_records<LabelCount>(
+      bins, {{"rows", &LabelCount::rows}, {"labelled", &LabelCount::labelled}});
+  table["from"] = std::vector<double>(ends.begin(), ends.end() - 1);
+  table["to"] = std::vector<double>(ends.begin() + 1, ends.end());
+  return table;
+}
+
 // Flags for the rows above the step, or NULL. `basis` is an orthonormal one of
 // the model's terms, each times the root of the `variance`.
 // [[Rcpp::export(rng = false)]]

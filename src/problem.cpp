@@ -199,19 +199,20 @@ int cpp_hull_case(const Rcpp::List& fields) {
       problem.on_hull(points_of(problem.tally, problem.hull)).which);
 }
 
-// The spans of weighing.h. `rows` has the cases' `scores`, `is_positive`,
-// `weights`, `each` and `unit`, as a WeighedCase names them.
+// The spans of weighing.h, for `cases` with one score. The last two arguments
+// are each row's `each` and `unit`, as a WeighedCase names them.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& rows,
-                        bool lower_is_positive) {
-  const double* scores = doubles(rows["scores"]);
-  const double* unit = doubles(rows["unit"]);
-  const double* weights = doubles(rows["weights"]);
-  const double* each_case = doubles(rows["each"]);
-  const Rbyte* positive = RAW_RO(rows["is_positive"]);
-  const double sign = lower_is_positive ? -1 : 1;
+Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& cases,
+                        SEXP parts, SEXP units) {
+  const double* scores = doubles(Rcpp::List(cases["scores"])[0]);
+  const double* unit = doubles(units);
+  const double* weights = doubles(cases["weights"]);
+  const double* each_case = doubles(parts);
+  const Rbyte* positive = RAW_RO(cases["is_positive"]);
+  const std::vector<std::string> directions = cases["direction"];
+  const double sign = directions.front() == "lower" ? -1 : 1;
   const Weighing spans =
-      weigh_spans(as_tally(tally), size_of(rows["scores"]), [&](std::size_t i) {
+      weigh_spans(as_tally(tally), size_of(parts), [&](std::size_t i) {
         return WeighedCase{sign * scores[i], unit[i], weights[i], each_case[i],
                            positive[i] != 0};
       });

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <string_view>
 #include <vector>
 
 #include "convert.h"
@@ -16,6 +17,15 @@ inline Rcpp::List as_tibble(Rcpp::List columns) {
   columns.attr("row.names") = Rcpp::IntegerVector{NA_INTEGER, -rows};
   columns.attr("class") = Rcpp::CharacterVector{"tbl_df", "tbl", "data.frame"};
   return columns;
+}
+
+// R's NULL if the list lacks it, or is NULL itself.
+inline SEXP optional_field(SEXP list, std::string_view name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (CHAR(STRING_ELT(names, i)) == name) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
 }
 
 // The column that holds one member of some records.

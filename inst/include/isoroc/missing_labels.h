@@ -70,6 +70,42 @@ bool labels_are_uneven(const std::vector<LabelCount>& groups,
          labels_have_trend(groups, all);
 }
 
+// The edges between bins of some scores: the tenths, and the outer hundredths
+// and twentieths. A row has so many `counts`, which may be null.
+inline std::vector<double> percentile_edges(std::vector<double> scores,
+                                            const double* counts) {
+  std::vector<double> passed;
+  if (counts != nullptr) {
+    std::vector<std::pair<double, double>> rows(scores.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i] = {scores[i], counts[i]};
+    }
+    std::sort(rows.begin(), rows.end());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      scores[i] = rows[i].first;
+      passed.push_back((i > 0 ? passed.back() : 0) + rows[i].second);
+    }
+  }
+  std::vector<double> edges;
+  auto from = scores.begin();
+  for (const double share :
+       {.01, .05, .1, .2, .3, .4, .5, .6, .7, .8, .9, .95, .99}) {
+    auto at = scores.begin();
+    if (counts == nullptr) {
+      const double rank = std::ceil(share * static_cast<double>(scores.size()));
+      at += static_cast<std::ptrdiff_t>(rank) - 1;
+      std::nth_element(from, at, scores.end());
+    } else {
+      at += std::lower_bound(passed.begin(), passed.end(),
+                             share * passed.back()) -
+            passed.begin();
+    }
+    if (edges.empty() || edges.back() < *at) edges.push_back(*at);
+    from = at;
+  }
+  return edges;
+}
+
 // Some rows in the rising order of a column's `values`.
 struct RisingRows {
   const double* values;
