@@ -221,8 +221,8 @@ cpp_metric <- function(name, parameter, total, weight) {
     .Call(`_isoroc_cpp_metric`, name, parameter, total, weight)
 }
 
-cpp_isometric <- function(half_plane, total) {
-    .Call(`_isoroc_cpp_isometric`, half_plane, total)
+cpp_isometric <- function(half_plane, total, is_positive) {
+    .Call(`_isoroc_cpp_isometric`, half_plane, total, is_positive)
 }
 
 cpp_labels_are_uneven <- function(rows, labelled, clusters) {

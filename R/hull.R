@@ -130,35 +130,18 @@ roc_hull_vec <- function(
   check_given(truth)
   check_given(score)
   check_direction(direction)
-  spec <- case_spec(
-    list(labelled_prob = NULL),
-    positive,
-    na_rm,
-    frequency,
-    direction
-  )
-  given <- list(
-    truth = list(truth = truth),
-    score = list(score = score),
-    weights = if (!is.null(weights)) list(weights = weights),
-    extra = if (!is.null(cluster)) {
-      list(
-        cluster = read_clusters(unwrap(cluster, "cluster"), "cluster")
-      )
-    }
-  )
-  if (!is.null(labelled_prob)) {
-    chosen <- if (rlang::is_formula(labelled_prob)) {
-      labelled_prob
-    } else {
-      "labelled_prob"
-    }
-    columns <- list(score = score, labelled_prob = labelled_prob)
-    given <- with_labelling(
-      given,
-      read_labelling(rlang::quo(!!chosen), columns)
-    )
+  # The vectors stand in for columns, each under its argument's name.
+  data <- list(truth = truth, score = score)
+  data <- c(data, compact(mget(c("weights", "cluster", "labelled_prob"))))
+  named <- as.list(rlang::set_names(names(data)))
+  if (rlang::is_formula(labelled_prob)) {
+    named$labelled_prob <- labelled_prob
   }
+  selections <- rlang::quos(!!!named, labelled_prob = NULL, .homonyms = "first")
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  columns <- list(truth = "truth", score = "score", weights = named$weights)
+  given <- given_columns(spec, data, columns)
+  given$columns <- NULL
   cases <- weigh_labels(complete_cases(read_cases(spec, given)))
   hull_of_cases(cases, one_class = can_certify_alone(cases))
 }

@@ -50,6 +50,13 @@ literal_names <- function(selection, known) {
   if (is.character(outside) && all(outside %in% known)) outside else name
 }
 
+# The value of an argument that may also select a column; NULL if it does.
+value_unless_column <- function(selection, data) {
+  if (!isTRUE(literal_names(selection, names(data)) %in% names(data))) {
+    tryCatch(rlang::eval_tidy(selection), error = function(error) NULL)
+  }
+}
+
 # With no data to look in, a bare name is a column's unless it holds a string.
 column_name <- function(selection) {
   if (rlang::quo_is_symbol(selection)) {

@@ -143,17 +143,14 @@ difference_layers <- function(bands, rows, x, axes, shown) {
 
 # The `sides`, each with a row for every run of its band that lies beyond 0.
 significance_bars <- function(sides, rows, x, shortest) {
-  stack_tables(lapply(seq_len(nrow(sides)), function(i) {
-    side <- sides[i, ]
-    own <- rows[rows$.member == side$.member, ]
-    runs <- runs_of(beyond_zero(own) == sign(side$.y))
-    runs <- runs[runs$value, ]
-    # A run of one point must be seen too.
-    margin <- (runs$first == runs$last) * max(shortest, 1e-4) / 2
-    new_table(
-      side[rep(1, nrow(runs)), ],
-      .from = own[[x]][runs$first] - margin,
-      .to = own[[x]][runs$last] + margin
-    )
-  }))
+  beyond <- beyond_zero(rows)
+  runs <- runs_of(paste(as.integer(rows$.member), beyond))
+  runs <- runs[beyond[runs$first] != 0, ]
+  own <- paste(rows$.member, beyond)[runs$first]
+  bars <- sides[match(own, paste(sides$.member, sign(sides$.y))), ]
+  # A run of one point must be seen too.
+  margin <- (runs$first == runs$last) * max(shortest, 1e-4) / 2
+  bars$.from <- rows[[x]][runs$first] - margin
+  bars$.to <- rows[[x]][runs$last] + margin
+  bars
 }

@@ -121,15 +121,9 @@ isometric_table <- function(targets, resolved) {
   stack_tables(lapply(targets, function(target) {
     side <- target$side
     stack_tables(lapply(target$value, function(value) {
-      target$value <- value
-      total <- own_first(resolved$total, side)
-      ends <- cpp_isometric(half_plane(target, resolved), total)
-      hits <- ends$tp / total[[1]]
-      errors <- ends$fp / total[[2]]
-      x <- if (side == "pos") errors else 1 - rev(hits)
-      y <- if (side == "pos") hits else 1 - rev(errors)
-      ends <- new_table(x = x[1], y = y[1], xend = x[2], yend = y[2])
-      new_table(side = side, value = value, ends)[length(x) > 0, ]
+      line <- half_plane(replace(target, "value", value), resolved)
+      ends <- cpp_isometric(line, resolved$total, side == "pos")
+      new_table(side = side, value = value, ends)
     }))
   }))
 }

@@ -76,10 +76,7 @@ with_censoring <- function(given) {
 
 # NULL if the selection is a column's.
 selected_formula <- function(selection, data) {
-  is_column <- isTRUE(literal_names(selection, names(data)) %in% names(data))
-  value <- if (!is_column) {
-    tryCatch(rlang::eval_tidy(selection), error = function(error) NULL)
-  }
+  value <- value_unless_column(selection, data)
   if (rlang::is_formula(value)) value
 }
 

@@ -4,10 +4,7 @@
 with_folds <- function(spec, data, repeats = 1) {
   check_count(repeats, "repeats", max = 10000)
   selection <- spec$columns$folds
-  named <- literal_names(selection, names(data))
-  count <- if (!isTRUE(named %in% names(data))) {
-    tryCatch(rlang::eval_tidy(selection), error = function(error) NULL)
-  }
+  count <- value_unless_column(selection, data)
   if (is.numeric(count)) {
     check_count(count, "folds", min = 2, max = 1e6)
     check_limit(count * repeats, 1e6, "`folds` times `repeats`")

@@ -39,18 +39,13 @@ tradeoff_note <- function(x) {
       "which is no promise for new data."
     )
   } else {
-    advice(sprintf(
-      paste(
-        "With `confidence`, each point by itself is certified at %s%s.",
-        "pick_rule() allows for the pick, and so answers less than the point."
-      ),
-      format_preset(x$confidence),
-      if (isTRUE(x$sharers > 1)) {
-        sprintf(", for the %d hulls of one call together", x$sharers)
-      } else {
-        ""
-      }
-    ))
+    jointly <- sprintf(", for the %d hulls of one call together", x$sharers)
+    level <- paste0(format_preset(x$confidence), jointly[x$sharers > 1], ".")
+    advice(
+      "With `confidence`, each point by itself is certified at",
+      level,
+      "pick_rule() allows for the pick, and so answers less than the point."
+    )
   }
 }
 

@@ -55,9 +55,11 @@ tradeoff_curve <- function(
   check_limit(max(sizes), 1e6, "points")
   check_parallel(pos = seq_len(sizes[[1]]), neg = seq_len(sizes[[2]]))
   index <- lapply(sizes, function(size) rep_len(seq_len(size), max(sizes)))
-  conditions <- tradeoff_conditions(prevalence, cost_fp, cost_fn, skew)
-  options <- list(randomize = randomize, step = step, joint = joint)
-  map_tradeoffs(hull, targets, index, conditions, confidence, options)
+  goal <- new_goal("reliable", targets = targets)
+  map_tradeoffs(hull, index, prevalence, confidence, joint, function(p, level) {
+    conditions <- new_conditions(p, cost_fp, cost_fn, skew)
+    new_request(goal, conditions, level, randomize, step)
+  })
 }
 
 #' @rdname tradeoff_curve
@@ -84,9 +86,11 @@ tradeoff_map <- function(
   }
   check_limit(prod(sizes), 1e6, "points")
   index <- expand.grid(lapply(sizes, seq_len))
-  conditions <- tradeoff_conditions(prevalence, cost_fp, cost_fn, skew)
-  options <- list(randomize = randomize, step = step, joint = joint)
-  map_tradeoffs(hull, targets, index, conditions, confidence, options)
+  goal <- new_goal("reliable", targets = targets)
+  map_tradeoffs(hull, index, prevalence, confidence, joint, function(p, level) {
+    conditions <- new_conditions(p, cost_fp, cost_fn, skew)
+    new_request(goal, conditions, level, randomize, step)
+  })
 }
 
 target_sizes <- function(targets) {
@@ -99,40 +103,19 @@ each_value <- function(x) {
   if (length(x) > 1 && is.vector(x, "numeric")) as.list(x) else list(x)
 }
 
-tradeoff_conditions <- function(prevalence, ...) {
-  lapply(each_value(prevalence), new_conditions, ...)
-}
-
-# A trade-off for each hull, each of the `conditions` and each `confidence`.
-map_tradeoffs <- function(
-  hull,
-  targets,
-  index,
-  conditions,
-  confidence,
-  options
-) {
+# A trade-off for each hull, each `prevalence` and each `confidence`. `ask()`
+# gives the request for one value of each.
+map_tradeoffs <- function(hull, index, prevalence, confidence, joint, ask) {
+  prevalences <- lapply(each_value(prevalence), as_prevalence)
   hull <- as_hull_arg(hull, one_class = TRUE)
-  goal <- new_goal("reliable", targets = targets)
-  n_joint <- count_joint(options$joint, hull, confidence)
-  prevalence <- unlist(lapply(unname(conditions), `[[`, "prevalence"))
-  at_level <- function(hull, conditions, level) {
-    level <- if (!rlang::is_na(level)) level
-    request <- new_request(
-      goal,
-      conditions,
-      level,
-      options$randomize,
-      options$step,
-      n_joint
-    )
-    new_tradeoff(hull, request, index)
-  }
-  levels <- each_value(confidence)
+  n_joint <- count_joint(joint, hull, confidence)
+  levels <- lapply(each_value(confidence), function(x) if (!rlang::is_na(x)) x)
+  by_prevalence <- key_for(prevalence = unlist(unname(prevalences)))
   map_set(hull, function(hull) {
-    build_set(key_for(prevalence = prevalence), character(), function(i) {
+    build_set(by_prevalence, character(), function(i) {
       build_set(key_for(confidence = confidence), character(), function(j) {
-        at_level(hull, conditions[[i]], levels[[j]])
+        request <- ask(prevalences[[i]], levels[[j]])
+        new_tradeoff(hull, replace(request, "n_joint", n_joint), index)
       })
     })
   })

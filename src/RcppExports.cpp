@@ -649,13 +649,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_isometric
-Rcpp::List cpp_isometric(SEXP half_plane, SEXP total);
-RcppExport SEXP _isoroc_cpp_isometric(SEXP half_planeSEXP, SEXP totalSEXP) {
+Rcpp::List cpp_isometric(SEXP half_plane, SEXP total, bool is_positive);
+RcppExport SEXP _isoroc_cpp_isometric(SEXP half_planeSEXP, SEXP totalSEXP, SEXP is_positiveSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type half_plane(half_planeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type total(totalSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_isometric(half_plane, total));
+    Rcpp::traits::input_parameter< bool >::type is_positive(is_positiveSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_isometric(half_plane, total, is_positive));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1089,7 +1090,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
-    {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 2},
+    {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 3},
     {"_isoroc_cpp_labels_are_uneven", (DL_FUNC) &_isoroc_cpp_labels_are_uneven, 3},
     {"_isoroc_cpp_labels_by_score", (DL_FUNC) &_isoroc_cpp_labels_by_score, 3},
     {"_isoroc_cpp_clearest_step", (DL_FUNC) &_isoroc_cpp_clearest_step, 4},

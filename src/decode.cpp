@@ -142,7 +142,7 @@ class Decoder {
     for (R_xlen_t i = 0; i < values.size(); ++i) {
       values[i] = inside(std::to_string(i + 1), VECTOR_ELT(x, i), item);
     }
-    return {values};
+    return SEXP{values};
   }
 
   // Its keys come in the schema's order.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -17,9 +18,25 @@ std::vector<double> cpp_metric(SEXP name, double parameter, SEXP total,
           bottom.constant, bottom.per_tp, bottom.per_fp};
 }
 
+// The segment in ROC space, if it passes through: a row of `x`, `y`, `xend` and
+// `yend`. `total` gives the positives first.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_isometric(SEXP half_plane, SEXP total) {
-  const auto ends = isometric(as_target(half_plane).value(), as_point(total));
-  if (!ends) return wrap_points({});
-  return wrap_points({ends->begin(), ends->end()});
+Rcpp::List cpp_isometric(SEXP half_plane, SEXP total, bool is_positive) {
+  struct Segment {
+    double x, y, xend, yend;
+  };
+  Point size = as_point(total);
+  if (!is_positive) size = {size.fp, size.tp};
+  std::vector<Segment> segments;
+  if (const auto ends = isometric(as_target(half_plane).value(), size)) {
+    const Point a{ends->front().tp / size.tp, ends->front().fp / size.fp};
+    const Point b{ends->back().tp / size.tp, ends->back().fp / size.fp};
+    segments.push_back(is_positive
+                           ? Segment{a.fp, a.tp, b.fp, b.tp}
+                           : Segment{1 - b.tp, 1 - b.fp, 1 - a.tp, 1 - a.fp});
+  }
+  return wrap_records<Segment>(segments, {{"x", &Segment::x},
+                                          {"y", &Segment::y},
+                                          {"xend", &Segment::xend},
+                                          {"yend", &Segment::yend}});
 }
