@@ -7,7 +7,11 @@ resample_bands <- function(dealt, models, options, pairs = NULL) {
   cases <- dealt$cases
   size <- prod(length(cases$is_positive), length(models), dealt$splits$repeats)
   if (!is.null(dealt$splits)) {
-    check_limit(size, 1e8, "rows times models times `repeats`")
+    check_limit(
+      size,
+      1e8,
+      "scores to hold out (rows times models times `repeats`)"
+    )
   }
   total <- class_weights(cases)
   # Risk thresholds are probability costs only once the prevalence is known.

@@ -57,9 +57,8 @@ cost_surface <- function(
     }
   }
   map_set(hull, function(hull) {
-    conditions <- hull_conditions(conditions, hull)
-    total <- total_of(hull$vertices)
-    prevalence <- resolve_conditions(conditions, total)$prevalence
+    own <- hull_conditions(conditions, hull)
+    prevalence <- resolve_conditions(own, total_of(hull$vertices))$prevalence
     surface_of <- function(hull) {
       check_one_score(hull)
       cpp_cost_surface(

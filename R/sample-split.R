@@ -7,7 +7,7 @@ with_folds <- function(spec, data, repeats = 1) {
   count <- value_unless_column(selection, data)
   if (is.numeric(count)) {
     check_count(count, "folds", min = 2, max = 1e6)
-    check_limit(count * repeats, 1e6, "`folds` times `repeats`")
+    check_limit(count * repeats, 1e6, "folds in all the `repeats`")
     spec$columns$folds <- NULL
     return(c(spec, list(folds = list(count = count, repeats = repeats))))
   }

@@ -137,6 +137,6 @@ test_that("folds are dealt when they are needed, and alike for each model", {
   expect_gt(length(unique(tidy(both[["s"]])$threshold_pos)), 1)
   expect_refusal(
     cross_validate(data, y, s, drawing, folds = 1000, repeats = 10000),
-    "at most 1,000,000"
+    "10,000,000 folds.*limit of 1,000,000"
   )
 })
