@@ -35,6 +35,7 @@ reference:
       - tradeoff_curve
       - pick_rule
       - certifiable
+      - cases_needed
       - cost_surface
   - title: Choose which cases to label
     contents:

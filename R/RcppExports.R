@@ -285,6 +285,18 @@ cpp_weighing <- function(tally, cases, parts, units) {
     .Call(`_isoroc_cpp_weighing`, tally, cases, parts, units)
 }
 
+cpp_zone_sizes <- function(study, negative) {
+    .Call(`_isoroc_cpp_zone_sizes`, study, negative)
+}
+
+cpp_study_size <- function(study, worth, pilot) {
+    .Call(`_isoroc_cpp_study_size`, study, worth, pilot)
+}
+
+cpp_validation_size <- function(rows, power) {
+    .Call(`_isoroc_cpp_validation_size`, rows, power)
+}
+
 cpp_outcome <- function(tally, zones, breaks) {
     .Call(`_isoroc_cpp_outcome`, tally, zones, breaks)
 }

@@ -12,14 +12,16 @@
 #' * The `apparent` figures are those of the scores on which the rule was
 #'   designed, each from a model that was fitted without its fold.
 #' * Each resample gets such scores too, with all copies of a case in one fold.
-#'   Its classifier is then applied to the cases that the resample left out. The
-#'   mean gap between the two is the optimism, which is taken off `abstention`,
-#'   `auc`, `ppv`, `npv`, `sensitivity`, `specificity` and `accuracy`. It can be
-#'   negative, since the final model has more rows than a fold's. No model is
-#'   ever measured on a case that it was fitted on, so this also suits models
-#'   that learn their cases by heart.
+#'   Its classifier is then applied to the cases that the resample left out. No
+#'   model is measured on a case that it was fitted on, so this also suits
+#'   models that learn their cases by heart.
+#' * `auc`, `ppv`, `npv` and `accuracy` are the means on the left-out cases. A
+#'   resample has only 63% of the distinct cases, so they are a little low for a
+#'   model that is still short of data.
+#' * `abstention`, `sensitivity` and `specificity` are the apparent figures, less
+#'   the mean gap between a resample's own and those on its left-out cases.
 #' * The intervals are those of [assess()] and [confint.isoroc_hull()],
-#'   stretched by the optimism. The AUC's is first widened, where need be, to
+#'   stretched by the correction. The AUC's is first widened, where need be, to
 #'   the spread of the resamples' AUCs.
 #' * A threshold has the scale of its own model. Its limits only show how it
 #'   varies from one refit to the next.

@@ -169,54 +169,37 @@ bootstrap_methods <- function(x) {
     describe_auc_method(x$rule),
     if (refits(x)) {
       method(say(c(
-        "That interval was widened to the spread of the resamples' AUCs. The",
-        "optimism was the mean excess of a resample's out-of-fold performance",
-        "over that of its classifier on the {cases} that it left out. All copies",
-        "of {a case} shared a fold."
+        "That interval was widened to the spread of the resamples' AUCs. All",
+        "copies of {a case} shared a fold, and each resample's classifier was",
+        "applied to the {cases} that it left out. The AUC, predictive values and",
+        "accuracy were the means on those. The other figures were corrected by",
+        "their mean gap between a resample and its left-out {cases}."
       )))
     } else {
       method(
-        "The optimism of choosing the thresholds was the mean excess of a",
-        "resample's rule on that resample over the same rule on the sample."
+        "Performance was corrected for the optimism of choosing thresholds: the",
+        "mean excess of a resample's rule on that resample over the same rule",
+        "on the sample."
       )
     },
     method(
-      "It was taken off the estimates, and it stretched the sample's intervals,",
-      "which were isoroc's tilted ones (see its help page \"assess\"), or for",
-      "plain proportions exact.",
+      "The correction stretched the sample's intervals, which were isoroc's",
+      "tilted ones (see its help page \"assess\"), or for plain proportions exact.",
       cite = "Clopper and Pearson, 1934"
     )
   )
 }
 
 threshold_methods <- function(x) {
-  c(
-    method(sprintf(
-      "Percentiles gave the %ss of the %s.",
-      interval_heading(x$level),
-      if (has_one_threshold(x)) {
-        "threshold"
-      } else {
-        say("thresholds and {abstention}")
-      }
-    )),
-    method(
-      "Each resample's threshold counted with its whole gap between scores.",
-      "Where errors limit a zone, its threshold's outer limit was moved to the",
-      "score of the next error."
-    ),
+  method(
+    sprintf("Percentiles gave the %ss of the", interval_heading(x$level)),
     if (has_one_threshold(x)) {
-      method(
-        "A limit with no error beyond it was moved past as many of the other",
-        "class as one error is worth."
-      )
+      "threshold,"
+    } else {
+      say("thresholds and {abstention},")
     },
-    if (length(binomial_targets(x$rule)) > 0) {
-      method(
-        "The limits were extended to the certified threshold, and to the last",
-        "one that a binomial test did not refute."
-      )
-    }
+    "widened for the gaps between scores and for errors that the sample lacked",
+    "(see isoroc's help page \"bootstrap_rule\")."
   )
 }
 

@@ -182,6 +182,10 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
   own <- run_terms(runs, "own", rule)
   refits <- !is.null(first$classifier)
   corrected <- c(if (refits) c("abstention", "auc"), corrected_terms)
+  seen <- own
+  if (refits) {
+    seen[ranking_terms] <- own[1, ranking_terms]
+  }
   bootstrap <- new_result(
     "bootstrap",
     rule = rule,
@@ -189,7 +193,7 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
     stratified = stratified,
     apparent = unlist(own[1, ]),
     replicates = own[-1, ],
-    gaps = (own - run_terms(runs, "test", rule))[-1, corrected],
+    gaps = (seen - run_terms(runs, "test", rule))[-1, corrected],
     short = runs$short[-1] == 1,
     class_sizes = if (!is_clustered(hull) && is_weighted(cases)) {
       class_counts(cases)

@@ -90,7 +90,6 @@ core_problem <- function(problem) {
     randomize = problem$randomize,
     grid = problem$grid,
     binned = !is.null(problem$hull$bins),
-    outlook = problem$outlook,
     cutoff = FALSE
   )
   pose_goal(goal, c(fields, core_sample(problem$hull)))

@@ -14,10 +14,10 @@ design_rules <- function(hull, ask, given, joint = FALSE, f = design_rule) {
   )
 }
 
-map_problems <- function(hull, request, f, planning = FALSE) {
+map_problems <- function(hull, request, f) {
   pose <- function(hull, prevalence) {
     request$conditions["prevalence"] <- list(as_prevalence(prevalence))
-    f(new_problem(hull, request, planning))
+    f(new_problem(hull, request))
   }
   map_set(hull, pose, prevalence = request$conditions$prevalence)
 }

@@ -190,23 +190,19 @@ describe_uncertified <- function(claim, target, rule) {
     if (!is.null(hints$stricter)) {
       sprintf(luck, format_value(hints$stricter, target))
     },
-    if (!metric_of(target)$at_most) describe_needed(claim, target),
-    describe_size_range(hints$n, hints$n_low, hints$n_high)
+    if (!metric_of(target)$at_most) describe_needed(claim, target, rule),
+    describe_size_range(hints$n, hints$n_low, hints$n_high, rule)
   )
 }
 
-describe_needed <- function(claim, target) {
+describe_needed <- function(claim, target, rule) {
   if (is.finite(claim$needed)) {
     by_class <- is.na(claim$side) && !is.na(claim$answer)
     noun <- if (by_class) "predictions of it" else say("labelled {cases}")
     sprintf(
-      paste(
-        "The stated target would take about %s %s:",
-        "a rough estimate from these %s."
-      ),
-      format_count(claim$needed),
-      noun,
-      format_count(claim$size)
+      "The stated target would take about %s: a rough estimate from these %s.",
+      describe_planned(claim$needed, rule, claim$size, noun),
+      describe_planned(claim$size, rule, claim$size, NULL)
     )
   } else if (is.na(claim$needed)) {
     say("They cannot tell if more {cases} would certify the stated target.")
@@ -220,17 +216,18 @@ describe_needed <- function(claim, target) {
   }
 }
 
-describe_size_range <- function(n, low, high) {
+describe_size_range <- function(n, low, high, rule) {
   if (!isTRUE(is.finite(low) && low < high)) {
     return(NULL)
   }
-  ends <- format_count(c(low, high))
+  unit <- if (is_clustered(rule)) "rows" else word("cases")
+  ends <- paste(format_count(c(low, high)), unit)
   if (is.na(n)) {
-    say("If so, it would probably take at least %s {cases}.", ends[[1]])
+    sprintf("If so, it would probably take at least %s.", ends[[1]])
   } else if (is.infinite(high)) {
-    few <- say("As few as %s {cases} may do,", ends[[1]])
+    few <- sprintf("As few as %s may do,", ends[[1]])
     paste(few, "but it may also be that no number does.")
   } else {
-    say("The plausible range is %s to %s {cases}.", ends[[1]], ends[[2]])
+    sprintf("The plausible range is %s to %s.", format_count(low), ends[[2]])
   }
 }

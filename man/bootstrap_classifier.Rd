@@ -99,14 +99,16 @@ predictors or tuning. What was done to the data before is not corrected for.
 \item The \code{apparent} figures are those of the scores on which the rule was
 designed, each from a model that was fitted without its fold.
 \item Each resample gets such scores too, with all copies of a case in one fold.
-Its classifier is then applied to the cases that the resample left out. The
-mean gap between the two is the optimism, which is taken off \code{abstention},
-\code{auc}, \code{ppv}, \code{npv}, \code{sensitivity}, \code{specificity} and \code{accuracy}. It can be
-negative, since the final model has more rows than a fold's. No model is
-ever measured on a case that it was fitted on, so this also suits models
-that learn their cases by heart.
+Its classifier is then applied to the cases that the resample left out. No
+model is measured on a case that it was fitted on, so this also suits
+models that learn their cases by heart.
+\item \code{auc}, \code{ppv}, \code{npv} and \code{accuracy} are the means on the left-out cases. A
+resample has only 63\% of the distinct cases, so they are a little low for a
+model that is still short of data.
+\item \code{abstention}, \code{sensitivity} and \code{specificity} are the apparent figures, less
+the mean gap between a resample's own and those on its left-out cases.
 \item The intervals are those of \code{\link[=assess]{assess()}} and \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}},
-stretched by the optimism. The AUC's is first widened, where need be, to
+stretched by the correction. The AUC's is first widened, where need be, to
 the spread of the resamples' AUCs.
 \item A threshold has the scale of its own model. Its limits only show how it
 varies from one refit to the next.

@@ -2,8 +2,7 @@
 % Please edit documentation in R/guarantee-plan.R
 \name{certifiable}
 \alias{certifiable}
-\alias{cases_needed}
-\title{Plan for a guarantee}
+\title{The targets that some data would certify}
 \usage{
 certifiable(
   hull,
@@ -15,23 +14,6 @@ certifiable(
   skew = NULL,
   accuracy = NULL,
   confidence = 0.95,
-  step = NULL,
-  joint = FALSE,
-  ...
-)
-
-cases_needed(
-  hull,
-  pos = NULL,
-  neg = NULL,
-  prevalence = NULL,
-  cost_fp = 1,
-  cost_fn = 1,
-  skew = NULL,
-  accuracy = NULL,
-  confidence = 0.95,
-  power = 0.8,
-  max_abstention = NULL,
   step = NULL,
   joint = FALSE,
   ...
@@ -68,86 +50,31 @@ and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Othe
 each by itself.}
 
 \item{...}{Must be empty.}
-
-\item{power}{The chance with which the new sample should give what is asked.}
-
-\item{max_abstention}{The greatest share of cases that the planned rule may
-leave unanswered, or \code{NULL}.}
 }
 \value{
 A tibble with a row for each target: its \code{side}, \code{metric} and
 \code{target}, and whether it is \code{cost_weighted}. For a \link[=isoroc_set]{set}, the
-key comes first. \code{certifiable()}
-adds the \code{value}, rounded so that it is certified, or \code{NA} if none is. If
-the side has other targets, a warning of class \code{isoroc_unattainable} then
-says what would be certified without them.
-\code{cases_needed()} adds:
-\itemize{
-\item \code{n}: the size of a sample with the hull's mix of classes, and \code{n_pos} and
-\code{n_neg} of each. It is \code{NA} if the pilot cannot tell. It is \code{Inf} if
-every zone that is large enough to go by falls clearly short.
-\item \code{n_low}, \code{n_high}: its plausible range. \code{n_high} is \code{Inf} if the pilot
-leaves open that no size will do.
-\item \code{n_cohort}: the size of a sample that is drawn whatever the class, and so
-has the stated \code{prevalence}. Without one, it is \code{n}.
-}
+key comes first. The \code{value} is rounded so that it is certified, or \code{NA} if
+none is. If the side has other targets, a warning of class
+\code{isoroc_unattainable} then says what would be certified without them.
 }
 \description{
-\code{certifiable()} gives a value of each target's metric that these data only
-just certify, with any other targets of its side kept. \code{cases_needed()}
-estimates how many labelled cases would certify the targets themselves. Both
-share the risk between the targets as \code{\link[=rule_reliable]{rule_reliable()}} does.
+A value of each target's metric that these data only just certify, with any
+other targets of its side kept. It shares the risk between the targets as
+\code{\link[=rule_reliable]{rule_reliable()}} does.
 }
 \details{
-\code{certifiable()} searches from the target that you give. Counts are whole, so
-a slightly stricter value can pass where a looser one fails, and the answer
-can depend on that target. A target that is chosen by looking at it is no
-longer fixed in advance, and the guarantee for it on the same data is
-approximate. Use a pilot sample to choose targets, and fresh cases to certify
-them.
+It searches from the target that you give. Counts are whole, so a slightly
+stricter value can pass where a looser one fails, and the answer can depend
+on that target. A target that is chosen by looking at it is no longer fixed
+in advance, and the guarantee for it on the same data is approximate. Use a
+pilot sample to choose targets, and fresh cases to certify them.
 }
-\section{What the size is for}{
-
-By default each side gets its own size, at which its targets are certified
-for some zone, however small. To plan for a rule that is of use, give
-\code{max_abstention}: every row then has the one size at which all the targets
-are certified and no more than that share of the cases is left unanswered.
-}
-
-\section{How the cases are estimated}{
-
-The hull is taken as a pilot. A zone beats a target by some number of
-standard errors, which grows as the root of the size, and \code{n} is the size at
-which that is enough to certify it with a margin for \code{power}. A pilot's best
-zone is partly luck, so \code{n} takes it for 1.1 standard errors worse than it
-looks. \code{n_low} takes it for 0.8 better, and \code{n_high} for 1.8 worse. Both
-discounts grow where the margin is one that the best of the pilot's many
-zones could reach by chance. If nothing is left of it, the pilot cannot tell,
-and \code{n_low} is all that it gives.
-
-These are rules of thumb, set by simulation, and not bounds.
-\code{vignette("guarantee")} shows the power that they gave. They lean to too
-many cases, most of all from a pilot whose best zone has few errors. But if
-the population only just meets a target, the few pilots that give a size are
-the lucky ones, and give far too few.
-Clusters are planned for as if each were worth one row.
-
-A zone with fewer right answers than 2\% of its class (at least 5, at most 20)
-is too small to go by. To plan without a pilot, give \code{\link[=as_roc_hull]{as_roc_hull()}} the ROC
-points that you expect, and state \code{prevalence}.
-}
-
 \examples{
 pilot <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
 certifiable(pilot, pos = 0.8, neg = 0.9)
-
-# For the second target this pilot cannot tell.
-cases_needed(pilot, pos = 0.7, neg = 0.85)
-cases_needed(
-  pilot,
-  neg = iso_sensitivity(0.85), prevalence = 0.05, max_abstention = 0.7
-)
 }
 \seealso{
-\code{vignette("guarantee")}
+\code{\link[=cases_needed]{cases_needed()}}, for the size that would certify the targets
+themselves; \code{vignette("guarantee")}.
 }

@@ -67,10 +67,18 @@ many classes; such a set has no plot, but its assessment and comparison do.
 
 \section{Arguments that differ by member}{
 
-Where a help page allows it, as for \code{direction}, give a vector named after
-the models or the groups, such as \code{c(north = 0.1, south = 0.3)}. If that
-takes several key columns, give a data frame of those and one column of
-values.
+The targets, costs, \code{max} and \code{prevalence} of a \verb{rule_*()} function may differ
+by member, and so may \code{direction} and a manual rule's thresholds. Name them
+after the models or the groups:
+\itemize{
+\item a vector, such as \code{pos = c(north = 0.9, south = 0.8)};
+\item a target of such a vector, as in \code{iso_sensitivity(c(north = 0.9, south = 0.95))};
+\item a list, such as \code{pos = list(north = iso_ppv(0.9), south = NULL)};
+\item if it takes several key columns, a data frame of those and one of values.
+}
+
+Every member needs a value. For a target, a cost or \code{max}, a name that is no
+member's is an error.
 }
 
 \examples{

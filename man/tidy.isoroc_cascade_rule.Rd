@@ -15,30 +15,35 @@
 \arguments{
 \item{...}{Must be empty.}
 
-\item{x, object}{A result of \code{\link[=rule_cascade]{rule_cascade()}}.}
+\item{x, object}{A result of \code{\link[=rule_cascade]{rule_cascade()}} or \code{\link[=chain_rules]{chain_rules()}}.}
 
 \item{what}{\code{"stages"}, or \code{"targets"} as for \link[=tidy.isoroc_rule]{any rule}.}
 }
 \value{
-\code{tidy()} has a row for each \code{stage}, named after its score.
+\code{tidy()} has a row for each \code{stage}, named after its score or as in
+\code{\link[=chain_rules]{chain_rules()}}.
 \itemize{
-\item \code{threshold_pos}, \code{threshold_neg}: as for \link[=tidy.isoroc_rule]{any rule}.
+\item \code{threshold_pos}, \code{threshold_neg}: as for \link[=tidy.isoroc_rule]{any rule}. A
+chain among many classes has none.
 \item \code{reached}, \code{answered}, \code{abstention}: the shares of all cases that come to
 the stage, that it answers, and that end there without an answer.
-\item \code{tp}, \code{fp}, \code{tn}, \code{fn}: its answers.
+\item \code{tp}, \code{fp}, \code{tn}, \code{fn}: its answers; among many classes, \code{n_right} and
+\code{n_wrong}.
 \item \code{price}, and the \code{abstention_alone} and \code{cost_alone} of a rule on its score
 alone, with the same targets and confidence.
 }
 
 \code{glance()} has one row for the pathway: \code{n_stages}, the counts and rates of
 \link[=tidy.isoroc_rule]{any rule}, the \code{cost} of a case at the stated prices, and
-the \code{confidence} and \code{approximate} of its guarantee.
+the \code{confidence} and \code{approximate} of its guarantee. Among many classes its
+counts and rates are \code{n}, \code{abstention} and \code{accuracy}.
 
-\code{autoplot()} shows what each stage does with the cases that reach it.
+\code{autoplot()} shows what each stage does with the cases that reach it. A
+chain without \code{data} shows the plots of its rules side by side.
 }
 \description{
 All figures are on the design data, and shares are at the cascade's
-prevalence.
+prevalence. A chain that was given no \code{data} has \code{NA} for most of them.
 }
 \section{New cases}{
 

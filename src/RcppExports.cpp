@@ -839,6 +839,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_zone_sizes
+Rcpp::List cpp_zone_sizes(const Rcpp::List& study, bool negative);
+RcppExport SEXP _isoroc_cpp_zone_sizes(SEXP studySEXP, SEXP negativeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type study(studySEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_zone_sizes(study, negative));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_study_size
+Rcpp::List cpp_study_size(const Rcpp::List& study, const Rcpp::List& worth, bool pilot);
+RcppExport SEXP _isoroc_cpp_study_size(SEXP studySEXP, SEXP worthSEXP, SEXP pilotSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type study(studySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type worth(worthSEXP);
+    Rcpp::traits::input_parameter< bool >::type pilot(pilotSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_study_size(study, worth, pilot));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_validation_size
+Rcpp::List cpp_validation_size(const Rcpp::List& rows, double power);
+RcppExport SEXP _isoroc_cpp_validation_size(SEXP rowsSEXP, SEXP powerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_validation_size(rows, power));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_outcome
 Rcpp::List cpp_outcome(const Rcpp::List& tally, const Rcpp::List& zones, const std::vector<double>& breaks);
 RcppExport SEXP _isoroc_cpp_outcome(SEXP tallySEXP, SEXP zonesSEXP, SEXP breaksSEXP) {
@@ -1106,6 +1140,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_best_value", (DL_FUNC) &_isoroc_cpp_best_value, 3},
     {"_isoroc_cpp_hull_case", (DL_FUNC) &_isoroc_cpp_hull_case, 1},
     {"_isoroc_cpp_weighing", (DL_FUNC) &_isoroc_cpp_weighing, 4},
+    {"_isoroc_cpp_zone_sizes", (DL_FUNC) &_isoroc_cpp_zone_sizes, 2},
+    {"_isoroc_cpp_study_size", (DL_FUNC) &_isoroc_cpp_study_size, 3},
+    {"_isoroc_cpp_validation_size", (DL_FUNC) &_isoroc_cpp_validation_size, 2},
     {"_isoroc_cpp_outcome", (DL_FUNC) &_isoroc_cpp_outcome, 3},
     {"_isoroc_cpp_gaps", (DL_FUNC) &_isoroc_cpp_gaps, 3},
     {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},

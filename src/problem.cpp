@@ -1,6 +1,9 @@
 #include <isoroc/solver.h>
+#include <isoroc/study_size.h>
+#include <isoroc/validation_size.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <optional>
@@ -116,11 +119,6 @@ Problem as_problem(const Rcpp::List& fields) {
   problem.randomize = fields["randomize"];
   problem.grid = Rcpp::as<std::vector<double>>(fields["grid"]);
   problem.cutoff = fields["cutoff"];
-  if (Rf_isNull(fields["outlook"]) == FALSE) {
-    const Rcpp::List outlook = fields["outlook"];
-    problem.outlook = {as_point(outlook["scale"]), outlook["spare"],
-                       as_optional(outlook["luck"])};
-  }
   if (problem.risk) add_sample(problem, fields);
   return problem;
 }
@@ -132,6 +130,21 @@ Rcpp::List wrap_zones(const std::vector<Rule>& rules, Zone Rule::*side) {
   return Rcpp::List::create(Named("threshold") = field(&Zone::threshold),
                             Named("sure") = field(&Zone::sure),
                             Named("chance") = field(&Zone::chance));
+}
+
+// From the result of R's core_study().
+Study as_study(const Rcpp::List& fields) {
+  return {as_problem(fields["problem"]), as_point(fields["mix"]),
+          fields["power"], as_point(fields["fixed_m"])};
+}
+
+Rcpp::List wrap_sizes(const std::vector<Sizes>& sizes) {
+  const auto field = [&sizes](double Sizes::*part) {
+    return column(sizes, [part](const Sizes& x) { return x.*part; });
+  };
+  return Rcpp::List::create(Named("n") = field(&Sizes::n),
+                            Named("n_low") = field(&Sizes::low),
+                            Named("n_high") = field(&Sizes::high));
 }
 
 }  // namespace
@@ -225,4 +238,53 @@ Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& cases,
       Named("heaviest") = field(&Span::heaviest),
       Named("tp") = column(spans, [](const Span& x) { return x.typical.tp; }),
       Named("fp") = column(spans, [](const Span& x) { return x.typical.fp; }));
+}
+
+// The sizes that would certify some zone of one side, judged from a pilot.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_zone_sizes(const Rcpp::List& study, bool negative) {
+  return wrap_sizes({zone_sizes(as_study(study), negative, true, kBeta)});
+}
+
+// `worth` has the fields of a Worth. The sizes are for each side.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_study_size(const Rcpp::List& study, const Rcpp::List& worth,
+                          bool pilot) {
+  const Rcpp::List problem = study["problem"];
+  const Workers pool = workers(1);
+  const Worth wanted{as_optional(worth["most"]), worth["of_best"],
+                     as_point(worth["cohort"])};
+  const StudySize found =
+      StudyPlanner(as_study(study), as_tally(problem["tally"]), wanted, pilot,
+                   kBeta, pool)
+          .plan();
+  const std::vector<Sizes> sides{found.sizes.upper, found.sizes.lower};
+  Rcpp::List columns = wrap_sizes(sides);
+  const auto where_planned = [&sides](double value) {
+    return column(sides, [value](const Sizes& side) {
+      return std::isfinite(side.n) ? value : kNaN;
+    });
+  };
+  columns["n_cohort"] = column(sides, [&found](const Sizes& side) {
+    return std::isfinite(side.n) ? found.cohort : side.n;
+  });
+  columns["abstention"] = where_planned(found.abstention);
+  columns["max_abstention"] = where_planned(found.cap);
+  columns["best_abstention"] = where_planned(found.best);
+  return columns;
+}
+
+// `rows` has a column for each field of a Proportion.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_validation_size(const Rcpp::List& rows, double power) {
+  std::vector<Proportion> proportions(size_of(rows["share"]));
+  for (std::size_t i = 0; i < proportions.size(); ++i) {
+    const auto field = [&](const char* name) { return doubles(rows[name])[i]; };
+    proportions[i] = {field("expected"), field("target"), field("width"),
+                      field("share"), field("risk")};
+  }
+  const ValidationSize found =
+      validation_size(proportions, power, kBeta, workers(1));
+  return Rcpp::List::create(Named("n") = found.n,
+                            Named("power") = nan_to_na(found.power));
 }

@@ -21,7 +21,7 @@ refitted <- function(data, ..., fit = keep_rows, predict = read_s) {
   )
 }
 
-test_that("the optimism is each resample's gap to the cases it left out", {
+test_that("estimates follow from the cases that the resamples left out", {
   withr::local_seed(1)
   data <- transform(normal_sample(80, 1), id = 1:80)
   fitted <- list()
@@ -33,11 +33,12 @@ test_that("the optimism is each resample's gap to the cases it left out", {
     auc <- glance(roc_hull(rows, y, s))$auc
     unlist(c(glance(assess(rule, rows))[c("abstention", "ppv")], auc = auc))
   }
+  apparent <- figures(two_rates(roc_hull(data, y, s)), data)
   gaps <- vapply(fitted[3 * 2:21], FUN.VALUE = double(3), function(ids) {
     rule <- two_rates(roc_hull(data[ids, ], y, s))
-    figures(rule, data[ids, ]) - figures(rule, data[-ids, ])
+    own <- replace(apparent, 1, figures(rule, data[ids, ])[[1]])
+    own - figures(rule, data[-ids, ])
   })
-  apparent <- figures(two_rates(roc_hull(data, y, s)), data)
   rows <- tidy(result)[match(names(apparent), tidy(result)$term), ]
   expect_equal(rows$apparent, apparent, ignore_attr = TRUE)
   expect_equal(rows$estimate, apparent - rowMeans(gaps), ignore_attr = TRUE)

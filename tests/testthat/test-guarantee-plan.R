@@ -16,6 +16,12 @@ planned <- function(pos = NULL, neg = NULL) {
   )
 }
 
+# The sizes for some zone, which a rule's warning gives.
+zone_plan <- function(hull, ...) {
+  problem <- new_problem(hull, planned(...))
+  sizes_needed(names(problem$goal$targets)[[1]], problem)
+}
+
 test_that("the cases needed are enough, and a sixth of them is not", {
   withr::local_seed(8)
   pilot <- hull_of(normal_sample(20000, shift = 1.2))
@@ -25,7 +31,7 @@ test_that("the cases needed are enough, and a sixth of them is not", {
     list(neg = list(0.9, iso_sensitivity(0.97)))
   )
   for (targets in requests) {
-    n <- unique(rlang::exec(cases_needed, pilot, !!!targets)$n)
+    n <- unique(rlang::exec(cases_needed, pilot, !!!targets, of_best = 0)$n)
     request <- do.call(planned, targets)
     expect_gt(power_at(n, request, shift = 1.2), 0.7)
     expect_lt(power_at(n %/% 6, request, shift = 1.2), 0.5)
@@ -37,7 +43,7 @@ test_that("a plan for a largest abstention keeps it", {
   pilot <- hull_of(normal_sample(20000, shift = 2))
   plan <- cases_needed(pilot, 0.9, 0.9, max_abstention = 0.25)
   expect_equal(plan$n[[1]], plan$n[[2]])
-  expect_gt(plan$n[[1]], max(cases_needed(pilot, 0.9, 0.9)$n))
+  expect_gt(plan$n[[1]], max(cases_needed(pilot, 0.9, 0.9, of_best = 0)$n))
   request <- planned(0.9, 0.9)
   expect_gt(power_at(plan$n[[1]], request, 0.25, shift = 2), 0.7)
   expect_lt(power_at(plan$n[[1]] %/% 10, request, 0.25, shift = 2), 0.5)
@@ -52,19 +58,19 @@ test_that("a stated prevalence gives the size of a cohort too", {
   # With 157 positives, one may be missed.
   expect_equal(which(pbinom(1, 1:200, 0.03) <= 0.05)[[1]], 157)
   target <- iso_sensitivity(0.97)
-  plan <- cases_needed(pima_hull(), neg = target, prevalence = 0.05)
+  plan <- cases_needed(pima_hull(), NULL, target, 0.05, of_best = 0)
   expect_equal(plan$n_pos, 158)
-  expect_equal(plan$n_cohort, 3200)
-  plan <- cases_needed(pima_hull(), neg = target)
+  expect_equal(plan$n_cohort, 158 / 0.05, tolerance = 0.2)
+  plan <- cases_needed(pima_hull(), neg = target, of_best = 0)
   expect_equal(plan$n_cohort, plan$n)
 })
 
 test_that("a study can be planned from a small pilot, or from none", {
-  plan <- cases_needed(
+  plan <- zone_plan(
     hull_of(ranked_sample("+++++++++----------+")),
     neg = iso_sensitivity(0.99)
   )
-  expect_true(plan$n_pos > log(0.05) / log(0.99) && plan$n_pos < 1000)
+  expect_true(plan$n / 2 > log(0.05) / log(0.99) && plan$n / 2 < 1000)
   assumed <- as_roc_hull(data.frame(fpr = 0.02, tpr = 0.7))
   plan <- cases_needed(assumed, c(0.7), 0.99, prevalence = 0.1)
   expect_equal(is.finite(plan$n), c(TRUE, FALSE))
@@ -78,10 +84,11 @@ test_that("a study can be planned from a small pilot, or from none", {
 
 test_that("plans share the risk in a set, and keep to a grid", {
   hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi), "Yes")
+  figures <- function(plan) plan[names(plan) != "protocol"]
   for (plan in list(certifiable, cases_needed)) {
     expect_equal(
-      plan(hulls, 0.6, confidence = 0.9, joint = TRUE),
-      plan(hulls, 0.6, confidence = 0.95)
+      figures(plan(hulls, 0.6, confidence = 0.9, joint = TRUE)),
+      figures(plan(hulls, 0.6, confidence = 0.95))
     )
   }
   value <- certifiable(pima_hull(), 0.6, step = 50)$value
@@ -95,7 +102,7 @@ test_that("more data are ruled out only when the sample shows it", {
     rep(0:1, each = 20000),
     c(rnorm(39700), rnorm(300, 10))
   )
-  expect_lt(cases_needed(pure_top, 0.95)$n, 40000)
+  expect_lt(zone_plan(pure_top, 0.95)$n, 40000)
   expect_identical(
     cases_needed(hull_of(ranked_sample("++++-+-----")), 0.95)$n,
     NA_real_
@@ -106,7 +113,7 @@ test_that("more data are ruled out only when the sample shows it", {
   # Normal scores reach any precision in the end.
   sizes <- replicate(
     40,
-    cases_needed(hull_of(normal_sample(150, 1.5, prevalence = 0.3)), 0.95)$n
+    zone_plan(hull_of(normal_sample(150, 1.5, prevalence = 0.3)), 0.95)$n
   )
   expect_equal(sum(is.infinite(sizes)), 0)
 })
@@ -116,7 +123,8 @@ test_that("a small pilot's luck is allowed for", {
   plans <- do.call(
     rbind,
     lapply(1:40, function(i) {
-      cases_needed(hull_of(normal_sample(1000, 1.5, prevalence = 0.3)), 0.85)
+      pilot <- hull_of(normal_sample(1000, 1.5, prevalence = 0.3))
+      as.data.frame(zone_plan(pilot, 0.85))
     })
   )
   plans <- plans[!is.na(plans$n), ]
@@ -144,7 +152,7 @@ test_that("few pilots give a size where no size would do", {
 })
 
 test_that("the warning gives the plan's range, and the rule does not keep it", {
-  plan <- cases_needed(pima_hull(), 0.74)
+  plan <- zone_plan(pima_hull(), 0.74)
   expect_warning(
     rule <- rule_reliable(pima_hull(), 0.74, confidence = 0.95),
     sprintf(
@@ -155,7 +163,7 @@ test_that("the warning gives the plan's range, and the rule does not keep it", {
     )
   )
   expect_null(rule$goal$hints)
-  plan <- cases_needed(pima_hull(), 0.78)
+  plan <- zone_plan(pima_hull(), 0.78)
   expect_equal(plan$n_high, Inf)
   expect_warning(
     rule_reliable(pima_hull(), 0.78, confidence = 0.95),

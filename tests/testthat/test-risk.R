@@ -73,12 +73,16 @@ test_that("curves, maps and plans share the risk as rules do", {
     traced <- trace(hull, c(0.9, 0.92), c(0.93, 0.95), confidence = 0.6)
     expect_equal(tidy(traced)$abstention[[1]], glance(rule)$abstention)
   }
-  for (plan in list(certifiable, cases_needed)) {
-    expect_equal(
-      plan(hull, 0.9, 0.93, confidence = 0.6)[1, ],
-      plan(hull, 0.9, confidence = 0.8)[1, ]
-    )
+  expect_equal(
+    certifiable(hull, 0.9, 0.93, confidence = 0.6)[1, ],
+    certifiable(hull, 0.9, confidence = 0.8)[1, ]
+  )
+  size <- function(neg, confidence) {
+    goal <- new_goal("reliable", targets = read_targets(0.9, neg))
+    request <- new_request(goal, new_conditions(), confidence)
+    sizes_needed("pos", new_problem(hull, request))
   }
+  expect_equal(size(0.93, 0.6), size(NULL, 0.8))
 })
 
 test_that("F and the m-estimate give a quarter of the risk to the prevalence", {

@@ -48,6 +48,7 @@
 #include <isoroc/pathway.h>
 #include <isoroc/periods.h>
 #include <isoroc/plan.h>
+#include <isoroc/population.h>
 #include <isoroc/problem.h>
 #include <isoroc/radix_sort.h>
 #include <isoroc/random.h>
@@ -56,15 +57,18 @@
 #include <isoroc/reliable_hull.h>
 #include <isoroc/requirement.h>
 #include <isoroc/resample.h>
+#include <isoroc/rough_size.h>
 #include <isoroc/rule.h>
 #include <isoroc/score_bins.h>
 #include <isoroc/search.h>
 #include <isoroc/shortlist.h>
 #include <isoroc/solver.h>
 #include <isoroc/staircase.h>
+#include <isoroc/study_size.h>
 #include <isoroc/tally.h>
 #include <isoroc/tally_builder.h>
 #include <isoroc/unseen.h>
+#include <isoroc/validation_size.h>
 #include <isoroc/walk.h>
 #include <isoroc/weighing.h>
 #include <isoroc/weighted_guarantee.h>
