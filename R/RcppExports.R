@@ -297,6 +297,14 @@ cpp_validation_size <- function(rows, power) {
     .Call(`_isoroc_cpp_validation_size`, rows, power)
 }
 
+cpp_segment_chances <- function(vertices, share, unit) {
+    .Call(`_isoroc_cpp_segment_chances`, vertices, share, unit)
+}
+
+cpp_cheapest_answers <- function(inputs, forms, steps, sign) {
+    .Call(`_isoroc_cpp_cheapest_answers`, inputs, forms, steps, sign)
+}
+
 cpp_outcome <- function(tally, zones, breaks) {
     .Call(`_isoroc_cpp_outcome`, tally, zones, breaks)
 }

@@ -3,6 +3,8 @@
 # `possible` says which zones can hold a case.
 new_assessment <- function(count, level, possible = list_zones(rule)) {
   rule <- count$rules[[1]]
+  by_loss <- count$merged
+  count$merged <- without_losses(by_loss)
   imagined <- spare_cells(unname(which(possible)), length(answer_labels(rule)))
   estimated <- with_shifts(estimate_cells(count$merged, imagined), count)
   cells <- estimated$cells
@@ -36,6 +38,12 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   assessment$own_prevalence <- count[["own_prevalence"]]
   assessment$rule <- rule
   assessment$metrics <- metric_rows(stack, count, estimated, level)
+  loss <- losses_of(by_loss, 1)
+  if (!is.null(loss)) {
+    money <- estimate_money(by_loss, by_loss$zone, loss, rule$conditions, level)
+    money$method <- if (is.na(money$estimate)) NA else "approximate"
+    assessment$metrics[stack$metric == "cost", names(money)] <- money
+  }
   assessment
 }
 

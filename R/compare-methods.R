@@ -23,6 +23,7 @@ shown_differences <- function(comparison) {
   ratios <- describe_ratios(comparison$rule)
   rows$label <- ratios$label[match(rows$metric, ratios$metric)]
   rows$label[rows$metric == "auc"] <- "AUC"
+  rows$label[rows$metric == "cost"] <- say("cost of {a case}")
   rows[c("first", "second")] <- lapply(rows[c("first", "second")], reader_names)
   rows$pair <- paste(bare_label(rows$second), "minus", bare_label(rows$first))
   shown <- if (has_positive_class(comparison$rule)) {
@@ -44,13 +45,15 @@ format_points <- function(x) {
 
 excludes_zero <- function(rows) (rows$lower > 0 | rows$upper < 0) %in% TRUE
 
-# One value for each of `rows`, of which only an AUC is no share.
-format_compared <- function(x, rows, as_share, as_auc) {
-  ifelse(rows$metric == "auc" & !is.na(x), sprintf(as_auc, x), as_share(x))
+# One value for each of `rows`, of which only an AUC and a cost are no shares.
+format_compared <- function(x, rows, as_share, sign = "") {
+  form <- paste0("%", sign, c(auc = ".3f", cost = ".4g")[rows$metric])
+  is_share <- !rows$metric %in% c("auc", "cost") | is.na(x)
+  replace(as_share(x), !is_share, sprintf(form[!is_share], x[!is_share]))
 }
 
 difference_cells <- function(rows, level) {
-  change <- function(x) format_compared(x, rows, format_points, "%+.3f")
+  change <- function(x) format_compared(x, rows, format_points, "+")
   interval <- paste(change(rows$lower), "to", change(rows$upper))
   rlang::list2(
     Difference = change(rows$estimate),
@@ -59,7 +62,7 @@ difference_cells <- function(rows, level) {
 }
 
 pair_block <- function(rows, level) {
-  own <- function(x) format_compared(x, rows, format_percent, "%.3f")
+  own <- function(x) format_compared(x, rows, format_percent)
   table_block(
     rlang::list2(
       Metric = rows$label,
@@ -73,7 +76,10 @@ pair_block <- function(rows, level) {
 }
 
 difference_unit <- function(rows) {
-  paste0("in percentage points", if ("auc" %in% rows$metric) " but for the AUC")
+  others <- c(auc = "the AUC", cost = "the cost")
+  others <- others[names(others) %in% rows$metric]
+  but <- if (length(others) > 0) paste(" but for", enumerate(others))
+  paste0("in percentage points", but)
 }
 
 #' @export
@@ -126,6 +132,9 @@ comparison_caveats <- function(x, rows) {
       ))
     },
     rates_note(rows, "abstention" %in% rows$metric),
+    if ("cost" %in% rows$metric) {
+      setting("All are charged the costs of the first rule with costs by row.")
+    },
     caveat("The intervals are approximate."),
     if (x$one_score && any(excludes_zero(rows))) {
       caveat(

@@ -20,6 +20,9 @@
 #' A cascade is compared by its answers, with another or with a two-class rule;
 #' [assess()] gives what each costs.
 #'
+#' If a rule's [costs differ by row][isoroc_row_costs], all are charged those
+#' costs, and the `metric` `"cost"` is the money lost for each case.
+#'
 #' Two rules on different scores also get the difference of their AUCs, as the
 #' `metric` `"auc"`. Its limits combine those of [confint.isoroc_hull()] by Zou
 #' and Donner's formula, with DeLong's correlation. That needs every case by
@@ -137,6 +140,8 @@ check_comparable <- function(rules) {
 # From the `counts` of one group or more.
 new_comparison <- function(counts, level) {
   count <- pool_counts(counts)
+  by_loss <- count$merged
+  count$merged <- without_losses(by_loss)
   rules <- on_equal_terms(count$rules)
   unused <- NULL
   if (all(is.na(count$merged$class)) && has_positive_class(rules[[1]])) {
@@ -156,7 +161,8 @@ new_comparison <- function(counts, level) {
       second = names(rules)[[pair[[2]]]],
       vctrs::vec_rbind(
         signed_rows(rules[pair], answers[pair], count$merged, imagined, level),
-        paired_auc(count$cases, pair, level)
+        paired_auc(count$cases, pair, level),
+        paired_money(by_loss, rules[[1]]$conditions, pair, level)
       )
     )
   })
@@ -186,6 +192,20 @@ paired_auc <- function(cases, pair, level) {
       !!!auc_of_cases(cases, level, pair),
       estimate_first = auc_of_cases(cases, level, pair[[1]])[["estimate"]],
       estimate_second = auc_of_cases(cases, level, pair[[2]])[["estimate"]]
+    )
+  }
+}
+
+paired_money <- function(merged, conditions, pair, level) {
+  losses <- lapply(pair, losses_of, merged = merged)
+  if (!is.null(losses[[1]])) {
+    zone <- vctrs::vec_group_id(merged[zone_columns(max(pair))[pair]])
+    mean_of <- function(x) estimate_money(merged, zone, x, conditions, level)
+    new_table(
+      metric = "cost",
+      mean_of(losses[[2]] - losses[[1]]),
+      estimate_first = mean_of(losses[[1]])$estimate,
+      estimate_second = mean_of(losses[[2]])$estimate
     )
   }
 }

@@ -105,7 +105,8 @@ merge_by_zones <- function(spec, x, data, table, columns) {
     abort_isoroc(
       sprintf("%s values that the rule cannot take.", rows),
       i = "Probabilities must be 0 or more, and sum to 1.",
-      i = "Grades must be among those of the design data."
+      i = "Grades must be among those of the design data.",
+      i = "Costs must be finite numbers of 0 or more."
     )
   }
   own <- rep(unname(merged$cells), lengths(models))

@@ -3,6 +3,12 @@
 autoplot.isoroc_comparison <- function(object, ...) {
   check_no_dots(...)
   rows <- plot_data(object, shown_differences)
+  # Money shares the axis as a percentage of the first rule's.
+  is_money <- rows$metric == "cost"
+  figures <- c("estimate", "lower", "upper")
+  rows[is_money, figures] <- rows[is_money, figures] /
+    abs(rows$estimate_first[is_money])
+  rows$label[is_money] <- "cost, in % of the first rule's"
   rows$.row <- factor(rows$label, rev(unique(rows$label)))
   rows$.pair <- in_order(rows$pair)
   defined <- rows[!is.na(rows$estimate), ]

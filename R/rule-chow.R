@@ -12,6 +12,9 @@
 #' is one threshold. Each is rounded to a short number, by at most 0.05% and
 #' outwards, so that a probability of 2/3 still meets a threshold of 2/3.
 #'
+#' With two classes, any cost or benefit may be a column of the cases: see
+#' [isoroc_row_costs].
+#'
 #' With more classes, each case gets the decision of least expected cost
 #' (equation 18). Ties go to answering, and then to the earlier class.
 #' `predict()`, `augment()` and [assess()] then take a matrix or data frame with
@@ -74,6 +77,9 @@ rule_chow <- function(
     labels <- read_class_labels(labels)
   }
   given <- mget(c(price_args, condition_args))
+  if (has_row_costs(given)) {
+    return(chow_by_row(given, costs, labels, scale, hull, step))
+  }
   if (!is.null(costs) || length(labels) > 2) {
     others <- list(cost_fp, cost_fn, benefit_tp, benefit_tn)
     if (!identical(others, list(1, 1, 0, 0))) {
@@ -104,6 +110,22 @@ rule_chow <- function(
     zones <- chow_zones(request$goal, conditions, scale, prior)
     rule <- new_rule(hull, zones, conditions, request$goal, from_cuts = FALSE)
     with_short_thresholds(rule)
+  })
+}
+
+chow_by_row <- function(given, costs, labels, scale, hull, step) {
+  if (!is.null(costs) || length(labels) > 2) {
+    abort_isoroc(
+      "A cost can be a column only for two classes, without `costs`."
+    )
+  }
+  ask <- function(...) read_row_costs(step = step, ...)
+  if (is.null(hull)) {
+    asked <- rlang::exec(ask, !!!given)
+    return(new_priced_rule(asked, bare_about(asked, scale, labels)))
+  }
+  map_asked(as_hull_arg(hull), given, ask, function(hull, asked) {
+    new_priced_rule(asked, chow_about(hull, scale, labels), hull)
   })
 }
 
@@ -148,15 +170,17 @@ include_ties <- function(thresholds, outwards) {
 }
 
 chow_alone <- function(request, scale, labels) {
-  goal <- request$goal
+  about <- bare_about(request, scale, labels)
   conditions <- request$conditions
-  if (scale == "likelihood_ratio" && is.null(conditions$prevalence)) {
+  zones <- chow_zones(request$goal, conditions, scale, conditions$prevalence)
+  with_short_thresholds(bare_rule(zones, request$goal, conditions, about))
+}
+
+bare_about <- function(request, scale, labels) {
+  if (scale == "likelihood_ratio" && is.null(request$conditions$prevalence)) {
     abort_isoroc("Thresholds for likelihood ratios need `prevalence`.")
   }
-  about <- new_about(classes_from(labels))
-  about$scale <- scale
-  zones <- chow_zones(goal, conditions, scale, conditions$prevalence)
-  with_short_thresholds(bare_rule(zones, goal, conditions, about))
+  c(new_about(classes_from(labels)), scale = scale)
 }
 
 chow_about <- function(hull, scale, labels) {

@@ -13,6 +13,9 @@
 #' Of equally cheap rules it takes the one that abstains least, and then the one
 #' that calls the fewest cases positive.
 #'
+#' Any cost or benefit may be a column of the cases, as in `cost_fn = ~ amount`:
+#' see [isoroc_row_costs].
+#'
 #' @param cost_abstain The cost of giving no answer: one number, or one for a
 #'   positive and one for a negative case, in that order or named `pos` and
 #'   `neg`.
@@ -39,8 +42,14 @@ rule_min_cost <- function(
   check_no_dots(...)
   hull <- as_hull_arg(hull, one_class = TRUE)
   check_given(cost_abstain)
-  ask <- function(...) price_request("min_cost", step, ...)
-  design_rules(hull, ask, mget(c(price_args, condition_args)))
+  given <- mget(c(price_args, condition_args))
+  if (has_row_costs(given)) {
+    ask <- function(...) read_row_costs(step = step, ...)
+    return(map_asked(hull, given, ask, function(hull, asked) {
+      new_priced_rule(asked, hull$about, hull)
+    }))
+  }
+  design_rules(hull, function(...) price_request("min_cost", step, ...), given)
 }
 
 price_args <- c("cost_abstain", "benefit_tp", "benefit_tn")

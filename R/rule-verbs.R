@@ -119,5 +119,10 @@ column_scores <- function(new_data, score, about) {
 }
 
 check_rule <- function(rule, arg = "rule") {
+  check_given(rule, arg)
+  if (is_rule(rule) && !has_one_score(rule)) {
+    fault <- "`%s` must have two thresholds on one score, and %s has not."
+    abort_isoroc(sprintf(fault, arg, rule_name(first_member(rule))))
+  }
   check_result(rule, arg, "rule", "`rule_reliable()` or another `rule_*()`")
 }

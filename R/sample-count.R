@@ -82,7 +82,12 @@ count_of_cases <- function(rules, cases) {
     if (has_fitted_chances(cases)) {
       keys <- with_fitted_chances(keys, cases, zones, rules)
     }
-    merged <- merge_rows(c(zones, keys), weights, typical, cases$rows)
+    merged <- merge_rows(
+      c(zones, with_losses(keys, zones, rules)),
+      weights,
+      typical,
+      cases$rows
+    )
     chance <- prod(vapply(drawn, `[[`, 0, "chance"))
     merged$weight <- chance * merged$weight
     merged$rows <- chance * merged$rows

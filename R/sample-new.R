@@ -25,8 +25,9 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   }
   scores <- if (!is.null(edges_of)) lapply(members, scores_of)
   columns$score <- unique(unlist(scores))
+  costs <- unique(unlist(lapply(members, cost_columns)))
   merged <- if (is_lazy(data) && is.null(edges_of)) {
-    merge_by_zones(spec, x, data, table, columns)
+    merge_by_zones(spec, x, data, table, c(columns, list(grades = costs)))
   } else if (is_lazy(data)) {
     merge_by_edges(spec, x, data, table, columns, function(member) {
       uses <- Map(list, about = abouts_of(member), edges = edges_of(member))
@@ -43,6 +44,7 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
     missing = read$missing
   )
   cases <- read_columns(spec, data, columns, known, merged)
+  cases$extra[cost_keys(costs)] <- lapply(costs, read_cost_column, data, NA)
   groups <- data_groups(data, ignore = groups_of(x))
   build_set(key_of(x), groups_of(x), function(i) {
     own_cases <- with_models(cases, scores[[i]])

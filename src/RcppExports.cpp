@@ -873,6 +873,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_segment_chances
+std::vector<double> cpp_segment_chances(const Rcpp::List& vertices, SEXP share, SEXP unit);
+RcppExport SEXP _isoroc_cpp_segment_chances(SEXP verticesSEXP, SEXP shareSEXP, SEXP unitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vertices(verticesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type unit(unitSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_segment_chances(vertices, share, unit));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cheapest_answers
+Rcpp::NumericVector cpp_cheapest_answers(const Rcpp::List& inputs, SEXP forms, SEXP steps, double sign);
+RcppExport SEXP _isoroc_cpp_cheapest_answers(SEXP inputsSEXP, SEXP formsSEXP, SEXP stepsSEXP, SEXP signSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type forms(formsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< double >::type sign(signSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cheapest_answers(inputs, forms, steps, sign));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_outcome
 Rcpp::List cpp_outcome(const Rcpp::List& tally, const Rcpp::List& zones, const std::vector<double>& breaks);
 RcppExport SEXP _isoroc_cpp_outcome(SEXP tallySEXP, SEXP zonesSEXP, SEXP breaksSEXP) {
@@ -1143,6 +1168,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_zone_sizes", (DL_FUNC) &_isoroc_cpp_zone_sizes, 2},
     {"_isoroc_cpp_study_size", (DL_FUNC) &_isoroc_cpp_study_size, 3},
     {"_isoroc_cpp_validation_size", (DL_FUNC) &_isoroc_cpp_validation_size, 2},
+    {"_isoroc_cpp_segment_chances", (DL_FUNC) &_isoroc_cpp_segment_chances, 3},
+    {"_isoroc_cpp_cheapest_answers", (DL_FUNC) &_isoroc_cpp_cheapest_answers, 4},
     {"_isoroc_cpp_outcome", (DL_FUNC) &_isoroc_cpp_outcome, 3},
     {"_isoroc_cpp_gaps", (DL_FUNC) &_isoroc_cpp_gaps, 3},
     {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},

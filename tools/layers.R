@@ -55,6 +55,7 @@ kinds <- list(
     files = "two-class|^rule(-methods)?[.]R|^plot-rule"
   ),
   cascade = c(named = "cascade", files = "cascade"),
+  priced = c(named = "priced_rule", files = "priced|chow|min-cost"),
   selective = c(named = "selective", files = "selective"),
   multiclass = c(named = "multiclass_rule", files = "multiclass|chow")
 )

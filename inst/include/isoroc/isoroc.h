@@ -48,6 +48,7 @@
 #include <isoroc/pathway.h>
 #include <isoroc/periods.h>
 #include <isoroc/plan.h>
+#include <isoroc/pooled.h>
 #include <isoroc/population.h>
 #include <isoroc/problem.h>
 #include <isoroc/radix_sort.h>
@@ -58,6 +59,7 @@
 #include <isoroc/requirement.h>
 #include <isoroc/resample.h>
 #include <isoroc/rough_size.h>
+#include <isoroc/row_costs.h>
 #include <isoroc/rule.h>
 #include <isoroc/score_bins.h>
 #include <isoroc/search.h>

@@ -1,0 +1,95 @@
+// Costs that differ by case. The hull gives each score's chance of being
+// positive, and each case takes the answer of least expected cost.
+#ifndef ISOROC_ROW_COSTS_H
+#define ISOROC_ROW_COSTS_H
+
+#include <isoroc/tally.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <vector>
+
+namespace isoroc {
+
+// The chance that a case of each segment of the hull is positive. A segment of
+// one class would make any amount safe, so it gets one case of the other class,
+// which weighs `unit`; but the chances stay in their order. Both `share` and
+// `unit` are parts of the population.
+inline std::vector<double> segment_chances(const std::vector<Point>& hull,
+                                           Point share, Point unit) {
+  std::vector<double> chances;
+  std::vector<Point> cases;
+  for (std::size_t i = 1; i < hull.size(); ++i) {
+    const Point step = hull[i] - hull[i - 1];
+    cases.push_back({step.tp * share.tp, step.fp * share.fp});
+    const Point own{step.tp > 0 ? cases.back().tp : unit.tp,
+                    step.fp > 0 ? cases.back().fp : unit.fp};
+    chances.push_back(own.tp / (own.tp + own.fp));
+  }
+  const std::size_t last = chances.size() - 1;
+  if (last == 0) return chances;
+  if (cases[0].fp == 0) chances[0] = std::max(chances[0], chances[1]);
+  if (cases[last].tp == 0) {
+    chances[last] = std::min(chances[last], chances[last - 1]);
+  }
+  return chances;
+}
+
+// A score's chance, in steps. Between two segments lies a gap without design
+// scores, and the cuts stand in it as an ordinary rule's thresholds would.
+struct ChanceSteps {
+  std::vector<double> chances;  // From the highest scores down.
+  std::vector<double> from;     // Where each but the last begins.
+  std::vector<double> up_to;    // Where each but the first ends.
+
+  // For answering positive, and for answering negative.
+  [[nodiscard]] std::array<double, 2> operator()(double score) const {
+    // Free of jumps, which scores would defeat.
+    std::size_t step = 0;
+    for (std::size_t size = chances.size(); size > 1; size -= size / 2) {
+      step += size / 2 * static_cast<std::size_t>(score < from[step + size / 2 - 1]);
+    }
+    std::size_t other = step;
+    if (step > 0 && score > up_to[step - 1]) --other;
+    if (step < up_to.size() && score <= up_to[step]) ++other;
+    return {chances[step], chances[other]};
+  }
+};
+
+// Three comparisons of expected costs, each of which is linear in the chance p:
+//
+//   negative beats positive     if  p forms[0] <= forms[1],
+//   positive beats abstaining   if  (1 - p) forms[2] <= forms[3],
+//   negative beats abstaining   if  p forms[4] <= forms[5].
+using CostForms = std::array<double, 6>;
+
+// 1 for positive, 2 for negative and 3 for no answer.
+inline int cheapest_answer(std::array<double, 2> chance,
+                           const CostForms& forms) {
+  const int positive = static_cast<int>(chance[0] * forms[0] > forms[1]) &
+                       static_cast<int>((1 - chance[0]) * forms[2] <= forms[3]);
+  const int negative = static_cast<int>(chance[1] * forms[4] <= forms[5]);
+  return 3 - 2 * positive - (negative & ~positive);
+}
+
+// Each form is a constant, plus a slope for each column of the cases.
+struct RowCosts {
+  CostForms constant{};
+  std::vector<CostForms> slopes;
+  std::vector<const double*> columns;
+
+  [[nodiscard]] CostForms of_row(std::size_t row) const {
+    CostForms forms = constant;
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      for (std::size_t i = 0; i < forms.size(); ++i) {
+        forms[i] += slopes[j][i] * columns[j][row];
+      }
+    }
+    return forms;
+  }
+};
+
+}  // namespace isoroc
+
+#endif
