@@ -277,6 +277,10 @@ cpp_best_value <- function(fields, metric, negative) {
     .Call(`_isoroc_cpp_best_value`, fields, metric, negative)
 }
 
+cpp_solve_pooled <- function(cores, weights, threads) {
+    .Call(`_isoroc_cpp_solve_pooled`, cores, weights, threads)
+}
+
 cpp_hull_case <- function(fields) {
     .Call(`_isoroc_cpp_hull_case`, fields)
 }

@@ -189,7 +189,9 @@ target_ratio <- function(target, rule, answered) {
 }
 
 measure_ratio <- function(id, terms, rule, answered, targeted) {
-  terms$target <- unname(c(rule$goal$limit, NA_real_)[id])
+  # A budget that groups share is no target of any one of them.
+  limit <- if (is.null(rule$goal[["pool"]])) rule$goal$limit
+  terms$target <- unname(c(limit, NA_real_)[id])
   if (startsWith(id, "cost")) {
     return(rlang::exec(price_ratio, id, !!!terms))
   }

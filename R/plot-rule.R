@@ -88,7 +88,10 @@ rule_subtitle <- function(rule, drawn) {
   }
   notes <- c(
     if (!is.null(rule$goal$limit) && !limits_cost(rule$goal)) {
-      paste("budget:", format_preset(rule$goal$limit))
+      paste(
+        if (is.null(rule$goal[["pool"]])) "budget:" else "shared budget:",
+        format_preset(rule$goal$limit)
+      )
     },
     if (is_for_pool(rule)) "pool only",
     if (!is.null(plain)) paste("uncertified:", format_percent(plain$abstention))

@@ -112,8 +112,12 @@ solve_core <- function(core, pos = 1, neg = 1) {
   cpp_solve(core, pos, neg, thread_count())
 }
 
-solved_measures <- function(problem, ids = "abstention") {
-  counts <- unlist(solve_problem(problem)$counts)
+solved_measures <- function(
+  problem,
+  ids = "abstention",
+  solution = solve_problem(problem)
+) {
+  counts <- unlist(solution$counts)
   c(
     list(counts = counts),
     measure_counts(counts, problem$conditions, ids = ids)

@@ -2,6 +2,16 @@
 
 #' @export
 describe_goal.isoroc_goal_bounded <- function(goal, rule) {
+  if (!is.null(goal[["pool"]])) {
+    return(list(
+      name = certified_name(rule, "rule within a shared budget"),
+      plural = "rules within a shared budget",
+      sentences = c(
+        describe_pool(goal, rule),
+        method(sprintf("They were subject to %s.", describe_claimed(rule)))
+      )
+    ))
+  }
   summary <- glance(rule)
   capped <- limits_cost(goal)
   kind <- if (capped) "capped-cost rule" else "review-budget rule"

@@ -20,6 +20,19 @@
 #' `max`, the result meets them and abstains least, with a warning that gives
 #' that share. A class whose own target is out of reach is never answered.
 #'
+#' @section One budget for all groups:
+#' With `pooled = TRUE` the groups of a set share the reviewers. Together they
+#' abstain on at most `max` of all their cases, each keeps its own targets, and
+#' the total cost of their errors is the least. So a hard group may abstain far
+#' more often than `max`, or always. The search is exact; where groups have
+#' millions of distinct scores it may stop early, and leave a little unused.
+#'
+#' With `confidence` the budget holds on new cases *at this mix of groups*. The
+#' margin grows with the number of groups, so many small ones certify little.
+#' Each group's rule holds with that confidence together with the budget; for
+#' all groups' targets at once, add `joint = TRUE`. [assess()] judges the budget
+#' in its overall row. [monitor()] follows each group's shares, but not their sum.
+#'
 #' @section The guarantee:
 #' Without `confidence` the limit is met on the design data, and on new data it
 #' is exceeded about half the time. With it, the limit holds in the population
@@ -40,6 +53,7 @@
 #' @param randomize `FALSE` searches all pairs of real thresholds. `TRUE` also
 #'   allows deciding one segment of the hull at random, which can use a limit
 #'   in full.
+#' @param pooled For a set of groups: whether they share one budget.
 #' @inheritParams rule_reliable
 #' @inherit rule_reliable return
 #' @references Pietraszek, T. (2007). On the use of ROC analysis for the
@@ -62,9 +76,11 @@ rule_max_abstention <- function(
   neg = NULL,
   step = NULL,
   joint = FALSE,
+  pooled = FALSE,
   ...
 ) {
   check_no_dots(...)
+  check_flag(pooled, "pooled")
   hull <- as_hull_arg(hull, one_class = TRUE)
   check_given(max)
   ask <- function(max, pos, neg, ...) {
@@ -82,7 +98,11 @@ rule_max_abstention <- function(
     }
     new_request(goal, conditions, confidence, randomize, step)
   }
-  design_rules(hull, ask, mget(c("max", "pos", "neg", condition_args)), joint)
+  given <- mget(c("max", "pos", "neg", condition_args))
+  if (pooled) {
+    return(pooled_rules(design_rules(hull, ask, given, joint, identity)))
+  }
+  design_rules(hull, ask, given, joint)
 }
 
 # The costs are there to price errors, and may not be meant for the target.
@@ -127,9 +147,11 @@ rule_max_cost <- function(
 review_goal.isoroc_goal_bounded <- function(goal, problem, solution) {
   zones <- solution$zones
   goal$ties <- tied_shares(problem$hull, zones, problem$resolved)
-  if (!is.null(goal$targets)) {
+  goal$pool <- solution[["pool"]]
+  if (!is.null(c(goal$targets, goal[["pool"]]))) {
     goal <- review_targets(goal, problem, zones)
-    share <- measure_counts(solution$counts, problem$conditions)$abstention
+    share <- goal[["pool"]][["abstention"]] %||%
+      measure_counts(solution$counts, problem$conditions)$abstention
     allowed <- solution$budget
     if (share > max(allowed, 0) + 1e-12) goal$least_abstention <- share
   } else if (length(answered_sides(zones)) == 0) {

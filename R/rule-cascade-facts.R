@@ -40,7 +40,13 @@ describe_designed <- function(rule, names) {
     describe_stages(rule, names),
     describe_gates(rule, names),
     method(say(aim, describe_claimed(rule))),
-    if (has_promise(rule)) {
+    if (!is.null(rule$goal[["n_plans"]]) && has_promise(rule)) {
+      method(say(c(
+        "The earlier stages' thresholds were set by rank, each using a part of",
+        "the errors that the guarantee allows, and all the {cases} certified the",
+        "pathway."
+      )))
+    } else if (has_promise(rule)) {
       setting(say(c(
         "A random fifth of the {cases} chose the earlier stages, and the",
         "others certified the pathway."

@@ -96,8 +96,6 @@ rule_cascade <- function(
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc("Give a target for the pathway: `pos`, `neg` or both.")
   }
-  goal <- new_goal("reliable", targets = read_targets(pos, neg))
-  request <- new_request(goal, member_conditions(prevalence), confidence)
   columns <- select_cases(spec, data)
   check_stages(columns$score)
   prices <- read_prices(price, cost_abstain, columns$score)
@@ -113,11 +111,18 @@ rule_cascade <- function(
     }
     new_result("sample", cases = own)
   })
-  request$n_joint <- count_joint(joint, samples, confidence)
-  map_set(samples, prevalence = prevalence, f = function(sample, prevalence) {
-    request$conditions <- new_conditions(prevalence)
-    design_cascade(sample$cases, request, prices, steps)
-  })
+  design_rules(
+    samples,
+    function(pos, neg, prevalence) {
+      goal <- new_goal("reliable", targets = read_targets(pos, neg))
+      new_request(goal, new_conditions(prevalence), confidence)
+    },
+    mget(c("pos", "neg", "prevalence")),
+    joint,
+    pose = function(sample, request) {
+      design_cascade(sample$cases, request, prices, steps)
+    }
+  )
 }
 
 # A list with a step, or NULL, for each of the `scores`.

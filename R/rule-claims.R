@@ -66,7 +66,9 @@ delivered_by.default <- function(rule) {
   goal <- rule[["goal"]]
   limits <- lapply(names(goal$limit), measure_terms, rule$conditions)
   targets <- lapply(unname(goal$targets), target_terms, rule$conditions)
-  vapply(c(targets, limits), values_on, 0, counts)
+  values <- vapply(c(targets, limits), values_on, 0, counts)
+  pooled <- goal[["pool"]]["abstention"]
+  replace(values, length(targets) + seq_along(pooled), pooled)
 }
 
 is_attained <- function(claims) claims$status %in% c("met", "certified")

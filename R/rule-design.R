@@ -2,7 +2,14 @@
 
 # ask() gives a request from the arguments that are `given`, which may differ by
 # member.
-design_rules <- function(hull, ask, given, joint = FALSE, f = design_rule) {
+design_rules <- function(
+  hull,
+  ask,
+  given,
+  joint = FALSE,
+  f = design_rule,
+  pose = function(hull, request) f(new_problem(hull, request))
+) {
   map_asked(
     hull,
     given,
@@ -10,7 +17,7 @@ design_rules <- function(hull, ask, given, joint = FALSE, f = design_rule) {
       request <- ask(...)
       replace(request, "n_joint", count_joint(joint, hull, request$confidence))
     },
-    function(hull, request) f(new_problem(hull, request))
+    pose
   )
 }
 
@@ -22,7 +29,12 @@ map_problems <- function(hull, request, f) {
   map_set(hull, pose, prevalence = request$conditions$prevalence)
 }
 
-design_rule <- function(problem, solution = solve_core(core)) {
+# `plain` is the solution without the guarantee.
+design_rule <- function(
+  problem,
+  solution = solve_core(core),
+  plain = solve_problem(without_guarantee(problem))
+) {
   core <- core_problem(problem)
   solution$core <- core
   zones <- solution$zones <- lapply(solution$zones, unlist)
@@ -32,9 +44,7 @@ design_rule <- function(problem, solution = solve_core(core)) {
     with_short_thresholds(rule),
     problem,
     problem$hull,
-    uncertified = solved_measures(without_guarantee(problem))[
-      c("counts", "abstention")
-    ],
+    uncertified = solved_measures(problem, solution = plain)[1:2],
     allowed = if (!is.na(solution$budget)) solution$budget
   )
   if (length(reach_of(goal)) > 0) {

@@ -48,6 +48,7 @@ goal_schema <- function() {
     pays = "flag",
     least_cost = "number",
     least_abstention = amount,
+    pool = numbers(c("groups", "abstention", "cost"), amount),
     ties = numbers(unname(sides), amount)
   )
 }

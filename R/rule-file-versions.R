@@ -33,7 +33,11 @@ from_file_2 <- function(json) {
   if (!is.list(json)) {
     return(json)
   }
-  json <- add_keys(json, list(n_tied = NULL, n_plans = NULL), "goal")
+  json <- add_keys(
+    json,
+    list(pool = NULL, n_tied = NULL, n_plans = NULL),
+    "goal"
+  )
   if ("accuracy" %in% names(json)) {
     json <- add_keys(json, list(actual = NULL), "classes")
   }

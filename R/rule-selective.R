@@ -107,14 +107,18 @@ rule_selective <- function(
     frequency = frequency,
     direction = direction
   )
-  request <- selective_request(precision, accuracy, confidence, step)
   samples <- map_predictions(spec, data, function(cases, about) {
     new_result("sample", cases = cases, about = about)
   })
-  request$n_joint <- count_joint(joint, samples, confidence)
-  map_set(samples, function(sample) {
-    design_selective(sample$cases, sample$about, request)
-  })
+  design_rules(
+    samples,
+    function(accuracy) selective_request(precision, accuracy, confidence, step),
+    mget("accuracy"),
+    joint,
+    pose = function(sample, request) {
+      design_selective(sample$cases, sample$about, request)
+    }
+  )
 }
 
 selective_request <- function(precision, accuracy, confidence, step = NULL) {

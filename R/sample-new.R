@@ -150,9 +150,9 @@ groups_within <- function(groups, rows) {
   if (ncol(groups$key) == 0) {
     return(list(key = groups$key, rows = list(rows)))
   }
-  inside <- lapply(groups$rows, intersect, rows)
-  kept <- lengths(inside) > 0
-  list(key = vctrs::vec_slice(groups$key, kept), rows = inside[kept])
+  inside <- vctrs::vec_locate_sorted_groups(groups$of[rows])
+  rows <- lapply(inside$loc, function(own) rows[own])
+  list(key = vctrs::vec_slice(groups$key, inside$key), rows = rows)
 }
 
 # What the design data had for `arg`. All models are measured on one truth, with

@@ -49,11 +49,17 @@ shared_part <- function(rules) {
   if (!has_positive_class(rule)) {
     return(rule)
   }
+  if (isTRUE(rule$goal[["pool"]]["groups"] == length(rules))) {
+    rule$goal$pool <- NULL
+  }
   differ <- function(part) vctrs::vec_unique_count(lapply(rules, part)) > 1
   if (differ(function(x) x$conditions)) {
     rule$conditions <- at_prevalence(rule, NULL)
     if (differ(function(x) at_prevalence(x, NULL))) {
-      rule <- without_goal(rule)
+      rule$conditions <- new_conditions()
+      # Only a share of the cases means the same under any costs.
+      is_share <- names(rule$goal$limit) == "abstention"
+      rule$goal[c("targets", "extra_costs", "limit"[!isTRUE(is_share)])] <- NULL
     }
   }
   for (field in c("targets", "limit", "extra_costs")) {

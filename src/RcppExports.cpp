@@ -816,6 +816,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_solve_pooled
+Rcpp::List cpp_solve_pooled(const Rcpp::List& cores, const std::vector<double>& weights, int threads);
+RcppExport SEXP _isoroc_cpp_solve_pooled(SEXP coresSEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cores(coresSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_pooled(cores, weights, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_hull_case
 int cpp_hull_case(const Rcpp::List& fields);
 RcppExport SEXP _isoroc_cpp_hull_case(SEXP fieldsSEXP) {
@@ -1163,6 +1175,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_risk_share", (DL_FUNC) &_isoroc_cpp_risk_share, 1},
     {"_isoroc_cpp_zone_hits", (DL_FUNC) &_isoroc_cpp_zone_hits, 2},
     {"_isoroc_cpp_best_value", (DL_FUNC) &_isoroc_cpp_best_value, 3},
+    {"_isoroc_cpp_solve_pooled", (DL_FUNC) &_isoroc_cpp_solve_pooled, 3},
     {"_isoroc_cpp_hull_case", (DL_FUNC) &_isoroc_cpp_hull_case, 1},
     {"_isoroc_cpp_weighing", (DL_FUNC) &_isoroc_cpp_weighing, 4},
     {"_isoroc_cpp_zone_sizes", (DL_FUNC) &_isoroc_cpp_zone_sizes, 2},

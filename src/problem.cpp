@@ -1,3 +1,4 @@
+#include <isoroc/pooled_solver.h>
 #include <isoroc/solver.h>
 #include <isoroc/study_size.h>
 #include <isoroc/validation_size.h>
@@ -202,6 +203,39 @@ double cpp_best_value(const Rcpp::List& fields, SEXP metric, bool negative) {
   const Workers pool;
   return nan_to_na(
       Solver(problem, kBeta, pool).best_value(as_metric(metric), negative));
+}
+
+// The `zones` of each problem, the `budget` that they worked to, and what the
+// `pool` of them all spends. `weights` add up to 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_solve_pooled(const Rcpp::List& cores,
+                            const std::vector<double>& weights, int threads) {
+  const std::vector<Problem> problems = each(cores, as_problem);
+  const double budget = pooled_budget_in_sample(problems, weights);
+  const std::vector<Rule> rules =
+      pooled_rules(problems, weights, budget, kBeta, workers(threads));
+  const auto wrap = [](Zone zone) {
+    return Rcpp::NumericVector::create(
+        Named("threshold") = nan_to_na(zone.threshold),
+        Named("sure") = nan_to_na(zone.sure), Named("chance") = zone.chance);
+  };
+  Rcpp::List zones(cores.size());
+  Spent pool;
+  for (std::size_t g = 0; g < rules.size(); ++g) {
+    zones[static_cast<R_xlen_t>(g)] = Rcpp::List::create(
+        Named("pos") = wrap(rules[g].pos), Named("neg") = wrap(rules[g].neg));
+    // Of rows, also where the problem counts clusters.
+    const Rcpp::List fields = cores[static_cast<R_xlen_t>(g)];
+    const Ledger ledger = as_ledger(fields["resolved"]);
+    const Outcome rows = outcome_of(rules[g], as_tally(fields["tally"]));
+    pool.abstention += weights[g] * ledger.abstention({0, 0}, rows.abstained);
+    pool.cost += weights[g] * (called_positive(ledger, rows.called_pos).cost +
+                               called_negative(ledger, rows.called_neg).cost);
+  }
+  return Rcpp::List::create(
+      Named("zones") = zones, Named("budget") = budget,
+      Named("pool") = Rcpp::NumericVector::create(
+          Named("abstention") = pool.abstention, Named("cost") = pool.cost));
 }
 
 // Which of the paper's three cases the hull and the targets make, or 0.

@@ -1,7 +1,6 @@
 #include <isoroc/row_costs.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -32,23 +31,13 @@ Rcpp::NumericVector cpp_cheapest_answers(const Rcpp::List& inputs, SEXP forms,
     costs.slopes.push_back(forms_at(static_cast<std::size_t>(j)));
     costs.columns.push_back(doubles(inputs[j]));
   }
-  const double* scores = doubles(inputs[0]);
+  ChanceSteps own;
+  if (Rf_isNull(steps) == FALSE) {
+    const Rcpp::List fields(steps);
+    own = {fields["chance"], fields["from"], fields["up_to"]};
+  }
   const std::size_t size = size_of(inputs[0]);
   Rcpp::NumericVector answers = allocate<REALSXP>(size);
-  const auto decide = [&](const auto& chances_of) {
-    double* next = answers.begin();
-    for (std::size_t row = 0; row < size; ++row) {
-      const double score = sign * scores[row];
-      next[row] = std::isnan(score)
-                      ? score
-                      : cheapest_answer(chances_of(score), costs.of_row(row));
-    }
-  };
-  if (Rf_isNull(steps) == TRUE) {
-    decide([](double chance) { return std::array{chance, chance}; });
-  } else {
-    const Rcpp::List fields(steps);
-    decide(ChanceSteps{fields["chance"], fields["from"], fields["up_to"]});
-  }
+  answer_rows(doubles(inputs[0]), size, sign, own, costs, answers.begin());
   return answers;
 }

@@ -49,6 +49,7 @@
 #include <isoroc/periods.h>
 #include <isoroc/plan.h>
 #include <isoroc/pooled.h>
+#include <isoroc/pooled_solver.h>
 #include <isoroc/population.h>
 #include <isoroc/problem.h>
 #include <isoroc/radix_sort.h>

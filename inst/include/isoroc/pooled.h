@@ -2,9 +2,9 @@
 //
 // Each group picks one pair of cuts, so this is a knapsack with choices. Put a
 // price on an abstention, and each group picks for itself. At the price where
-// the budget is just spent, their sum is a lower bound on the cost, and a pick's
-// *regret* is what it costs beyond the group's best. Any better plan has a small
-// total regret, so only a few picks need to be combined exactly.
+// the budget is just spent, their sum is a lower bound on the cost, and a
+// pick's *regret* is what it costs beyond the group's best. Any better plan has
+// a small total regret, so only a few picks need to be combined exactly.
 #ifndef ISOROC_POOLED_H
 #define ISOROC_POOLED_H
 
@@ -67,7 +67,9 @@ class Picks {
  public:
   Picks(const Candidates& candidates, const Ledger& ledger, double weight) {
     const std::vector<Point>& curve = candidates.curve;
-    const auto role = [&](std::size_t i) { return role_at(candidates.roles, i); };
+    const auto role = [&](std::size_t i) {
+      return role_at(candidates.roles, i);
+    };
     for (std::size_t i = 0; i < curve.size(); ++i) {
       const double above = weight * ledger.abstention({0, 0}, curve[i]);
       const Spent upper{-above, weight * ledger.skew.weight.fp * curve[i].fp};
@@ -186,8 +188,9 @@ inline Plan plan_at(const std::vector<Picks>& groups, double price,
 // The cheapest plan within the budget among those whose picks have a total
 // regret of at most `slack`, beside the `best` ones at this price.
 inline std::optional<Plan> combine(const std::vector<Picks>& groups,
-                                   const Plan& best, double price, double budget,
-                                   double slack, double& effort) {
+                                   const Plan& best, double price,
+                                   double budget, double slack,
+                                   double& effort) {
   struct Partial {
     Spent spent;
     std::size_t earlier;
@@ -216,7 +219,8 @@ inline std::optional<Plan> combine(const std::vector<Picks>& groups,
         const Spent spent = steps[g][i].spent + menus[g][pick].spent;
         const double left = budget - spent.abstention;
         const double unused = std::max(left - rest[g + 1].second, 0.0);
-        if (left >= rest[g + 1].first && spent.at(price) + price * unused <= most) {
+        if (left >= rest[g + 1].first &&
+            spent.at(price) + price * unused <= most) {
           next.push_back({spent, i, pick});
         }
       }
@@ -259,12 +263,13 @@ inline std::vector<Pick> within_pooled_budget(const std::vector<Picks>& groups,
   // Where two plans' lines cross, a third is below them, or that is the price.
   double price = 0;
   Plan over = plan_at(groups, price);
-  const double hair = kTolerance * (within.spent.cost + over.spent.cost);
+  double hair = kTolerance * within.spent.cost;
   if (over.spent.abstention <= budget) within = over;
   while (over.spent.abstention > budget) {
     workers.poll();
     price = std::max(within.spent.cost - over.spent.cost, 0.0) /
             (over.spent.abstention - within.spent.abstention);
+    hair = kTolerance * (within.spent.cost + price);
     Plan plan = plan_at(groups, price);
     if (plan.spent.at(price) >= within.spent.at(price) - hair) break;
     (plan.spent.abstention > budget ? over : within) = std::move(plan);
@@ -272,7 +277,8 @@ inline std::vector<Pick> within_pooled_budget(const std::vector<Picks>& groups,
 
   // No plan is worse than `within` is already known to be.
   const double known = price * (budget - within.spent.abstention) + 2 * hair;
-  for (double slack = std::max(known / 1024, 2 * hair); effort >= 0; slack *= 2) {
+  for (double slack = std::max(known / 1024, 2 * hair); effort >= 0;
+       slack *= 2) {
     workers.poll();
     const auto plan =
         pooled_detail::combine(groups, within, price, budget, slack, effort);
@@ -280,7 +286,8 @@ inline std::vector<Pick> within_pooled_budget(const std::vector<Picks>& groups,
     if (slack >= known) break;
   }
   for (std::size_t g = 0; g < groups.size(); ++g) {
-    const double others = within.spent.abstention - within.picks[g].spent.abstention;
+    const double others =
+        within.spent.abstention - within.picks[g].spent.abstention;
     if (over.picks[g].spent.abstention + others <= budget &&
         over.picks[g].spent.cost < within.picks[g].spent.cost) {
       within.picks[g] = over.picks[g];
@@ -305,8 +312,8 @@ struct Stratum {
 // exceeds r times its cases, where exp(-t r) = 1 - t. For Poisson cases,
 // exp(t W) - t W grows by at most t (r - 1) a unit, where W is that excess for
 // the best window that ends here. So Z reaches z with a chance of at most
-// C exp(-t z), and the groups' t Z - log C add up to less than a gamma variable.
-// A fixed number of cases at most doubles C, for each sample.
+// C exp(-t z), and the groups' t Z - log C add up to less than a gamma
+// variable. A fixed number of cases at most doubles C, for each sample.
 inline double certified_pooled_budget(const std::vector<Stratum>& strata,
                                       double budget, double risk) {
   double unit = 0;

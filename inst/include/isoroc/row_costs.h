@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -43,13 +44,21 @@ struct ChanceSteps {
   std::vector<double> from;     // Where each but the last begins.
   std::vector<double> up_to;    // Where each but the first ends.
 
-  // For answering positive, and for answering negative.
-  [[nodiscard]] std::array<double, 2> operator()(double score) const {
-    // Free of jumps, which scores would defeat.
-    std::size_t step = 0;
+  // The step of each of a few scores. They are sought side by side, since each
+  // search would wait on its own comparisons.
+  void locate(const double* scores, std::size_t count,
+              std::size_t* steps) const {
+    std::fill_n(steps, count, 0);
     for (std::size_t size = chances.size(); size > 1; size -= size / 2) {
-      step += size / 2 * static_cast<std::size_t>(score < from[step + size / 2 - 1]);
+      const std::size_t half = size / 2;
+      for (std::size_t i = 0; i < count; ++i) {
+        steps[i] += scores[i] < from[steps[i] + half - 1] ? half : 0;
+      }
     }
+  }
+
+  // For answering positive, and for answering negative.
+  [[nodiscard]] std::array<double, 2> at(double score, std::size_t step) const {
     std::size_t other = step;
     if (step > 0 && score > up_to[step - 1]) --other;
     if (step < up_to.size() && score <= up_to[step]) ++other;
@@ -89,6 +98,28 @@ struct RowCosts {
     return forms;
   }
 };
+
+// The answer to each of `size` cases, or NaN for a missing score. `sign`
+// orients the scores. If there are no `steps`, the scores are the chances.
+inline void answer_rows(const double* scores, std::size_t size, double sign,
+                        const ChanceSteps& steps, const RowCosts& costs,
+                        double* answers) {
+  constexpr std::size_t kBlock = 256;
+  std::array<double, kBlock> own{};
+  std::array<std::size_t, kBlock> places{};
+  for (std::size_t start = 0; start < size; start += kBlock) {
+    const std::size_t count = std::min(kBlock, size - start);
+    for (std::size_t i = 0; i < count; ++i) own[i] = sign * scores[start + i];
+    steps.locate(own.data(), count, places.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::array<double, 2> chance = steps.chances.empty()
+                                               ? std::array{own[i], own[i]}
+                                               : steps.at(own[i], places[i]);
+      const int answer = cheapest_answer(chance, costs.of_row(start + i));
+      answers[start + i] = std::isnan(own[i]) ? own[i] : answer;
+    }
+  }
+}
 
 }  // namespace isoroc
 

@@ -77,6 +77,15 @@ class Solver {
     return own.empty() ? kNaN : isoroc::best_value(view, metric, other, own);
   }
 
+  // For a caller that chooses among them itself.
+  [[nodiscard]] Candidates candidates() const {
+    return grid_.candidates(allowed_or_free());
+  }
+
+  [[nodiscard]] Rule rule_between(Pair<Cut> pair) const {
+    return pair.upper == pair.lower ? answering_all(pair.upper) : rule_of(pair);
+  }
+
  private:
   [[nodiscard]] const Requirements& side(bool negative) const {
     return (negative ? problem_.neg : problem_.pos)[0];
