@@ -100,7 +100,7 @@ rule_max_abstention <- function(
   }
   given <- mget(c("max", "pos", "neg", condition_args))
   if (pooled) {
-    return(pooled_rules(design_rules(hull, ask, given, joint, identity)))
+    return(pooled_rules(design_rules(hull, ask, given, joint, new_problem)))
   }
   design_rules(hull, ask, given, joint)
 }

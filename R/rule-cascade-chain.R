@@ -93,7 +93,10 @@ chain_rules <- function(
   }
   made <- list(parts = parts, alone = parts)
   if (is.null(data)) {
-    check_unused(c(columns, `function` = any(is_made)[any(is_made)]), "`data`")
+    check_unused(
+      c(as.list(columns), `function` = any(is_made)[any(is_made)]),
+      "`data`"
+    )
   } else {
     data <- as_data(data)
     made <- design_parts(parts, data, as_confidence(confidence), columns)
@@ -248,7 +251,7 @@ with_flow <- function(chain, data, columns) {
     any(unlist(lapply(rule$stages, `[[`, "n_dropped")) > 0)
   }
   spec <- case_spec(
-    c(columns, rlang::quos(score = NULL, weights = )),
+    c(as.list(columns), score = rlang::quo(NULL), weights = rlang::quo()),
     na_rm = any_member(chain, drops)
   )
   counts <- count_audit(spec, chain, tibble::as_tibble(as.list(data)))

@@ -119,7 +119,7 @@ rule_cascade <- function(
     },
     mget(c("pos", "neg", "prevalence")),
     joint,
-    pose = function(sample, request) {
+    function(sample, request) {
       design_cascade(sample$cases, request, prices, steps)
     }
   )

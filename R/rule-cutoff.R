@@ -60,7 +60,8 @@ rule_cutoff <- function(
   design_rules(hull, ask, given, joint, design_cutoff)
 }
 
-design_cutoff <- function(problem) {
+design_cutoff <- function(hull, request) {
+  problem <- new_problem(hull, request)
   goal <- problem$goal
   # These weigh the sensitivity against the specificity.
   if (

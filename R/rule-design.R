@@ -2,14 +2,7 @@
 
 # ask() gives a request from the arguments that are `given`, which may differ by
 # member.
-design_rules <- function(
-  hull,
-  ask,
-  given,
-  joint = FALSE,
-  f = design_rule,
-  pose = function(hull, request) f(new_problem(hull, request))
-) {
+design_rules <- function(hull, ask, given, joint = FALSE, f = design_asked) {
   map_asked(
     hull,
     given,
@@ -17,9 +10,11 @@ design_rules <- function(
       request <- ask(...)
       replace(request, "n_joint", count_joint(joint, hull, request$confidence))
     },
-    pose
+    f
   )
 }
+
+design_asked <- function(hull, request) design_rule(new_problem(hull, request))
 
 map_problems <- function(hull, request, f) {
   pose <- function(hull, prevalence) {

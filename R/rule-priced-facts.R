@@ -88,8 +88,8 @@ rule_at_costs <- function(rule, values) {
     goal <- list(extra_costs = costs)
     chow_zones(goal, conditions, rule$about$scale, prior)
   } else {
-    scores <- orient(c(steps$from, -Inf), rule$about)
-    answer <- derive_inputs(rule, new_table(score = scores, !!!values))[[1]]
+    inputs <- new_table(chance = steps$chance, !!!values)
+    answer <- cpp_cheapest_answers(inputs, cost_forms(rule), NULL, 1)
     from <- c(NA, steps$from, -Inf)[[sum(answer == 1) + 1]]
     up_to <- c(NA, rev(steps$up_to), Inf)[[sum(answer == 2) + 1]]
     fixed_zones(from, if (all(answer != 3) && is.finite(from)) from else up_to)

@@ -15,10 +15,10 @@
 #' @section The chance of each score:
 #' [rule_min_cost()] takes it from the hull: it is the share of positives on the
 #' score's segment, at the rule's prevalence. So the scores need not be
-#' calibrated. A segment without an error gets one case of the other class, so
-#' that no score counts as certain; its chance stays at or beyond its
-#' neighbour's. With a constant column the rule decides as the ordinary one
-#' does, except where that one trusts such a segment and this case outweighs it.
+#' calibrated. A segment without an error would make any amount safe. So if that
+#' error's cost is a column, the segment gets one such case, though its chance
+#' does not pass its neighbour's. With a constant column the rule decides as the
+#' ordinary one does, unless that one case outweighs a whole zone.
 #'
 #' @section Money:
 #' [assess()] has the `cost` of a case, and [compare_rules()] its difference. In
@@ -160,20 +160,23 @@ new_priced_rule <- function(asked, about, hull = NULL) {
     rule$about <- with_unit_range(about, outer_scores(hull))
     rule$total <- unname(total_of(hull$vertices))
     rule$n_dropped <- hull$n_dropped
-    rule$steps <- if (is.null(about$scale)) chance_steps(hull, rule$conditions)
+    rule$steps <- if (is.null(about$scale)) chance_steps(hull, rule)
   }
   rule
 }
 
-chance_steps <- function(hull, conditions) {
+chance_steps <- function(hull, rule) {
   if (!has_counts(hull)) {
     abort_isoroc(
       "Costs by row need counts of cases, and this hull has only rates."
     )
   }
-  resolved <- resolve_conditions(conditions, total_of(hull$vertices))
+  resolved <- resolve_conditions(rule$conditions, total_of(hull$vertices))
   unit <- resolved$share * resolved$total / auc_units(hull)
   unit[is.nan(unit)] <- max(unit, na.rm = TRUE)
+  # An error whose cost is fixed is as safe as in the ordinary rule.
+  varies <- colSums(rule$row_costs[-1, , drop = FALSE] != 0) > 0
+  unit <- unit * (varies[c("fn", "fp")] | varies[c("tp", "tn")])
   at <- utils::head(hull$vertices$threshold[-1], -1)
   gaps <- gaps_at(hull, at)
   short <- function(at, upper) {

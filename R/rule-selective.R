@@ -115,7 +115,7 @@ rule_selective <- function(
     function(accuracy) selective_request(precision, accuracy, confidence, step),
     mget("accuracy"),
     joint,
-    pose = function(sample, request) {
+    function(sample, request) {
       design_selective(sample$cases, sample$about, request)
     }
   )

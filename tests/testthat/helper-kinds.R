@@ -73,6 +73,41 @@ every_kind <- function() {
         rate_cascade(data, confidence = 0.8, price = c(1, 9), cost_abstain = 50)
       )
     }),
+    priced = kind(transform(stages, amount = 1:1200 / 20), function(data) {
+      hull <- roc_hull(data, "truth", "low", direction = "lower")
+      rule_min_cost(hull, 2, cost_fp = 9, cost_fn = ~ 1 + amount)
+    }),
+    graded_priced = kind(transform(stages, fee = 1:3), function(data) {
+      rule_min_cost(roc_hull(data, "truth", "grade"), ~fee, NULL, 9, 12)
+    }),
+    chain = kind(stages, function(data) {
+      chain_rules(
+        first = rule_reliable(roc_hull(data, "truth", "grade"), 0.8, 0.9),
+        rule_manual(NULL, -1.5, -1, score = "low", direction = "lower"),
+        price = c(1, 9)
+      )
+    }),
+    chain_of_classes = kind(classes, function(data) {
+      stage <- function(cases, confidence) {
+        rule_selective(cases, "truth", !!labels, NULL, 0.75, confidence)
+      }
+      first <- function(cases, confidence) {
+        rule_selective(
+          cases,
+          "truth",
+          NULL,
+          NULL,
+          0.8,
+          confidence,
+          "label",
+          "grade"
+        )
+      }
+      withr::with_seed(
+        1,
+        chain_rules(a = first, b = stage, data = data, confidence = 0.6)
+      )
+    }),
     graded_cascade = kind(stages, function(data) {
       directions <- c(grade = "higher", low = "lower")
       rule_cascade(

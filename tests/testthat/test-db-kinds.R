@@ -4,7 +4,8 @@ test_that("for every kind of rule, an engine decides and counts as R does", {
   for_every_rule(function(rule, data, name) {
     data$id <- seq_len(nrow(data))
     gappy <- data
-    inputs <- setdiff(names(data), c("id", "site", "month", "truth"))
+    others <- c("id", "site", "month", "truth", "amount", "fee")
+    inputs <- setdiff(names(data), others)
     for (i in seq_along(inputs)) {
       gappy[[inputs[[i]]]][seq(i, 200, by = 11)] <- NA
     }

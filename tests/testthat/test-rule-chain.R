@@ -1,0 +1,212 @@
+guideline <- function(...) {
+  chain_rules(
+    cheap = rule_manual(NULL, 2, 0, labels = c(pos = TRUE, neg = FALSE)),
+    dear = rule_manual(NULL, 2, 1),
+    ...
+  )
+}
+
+# The first answer that is no abstention.
+in_turn <- function(rules, data) {
+  answers <- lapply(rules, function(rule) as.character(predict(rule, data)))
+  Reduce(function(a, b) ifelse(a == "abstain", b, a), answers)
+}
+
+two_models <- function(n, k = 4) {
+  truth <- sample(letters[seq_len(k)], n, TRUE)
+  data <- data.frame(truth, s_small = runif(n), s_large = runif(n)^0.3)
+  guess <- function(sure) ifelse(runif(n) < sure, truth, sample(truth))
+  transform(data, small = guess(data$s_small), large = guess(data$s_large))
+}
+
+model_stage <- function(model, ...) {
+  function(cases, confidence = NULL) {
+    rule_selective(
+      cases,
+      "truth",
+      prediction = !!model,
+      score = !!paste0("s_", model),
+      confidence = confidence,
+      ...
+    )
+  }
+}
+
+score_stage <- function(score, pos = 0.9, neg = 0.9) {
+  function(cases, confidence = NULL) {
+    hull <- roc_hull(cases, "ill", !!score)
+    quietly(rule_reliable(hull, pos, neg, confidence = confidence))
+  }
+}
+
+test_that("a guideline is assessed where only some had the second test", {
+  data <- withr::with_seed(1, two_stages(600, 1))
+  pathway <- guideline(price = c(1, 10), neg = iso_sensitivity(0.8))
+  expect_identical(class(pathway), class(rate_cascade(data)))
+  reached <- data$cheap > 0 & data$cheap < 2
+  answers <- with(data, ifelse(reached, (dear >= 2) - (dear <= 1), cheap - 1))
+  data$dear[!reached] <- NA
+  expect_identical(
+    as.integer(predict(pathway, data)),
+    c(2L, 3L, 1L)[sign(answers) + 2]
+  )
+  rows <- tidy(assess(pathway, data, ill))
+  estimates <- rlang::set_names(rows$estimate, rows$metric)
+  expect_equal(
+    unname(estimates[c("sensitivity", "reached_2", "cost")]),
+    c(mean(answers[data$ill] >= 0), mean(reached), 1 + 10 * mean(reached))
+  )
+  expect_identical(rows$verdict[[1]], "met")
+  rules <- c(one = rule_manual(NULL, 2, 0, score = "cheap"), two = pathway)
+  rows <- tidy(compare_rules(rules, data, ill))
+  expect_equal(
+    rows$estimate[rows$metric == "abstention"],
+    mean(answers == 0) - mean(reached)
+  )
+  data$age <- seq_len(600)
+  report <- render_report(
+    pathway,
+    data,
+    NULL,
+    truth = ill,
+    characteristics = age
+  )
+  expect_match(printed(report), "For dear: .* dear >= 2.* age +300 ")
+  counted <- guideline(data = data, truth = ill)
+  expect_equal(tidy(counted)$reached, c(1, mean(reached)))
+})
+
+test_that("rules of any kind answer in turn, whatever labels each knows", {
+  withr::local_seed(2)
+  data <- two_models(900)
+  small <- model_stage("small", precision = 0.8)(data)
+  later <- data[data$truth != "a" & data$large != "a", ]
+  large <- model_stage("large", accuracy = 0.9)(later)
+  for (rules in list(list(small, large), list(large, small))) {
+    expect_identical(
+      as.character(quietly(predict(chain_rules(!!!rules), data))),
+      quietly(in_turn(rules, data))
+    )
+  }
+  chain <- chain_rules(small = small, large = large, price = c(1, 10))
+  passed <- mean(predict(small, data) == "abstain")
+  expect_equal(tidy(chain)$reached, c(1, passed))
+  expect_equal(glance(chain)$cost, 1 + 10 * passed)
+  expect_match(printed(chain), "small alone.* 1 +large alone.* 10")
+  waiting <- augment(chain, data[c("small", "s_small")])
+  expect_identical(is.na(waiting$.decision), waiting$.stage == "large")
+
+  data <- transform(two_stages(900), best = rnorm(900), amount = 1:900)
+  rules <- list(
+    a = rule_min_cost(roc_hull(data, ill, cheap), 9, NULL, 90, ~amount),
+    b = rule_manual(NULL, 3, 0, score = "dear", labels = c(TRUE, FALSE)),
+    c = rule_manual(NULL, 0, 0, score = "best", labels = c(TRUE, FALSE))
+  )
+  nested <- chain_rules(chain_rules(!!!rules[1:2]), c = rules$c)
+  expect_identical(as.character(predict(nested, data)), in_turn(rules, data))
+  expect_identical(tidy(nested)$stage, names(rules))
+})
+
+test_that("a chain's SQL grows with the sum of its rules", {
+  skip_if_not_installed("dbplyr")
+  data <- withr::with_seed(3, two_models(3000, 26))
+  rules <- lapply(c("small", "large"), function(model) {
+    model_stage(model, precision = 0.7)(data)
+  })
+  size <- function(rule) nchar(as_sql(rule, dialect = "postgres"))
+  expect_lt(size(chain_rules(!!!rules)), 1.5 * sum(vapply(rules, size, 0L)))
+})
+
+test_that("a chain claims only what follows from its rules", {
+  withr::local_seed(4)
+  data <- two_stages(3000, shifts = c(2, 2.5))
+  stages <- lapply(c("cheap", "dear"), score_stage)
+  alone <- lapply(stages, function(design) design(data, 0.95))
+  chain <- chain_rules(!!!alone)
+  expect_identical(glance(chain)$confidence, NA_real_)
+  expect_identical(nrow(tidy(chain, "targets")), 0L)
+  expect_match(printed(chain), "alone does not hold for the chain")
+
+  rates <- lapply(c("cheap", "dear"), function(score) {
+    score_stage(score, NULL, iso_sensitivity(0.9))(data, 0.95)
+  })
+  chain <- chain_rules(!!!rates)
+  expect_identical(tidy(chain, "targets")$target, 0.8)
+  expect_identical(glance(chain)$confidence, 0.9)
+
+  seen <- list()
+  watched <- lapply(stages, function(design) {
+    function(cases, confidence) {
+      seen[[length(seen) + 1]] <<- cases$id
+      design(cases, confidence)
+    }
+  })
+  data$id <- seq_len(3000)
+  chain <- chain_rules(!!!watched, data = data, confidence = 0.9)
+  expect_identical(tidy(chain, "targets")$certified, c(TRUE, TRUE))
+  expect_identical(glance(chain)$confidence, 0.9)
+  expect_equal(glance(chain$stages[[2]])$confidence, 0.95)
+  seen <- seen[lengths(seen) < 3000]
+  expect_length(intersect(seen[[1]], seen[[2]]), 0)
+  expect_true(all(augment(chain, data)$.stage[seen[[2]]] == "dear"))
+  expect_refusal(
+    chain_rules(alone[[1]], stages[[2]], data = data, confidence = 0.9),
+    "designed on `data`"
+  )
+  expect_refusal(
+    chain_rules(alone[[1]], stages[[2]], data = data, confidence = 0.95),
+    "leave no risk"
+  )
+})
+
+test_that("a chain that is certified on the cases that reach it seldom misses", {
+  skip_on_cran()
+  withr::local_seed(5)
+  # The cases that are hard for one model are hard for the other.
+  draw <- function(n) {
+    data <- two_models(n)
+    right <- runif(n) < (data$s_small + data$s_large) / 1.6
+    transform(data, large = ifelse(right, data$truth, sample(data$truth)))
+  }
+  population <- draw(1e5)
+  stages <- lapply(c("small", "large"), model_stage, accuracy = 0.85)
+  accuracy <- function(rule) {
+    answers <- as.character(predict(rule, population))
+    mean((answers == population$truth)[answers != "abstain"])
+  }
+  found <- replicate(trials(24), {
+    data <- draw(3000)
+    c(
+      accuracy(quietly(chain_rules(!!!stages, data = data, confidence = 0.9))),
+      accuracy(chain_rules(stages[[1]](data, 0.95), stages[[2]](data, 0.95)))
+    )
+  })
+  expect_lte(sum(found[1, ] < 0.85), qbinom(0.99, ncol(found), 0.1))
+  expect_true(all(found[2, ] < 0.85))
+})
+
+test_that("what cannot be chained is refused", {
+  data <- withr::with_seed(6, cbind(two_stages(400), site = c("x", "y")))
+  hull <- roc_hull(data, ill, cheap)
+  rule <- rule_reliable(hull, 0.85, 0.9)
+  chain <- function(second, ...) chain_rules(a = rule, b = second, ...)
+  expect_refusal(chain_rules(rule), "from 2 to 10 rules")
+  expect_refusal(chain_rules(rule, rule), 'Two stages are called "cheap"')
+  expect_refusal(chain_rules(rule, rule_manual(NULL, 1, 0)), "needs a name")
+  expect_refusal(chain(hull), "`b` must be a result")
+  expect_refusal(chain(score_stage("dear")), "used only with `data`")
+  expect_refusal(chain(rule, confidence = 0.9), "a stage that is a function")
+  expect_refusal(chain(rule, price = 1:3), "`price` must have a number")
+  expect_refusal(
+    chain(rule_manual(NULL, 1, 0, labels = c(pos = FALSE, neg = TRUE))),
+    "same classes"
+  )
+  expect_refusal(
+    chain(rule_reliable(hull, 0.85, 0.9, randomize = TRUE)),
+    "real thresholds"
+  )
+  skip_if_not_installed("dplyr")
+  sets <- rule_reliable(roc_hull(by_site(data), ill, dear), 0.9, 0.9)
+  expect_identical(chain(sets)[["y"]], chain(sets[["y"]]))
+  expect_refusal(chain_rules(a = sets, b = sets[1]), "same members")
+})
