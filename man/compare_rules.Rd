@@ -91,6 +91,9 @@ Coverage is asymptotic. In the 72 paired settings of the simulation that
 A cascade is compared by its answers, with another or with a two-class rule;
 \code{\link[=assess]{assess()}} gives what each costs.
 
+If a rule's \link[=isoroc_row_costs]{costs differ by row}, all are charged those
+costs, and the \code{metric} \code{"cost"} is the money lost for each case.
+
 Two rules on different scores also get the difference of their AUCs, as the
 \code{metric} \code{"auc"}. Its limits combine those of \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}} by Zou
 and Donner's formula, with DeLong's correlation. That needs every case by

@@ -70,6 +70,9 @@ is not above the second, abstaining cannot pay: a message says so, and there
 is one threshold. Each is rounded to a short number, by at most 0.05\% and
 outwards, so that a probability of 2/3 still meets a threshold of 2/3.
 
+With two classes, any cost or benefit may be a column of the cases: see
+\link{isoroc_row_costs}.
+
 With more classes, each case gets the decision of least expected cost
 (equation 18). Ties go to answering, and then to the earlier class.
 \code{predict()}, \code{augment()} and \code{\link[=assess]{assess()}} then take a matrix or data frame with

@@ -17,6 +17,7 @@ rule_max_abstention(
   neg = NULL,
   step = NULL,
   joint = FALSE,
+  pooled = FALSE,
   ...
 )
 
@@ -66,6 +67,8 @@ thresholds.}
 and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Otherwise it holds for
 each by itself.}
 
+\item{pooled}{For a set of groups: whether they share one budget.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -96,6 +99,21 @@ rules that keep the budget and meet the targets. A class without a target is
 still answered. The targets come first: if they need more abstentions than
 \code{max}, the result meets them and abstains least, with a warning that gives
 that share. A class whose own target is out of reach is never answered.
+}
+
+\section{One budget for all groups}{
+
+With \code{pooled = TRUE} the groups of a set share the reviewers. Together they
+abstain on at most \code{max} of all their cases, each keeps its own targets, and
+the total cost of their errors is the least. So a hard group may abstain far
+more often than \code{max}, or always. The search is exact; where groups have
+millions of distinct scores it may stop early, and leave a little unused.
+
+With \code{confidence} the budget holds on new cases \emph{at this mix of groups}. The
+margin grows with the number of groups, so many small ones certify little.
+Each group's rule holds with that confidence together with the budget; for
+all groups' targets at once, add \code{joint = TRUE}. \code{\link[=assess]{assess()}} judges the budget
+in its overall row. \code{\link[=monitor]{monitor()}} follows each group's shares, but not their sum.
 }
 
 \section{The guarantee}{

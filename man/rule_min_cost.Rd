@@ -55,6 +55,9 @@ result is the best single threshold.
 
 Of equally cheap rules it takes the one that abstains least, and then the one
 that calls the fewest cases positive.
+
+Any cost or benefit may be a column of the cases, as in \code{cost_fn = ~ amount}:
+see \link{isoroc_row_costs}.
 }
 \examples{
 hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
