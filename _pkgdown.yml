@@ -20,6 +20,7 @@ reference:
       - rule_cutoff
       - targets
       - rule_min_cost
+      - isoroc_row_costs
       - rule_max_abstention
       - rule_chow
       - rule_manual
@@ -29,6 +30,7 @@ reference:
       - tidy.isoroc_selective_rule
       - risk_coverage
       - rule_cascade
+      - chain_rules
       - tidy.isoroc_cascade_rule
   - title: Choose targets and plan a study
     contents:

@@ -107,6 +107,41 @@
 #' the thresholds' units, and `low` is the smaller in either `direction`. Only
 #' the stages that a case reaches need a score.
 #'
+#' @section Kind `"chain"`:
+#' `rules` is an array of rules, each with its own `kind` and without `format`
+#' and `version`, and `stages` has their names. Apply them in turn, and take the
+#' first answer. A rule that gives no decision ends the walk without one, and if
+#' the last abstains, so does the chain. Only the rules that a case reaches need
+#' their columns. The other keys hold prices, claims and figures to print.
+#'
+#' @section Kind `"priced"`:
+#' A rule whose costs differ by row. It has the keys of `"two_class"`, but for
+#' `zones`, `counts` and `count_error`, and these:
+#'
+#' | Key | Value |
+#' |---|---|
+#' | `cost_columns` | the names of the columns that costs depend on |
+#' | `costs` | for `tp`, `fn`, `up`, `fp`, `tn`, `un`: a constant, then slopes |
+#' | `steps` | arrays: `chance`, and the cuts `from` and `up_to`, one shorter |
+#' | `total` | the design cases of each class |
+#'
+#' A missing score gets no decision, and otherwise a missing, negative or
+#' infinite column is an error. Each cost is its constant, plus each slope times
+#' its column. Take `A = fp - tn`, `B = fn - tp`, `U = up - tp`, `V = un - tn`
+#' and `h = 1 - 1e-12`. Then answer:
+#'
+#' 1. positive if `p * (A + B) * t > A` and `(1 - p) * (A - V + U) * h <= U`;
+#' 2. else negative if `q * (B - U + V) * h <= V`;
+#' 3. else abstain.
+#'
+#' With `steps`, `t` is `h`, and the chances run from the most positive scores
+#' on. Counting from 0, `p` is the `chance` whose place is the number of `from`
+#' that are above the score, and `q` the one whose place is the number of `up_to`
+#' that are at least the score; for `"lower"`, below and at most. Without
+#' `steps`, `t` is `1 / h`, and `p` and `q` are both the probability that the
+#' score gives on its `scale`. A likelihood ratio takes `conditions.prevalence`,
+#' or else that of `total`.
+#'
 #' @section Kind `"selective"`:
 #' | Key | Value |
 #' |---|---|

@@ -63,7 +63,7 @@ named_values <- function(values, key, arg) {
   names <- names(values)
   named <- vapply(key_text(key), function(x) mean(x %in% names), 0)
   is_lenient <- !is_wanted(arg)
-  is_own <- all(names %in% c(sides, arg, strsplit(arg, "_")[[1]]))
+  is_own <- all(names %in% c("pos", "neg", arg, strsplit(arg, "_")[[1]]))
   if (all(named == 0) && (is_own || is_lenient && length(values) == 1)) {
     return(NULL)
   }

@@ -137,6 +137,46 @@ the thresholds' units, and \code{low} is the smaller in either \code{direction}.
 the stages that a case reaches need a score.
 }
 
+\section{Kind \code{"chain"}}{
+
+\code{rules} is an array of rules, each with its own \code{kind} and without \code{format}
+and \code{version}, and \code{stages} has their names. Apply them in turn, and take the
+first answer. A rule that gives no decision ends the walk without one, and if
+the last abstains, so does the chain. Only the rules that a case reaches need
+their columns. The other keys hold prices, claims and figures to print.
+}
+
+\section{Kind \code{"priced"}}{
+
+A rule whose costs differ by row. It has the keys of \code{"two_class"}, but for
+\code{zones}, \code{counts} and \code{count_error}, and these:\tabular{ll}{
+   Key \tab Value \cr
+   \code{cost_columns} \tab the names of the columns that costs depend on \cr
+   \code{costs} \tab for \code{tp}, \code{fn}, \code{up}, \code{fp}, \code{tn}, \code{un}: a constant, then slopes \cr
+   \code{steps} \tab arrays: \code{chance}, and the cuts \code{from} and \code{up_to}, one shorter \cr
+   \code{total} \tab the design cases of each class \cr
+}
+
+
+A missing score gets no decision, and otherwise a missing, negative or
+infinite column is an error. Each cost is its constant, plus each slope times
+its column. Take \code{A = fp - tn}, \code{B = fn - tp}, \code{U = up - tp}, \code{V = un - tn}
+and \code{h = 1 - 1e-12}. Then answer:
+\enumerate{
+\item positive if \code{p * (A + B) * t > A} and \code{(1 - p) * (A - V + U) * h <= U};
+\item else negative if \code{q * (B - U + V) * h <= V};
+\item else abstain.
+}
+
+With \code{steps}, \code{t} is \code{h}, and the chances run from the most positive scores
+on. Counting from 0, \code{p} is the \code{chance} whose place is the number of \code{from}
+that are above the score, and \code{q} the one whose place is the number of \code{up_to}
+that are at least the score; for \code{"lower"}, below and at most. Without
+\code{steps}, \code{t} is \code{1 / h}, and \code{p} and \code{q} are both the probability that the
+score gives on its \code{scale}. A likelihood ratio takes \code{conditions.prevalence},
+or else that of \code{total}.
+}
+
 \section{Kind \code{"selective"}}{
 \tabular{ll}{
    Key \tab Value \cr

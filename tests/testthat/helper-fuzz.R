@@ -15,6 +15,7 @@ printed_titles <- c(
   label_plan = "^Labelling plan",
   monitor = "^Monitor of",
   rule = "[Rr]ule|[Cc]ut-off",
+  priced_rule = "with costs by row",
   risk_coverage = "^Risk-coverage curve",
   selective_rule = "[Ss]elective rule",
   cascade_rule = "[Cc]ascade of",

@@ -118,6 +118,7 @@ good_calls <- function(folder) {
       pos = 0.8,
       neg = 0.8
     ),
+    chain_rules = list(a = rule, b = keep(hull), price = 1:2, data = data),
     share_answered_vec = c(probable, pos = 0.8),
     cost_curve_area_vec = probable,
     cost_surface = list(hull = hull, resolution = 3),

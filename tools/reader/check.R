@@ -108,6 +108,7 @@ two <- data.frame(
 two$grade <- ordered(two$coarse)
 levels(two$grade) <- rev(letters)[seq_len(nlevels(two$grade))]
 two$flag <- two$fine > 1
+two$amount <- seq_len(n) %% 41
 rows <- with_edges(two, c("fine", "coarse", "low", "grade", "flag"))
 # A set draws member by member, which is then the order of the rows.
 rows <- rows[order(rows$site), ]
@@ -170,7 +171,15 @@ rules <- list(
     cascade(c("coarse", "fine"), 0.95, 0.95),
     rule_reliable(hull("fine"), 0.95, 0.95)
   ),
-  cascade_set = cascade(c("coarse", "fine"), 0.95, 0.95, data = by_site)
+  cascade_set = cascade(c("coarse", "fine"), 0.95, 0.95, data = by_site),
+  priced = rule_min_cost(hull("fine"), 2, NULL, 9, ~amount),
+  priced_lower = rule_min_cost(lower, ~ 1 + amount / 20, 0.3, ~amount, 10, 1),
+  priced_ordinal = rule_min_cost(hull("grade"), c(1, 2), NULL, 9, ~amount),
+  chain = chain_rules(
+    rule_reliable(hull("grade"), 0.95, 0.95),
+    rule_min_cost(lower, 1, NULL, 9, ~amount),
+    rule_reliable(hull("fine"), 0.95, 0.95)
+  )
 )
 for (name in names(rules)) {
   write_both(name, rules[[name]], rows)
@@ -197,6 +206,13 @@ rules <- list(
 scores <- c(around(c(0, 0.5, 1.3)), -2^-1074, 2^-1074)
 for (name in names(rules)) {
   write_both(name, rules[[name]], data.frame(score = scores), scores)
+}
+
+chances <- expand.grid(score = c(0:20 / 20, NA), amount = 0:20)
+for (scale in c("probability", "odds", "likelihood_ratio")) {
+  rule <- rule_chow(2, 10, ~amount, scale = scale, prevalence = 0.8)
+  rule$about$columns$score <- "score"
+  write_both(paste0("priced_", scale), rule, chances)
 }
 
 # Keys: the last value of each has no rule -------------------------------------
@@ -292,6 +308,10 @@ rules <- list(
   doubt = predicted("doubt", precision = 0.85, direction = "lower"),
   graded = predicted("grade", precision = 0.85),
   selective_models = predicted(c("sure", "grade"), accuracy = 0.85)
+)
+rules$chain_of_classes <- chain_rules(
+  predicted("grade", precision = 0.95),
+  predicted("sure", accuracy = 0.8)
 )
 rows <- with_edges(many, c("label", "sure", "doubt", "grade"))
 rows$label[1:20] <- "unlisted"

@@ -49,6 +49,11 @@ def decide(rule: Json, row: Row, u: float | None = None) -> Decision:
             return _two_class(rule, row, u)
         case "cascade":
             return _cascade(rule, row)
+        case "chain":
+            answers = (decide(stage, row) for stage in rule["rules"])
+            return next((x for x in answers if x is not ABSTAIN), ABSTAIN)
+        case "priced":
+            return _priced(rule, row)
         case "selective":
             return _selective(rule, row)
         case "chow":
@@ -152,6 +157,43 @@ def _cascade(rule: Json, row: Row) -> Decision:
         ):
             break
     return ABSTAIN
+
+
+def _chances(rule: Json, score: float) -> tuple[float, float]:
+    steps = rule["steps"]
+    if steps is None:
+        if rule["scale"] == "probability":
+            return score, score
+        if rule["scale"] == "likelihood_ratio":
+            total = rule["total"]
+            prior = rule["conditions"]["prevalence"] or total[0] / sum(total)
+            score *= prior / (1 - prior)
+        return 1 - 1 / (1 + score), 1 - 1 / (1 + score)
+    sign = 1 if rule["direction"] == "higher" else -1
+    first = sum(sign * float(cut) > sign * score for cut in steps["from"] or [])
+    second = sum(sign * float(cut) >= sign * score for cut in steps["up_to"] or [])
+    return steps["chance"][first], steps["chance"][second]
+
+
+def _priced(rule: Json, row: Row) -> Decision:
+    score = _score(row[rule["columns"]["score"] or "score"], rule["levels"])
+    if score is None:
+        return None
+    values = [1, *(row[name] for name in rule["cost_columns"])]
+    if any(_is_missing(x) or not 0 <= x < math.inf for x in values):
+        raise ValueError(f"Not costs: {values[1:]}")
+    cost = {
+        cell: sum(slope * x for slope, x in zip(line, values, strict=True))
+        for cell, line in rule["costs"].items()
+    }
+    a, b = cost["fp"] - cost["tn"], cost["fn"] - cost["tp"]
+    u, v = cost["up"] - cost["tp"], cost["un"] - cost["tn"]
+    h = 1 - 1e-12
+    t = h if rule["steps"] else 1 / h
+    p, q = _chances(rule, score)
+    if p * (a + b) * t > a and (1 - p) * (a - v + u) * h <= u:
+        return rule["classes"]["pos"][0]
+    return rule["classes"]["neg"][0] if q * (b - u + v) * h <= v else ABSTAIN
 
 
 def _selective(rule: Json, row: Row) -> Decision:
