@@ -124,7 +124,8 @@
 #' * `alarm`: whether it has been enough, then or before.
 #'
 #' `autoplot()` draws the estimates and their intervals over time, with the
-#' targets and the alarms.
+#' targets. An alarm is a red line, and a share that moved a blue one; in a set,
+#' both have their member's colour. A target has a panel once it has an estimate.
 #' @seealso `vignette("databases")`
 #' @examples
 #' set.seed(1)

@@ -3,6 +3,9 @@
 autoplot.isoroc_monitor <- function(object, ...) {
   check_no_dots(...)
   rows <- plot_data(object, monitor_points)
+  is_blank <- !rows$label %in% rows$label[!is.na(rows$estimate) | rows$alarm]
+  blank <- enumerate(unique(rows$label[is_blank]), max = 3)
+  rows <- rows[!is_blank, ]
   rows <- rows[order(rows$kind == "share"), ]
   rows$.facet <- in_order(rows$label)
   rows$.series <- rows$.member
@@ -15,18 +18,13 @@ autoplot.isoroc_monitor <- function(object, ...) {
   size <- if (length(times) > 60) 0.3 else 1
   raised <- first_rows(rows[rows$alarm, ], ".facet")
   goals <- first_rows(rows[rows$kind == "target" | !is_set(object), ], ".facet")
+  dashed <- c(target = "the targets", share = "the reference shares")
+  dashed <- dashed[unique(goals$kind)]
   columns <- ceiling(nlevels(rows$.facet) / 6)
   ggplot2::ggplot(rows, ggplot2::aes(.data$time, .data$estimate)) +
     ggplot2::geom_blank(ggplot2::aes(y = .data$goal)) +
     dashed_lines(goals, "y", "goal", colour = "grey35") +
-    series_layer(
-      ggplot2::geom_vline,
-      raised,
-      ggplot2::aes(xintercept = .data$time),
-      linewidth = 0.8,
-      alpha = 0.5,
-      show.legend = FALSE
-    ) +
+    alarm_lines(raised) +
     series_layer(
       ggplot2::geom_linerange,
       defined[!is.na(defined$lower), ],
@@ -55,14 +53,22 @@ autoplot.isoroc_monitor <- function(object, ...) {
     ggplot2::guides(x = sparse_axis(), y = sparse_axis()) +
     ggplot2::labs(x = "Period", y = "Estimate in each period") +
     plot_caption(
-      sprintf(
-        "Bars: 95%% intervals for each period alone. Dashed: the targets%s.",
-        if (is_set(object)) "" else " and the reference shares"
-      ),
-      if (nrow(raised) > 0) {
-        "Full height: an alarm, or a share shown to have moved."
-      }
+      "Bars: 95% intervals for each period alone.",
+      sprintf("Dashed: %s.", enumerate(dashed))[length(dashed) > 0],
+      if (nrow(raised) > 0) "Upright: an alarm, or a share shown to move.",
+      if (any(is_blank)) sprintf("No estimate yet: %s.", blank)
     )
+}
+
+# In a set each has its member's colour.
+alarm_lines <- function(raised) {
+  place <- ggplot2::aes(xintercept = .data$time)
+  own <- if (!has_series(raised)) {
+    hues <- ifelse(raised$kind == "target", "vermilion", "sky")
+    list(colour = unname(okabe_ito[hues]))
+  }
+  style <- c(own, linewidth = 0.9, show.legend = list(FALSE))
+  rlang::exec(series_layer, ggplot2::geom_vline, raised, place, !!!style)
 }
 
 monitor_points <- function(monitor) {

@@ -338,3 +338,18 @@ test_that("each zone's share has two limits and two tests to spend risk on", {
   # The first period is the reference, so its evidence is the risk itself.
   expect_equal(rows$evidence[1:3], rep(0.12 / (3 * 4), 3))
 })
+
+test_that("alarms stand out, and a target without labels has no panel", {
+  withr::local_seed(3)
+  worse <- c(0.12, 0.007, 0.153, 0.06, 0.643, 0.017)
+  data <- draw_stream(changing(usual_cells, worse, 4, 6), 2000)
+  rule <- stream_rule(pos = 0.95)
+  lines <- ggplot2::layer_data(autoplot(watch(rule, data)), 3)
+  expect_identical(lines$colour[lines$PANEL == 1], okabe_ito[["vermilion"]])
+  expect_setequal(lines$colour[lines$PANEL != 1], okabe_ito[["sky"]])
+
+  data <- draw_stream(changing(periods = 3), 2000, chance = c(0, 0, 0))
+  plot <- autoplot(watch(rule, data))
+  expect_match(levels(plot$data$.facet), "share$")
+  expect_match(plot$labels$caption, "No estimate yet: TRUE: precision")
+})
