@@ -217,6 +217,10 @@ cpp_plan_least_budget <- function(state) {
     .Call(`_isoroc_cpp_plan_least_budget`, state)
 }
 
+cpp_resolve_conditions <- function(conditions, total) {
+    .Call(`_isoroc_cpp_resolve_conditions`, conditions, total)
+}
+
 cpp_metric <- function(name, parameter, total, weight) {
     .Call(`_isoroc_cpp_metric`, name, parameter, total, weight)
 }
@@ -325,8 +329,8 @@ cpp_answered_hull <- function(tally, vertices, zones) {
     .Call(`_isoroc_cpp_answered_hull`, tally, vertices, zones)
 }
 
-cpp_dominance <- function(answered, original, upper, lower) {
-    .Call(`_isoroc_cpp_dominance`, answered, original, upper, lower)
+cpp_dominance <- function(curve) {
+    .Call(`_isoroc_cpp_dominance`, curve)
 }
 
 cpp_join_bins <- function(bins, earlier) {
@@ -365,8 +369,8 @@ cpp_level_evidence <- function(codes, is_positive, levels) {
     .Call(`_isoroc_cpp_level_evidence`, codes, is_positive, levels)
 }
 
-cpp_shortest_within <- function(x, low, high) {
-    .Call(`_isoroc_cpp_shortest_within`, x, low, high)
+cpp_well_inside <- function(at, below, above, leeway) {
+    .Call(`_isoroc_cpp_well_inside`, at, below, above, leeway)
 }
 
 cpp_shortest_split <- function(at, below, above, upper, drift, digits) {

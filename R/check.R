@@ -13,19 +13,13 @@ check_no_dots <- function(...) {
   }
   known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
   name <- c(names(substitute(list(...)))[-1], "")[[1]]
-  listed <- sprintf(
-    "Its arguments are %s.",
-    enumerate(backtick(known), max = 20)
-  )
-  if (!nzchar(name)) {
-    abort_isoroc(
-      "There are more unnamed arguments than this function takes.",
-      i = listed
-    )
-  }
   abort_isoroc(
-    sprintf("`%s` is not an argument of this function.", name),
-    i = suggest(name, known, backtick) %||% listed
+    if (nzchar(name)) {
+      sprintf("`%s` is not an argument of this function.", name)
+    } else {
+      "There are more unnamed arguments than this function takes."
+    },
+    i = hint_at(name, known, "Its arguments", backtick, max = 20)
   )
 }
 
@@ -35,6 +29,12 @@ suggest <- function(name, known, show) {
   if (any(distance <= min(2, nchar(name) / 2), na.rm = TRUE)) {
     sprintf("Did you mean %s?", show(known[which.min(distance)]))
   }
+}
+
+# That hint, or else the list of what is `known`, after its `lead`.
+hint_at <- function(name, known, lead, show = quoted, ...) {
+  suggest(name, known, show) %||%
+    sprintf("%s are %s.", lead, enumerate(show(known), ...))
 }
 
 abort_must <- function(arg, wanted, x, ...) {

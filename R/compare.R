@@ -99,8 +99,6 @@ compare_read <- function(x, level, prevalence) {
   )
 }
 
-most_compared <- 30
-
 # For each group, one count of all its rules, by name.
 count_together <- function(x) {
   key <- key_of(x)
@@ -125,12 +123,7 @@ check_comparable <- function(rules) {
       i = "Name and join them, as in `c(ours = rule, guideline = published)`."
     )
   }
-  if (length(rules) > most_compared) {
-    abort_isoroc(sprintf(
-      "`rules` has more than the limit of %d.",
-      most_compared
-    ))
-  }
+  check_limit(length(rules), 30, "`rules` to compare")
   by_side <- has_positive_class(rules[[1]])
   if (!by_side && length(unique(lapply(rules, answer_labels))) > 1) {
     abort_isoroc("`rules` must all have the same classes, in the same order.")

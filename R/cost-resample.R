@@ -18,15 +18,8 @@ resample_bands <- function(dealt, models, options, pairs = NULL) {
   options$prevalence <- options$stated_prevalence %||% share_of_positives(total)
   options$pc <- options$pc %||% pc_of_risk(options$risk, options$prevalence)
   classifiers <- band_classifiers(models, cases, options, dealt$splits)
-  members <- if (is.null(pairs)) {
-    list(1L)
-  } else {
-    Map(
-      c,
-      match(pairs$first, names(models)),
-      match(pairs$second, names(models))
-    )
-  }
+  places <- lapply(pairs %||% list(names(models)), match, names(models))
+  members <- do.call(Map, c(c, unname(places)))
   bands <- cpp_bands(
     band_rows(cases),
     classifiers,
@@ -36,13 +29,13 @@ resample_bands <- function(dealt, models, options, pairs = NULL) {
     thread_count(),
     progress_bar("Resampling", options$times)
   )
-  Map(bands, members, f = function(tables, places) {
+  Map(bands, members, f = function(tables, own) {
     new_result(
       "cost_band",
       table = tables$table,
       cohort = tables$cohort,
       options = options[c("level", "times", "band")],
-      subjects = vapply(models[places], `[[`, "", "subject"),
+      subjects = vapply(models[own], `[[`, "", "subject"),
       about = measured_on(new_about(cases$classes), cases),
       total = total,
       n_dropped = cases$n_dropped,

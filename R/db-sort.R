@@ -5,6 +5,7 @@
 # any cut of a stretch holds one of these. So the hull is exact, and a target is
 # met at most one stretch from where it is on the exact curve.
 
+# A group's sort runs on one task, so a larger cluster does not speed it up.
 max_sorted <- function() {
   as_numbers(
     getOption("isoroc.max_sorted", 5e6),

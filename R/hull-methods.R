@@ -23,9 +23,9 @@
 #' * `error_bound`: moving the hull this far up and to the left puts it on or
 #'   above the exact one.
 #' * `abstention_bound`: how much more a rule can abstain than on the exact
-#'   curve; `NA` if that is unknown. It does not cover a rule with `confidence`
-#'   or another `prevalence`, nor targets that only just leave room for each
-#'   other.
+#'   curve; `NA` if the table was not sorted, or its curve had too many corners
+#'   to send. It does not cover a rule with `confidence` or another
+#'   `prevalence`, nor targets that only just leave room for each other.
 #'
 #' Both bounds are 0, unless a database counted the scores in bins. See
 #' `vignette("databases")`.

@@ -76,8 +76,7 @@ check_column <- function(data, column, arg) {
     as_text(names(data), "names(data)")
     abort_isoroc(
       sprintf("The data have no column `%s`, for `%s`.", column, arg),
-      i = suggest(column, names(data), backtick) %||%
-        sprintf("Their columns are %s.", enumerate(backtick(names(data)))),
+      i = hint_at(column, names(data), "Their columns", backtick),
       i = if (looks_unsplit(names(data), column)) wrong_separator,
       i = if ("X" %in% names(data)[-1]) {
         "If the file has lines above its header, read it with `skip`."

@@ -63,30 +63,10 @@ hull_conditions <- function(conditions, hull) {
   conditions
 }
 
-# The conditions in numbers, for a sample with these class totals. `share` is
-# the part of the population that one case of each class stands for, and
-# `weight` is that times the cost of getting the case wrong. A skew ratio
-# leaves the prevalence as it is, and sets the cost of a false positive.
+# The conditions in numbers, as stated.h gives them, with the class `total`s.
 resolve_conditions <- function(conditions, total) {
-  prevalence <- conditions$prevalence %||% (total[[1]] / sum(total))
-  share <- if (is.null(conditions$prevalence)) {
-    rep(1 / sum(total), 2)
-  } else {
-    c(prevalence, 1 - prevalence) / total
-  }
-  odds <- prevalence / (1 - prevalence)
-  cost <- c(conditions$cost_fn, conditions$cost_fp)
-  if (!is.null(conditions$skew)) {
-    cost[[2]] <- conditions$skew * odds
-  }
-  list(
-    prevalence = prevalence,
-    skew = cost[[2]] / cost[[1]] / odds,
-    total = unname(total),
-    share = unname(share),
-    weight = unname(share * cost),
-    as_sampled = is_as_sampled(conditions)
-  )
+  resolved <- cpp_resolve_conditions(conditions, total)
+  c(resolved, as_sampled = is_as_sampled(conditions))
 }
 
 has_equal_costs <- function(conditions) {

@@ -79,13 +79,15 @@ lines_for <- function(type, lines, by = NULL) {
   if (type == "roc" || nrow(lines) == 0) {
     return(points_for(type, lines))
   }
-  ahead <- function(rate) c(diff(rate) * (diff(lines$.line) == 0), 0)
-  steps <- pmax(ceiling(200 * abs(ahead(lines$tpr))), 1)
-  rows <- rep(seq_along(steps), steps)
-  along <- (sequence(steps) - 1) / steps[rows]
-  stepped <- lines[rows, ]
-  for (rate in c("fpr", "tpr")) {
-    stepped[[rate]] <- stepped[[rate]] + along * ahead(lines[[rate]])[rows]
-  }
+  rises <- abs(diff(lines$tpr)) * (diff(lines$.line) == 0)
+  steps <- c(pmax(ceiling(200 * rises), 1), 1)
+  stepped <- lines[rep(seq_along(steps), steps), ]
+  stepped[c("fpr", "tpr")] <- lapply(lines[c("fpr", "tpr")], in_steps, steps)
   points_for(type, stepped)
+}
+
+# The way from each value to the next, in so many equal `steps`.
+in_steps <- function(x, steps) {
+  from <- rep(seq_along(steps), steps)
+  x[from] + (sequence(steps) - 1) / steps[from] * c(diff(x), 0)[from]
 }

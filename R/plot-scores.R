@@ -128,19 +128,11 @@ kept_scores <- function(rule) {
 }
 
 # A short piece of a thinned curve stands for the scores up to the next one.
-spread_scores <- function(curve, parts = 4) {
+spread_scores <- function(curve) {
   rates <- rates_of(curve)
-  short <- diff(rates$tp + rates$fp) < sketch_resolution
-  n <- ifelse(short, parts, 1)
-  piece <- rep(seq_along(n), n)
-  left <- 1 - sequence(n) / n[piece]
-  back <- function(now, before) now[piece] + left * (before - now)[piece]
-  counts <- function(x) c(0, back(x[-1], x[-length(x)]))
-  list(
-    score = back(curve$score, c(curve$score[[1]], curve$score)[seq_along(n)]),
-    tp = counts(curve$tp),
-    fp = counts(curve$fp)
-  )
+  steps <- c(ifelse(diff(rates$tp + rates$fp) < sketch_resolution, 4, 1), 1)
+  scores <- in_steps(c(curve$score[[1]], curve$score), steps)
+  c(list(score = scores[-1]), lapply(curve[c("tp", "fp")], in_steps, steps))
 }
 
 # The share of each class that has each score and answer.

@@ -47,25 +47,14 @@
 dominance <- function(rule, ...) {
   check_no_dots(...)
   map_set(abstention_curve(rule), function(curve) {
-    found <- cpp_dominance(
-      curve$curve,
-      curve$original,
-      curve$upper,
-      curve$lower
-    )
+    found <- cpp_dominance(curve)
+    names <- c(paste("Theorem", 4:7), paste("Corollary", 1:2))
+    table <- new_table(theorem = names, !!!found$theorems)
     new_result(
       "dominance",
       curve = curve,
-      ranges = new_table(
-        from = found$from,
-        to = found$to,
-        relation = c("below", "equal", "above")[found$sign + 2]
-      ),
-      theorems = new_table(
-        theorem = c(paste("Theorem", 4:7), paste("Corollary", 1:2)),
-        condition = found$condition == 1,
-        applies = found$applies == 1
-      )
+      ranges = found$ranges,
+      theorems = table
     )
   })
 }
@@ -88,7 +77,7 @@ glance.isoroc_dominance <- function(x, ...) {
   uncovered <- below$from >= x$curve$upper[[2]] - 1e-12 &
     below$to <= x$curve$lower[[2]] + 1e-12
   applies <- as.list(x$theorems$applies)
-  names(applies) <- c(paste0("theorem_", 4:7), paste0("corollary_", 1:2))
+  names(applies) <- sub(" ", "_", tolower(x$theorems$theorem))
   new_table(
     glance(x$curve)[c("upr", "unr")],
     dominates = nrow(below) == 0,
@@ -102,8 +91,7 @@ facts_of.isoroc_dominance <- function(x, ...) {
   check_no_dots(...)
   summary <- glance(x)
   theorems <- x$theorems
-  applying <- theorems$theorem[theorems$applies]
-  barred <- theorems$theorem[theorems$condition & !theorems$applies]
+  listed <- function(own) if (any(own)) enumerate(theorems$theorem[own])
   ends <- lapply(x$ranges[c("from", "to")], format_percent)
   yes_no <- function(flag) if (flag) "yes" else "no"
   new_facts(
@@ -117,17 +105,12 @@ facts_of.isoroc_dominance <- function(x, ...) {
     ),
     c(
       describe_abstained(summary),
-      if (length(applying) > 0) {
-        sprintf("What applies: %s.", enumerate(applying))
-      } else {
-        "None of the paper's theorems applies."
-      },
-      if (length(barred) > 0) {
-        sprintf(
-          "The condition of %s holds, but a threshold lies under the hull.",
-          enumerate(barred)
-        )
-      }
+      sprintf("What applies: %s.", listed(theorems$applies)),
+      if (!any(theorems$applies)) "None of the paper's theorems applies.",
+      sprintf(
+        "The condition of %s holds, but a threshold lies under the hull.",
+        listed(theorems$condition & !theorems$applies)
+      )
     ),
     say("abstention curves against their hulls, on the {design data}"),
     c(

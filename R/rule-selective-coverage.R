@@ -145,11 +145,6 @@ facts_of.isoroc_risk_coverage <- function(x, ...) {
     new_document(
       paragraph(
         sprintf("The area under the curve is %s.", format_number(summary$area)),
-        setting(say(c(
-          "Coverage is the share of the {cases} that are {answered}, the",
-          "surest first, and risk the share of those that are wrong."
-        ))),
-        setting("A smaller area is better."),
         shown(sample_sentences(x), "printout")
       ),
       if (!is.null(rule)) {

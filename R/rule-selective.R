@@ -154,8 +154,7 @@ class_targets <- function(precision, labels) {
   if (length(unknown) > 0) {
     abort_isoroc(
       sprintf("`precision` names %s, which is no class.", quoted(unknown[[1]])),
-      i = suggest(unknown[[1]], labels, quoted) %||%
-        sprintf("The classes are %s.", enumerate(quoted(labels)))
+      i = hint_at(unknown[[1]], labels, "The classes")
     )
   }
   if (anyDuplicated(names) > 0) {

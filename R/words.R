@@ -151,8 +151,7 @@ read_terms <- function(terms) {
   if (length(unknown) > 0) {
     abort_isoroc(
       sprintf("`terms` names %s, which is no term.", quoted(unknown[[1]])),
-      i = suggest(unknown[[1]], known, quoted) %||%
-        sprintf("The terms are %s.", enumerate(quoted(known), max = Inf))
+      i = hint_at(unknown[[1]], known, "The terms", max = Inf)
     )
   }
   terms

@@ -40,9 +40,9 @@ as tied.
 \item \code{error_bound}: moving the hull this far up and to the left puts it on or
 above the exact one.
 \item \code{abstention_bound}: how much more a rule can abstain than on the exact
-curve; \code{NA} if that is unknown. It does not cover a rule with \code{confidence}
-or another \code{prevalence}, nor targets that only just leave room for each
-other.
+curve; \code{NA} if the table was not sorted, or its curve had too many corners
+to send. It does not cover a rule with \code{confidence} or another
+\code{prevalence}, nor targets that only just leave room for each other.
 }
 
 Both bounds are 0, unless a database counted the scores in bins. See

@@ -635,6 +635,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_resolve_conditions
+Rcpp::List cpp_resolve_conditions(const Rcpp::List& conditions, const std::vector<double>& total);
+RcppExport SEXP _isoroc_cpp_resolve_conditions(SEXP conditionsSEXP, SEXP totalSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type total(totalSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resolve_conditions(conditions, total));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_metric
 std::vector<double> cpp_metric(SEXP name, double parameter, SEXP total, SEXP weight);
 RcppExport SEXP _isoroc_cpp_metric(SEXP nameSEXP, SEXP parameterSEXP, SEXP totalSEXP, SEXP weightSEXP) {
@@ -960,15 +971,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_dominance
-Rcpp::List cpp_dominance(const Rcpp::List& answered, const Rcpp::List& original, SEXP upper, SEXP lower);
-RcppExport SEXP _isoroc_cpp_dominance(SEXP answeredSEXP, SEXP originalSEXP, SEXP upperSEXP, SEXP lowerSEXP) {
+Rcpp::List cpp_dominance(const Rcpp::List& curve);
+RcppExport SEXP _isoroc_cpp_dominance(SEXP curveSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type answered(answeredSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type original(originalSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type upper(upperSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type lower(lowerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_dominance(answered, original, upper, lower));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dominance(curve));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1077,15 +1085,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_shortest_within
-std::vector<double> cpp_shortest_within(std::vector<double> x, const std::vector<double>& low, const std::vector<double>& high);
-RcppExport SEXP _isoroc_cpp_shortest_within(SEXP xSEXP, SEXP lowSEXP, SEXP highSEXP) {
+// cpp_well_inside
+std::vector<double> cpp_well_inside(std::vector<double> at, const std::vector<double>& below, const std::vector<double>& above, double leeway);
+RcppExport SEXP _isoroc_cpp_well_inside(SEXP atSEXP, SEXP belowSEXP, SEXP aboveSEXP, SEXP leewaySEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< std::vector<double> >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type low(lowSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type high(highSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shortest_within(x, low, high));
+    Rcpp::traits::input_parameter< std::vector<double> >::type at(atSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type below(belowSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type above(aboveSEXP);
+    Rcpp::traits::input_parameter< double >::type leeway(leewaySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_well_inside(at, below, above, leeway));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1160,6 +1169,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_plan_advance", (DL_FUNC) &_isoroc_cpp_plan_advance, 2},
     {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
+    {"_isoroc_cpp_resolve_conditions", (DL_FUNC) &_isoroc_cpp_resolve_conditions, 2},
     {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 3},
     {"_isoroc_cpp_labels_are_uneven", (DL_FUNC) &_isoroc_cpp_labels_are_uneven, 3},
@@ -1187,7 +1197,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_gaps", (DL_FUNC) &_isoroc_cpp_gaps, 3},
     {"_isoroc_cpp_walk", (DL_FUNC) &_isoroc_cpp_walk, 4},
     {"_isoroc_cpp_answered_hull", (DL_FUNC) &_isoroc_cpp_answered_hull, 3},
-    {"_isoroc_cpp_dominance", (DL_FUNC) &_isoroc_cpp_dominance, 4},
+    {"_isoroc_cpp_dominance", (DL_FUNC) &_isoroc_cpp_dominance, 1},
     {"_isoroc_cpp_join_bins", (DL_FUNC) &_isoroc_cpp_join_bins, 2},
     {"_isoroc_cpp_bins_between", (DL_FUNC) &_isoroc_cpp_bins_between, 1},
     {"_isoroc_cpp_error_of_bins", (DL_FUNC) &_isoroc_cpp_error_of_bins, 1},
@@ -1197,7 +1207,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_knn", (DL_FUNC) &_isoroc_cpp_knn, 6},
     {"_isoroc_cpp_lda", (DL_FUNC) &_isoroc_cpp_lda, 2},
     {"_isoroc_cpp_level_evidence", (DL_FUNC) &_isoroc_cpp_level_evidence, 3},
-    {"_isoroc_cpp_shortest_within", (DL_FUNC) &_isoroc_cpp_shortest_within, 3},
+    {"_isoroc_cpp_well_inside", (DL_FUNC) &_isoroc_cpp_well_inside, 4},
     {"_isoroc_cpp_shortest_split", (DL_FUNC) &_isoroc_cpp_shortest_split, 6},
     {NULL, NULL, 0}
 };

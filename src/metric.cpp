@@ -1,5 +1,7 @@
 #include <isoroc/metric.h>
+#include <isoroc/stated.h>
 
+#include <optional>
 #include <vector>
 
 #include "convert.h"
@@ -7,6 +9,28 @@
 
 using namespace isoroc;
 using namespace isoroc::glue;
+
+// From the result of R's new_conditions(), for a sample with these class
+// totals.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_resolve_conditions(const Rcpp::List& conditions,
+                                  const std::vector<double>& total) {
+  const auto given = [&conditions](const char* name) -> std::optional<double> {
+    SEXP value = optional_field(conditions, name);
+    if (Rf_isNull(value) == TRUE) return std::nullopt;
+    return Rcpp::as<double>(value);
+  };
+  const StatedConditions stated{given("prevalence"), conditions["cost_fp"],
+                                conditions["cost_fn"], given("skew")};
+  const auto [prevalence, skew, share, weight] =
+      resolve_conditions(stated, {total[0], total[1]});
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("prevalence") = prevalence, Named("skew") = skew,
+      Named("total") = total,
+      Named("share") = std::vector<double>{share.tp, share.fp},
+      Named("weight") = std::vector<double>{weight.tp, weight.fp});
+}
 
 // `total` and `weight` give the zone's own class first.
 // [[Rcpp::export(rng = false)]]

@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -111,20 +113,30 @@ Rcpp::List cpp_answered_hull(const Rcpp::List& tally,
       answered_hull(view, as_cuts(view, vertices), as_rule(zones)));
 }
 
-// All points are in rates.
+// The `ranges` and the `theorems` for R's abstention curve, which is in rates.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_dominance(const Rcpp::List& answered, const Rcpp::List& original,
-                         SEXP upper, SEXP lower) {
-  const std::vector<Point> hull = as_points(original);
-  const auto stretches = compare_curves(as_points(answered), hull);
-  const auto theorems =
-      dominance_theorems(hull, as_point(upper), as_point(lower));
+Rcpp::List cpp_dominance(const Rcpp::List& curve) {
+  const std::vector<Point> hull = as_points(curve["original"]);
+  const auto stretches = compare_curves(as_points(curve["curve"]), hull);
+  std::vector<std::string> relations;
+  relations.reserve(stretches.size());
+  for (const Stretch x : stretches) {
+    relations.emplace_back(x.sign < 0   ? "below"
+                           : x.sign > 0 ? "above"
+                                        : "equal");
+  }
+  std::vector<bool> conditions;
+  std::vector<bool> applies;
+  for (const Theorem x : dominance_theorems(hull, as_point(curve["upper"]),
+                                            as_point(curve["lower"]))) {
+    conditions.push_back(x.condition);
+    applies.push_back(x.applies);
+  }
   return Rcpp::List::create(
-      Named("from") = column(stretches, [](Stretch x) { return x.from; }),
-      Named("to") = column(stretches, [](Stretch x) { return x.to; }),
-      Named("sign") = column(stretches, [](Stretch x) { return x.sign; }),
-      Named("condition") =
-          column(theorems, [](Theorem x) { return x.condition ? 1 : 0; }),
-      Named("applies") =
-          column(theorems, [](Theorem x) { return x.applies ? 1 : 0; }));
+      Named("ranges") = as_tibble(Rcpp::List::create(
+          Named("from") = column(stretches, [](Stretch x) { return x.from; }),
+          Named("to") = column(stretches, [](Stretch x) { return x.to; }),
+          Named("relation") = relations)),
+      Named("theorems") = Rcpp::List::create(Named("condition") = conditions,
+                                             Named("applies") = applies));
 }

@@ -153,7 +153,6 @@ double shorten(const Placed& placed, int digits) {
 }  // namespace
 
 // For each `x`, the decimal of fewest digits from `low` to `high`, or else `x`.
-// [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_shortest_within(std::vector<double> x,
                                         const std::vector<double>& low,
                                         const std::vector<double>& high) {
@@ -163,7 +162,29 @@ std::vector<double> cpp_shortest_within(std::vector<double> x,
   return x;
 }
 
-// See shortest_split() in R.
+// See well_inside() in R.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_well_inside(std::vector<double> at,
+                                    const std::vector<double>& below,
+                                    const std::vector<double>& above,
+                                    double leeway) {
+  for (std::size_t i = 0; i < at.size(); ++i) {
+    const bool has_gap = std::isfinite(below[i]) || std::isfinite(above[i]);
+    if (!std::isfinite(at[i]) || !has_gap) continue;
+    const double margin = at[i] == 0 ? 0.01 : std::abs(at[i]) / 100;
+    const double low = std::isfinite(below[i]) ? below[i] : at[i] - margin;
+    const double high = std::isfinite(above[i]) ? above[i] : at[i] + margin;
+    const double middle = low / 2 + high / 2;
+    const double reach = leeway * high - leeway * low;
+    const double found =
+        shortest_in({middle - reach, middle + reach}, middle, 1)
+            .value_or(middle);
+    if (low < found && found < high) at[i] = found;
+  }
+  return at;
+}
+
+// See shortest_split() in R. `upper` and `drift` are recycled.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_shortest_split(std::vector<double> at,
                                        const std::vector<double>& below,
@@ -173,9 +194,10 @@ std::vector<double> cpp_shortest_split(std::vector<double> at,
                                        int digits) {
   for (std::size_t i = 0; i < at.size(); ++i) {
     if (std::isfinite(at[i])) {
-      at[i] = upper[i] ? shorten({at[i], below[i], above[i], drift[i]}, digits)
-                       : 0 - shorten({-at[i], -above[i], -below[i], drift[i]},
-                                     digits);
+      const double most = drift[i % drift.size()];
+      at[i] = upper[i % upper.size()]
+                  ? shorten({at[i], below[i], above[i], most}, digits)
+                  : 0 - shorten({-at[i], -above[i], -below[i], most}, digits);
     }
   }
   return at;

@@ -194,3 +194,21 @@ test_that("a metric is NA where the labels follow the score", {
   )
   expect_identical(area, NA_real_)
 })
+
+test_that("hulls and assessments judge a full set of labels alike", {
+  withr::local_seed(12)
+  data <- verified()
+  rule <- rule_reliable(by_chances(data), 0.8, 0.9)
+  seen <- data[!is.na(data$y), ]
+  # One chance for all leaves a fair sample.
+  seen$p <- 0.1
+  expect_equal(glance(by_chances(seen))$n_pos, sum(seen$y))
+  expect_equal(
+    tidy(expect_silent(assess(rule, seen)))$estimate,
+    tidy(assess(rule, seen, labelled_prob = ~1))$estimate
+  )
+  # These imply 12 rows without a label, too few to show in any one zone.
+  seen$p <- 1 - rep_len(c(0, 24), nrow(seen)) / nrow(seen)
+  expect_refusal(by_chances(seen), "Every row has a label")
+  expect_refusal(assess(rule, seen), "Every row has a label")
+})

@@ -68,6 +68,7 @@
 #include <isoroc/solver.h>
 #include <isoroc/staircase.h>
 #include <isoroc/study_size.h>
+#include <isoroc/stated.h>
 #include <isoroc/tally.h>
 #include <isoroc/tally_builder.h>
 #include <isoroc/unseen.h>
