@@ -30,25 +30,13 @@ percentiles <- function(x, level) {
   x[c(outer, max(length(x) + 1 - outer, 1))]
 }
 
-# Within a step as small as the smallest, the scale may have no other score.
-least_step <- function(tally) {
-  steps <- diff(sort(unique(c(tally$pos, tally$neg))))
-  min(steps, Inf, na.rm = TRUE)
-}
-
-# A threshold is a score, and any cut short of the next score outside its zone
-# would give the same answers. These are the far ends of those two gaps.
+# The far ends of the gaps in which the rule's thresholds could lie.
 far_ends <- function(rule, tally, step) {
-  zones <- rule$zones
-  scores <- c(tally$pos, tally$neg)
-  at <- thresholds_of(zones)
-  if (rule$goal$method %in% c("manual", "chow")) {
-    return(at)
+  at <- thresholds_of(rule$zones)
+  if (!rule$goal$method %in% c("manual", "chow")) {
+    at[] <- cpp_gap_ends(tally, at, step, never_abstains(rule$zones))
   }
-  below <- max(scores[which(scores < at[["pos"]])], -Inf)
-  above <- min(scores[which(scores > at[["neg"]])], Inf)
-  ends <- c(pos = below, neg = if (never_abstains(zones)) below else above)
-  ifelse(is.finite(ends) & abs(ends - at) > 1.5 * step, ends, at)
+  at
 }
 
 percentile_rows <- function(apparent, replicates, level) {
@@ -91,51 +79,23 @@ corrected_rows <- function(x, cases, auc) {
   )
 }
 
-# A zone ends where it would have too many errors, and no resample has an error
-# beyond the sample's. So the outer limit moves out to the next error, or past
-# every score if there is none. For a sensitivity this gives about the exact
-# limits of a quantile. The abstention's interval takes in what that would cost.
-allow_for_unseen_errors <- function(rows, rule, tally) {
+# The thresholds' limits are those of threshold_limits.h. The abstention's takes
+# in what their outer ones would cost.
+allow_for_unseen_errors <- function(rows, x, runs, tally) {
+  goal <- x$rule$goal
   abstains <- rows$upper[[3]] > 0
   # Without an abstention, errors hold a threshold only through a target.
-  is_held <- abstains |
-    sides %in% if (rule$goal$method == "cutoff") rule$goal$targets[[1]]$side
-  is_held <- is_held & (rows$lower < rows$upper)[1:2] %in% TRUE
-  if (is_held[[1]]) {
-    outer <- min(tally$neg[tally$neg >= rows$upper[[1]]], Inf)
-    rows$upper[c(1, if (!abstains) 2)] <- outer
-  }
-  if (is_held[[2]]) {
-    limit <- rows$lower[[2]]
-    is_error <- if (abstains) tally$pos <= limit else tally$pos < limit
-    rows$lower[c(2, if (!abstains) 1)] <- max(tally$pos[is_error], -Inf)
-  }
-  if (!abstains && isTRUE(rows$lower[[1]] < rows$upper[[1]])) {
-    rows$lower[1:2] <- past_unseen_error(rows$lower[[1]], tally$pos, tally$neg)
-    rows$upper[1:2] <- -past_unseen_error(
-      -rows$upper[[1]],
-      -tally$neg,
-      -tally$pos
-    )
-  }
-  if (abstains) {
-    outer <- c(rows$upper[[1]], rows$lower[[2]])
-    shares <- vapply(which(is_held), FUN.VALUE = 0, function(side) {
-      abstention_at(rule, tally, side, outer[[side]])
-    })
-    budget <- as.list(rule$goal$limit)$abstention
-    rows$upper[[3]] <- max(rows$upper[[3]], pmin(shares, budget %||% 1))
+  held <- abstains |
+    sides %in% if (goal$method == "cutoff") goal$targets[[1]]$side
+  limits <- cpp_threshold_limits(tally, runs, x$level, held, abstains)
+  rows[1:2, names(limits)] <- limits
+  outer <- c(limits$upper[[1]], limits$lower[[2]])
+  for (side in which(abstains & limits$lower < limits$upper)) {
+    share <- abstention_at(x$rule, tally, side, outer[[side]])
+    budget <- as.list(goal$limit)$abstention
+    rows$upper[[3]] <- max(rows$upper[[3]], min(share, budget))
   }
   rows
-}
-
-# One cut-off trades the classes off. If it has none of the `errors` below its
-# lower `limit`, one that the sample missed would be worth a like share of the
-# `others`, so the limit moves past them.
-past_unseen_error <- function(limit, errors, others) {
-  below <- sort(others[others < limit], decreasing = TRUE)
-  worth <- min(length(others) %/% length(errors), length(below))
-  if (any(errors < limit) || worth == 0) limit else below[[worth]]
 }
 
 # If the rule had this `threshold` on one side.
@@ -151,7 +111,7 @@ allow_for_waves <- function(rows, rule, cases, level) {
   for (target in binomial_targets(rule)) {
     hull <- quiet_hull(as_complete_sample(cases))
     side <- match(target$side, sides)
-    cuts <- open_cuts(target, cases, hull, (1 - level) / 2)
+    cuts <- open_cuts(target, hull, (1 - level) / 2)
     shares <- vapply(cuts, FUN.VALUE = 0, function(cut) {
       abstention_at(rule, hull$tally, side, cut)
     })
@@ -175,38 +135,20 @@ binomial_targets <- function(rule) {
 
 # From the threshold that is certified, to the end of the gap after the last one
 # that a binomial test does not refute. Each is wrong by a chance of `risk`.
-open_cuts <- function(target, cases, hull, risk) {
-  outward <- if (target$side == "pos") 1 else -1
-  scores <- outward * orient(cases$scores[[1]], hull$about)
-  is_hit <- as.logical(cases$is_positive) == (outward > 0)
-  counts <- rowsum(case_weights(cases) * cbind(is_hit, 1), dense_ranks(-scores))
-  p <- stats::pbinom(cumsum(counts[, 1]), cumsum(counts[, 2]), target$value)
-  cuts <- sort(unique(scores), decreasing = TRUE)
-  last <- max(which(p > risk), 1)
-  has_gap <- cuts[last] - cuts[last + 1] > 1.5 * least_step(hull$tally)
+open_cuts <- function(target, hull, risk) {
+  is_neg <- target$side == "neg"
   asked <- rlang::list2(!!target$side := target, confidence = 1 - risk)
   sure <- suppressWarnings(rlang::inject(rule_reliable(hull, !!!asked)))
   sure <- thresholds_of(sure$zones)[[target$side]]
-  c(
-    if (is.na(sure)) outward * Inf else sure,
-    outward * cuts[last + isTRUE(has_gap)]
-  )
+  last <- cpp_last_unrefuted(hull$tally, is_neg, target$value, risk)
+  c(replace(sure, is.na(sure), if (is_neg) -Inf else Inf), last)
 }
 
-# `ends` has each resample's far_ends().
-bootstrap_terms <- function(x, ends, cases, hull) {
+# `runs` has the thresholds and far_ends() of each resample that has a rule.
+bootstrap_terms <- function(x, runs, cases, hull) {
   replicates <- x$replicates[!is.na(x$short), ]
-  undefined <- colSums(is.na(replicates))
   rows <- percentile_rows(x$apparent[1:4], replicates, x$level)
-  for (side in which(undefined[1:2] < nrow(replicates))) {
-    cuts <- list(replicates[[side]], ends[!is.na(x$short), side])
-    cuts <- lapply(cuts, function(cut) {
-      replace(cut, is.na(cut), c(Inf, -Inf)[[side]])
-    })
-    rows$lower[[side]] <- percentiles(do.call(pmin, cuts), x$level)[[1]]
-    rows$upper[[side]] <- percentiles(do.call(pmax, cuts), x$level)[[2]]
-  }
-  rows <- allow_for_unseen_errors(rows, x$rule, hull$tally)
+  rows <- allow_for_unseen_errors(rows, x, runs, hull$tally)
   rows <- allow_for_waves(rows, x$rule, cases, x$level)
   auc <- if (min(auc_units(hull)) > 1) auc_of_hull(hull, x$level) else NA_real_
   rows[4, c("lower", "upper")] <- as.list(auc[2:3])
@@ -217,7 +159,7 @@ bootstrap_terms <- function(x, ends, cases, hull) {
   rows <- rows[!rows$term %in% names(x$gaps), ]
   new_table(
     vctrs::vec_rbind(rows, corrected_rows(x, cases, auc)),
-    n_undefined = undefined
+    n_undefined = colSums(is.na(replicates))
   )
 }
 

@@ -161,7 +161,7 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
   hull <- first$hull
   stratified <- stratified %||%
     (!is.null(rule$conditions$prevalence) && is.null(cases$unlabelled))
-  step <- least_step(hull$tally)
+  step <- cpp_least_step(hull$tally)
   measure <- function(run) {
     c(
       threshold = thresholds_of(run$rule$zones),
@@ -202,8 +202,8 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
     },
     n_dropped = cases$n_dropped
   )
-  ends <- runs[-1, c("gap.pos", "gap.neg")]
-  bootstrap$terms <- bootstrap_terms(bootstrap, ends, cases, hull)
+  solved <- runs[c(FALSE, !is.na(bootstrap$short)), ]
+  bootstrap$terms <- bootstrap_terms(bootstrap, solved, cases, hull)
   bootstrap$assessed <- assess_design(rule, cases, level)
   bootstrap$classifier <- first$classifier
   bootstrap$failure <- attr(runs, "failure")

@@ -80,7 +80,6 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
     ),
     held_out_block(x$rule, summary),
     c(
-      if (is_refitted) method(unname(describe_fitting(x$fitting))),
       method(sprintf(
         "The procedure was cross-validated in %s%s%s.",
         folds,
@@ -96,6 +95,7 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
         "on all folds but one and applied to that one, and the counts of the",
         "held-out folds were pooled."
       ),
+      if (is_refitted) method(unname(describe_fitting(x$fitting))),
       describe_held_out(x$rule, summary),
       if (x$n_unattainable > 0) {
         caveat("In", short, "folds a target was out of reach.")

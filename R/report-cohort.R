@@ -1,57 +1,67 @@
 # The report on one cohort, which both chose the rule and validated the method.
 
-# A cross-validation has no `rules` of its own.
-cohort_report <- function(validation, rules, extras) {
-  resampled <- map_set(validation, function(x) x$rule)
-  if (inherits(first_member(validation), "isoroc_bootstrap")) {
-    rules <- rules %||% resampled
-  }
-  methods <- if (!is.null(rules)) rule_section(rules)
-  if (is.null(rules)) {
-    given <- extras[c("exclusions", "characteristics")]
-    check_unused(given, "a rule or a bootstrap")
+# `given` is a rule or a classifier. A cross-validation has none of its own.
+cohort_report <- function(validation, given, extras) {
+  own <- map_set(validation, function(x) x[["classifier"]] %||% x$rule)
+  is_bootstrap <- inherits(first_member(validation), "isoroc_bootstrap")
+  given <- given %||% if (is_bootstrap) own
+  rules <- if (is_rule(given)) given else given$rule
+  methods <- cases <- design <- NULL
+  assessed <- cohort_assessments(given, validation)
+  if (is.null(given)) {
+    unused <- extras[c("exclusions", "characteristics")]
+    check_unused(unused, "a rule or a bootstrap")
   } else {
-    rules <- if (is_rule(rules)) rules else rules$rule
     check_same_cohort(rules, validation)
+    methods <- rule_section(given)
+    design <- design_section(rules)
+    cases <- new_document(
+      flow_section(assessed %||% as_assessed(rules), extras$exclusions),
+      cohort_characteristics(
+        given,
+        extras$characteristics,
+        extras$labelled_prob
+      )
+    )
   }
   validated <- methods_of(validation)
-  assessed <- cohort_assessments(rules, validation)
-  new_report(
-    section("Methods"),
-    detail_sections(extras$details, "participants", "tests"),
-    methods,
-    section("Internal validation", 2),
-    without_repeats(validated, methods),
-    if (!is.null(assessed)) verification_paragraph(assessed),
-    paragraph(describe_software()),
-    detail_sections(extras$details, "sample_size"),
-    section("Results"),
-    if (!is.null(rules)) {
-      flow_section(assessed %||% as_assessed(rules), extras$exclusions)
-    },
-    cohort_characteristics(rules, extras$characteristics, extras$labelled_prob),
-    detail_sections(extras$details, "timing"),
-    if (!is.null(rules)) design_section(rules),
-    section("Internal validation", 2),
-    without_repeats(report_results(validation), validated),
-    detail_sections(extras$details, "adverse_events"),
+  heading <- section("Internal validation", 2)
+  new_paper(
+    extras,
+    given %||% validation,
+    new_document(
+      methods,
+      heading,
+      without_repeats(validated, methods, shown_in$methods),
+      if (!is.null(assessed)) verification_paragraph(assessed),
+      paragraph(describe_software())
+    ),
+    cases,
+    new_document(
+      design,
+      heading,
+      without_repeats(report_results(validation), validated)
+    ),
     limits_section(
-      rules %||% resampled,
+      rules %||% own,
       "Internal validation describes the procedure in this population.",
       say("It does not replace a validation on new {cases}.")
-    )
+    ),
+    has = if (is_bootstrap) "intervals"
   )
 }
 
-# A bootstrap keeps its rule's assessment where some cases lack a label.
-cohort_assessments <- function(rules, validation) {
+# Where some cases lack a label, a classifier and a validation each keep the
+# assessment of their rule from all the cases.
+cohort_assessments <- function(given, validation) {
+  keeper <- if (is.null(given) || is_rule(given)) validation else given
   has_own <- function(x, rule) {
-    !is.null(x[["assessed"]]) && identical(x$assessed$rule$zones, rule$zones)
+    !is.null(x[["assessed"]]) &&
+      (!is_rule(rule) || identical(x$assessed$rule$zones, rule$zones))
   }
-  own <- if (!is.null(rules)) {
-    mapply(has_own, members_of(validation), members_of(rules))
+  if (all(mapply(has_own, members_of(keeper), members_of(given %||% keeper)))) {
+    map_set(keeper, function(x) x$assessed)
   }
-  if (all(own %||% FALSE)) map_set(validation, function(x) x$assessed)
 }
 
 check_same_cohort <- function(rules, validation) {
@@ -73,10 +83,9 @@ check_same_cohort <- function(rules, validation) {
 
 #' @export
 report_results.isoroc_bootstrap <- function(x, ...) {
-  captions <- paste0(
-    member_prefixes(x),
-    "The rule, and its performance corrected for optimism."
-  )
+  cause <- if (refits(first_member(x))) "the model and " else ""
+  caption <- "%sPerformance, corrected for the optimism of %sthe thresholds."
+  captions <- sprintf(caption, member_prefixes(x), cause)
   new_document(
     do.call(c, Map(printout_blocks, members_of(x), captions)),
     if (is_set(x)) describe_differences(x)[1],

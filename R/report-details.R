@@ -4,6 +4,7 @@
 detail_titles <- c(
   participants = "Study design and participants",
   tests = "Index test and reference standard",
+  model = "Model building",
   sample_size = "Sample size",
   timing = "Time between the tests",
   adverse_events = "Adverse events"
@@ -67,7 +68,9 @@ cohort_characteristics <- function(rules, selection, labelled_prob) {
     na_rm = TRUE,
     labelled_prob = !!labelled_prob
   ))
-  counts <- count_audit(spec, rules, data, TRUE)
+  given <- read_rule_and_data(spec, rules, data)
+  rules <- given$rule
+  counts <- count_audit(spec, rules, given$data, TRUE)
   cases <- first_member(whole_of(study_cases(counts)))
   designed <- first_member(across_groups(rules, function(own) {
     list(total = sum(unlist(lapply(own, `[[`, "counts"))))

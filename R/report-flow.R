@@ -45,35 +45,27 @@ flow_row <- function(boxes, x, width) {
   )
 }
 
-# The lines that lead to each row. Every second one of the `trunk` stands aside.
+# The corners of the arrow to each box. Every second row of the `trunk` stands
+# aside, and the row after the trunk forks.
 flow_lines <- function(rows, trunk) {
-  line <- function(x, y, xend, yend, arrow = TRUE) {
-    new_table(x = x, y = y, xend = xend, yend = yend, arrow = arrow)
-  }
   stack_tables(lapply(seq_along(rows)[-1], function(i) {
     row <- rows[[i]]
+    top <- row$top[[1]]
     if (i < trunk && i %% 2 == 0) {
-      middle <- (row$top + row$bottom) / 2
-      return(line(0.5, middle, row$left, middle))
+      x <- rbind(0.5, row$left)
+      y <- (top + row$bottom) / 2
+    } else {
+      above <- rows[[if (i <= trunk) i - 2 else i - 1]]$bottom[[1]]
+      start <- if (i == trunk + 1) 0.5 else row$x
+      x <- rbind(start, start, row$x, row$x)
+      y <- rep(above + (top - above) * c(0, 0.5, 0.5, 1), nrow(row))
     }
-    above <- rows[[if (i <= trunk) i - 2 else i - 1]]$bottom[[1]]
-    if (i != trunk + 1) {
-      return(line(row$x, above, row$x, row$top))
-    }
-    bar <- (above + row$top[[1]]) / 2
-    vctrs::vec_rbind(
-      line(0.5, above, 0.5, bar, arrow = FALSE),
-      line(min(row$x), bar, max(row$x), bar, arrow = FALSE),
-      line(row$x, bar, row$x, row$top)
-    )
+    new_table(x = c(x), y = y, line = paste(i, col(x)))
   }))
 }
 
 draw_flow <- function(boxes, lines) {
-  ends <- ggplot2::aes(.data$x, .data$y, xend = .data$xend, yend = .data$yend)
-  segments <- function(rows, ...) {
-    ggplot2::geom_segment(ends, lines[rows, ], linewidth = 0.3, ...)
-  }
+  path <- ggplot2::aes(.data$x, .data$y, group = .data$line)
   head <- ggplot2::arrow(length = ggplot2::unit(4, "pt"), type = "closed")
   corners <- ggplot2::aes(
     xmin = .data$left,
@@ -81,14 +73,10 @@ draw_flow <- function(boxes, lines) {
     ymin = .data$bottom,
     ymax = .data$top
   )
-  text <- ggplot2::aes(
-    .data$x,
-    .data$top - .data$height / 2,
-    label = .data$text
-  )
+  boxes$y <- boxes$top - boxes$height / 2
+  text <- ggplot2::aes(.data$x, .data$y, label = .data$text)
   ggplot2::ggplot(boxes) +
-    segments(!lines$arrow) +
-    segments(lines$arrow, arrow = head) +
+    ggplot2::geom_path(path, lines, linewidth = 0.3, arrow = head) +
     ggplot2::geom_rect(corners, fill = NA, colour = "black", linewidth = 0.3) +
     ggplot2::geom_text(text, size = 3, lineheight = 1.1) +
     ggplot2::scale_x_continuous(limits = c(0, 1), expand = c(0.005, 0)) +

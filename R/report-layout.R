@@ -7,6 +7,23 @@ new_report <- function(...) {
   structure(c(blocks, reference_section(blocks)), class = "isoroc_report")
 }
 
+report_file <- function(name) system.file("report", name, package = "isoroc")
+
+report_data <- function(name) {
+  utils::read.delim(report_file(name), quote = "", colClasses = "character")
+}
+
+# The file has each source under the form in which the methods cite it.
+reference_section <- function(blocks) {
+  sources <- report_data("references.tsv")
+  cited <- sources$reference[
+    sources$cited %in% cited_in(text_of_blocks(blocks))
+  ]
+  if (length(cited) > 0) {
+    new_document(section("References"), lapply(cited, paragraph))
+  }
+}
+
 for_print <- function(block) {
   if (block$type == "paragraph") {
     return(paragraph(block$text[!is_advice(block$text)]))
@@ -157,7 +174,4 @@ format.isoroc_report <- function(x, ...) {
 }
 
 #' @export
-print.isoroc_report <- function(x, ...) {
-  writeLines(format(x, ...))
-  invisible(x)
-}
+print.isoroc_report <- function(x, ...) print.isoroc_result(x, ...)

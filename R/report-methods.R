@@ -19,9 +19,8 @@ is_any_rule <- function(x) {
 methods_of <- function(x, digits = NULL) {
   x <- upgrade(x)
   first <- first_member(x)
-  if (
-    !is_any_rule(x) && !any(endsWith(class(first)[[1]], kinds_with_methods))
-  ) {
+  kinds <- "_(assessment|bootstrap|comparison|cost_(band|curve)|validation)$"
+  if (!is_any_rule(x) && !grepl(kinds, class(first)[[1]])) {
     wanted <- "a rule, its validation, or a comparison of classifiers"
     abort_must("rule", wanted, first)
   }
@@ -31,15 +30,6 @@ methods_of <- function(x, digits = NULL) {
   options <- list(n = if (is_set(x)) Inf, digits = if (has_digits) digits)
   paragraphs_in(rlang::exec(facts_of, x, !!!compact(options)), "methods")
 }
-
-kinds_with_methods <- c(
-  "assessment",
-  "bootstrap",
-  "comparison",
-  "cost_band",
-  "cost_curve",
-  "cross_validation"
-)
 
 text_of_blocks <- function(blocks) unlist(lapply(blocks, `[[`, "text"))
 
@@ -51,16 +41,16 @@ with_tags <- function(blocks, tags) {
   }))
 }
 
-# Some blocks, less the caveats that `earlier` ones have. A paragraph's lead
-# does not stand alone.
-without_repeats <- function(blocks, earlier) {
+# Some blocks, less the sentences with these `tags` that `earlier` ones have. A
+# paragraph's lead does not stand alone.
+without_repeats <- function(blocks, earlier, tags = "caveat") {
   said <- text_of_blocks(earlier)
   compact(lapply(blocks, function(block) {
     if (block$type != "paragraph") {
       return(block)
     }
     text <- block$text
-    text <- text[tag_of(text) != "caveat" | !text %in% said]
+    text <- text[!tag_of(text) %in% tags | !text %in% said]
     if (!all(endsWith(text, ":"))) paragraph(text)
   }))
 }
@@ -68,7 +58,8 @@ without_repeats <- function(blocks, earlier) {
 rule_noun <- function(rules) if (is_set(rules)) "rules" else "rule"
 
 rule_section <- function(rule) {
-  new_document(section(paste("The", rule_noun(rule)), 2), methods_of(rule))
+  noun <- if (is_rule(rule)) rule_noun(rule) else "model and its rule"
+  new_document(section(paste("The", noun), 2), methods_of(rule))
 }
 
 # Such as "For glu: ", or "" for a lone result.

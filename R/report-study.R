@@ -4,28 +4,30 @@ study_report <- function(rule, data, extras, ...) {
   data <- as_data(data, lazy = is_rule(rule))
   study <- read_study(rule, data, ...)
   compared <- whole_of(study$comparison)
-  new_report(
-    section("Methods"),
-    detail_sections(extras$details, "participants", "tests"),
-    rule_section(study$described),
-    analysis_section(study),
-    detail_sections(extras$details, "sample_size"),
-    section("Results"),
-    flow_section(whole_of(study$observed), extras$exclusions, study),
-    study_characteristics(study, data, extras$characteristics),
-    detail_sections(extras$details, "timing"),
-    accuracy_section(study),
-    if (!is.null(compared)) comparison_section(compared, study),
-    group_section(study),
-    detail_sections(extras$details, "adverse_events"),
-    design_section(study$rules),
-    limits_section(
-      study$rules,
-      say(c(
-        "The intervals need {cases} that played no part in fitting a model or",
-        "in choosing the thresholds."
-      ))
-    )
+  new_paper(
+    extras,
+    study$described,
+    new_document(rule_section(study$described), analysis_section(study)),
+    new_document(
+      flow_section(whole_of(study$observed), extras$exclusions, study),
+      study_characteristics(study, data, extras$characteristics)
+    ),
+    new_document(
+      accuracy_section(study),
+      if (!is.null(compared)) comparison_section(compared, study),
+      group_section(study)
+    ),
+    new_document(
+      design_section(study$rules),
+      limits_section(
+        study$rules,
+        say(c(
+          "The intervals need {cases} that played no part in fitting a model or",
+          "in choosing the thresholds."
+        ))
+      )
+    ),
+    has = c("intervals", if (length(groups_of(study$stated)) > 0) "groups")
   )
 }
 

@@ -10,6 +10,7 @@
 #' | A rule or a set, on new cases | `render_report(rule, data, path)` |
 #' | The same, by site | `render_report(rule, group_by(data, site), path)` |
 #' | One cohort, bootstrapped | `render_report(bootstrap, path = path)` |
+#' | A model fitted on one cohort | the same, from [bootstrap_classifier()] |
 #' | One cohort, cross-validated | `render_report(rule, validation, path)` |
 #' | Classifiers compared by cost | `render_report(difference, path = path)` |
 #'
@@ -36,12 +37,20 @@
 #'
 #' An AUC needs each case's score, so a database table has none.
 #'
+#' @section TRIPOD+AI:
+#' The methods of a classifier, or of its validation, name the kind of model,
+#' its predictors, the scale of its score, the folds and the refitting. The
+#' results have the coefficients of a `glm()` or `lm()`. A last table goes
+#' through the items of TRIPOD+AI, with where the report has each. What only you
+#' can write is marked `[Author: ...]`, there and in the text: search for that
+#' before you submit. The report has no calibration.
+#'
 #' @section Unverified and censored cases:
 #' Keep their rows, and give `labelled_prob` or a truth from [event_by()], as to
 #' [assess()]. The methods and the flow diagram then have the numbers verified,
 #' and unverified or censored, in each zone. The diagram has each class's
-#' verified cases beside its estimate. A report on a cross-validation has only
-#' the totals and the estimates. `na_rm = TRUE` excludes the unverified, and is
+#' verified cases beside its estimate. For a validation in one cohort, they are
+#' the zones of the rule from all its cases. `na_rm = TRUE` excludes the unverified, and is
 #' refused where their share clearly differs by score.
 #'
 #' @section In your own document:
@@ -51,7 +60,8 @@
 #' for the console's form.
 #'
 #' @param rule A rule of any kind, a [set][isoroc_set] of rules, or a result of
-#'   [fit_classifier()], [bootstrap_rule()], [cross_validate()], [cost_curve()],
+#'   [fit_classifier()], [bootstrap_rule()], [bootstrap_classifier()],
+#'   [cross_validate()], [cost_curve()],
 #'   [cost_band()] or [cost_difference()].
 #' @param data For a rule, labelled cases that played no part in its design;
 #'   group them with `dplyr::group_by()` for results by site. Or the result of
@@ -73,11 +83,12 @@
 #' @param characteristics Columns of `data` to describe for the analysed cases,
 #'   by their true class: numbers by median and quartiles, dates by their range,
 #'   and categories by count. For one cohort, a data frame of its rows with
-#'   those columns, the truth and the scores; give any `labelled_prob` again.
+#'   those columns, the truth and the scores; give any `labelled_prob` again. For
+#'   a classifier, its predictors stand in for the scores.
 #'   It needs a two-class rule.
 #' @param details Your own paragraphs, in plain text, each of which becomes a
 #'   section in its place. Their names are among `participants`, `tests`,
-#'   `sample_size`, `timing` and `adverse_events`.
+#'   `model` (for the steps of building one), `sample_size`, `timing` and `adverse_events`.
 #' @return `render_report()` gives `path`, invisibly; with `path = NULL`, the
 #'   report. `methods_paragraph()` gives one string.
 #' @inherit rule_reliable references
@@ -118,7 +129,9 @@ render_report <- function(
     check_unused(list(title = title, format = format), "a `path`")
   } else {
     check_report_path(path)
-    title <- title %||% default_title(rule)
+    is_of_rules <- is_any_rule(rule) || is_validation(rule)
+    title <- title %||%
+      if (is_of_rules) "Decision rule report" else "Classifier report"
     check_string(title, "title")
     check_installed("rmarkdown", "for reports")
     format <- read_format(format, path)
@@ -130,8 +143,8 @@ render_report <- function(
   params <- list(title = escape_markdown(title), report = report)
   tryCatch(render_template(params, format, path), error = function(error) {
     latex <- grepl("LaTeX", conditionMessage(error))
-    abort_isoroc(
-      sprintf("Cannot write the report %s.", quoted(path)),
+    abort_report(
+      path,
       x = if (latex) "LaTeX failed." else conditionMessage(error),
       i = if (latex) describe_alphabet(c(title, base::format(report)))
     )
@@ -141,11 +154,6 @@ render_report <- function(
 
 is_validation <- function(x) {
   inherits(first_member(x), c("isoroc_cross_validation", "isoroc_bootstrap"))
-}
-
-default_title <- function(x) {
-  is_of_rules <- is_any_rule(x) || is_validation(x)
-  if (is_of_rules) "Decision rule report" else "Classifier report"
 }
 
 build_report <- function(x, data, extras, ...) {
@@ -207,20 +215,16 @@ read_exclusions <- function(exclusions) {
 # Before the work, which takes seconds.
 check_report_path <- function(path) {
   check_file_name(path)
-  fault <- if (dir.exists(path)) {
-    "It is a folder."
+  if (dir.exists(path)) {
+    abort_report(path, x = "It is a folder.")
   } else if (!dir.exists(dirname(path))) {
-    "Its folder does not exist."
-  }
-  if (!is.null(fault)) {
-    abort_isoroc(
-      sprintf("Cannot write the report %s.", quoted(path)),
-      x = fault
-    )
+    abort_report(path, x = "Its folder does not exist.")
   }
 }
 
-report_file <- function(name) system.file("report", name, package = "isoroc")
+abort_report <- function(path, ...) {
+  abort_isoroc(sprintf("Cannot write the report %s.", quoted(path)), ...)
+}
 
 read_format <- function(format, path) {
   if (inherits(format, "rmarkdown_output_format")) {

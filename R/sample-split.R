@@ -72,7 +72,9 @@ random_state <- function() {
 
 # The `labels` of the folds, the number of `repeats`, and deal(repetition),
 # which gives each row's fold. `cases$extra$folds` has the user's folds, if any.
-split_cases <- function(cases, folds) {
+# Rows stay together by their `units`, or else by their clusters.
+split_cases <- function(cases, folds, units = NULL) {
+  cases$extra$cluster <- units %||% cases$extra$cluster
   own <- cases$extra$folds
   if (is.null(own)) {
     return(random_splits(cases, folds$count, folds$repeats))

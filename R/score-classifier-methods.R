@@ -8,6 +8,31 @@ with_scores <- function(classifier, data, truth = FALSE) {
   data
 }
 
+model_scores <- function(classifier, data, complete = TRUE) {
+  scores <- classifier$predict(classifier$model, data)
+  scores <- read_new_score(scores, "predict()", NULL)
+  if (length(scores) != nrow(data) || (complete && anyNA(scores))) {
+    abort_isoroc(
+      "`predict` must give a score for every row.",
+      x = sprintf(
+        "It gave %s for %s.",
+        count_of(sum(!is.na(scores)), "score"),
+        count_of(nrow(data), "row")
+      )
+    )
+  }
+  scores
+}
+
+# Enough to know the same rows again, in any order, without keeping them.
+fingerprint <- function(data) {
+  sums <- vapply(Filter(is.numeric, as.list(data)), FUN.VALUE = 0, function(x) {
+    x <- as.double(unclass(x))
+    sum(x[is.finite(x)])
+  })
+  list(n = nrow(data), sums = sums)
+}
+
 is_training_data <- function(classifier, data) {
   old <- classifier$training
   new <- fingerprint(data)

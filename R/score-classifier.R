@@ -178,7 +178,7 @@ whole_classifier <- function(job) {
 
 # The final `model`, the `cases` that have a score from out of sample, their
 # `hull` and its `rule`. Rows with the same one of the `units` share a fold.
-train_classifier <- function(job, cases, units = cases$extra$cluster) {
+train_classifier <- function(job, cases, units = NULL) {
   scores <- rep(NA_real_, length(cases$extra$row))
   score_rows <- function(rows) {
     model <- fit_model(job, slice_cases(cases, -rows))
@@ -187,9 +187,7 @@ train_classifier <- function(job, cases, units = cases$extra$cluster) {
     model
   }
   if (is.null(job$holdout)) {
-    dealt <- cases
-    dealt$extra$cluster <- units
-    splits <- split_cases(dealt, job$folds)
+    splits <- split_cases(cases, job$folds, units)
     map_splits(splits, name = "Scoring out of sample", function(rows) {
       is.null(score_rows(rows))
     })
@@ -220,16 +218,10 @@ fit_model <- function(job, cases) {
     data <- with_labels(formula, data, labels)
     formula[[2]] <- as.name(all.vars(formula)[[1]])
   }
-  weights <- if (is_weighted(cases)) cases$weights / mean(cases$weights)
+  weights <- if (is_weighted(cases)) {
+    prop.table(case_weights(cases)) * nrow(data)
+  }
   job$fit$run(formula, data, weights)
-}
-
-# The labels replace the first column that the left side of the formula names,
-# and any others go. So a dot in the formula leaves them out.
-with_labels <- function(formula, data, labels) {
-  columns <- all.vars(formula[[2]])
-  data[[columns[[1]]]] <- labels
-  data[!names(data) %in% columns[-1]]
 }
 
 score_cases <- function(job, model, cases) {
@@ -242,29 +234,4 @@ score_cases <- function(job, model, cases) {
     )
   )
   cases
-}
-
-model_scores <- function(classifier, data, complete = TRUE) {
-  scores <- classifier$predict(classifier$model, data)
-  scores <- read_new_score(scores, "predict()", NULL)
-  if (length(scores) != nrow(data) || (complete && anyNA(scores))) {
-    abort_isoroc(
-      "`predict` must give a score for every row.",
-      x = sprintf(
-        "It gave %s for %s.",
-        count_of(sum(!is.na(scores)), "score"),
-        count_of(nrow(data), "row")
-      )
-    )
-  }
-  scores
-}
-
-# Enough to know the same rows again, in any order, without keeping them.
-fingerprint <- function(data) {
-  sums <- vapply(Filter(is.numeric, as.list(data)), FUN.VALUE = 0, function(x) {
-    x <- as.double(unclass(x))
-    sum(x[is.finite(x)])
-  })
-  list(n = nrow(data), sums = sums)
 }

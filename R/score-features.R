@@ -99,6 +99,14 @@ truth_column <- function(formula, data) {
   rlang::set_names(list(labels), rlang::as_label(formula[[2]]))
 }
 
+# The labels replace the first column that the left side of the formula names,
+# and any others go. So a dot in the formula leaves them out.
+with_labels <- function(formula, data, labels) {
+  columns <- all.vars(formula[[2]])
+  data[[columns[[1]]]] <- labels
+  data[!names(data) %in% columns[-1]]
+}
+
 # Only the variables that are used, so that new data need no others.
 predictor_terms <- function(formula, data) {
   terms <- short_terms(formula, data)

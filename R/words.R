@@ -185,7 +185,7 @@ count_cases <- function(n) count_of(n, word("case"), word("cases"))
 
 # What the reader calls these columns or class labels.
 reader_names <- function(names) {
-  labels <- current_words()$labels
+  labels <- c(current_words()$labels, .score = "model score")
   found <- match(names, names(labels))
   replace(names, !is.na(found), labels[found[!is.na(found)]])
 }

@@ -11,6 +11,56 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_least_step
+double cpp_least_step(const Rcpp::List& tally);
+RcppExport SEXP _isoroc_cpp_least_step(SEXP tallySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_least_step(tally));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_gap_ends
+std::vector<double> cpp_gap_ends(const Rcpp::List& tally, const std::vector<double>& thresholds, double step, bool single);
+RcppExport SEXP _isoroc_cpp_gap_ends(SEXP tallySEXP, SEXP thresholdsSEXP, SEXP stepSEXP, SEXP singleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type thresholds(thresholdsSEXP);
+    Rcpp::traits::input_parameter< double >::type step(stepSEXP);
+    Rcpp::traits::input_parameter< bool >::type single(singleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gap_ends(tally, thresholds, step, single));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_last_unrefuted
+double cpp_last_unrefuted(const Rcpp::List& tally, bool negative, double share, double risk);
+RcppExport SEXP _isoroc_cpp_last_unrefuted(SEXP tallySEXP, SEXP negativeSEXP, SEXP shareSEXP, SEXP riskSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_last_unrefuted(tally, negative, share, risk));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_threshold_limits
+Rcpp::List cpp_threshold_limits(const Rcpp::List& tally, const Rcpp::List& runs, double level, const std::vector<bool>& held, bool abstains);
+RcppExport SEXP _isoroc_cpp_threshold_limits(SEXP tallySEXP, SEXP runsSEXP, SEXP levelSEXP, SEXP heldSEXP, SEXP abstainsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<bool>& >::type held(heldSEXP);
+    Rcpp::traits::input_parameter< bool >::type abstains(abstainsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_threshold_limits(tally, runs, level, held, abstains));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_find_gates
 Rcpp::List cpp_find_gates(const Rcpp::List& staged, const Rcpp::List& resolved, const Rcpp::List& planes, const Rcpp::List& test, int threads);
 RcppExport SEXP _isoroc_cpp_find_gates(SEXP stagedSEXP, SEXP resolvedSEXP, SEXP planesSEXP, SEXP testSEXP, SEXP threadsSEXP) {
@@ -1115,6 +1165,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_isoroc_cpp_least_step", (DL_FUNC) &_isoroc_cpp_least_step, 1},
+    {"_isoroc_cpp_gap_ends", (DL_FUNC) &_isoroc_cpp_gap_ends, 4},
+    {"_isoroc_cpp_last_unrefuted", (DL_FUNC) &_isoroc_cpp_last_unrefuted, 4},
+    {"_isoroc_cpp_threshold_limits", (DL_FUNC) &_isoroc_cpp_threshold_limits, 5},
     {"_isoroc_cpp_find_gates", (DL_FUNC) &_isoroc_cpp_find_gates, 5},
     {"_isoroc_cpp_ranked_gates", (DL_FUNC) &_isoroc_cpp_ranked_gates, 3},
     {"_isoroc_cpp_pathway", (DL_FUNC) &_isoroc_cpp_pathway, 2},

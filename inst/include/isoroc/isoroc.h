@@ -71,6 +71,7 @@
 #include <isoroc/stated.h>
 #include <isoroc/tally.h>
 #include <isoroc/tally_builder.h>
+#include <isoroc/threshold_limits.h>
 #include <isoroc/unseen.h>
 #include <isoroc/validation_size.h>
 #include <isoroc/walk.h>

@@ -1,5 +1,5 @@
 // A population from which studies can be drawn: the weight of each class at
-// each of up to a thousand scores.
+// each of some thousand scores.
 #ifndef ISOROC_POPULATION_H
 #define ISOROC_POPULATION_H
 
@@ -86,17 +86,19 @@ struct Level {
   Point weight;
 };
 using Levels = std::vector<Level>;
+inline constexpr std::size_t kLevels = 1000;
 
 // They are finest at the ends, where zones can be small. No level holds more
 // than 0.16% of the cases, unless one score does.
 inline Levels levels_of(const Tally& tally) {
-  constexpr int kLevels = 1000;
   const auto size_of = [](Point point) { return point.tp + point.fp; };
   const double size = size_of(tally.total());
   Levels levels;
   Cut last = Tally::top();
-  for (int level = 1; level <= kLevels && last < tally.bottom(); ++level) {
-    const double sine = std::sin(kRightAngle * level / kLevels);
+  for (std::size_t level = 1; level <= kLevels && last < tally.bottom();
+       ++level) {
+    const double sine =
+        std::sin(kRightAngle * static_cast<double>(level) / kLevels);
     const double wanted = sine * sine * size;
     const Point above = tally.point(last);
     if (size_of(above) >= wanted && level < kLevels) continue;
@@ -188,6 +190,28 @@ inline Levels smoothed(const Levels& levels, double units) {
     before = own;
   }
   return smooth;
+}
+
+// A score that only one case of the `pilot` has is no tie in the population. So
+// that one of its `levels` is spread over the gap above it.
+inline Levels untied(const Levels& levels, const Levels& pilot) {
+  const std::size_t parts = (kLevels + levels.size() - 1) / levels.size();
+  Levels fine;
+  double above = kInfinity;
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    const Level& level = levels[i];
+    const double gap = std::exchange(above, level.score) - level.score;
+    const bool is_tie = pilot[i].weight.tp + pilot[i].weight.fp > 1.5;
+    const std::size_t count = is_tie || !std::isfinite(gap) ? 1 : parts;
+    const double share = 1 / static_cast<double>(count);
+    for (std::size_t part = count - 1; part > 0; --part) {
+      const double score =
+          level.score + gap * share * static_cast<double>(part);
+      fine.push_back({score, level.place, share * level.weight});
+    }
+    fine.push_back({level.score, level.place, share * level.weight});
+  }
+  return fine;
 }
 
 // The same levels, with the weights of another sample of the same scores.

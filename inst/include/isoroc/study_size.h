@@ -154,7 +154,7 @@ class StudyPlanner {
   // `least` is what some zone would take, with the pilot's luck allowed for.
   Sizes whole_rule(Sizes least, StudySize& found) const {
     const Levels levels = levels_of(study_.problem.tally);
-    const OwnedTally population = population_from(levels);
+    const OwnedTally population = population_from(levels, levels);
     const Setting smooth = setting_for(population.view());
     Setting own = smooth;
     if (clusters()) {
@@ -194,10 +194,12 @@ class StudyPlanner {
             std::max({two_digits(scale * spread.high), n, least.high})};
   }
 
-  [[nodiscard]] OwnedTally population_from(const Levels& levels) const {
+  [[nodiscard]] OwnedTally population_from(const Levels& levels,
+                                           const Levels& seen) const {
     const Point total = study_.problem.tally.total();
     const double rarer = std::min(total.tp, total.fp);
-    return tally_of(pilot_ && rarer > 0 ? smoothed(levels, rarer) : levels);
+    if (!pilot_) return tally_of(levels);
+    return tally_of(untied(rarer > 0 ? smoothed(levels, rarer) : levels, seen));
   }
 
   [[nodiscard]] static Problem on_cases(Problem problem, const Tally& tally) {
@@ -269,7 +271,8 @@ class StudyPlanner {
                               static_cast<double>(clusters()->count), random)
                     .rows
               : draw_cases(pooled.view(), resampled_total(random), random);
-      const OwnedTally other = population_from(refilled(levels, drawn.view()));
+      const OwnedTally other =
+          population_from(refilled(levels, drawn.view()), levels);
       sizes.push_back(rough_size(other.view(), worth));
     }
     std::sort(sizes.begin(), sizes.end());

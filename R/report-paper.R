@@ -1,0 +1,77 @@
+# The order of a study's report, and what a fitted model adds to it.
+
+# The blocks of the `methods`, on the `cases`, of the `results` and for the `end`
+# go among the author's own. The report is about a rule, a classifier or a
+# validation: its `subject`. It `has` some of what tripod.tsv needs.
+new_paper <- function(extras, subject, methods, cases, results, end, has) {
+  own <- function(...) detail_sections(extras$details, ...)
+  is_classifier <- inherits(subject, "isoroc_classifier")
+  weights <- if (is_classifier) coefficients_of(subject$model)
+  has <- c(
+    has,
+    names(extras$details),
+    "characteristics"[!is_unset(extras$characteristics)],
+    c("classifier", "coefficients")[c(is_classifier, !is.null(weights))]
+  )
+  new_report(
+    section("Methods"),
+    own("participants", "tests", "model"),
+    methods,
+    own("sample_size"),
+    section("Results"),
+    cases,
+    own("timing"),
+    if (is_classifier) model_section(subject, weights),
+    results,
+    own("adverse_events"),
+    end,
+    if (is_classifier || !is.null(first_member(subject)$fitting)) {
+      checklist_section(has)
+    }
+  )
+}
+
+coefficients_of <- function(model) {
+  if (class(model)[[1]] %in% c("glm", "lm")) stats::coef(model)
+}
+
+model_section <- function(classifier, weights) {
+  new_document(
+    section("The model", 2),
+    if (is.null(weights)) {
+      paragraph(
+        paste0(facts_of(classifier)$title, "."),
+        for_author("give the model in full, or say where its file can be had.")
+      )
+    } else {
+      terms <- visible(reader_names(names(weights)))
+      table_block(
+        list(Term = terms, Coefficient = format_number(weights, 5)),
+        caption = "The coefficients of the final model's linear predictor."
+      )
+    }
+  )
+}
+
+checklist_section <- function(has) {
+  items <- report_data("tripod.tsv")
+  is_done <- items$needs %in% has
+  columns <- list(
+    Item = items$item,
+    Topic = items$topic,
+    `In this report` = ifelse(is_done | items$needs == "", items$where, ""),
+    `Still to write` = ifelse(
+      is_done | items$prompt == "",
+      "",
+      for_author(items$prompt)
+    )
+  )
+  new_document(
+    section("Reporting checklist"),
+    paragraph(method(
+      "The items are those of TRIPOD+AI.",
+      cite = "Collins et al., 2024"
+    )),
+    table_block(columns, 4, caption = "Where each item is reported.")
+  )
+}

@@ -1,0 +1,126 @@
+// Confidence limits for a rule's thresholds, from those of its resamples.
+#ifndef ISOROC_THRESHOLD_LIMITS_H
+#define ISOROC_THRESHOLD_LIMITS_H
+
+#include <isoroc/beta.h>
+#include <isoroc/exact.h>
+#include <isoroc/reliable.h>
+#include <isoroc/tally.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+namespace isoroc {
+
+// Within a step as small as the smallest, the scale may have no other score.
+inline double least_step(const Tally& tally) {
+  double least = kInfinity;
+  for (Cut cut = tally.after(Tally::top()); cut < tally.bottom();
+       cut = tally.after(cut)) {
+    least = std::fmin(least, tally.score_above(cut) - tally.score_below(cut));
+  }
+  return least;
+}
+
+// A positive zone's threshold is a score, and any cut short of the next one
+// down would give the same answers. This is the far end of that gap.
+inline double gap_end(const Tally& tally, double threshold, double step) {
+  const double below = tally.score_below(tally.at_least(threshold));
+  return std::isfinite(below) && threshold - below > 1.5 * step ? below
+                                                                : threshold;
+}
+
+// The end of the gap after the last cut whose share of positives a binomial
+// test, at this `risk`, does not refute.
+inline double last_unrefuted(const Tally& tally, double share, double risk,
+                             const Beta& beta) {
+  Cut last = tally.after(Tally::top());
+  for (Cut cut = last; cut < tally.bottom();) {
+    cut = tally.after(cut);
+    const Point zone = tally.point(cut);
+    if (beta.tail(zone.fp, zone.tp, 1 - share) > risk) last = cut;
+  }
+  return gap_end(tally, tally.score_above(last), least_step(tally));
+}
+
+struct ScoreRange {
+  double low;
+  double high;
+};
+
+// Each resample counts with its whole gap. One whose zone is empty has NaN,
+// which counts as `empty`; the limits are NaN if all are so.
+inline ScoreRange percentile_limits(const std::vector<ScoreRange>& gaps,
+                                    double level, double empty) {
+  std::vector<double> lows;
+  std::vector<double> highs;
+  bool any_zone = false;
+  for (const ScoreRange gap : gaps) {
+    const bool is_empty = std::isnan(gap.low);
+    any_zone = any_zone || !is_empty;
+    lows.push_back(is_empty ? empty : std::min(gap.low, gap.high));
+    highs.push_back(is_empty ? empty : std::max(gap.low, gap.high));
+  }
+  if (!any_zone) return {kNaN, kNaN};
+  std::sort(lows.begin(), lows.end());
+  std::sort(highs.begin(), highs.end());
+  const auto count = static_cast<double>(gaps.size());
+  const auto outer = static_cast<std::size_t>(
+      std::max((count + 1) * (1 - level) / 2 + 1e-9, 1.0));
+  return {lows[outer - 1], highs[gaps.size() - outer]};
+}
+
+// A zone ends where it would have too many errors, and no resample has an error
+// beyond the sample's. So the positive zone's upper limit moves out to the next
+// error, or past every score if there is none. For a rate this gives about the
+// exact limits of a quantile.
+inline double next_error(const Tally& tally, double limit) {
+  const std::size_t errors = tally.at_least(limit).neg;
+  return errors > 0 ? tally.neg().score(errors - 1) : kInfinity;
+}
+
+// One cut-off trades the classes off. If no positive lies below its lower
+// limit, one that the sample missed would be worth a like share of the
+// negatives, so the limit moves past them.
+inline double past_unseen_error(const Tally& tally, double limit) {
+  const Cut above = tally.at_least(limit);
+  const Cut all = tally.bottom();
+  const std::size_t worth = std::min(all.neg / all.pos, all.neg - above.neg);
+  return above.pos < all.pos || worth == 0
+             ? limit
+             : tally.neg().score(above.neg + worth - 1);
+}
+
+// From the percentile `limits` of the positive zone's threshold (`upper`) and
+// the negative one's. `held` says whether errors limit each. Unless the rule
+// `abstains`, the two are one cut-off.
+inline Pair<ScoreRange> allow_for_unseen_errors(const Tally& tally,
+                                                Pair<ScoreRange> limits,
+                                                Pair<bool> held,
+                                                bool abstains) {
+  const Tally mirrored = tally.mirrored();
+  auto& [pos, neg] = limits;
+  const bool moves_neg = held.lower && neg.low < neg.high;
+  if (held.upper && pos.low < pos.high) {
+    pos.high = next_error(tally, pos.high);
+    if (!abstains) neg.high = pos.high;
+  }
+  if (moves_neg) {
+    // A case at a single cut-off is called positive.
+    const double limit =
+        abstains ? neg.low : std::nextafter(neg.low, -kInfinity);
+    neg.low = 0 - next_error(mirrored, 0 - limit);
+    if (!abstains) pos.low = neg.low;
+  }
+  if (!abstains && pos.low < pos.high) {
+    neg = pos = {past_unseen_error(tally, pos.low),
+                 0 - past_unseen_error(mirrored, 0 - pos.high)};
+  }
+  return limits;
+}
+
+}  // namespace isoroc
+
+#endif
