@@ -31,6 +31,11 @@ double searched_log_capital(const std::vector<double>& excesses) {
   return best;
 }
 
+// The bound of Account::bet_on_sums() at its best stake, in closed form.
+double best_log_capital(double sum, double squares) {
+  return sum > 0 ? sum - squares * std::log1p(sum / squares) : 0;
+}
+
 }  // namespace
 
 TEST_CASE("some stake reaches the capital that is promised") {
@@ -47,8 +52,11 @@ TEST_CASE("some stake reaches the capital that is promised") {
       squares += x * x;
     }
     const double searched = searched_log_capital(excesses);
-    CHECK(best_log_capital(sum, squares) <= searched + 1e-3);
-    CHECK(best_log_capital(sum, squares) >= 0.6 * searched - 1e-3);
+    Account account;
+    account.bet_on_sums(stake_for(sum, squares, 1), sum, squares);
+    CHECK(account.log_capital() == Approx(best_log_capital(sum, squares)));
+    CHECK(account.log_capital() <= searched + 1e-3);
+    CHECK(account.log_capital() >= 0.6 * searched - 1e-3);
   }
 }
 
@@ -75,7 +83,8 @@ TEST_CASE("a zone's capital comes from its rows, and its heaviest one") {
         squares += x * x;
       }
       const double loss = 0.4 * heaviest;
-      CHECK(zone.log_capital(claim.excess(tally.point(cut), tally.total())) ==
+      CHECK(zone.settle(1, claim.excess(tally.point(cut), tally.total()))
+                .log_capital() ==
             Approx(best_log_capital(sum / loss, squares / loss / loss))
                 .margin(1e-9));
     }

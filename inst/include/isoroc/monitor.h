@@ -40,38 +40,32 @@ inline double share_to_start_after(double periods) {
   return kPatience / (kPatience + periods);
 }
 
-inline double log_share_starting_after(double periods) {
-  return std::log(kPatience / (kPatience + periods) /
-                  (kPatience + periods + 1) / kOddsRatios.size());
+inline double share_starting_after(double periods) {
+  return kPatience / (kPatience + periods) / (kPatience + periods + 1) /
+         kOddsRatios.size();
 }
 
-inline double log_factor(double odds_ratio, ExcessRange range, double excess) {
-  const double stake =
-      (odds_ratio - 1) / (range.gain + odds_ratio * range.loss);
-  return std::log1p(stake * excess);
+// Such odds give an excess at the ends of its range a mean and a variance in
+// about this ratio.
+inline double stake_at(double odds_ratio, ExcessRange range) {
+  return stake_for(odds_ratio - 1, range.gain + range.loss, range.loss);
 }
 
-inline double log_product(double odds_ratio, ExcessRange range,
-                          const std::vector<Excess>& period) {
-  if (range.gain <= 0) return 0;
-  double sum = 0;
-  for (const auto& [each, cases] : period) {
-    if (cases == 0) continue;
+inline Account after_period(Account account, double odds_ratio,
+                            ExcessRange range,
+                            const std::vector<Excess>& period) {
+  if (range.gain <= 0) return account;
+  for (const Excess& excess : period) {
+    if (excess.cases == 0) continue;
+    account.bet(stake_at(odds_ratio, range), excess);
     // Where nothing can make up for an error, one disproves the requirement.
-    if (range.loss <= 0 && each > 0) return kInfinity;
-    sum += cases * log_factor(odds_ratio, range, each);
+    if (range.loss <= 0 && excess.each > 0) account.win_outright();
   }
-  return sum;
+  return account;
 }
 
 // Guesses at how many cases one label stands for.
 inline constexpr std::array<double, 4> kGuesses{1, 10, 100, 1000};
-
-inline double log_sum(double a, double b) {
-  const double high = std::max(a, b);
-  if (std::isinf(high)) return high;
-  return high + std::log1p(std::exp(std::min(a, b) - high));
-}
 
 }  // namespace monitor_detail
 
@@ -94,7 +88,7 @@ inline double audited_excess(double excess, bool is_labelled, double stands_for,
 
 class Watch {
  public:
-  Watch() { capital_.fill(-kInfinity); }
+  Watch() { accounts_.fill(Account(0)); }
 
   // The logarithm of the evidence after one more period. In an audit's first
   // period nothing says how heavy a label is, so the capital is spread over
@@ -103,24 +97,24 @@ class Watch {
              bool is_first_audit = false) {
     using namespace monitor_detail;
     const std::size_t guesses = is_first_audit ? kGuesses.size() : 1;
-    double total = std::log(share_to_start_after(periods_ + 1));
-    for (std::size_t i = 0; i < capital_.size(); ++i) {
-      double growth = -kInfinity;
+    Account total(share_to_start_after(periods_ + 1));
+    for (std::size_t i = 0; i < accounts_.size(); ++i) {
+      accounts_[i].merge(Account(share_starting_after(periods_)));
+      const Account part = accounts_[i].part(1 / static_cast<double>(guesses));
+      accounts_[i] = Account(0);
       for (std::size_t k = 0; k < guesses; ++k) {
         const ExcessRange wider{range.loss * kGuesses[k],
                                 range.gain * kGuesses[k]};
-        growth = log_sum(growth, log_product(kOddsRatios[i], wider, period));
+        accounts_[i].merge(after_period(part, kOddsRatios[i], wider, period));
       }
-      capital_[i] = log_sum(capital_[i], log_share_starting_after(periods_)) +
-                    growth - std::log(static_cast<double>(guesses));
-      total = log_sum(total, capital_[i]);
+      total.merge(accounts_[i]);
     }
     ++periods_;
-    return total;
+    return total.log_capital();
   }
 
  private:
-  std::array<double, monitor_detail::kOddsRatios.size()> capital_{};
+  std::array<Account, monitor_detail::kOddsRatios.size()> accounts_;
   double periods_ = 0;
 };
 
@@ -130,14 +124,16 @@ class Watch {
 inline double cases_to_detect(const std::vector<Excess>& mix, ExcessRange range,
                               double periods, double risk, double power) {
   using namespace monitor_detail;
-  const double goal = -std::log(risk) - log_share_starting_after(periods);
+  const double goal = -std::log(risk * share_starting_after(periods));
   double fewest = kInfinity;
   for (const double odds_ratio : kOddsRatios) {
     double cases = 0;
     double sum = 0;
     double squares = 0;
     for (const Excess& excess : mix) {
-      const double gain = log_factor(odds_ratio, range, excess.each);
+      Account one;
+      one.bet(stake_at(odds_ratio, range), {excess.each, 1});
+      const double gain = one.log_capital();
       cases += excess.cases;
       sum += excess.cases * gain;
       squares += excess.cases * gain * gain;

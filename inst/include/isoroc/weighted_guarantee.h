@@ -67,8 +67,9 @@ class WeighedZone {
     cut_ = cut;
   }
 
-  // For the excess that a case of weight 1 has in each cell.
-  [[nodiscard]] double log_capital(const Influence& excess) const {
+  // An account that opens with this `capital`, after its bets on the excess
+  // that a case of weight 1 has in each cell.
+  [[nodiscard]] Account settle(double capital, const Influence& excess) const {
     const auto worst = [](Point cells) {
       return -std::min(cells.tp, cells.fp);
     };
@@ -83,7 +84,10 @@ class WeighedZone {
         moments_ ? moments_->squares(excess) / loss / loss
                  : squared(excess.inside, squares_) +
                        squared(excess.outside, all_squares_ - squares_);
-    return best_log_capital(excess.margin / loss, squares);
+    const double sum = excess.margin / loss;
+    Account account(capital);
+    account.bet_on_sums(stake_for(sum, squares, 1), sum, squares);
+    return account;
   }
 
  private:
@@ -140,7 +144,7 @@ Runs weighted_runs(const Tally& tally, const Weighing& spans,
       level += claim.risk / static_cast<double>(starts.size());
     }
     const auto excess = claim.excess(tally.point(cut), tally.total());
-    if (level > 0 && zone.log_capital(excess) >= -std::log(level)) {
+    if (level > 0 && zone.settle(level, excess).has_won()) {
       extend(runs, before, cut);
     } else if (start == starts.end()) {
       break;
