@@ -221,6 +221,10 @@ cpp_merge_rows <- function(group, rows, weight, typical) {
     .Call(`_isoroc_cpp_merge_rows`, group, rows, weight, typical)
 }
 
+cpp_plan_bands <- function(scores, rows, sign) {
+    .Call(`_isoroc_cpp_plan_bands`, scores, rows, sign)
+}
+
 cpp_plan_advance <- function(state, labels) {
     .Call(`_isoroc_cpp_plan_advance`, state, labels)
 }

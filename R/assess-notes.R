@@ -67,7 +67,7 @@ assessment_caveats <- function(x) {
     },
     assessed_caveats(x),
     lacking_caveat(x),
-    pool_caveat(rule),
+    limits_of(rule),
     if (isTRUE(rule[["on_training_data"]])) {
       flattery_note("These look like the model's training data.")
     } else if (has_design_counts(x)) {
@@ -150,7 +150,8 @@ describe_shift <- function(assessment) {
   rule <- assessment$rule
   designed <- rule_conditions(rule)$prevalence
   found <- estimate_of(assessment, "observed_prevalence")
-  if (!isTRUE(abs(stats::qlogis(found) - stats::qlogis(designed)) > 0.25)) {
+  shift <- abs(stats::qlogis(found) - stats::qlogis(designed))
+  if (is_planned(rule) || !isTRUE(shift > 0.25)) {
     return(NULL)
   }
   if (!is.null(rule$conditions$prevalence)) {

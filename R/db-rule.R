@@ -64,7 +64,7 @@ as_sql <- function(
   check_installed("dbplyr", "to write SQL")
   table <- list(db = new_db(choose_dialect(con, dialect)))
   decisions <- sql_decisions(rule, table, rlang::enquo(score), abstain_label)
-  for (limit in unique(compact(lapply(members_of(rule), pool_caveat)))) {
+  for (limit in unique(compact(lapply(members_of(rule), limits_of)))) {
     rlang::inform(as.character(limit))
   }
   decisions <- lapply(decisions, `[[`, 1)

@@ -8,6 +8,7 @@ facts_of <- function(x, ...) UseMethod("facts_of")
 #
 # * `title`, `tables`: a line of text, and a block or a list of them.
 # * `sentences`: tagged ones, or a list of paragraphs of them.
+# * `limits`: those of them that go with it wherever it is used.
 #
 # A kind that can be a member of a set also has:
 #
@@ -27,10 +28,13 @@ new_facts <- function(
   lead = NULL,
   needless = NULL,
   score = NULL,
-  compare = NULL
+  compare = NULL,
+  limits = NULL
 ) {
   environment()
 }
+
+limits_of <- function(x) facts_of(x)$limits
 
 # The paragraphs of some facts, with the sentences that show in this `place`.
 paragraphs_in <- function(facts, place) {

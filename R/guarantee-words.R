@@ -111,9 +111,11 @@ describe_mix <- function(rule, claims) {
   }
   c(
     caveat("The guarantee is for the mix of classes that was sampled."),
-    sprintf("That mix is %s %s.", format_percent(prevalence), label),
     if (!is_planned(rule)) {
-      advice("If the classes were sampled apart, state `prevalence`.")
+      c(
+        sprintf("That mix is %s %s.", format_percent(prevalence), label),
+        advice("If the classes were sampled apart, state `prevalence`.")
+      )
     }
   )
 }

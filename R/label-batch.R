@@ -5,18 +5,21 @@
 #'
 #' A batch shows no score, and is in random order. It may come back in any
 #' order, with further columns, and with IDs that a spreadsheet has turned from
-#' text into numbers or back, unless that makes two of them alike. A row that is
+#' text into numbers or back, or padded with spaces, unless that makes two of
+#' them alike. Labels may differ in case, as `true` does from `TRUE`. A row that is
 #' blank, repeated, missing or not of this batch is an error that names it.
 #'
-#' A smaller batch is the start of a larger one, so the first rows of a batch
-#' may be added by themselves. Then ask for a new batch, since the other rows no
-#' longer apply. Do not let the labels decide where you cut a batch: leaving out
-#' the hard cases would bias the result.
+#' Every row must come back, so a sheet that is cut off is an error too. If a
+#' batch is more than you can label, ask for a smaller one before you start: it
+#' is the end of the larger one. Do not let the cases decide its size, since
+#' leaving out the hard ones would bias the result.
 #'
 #' @param plan A result of [label_plan()].
 #' @param n The number of cases. By default it is the plan's own next round,
 #'   which has no rows once the budget is spent or more labels will not help.
-#'   With a number you can go on past that, until the pool is used up.
+#'   With a number you can go on past that, until the pool is used up. Until the
+#'   pilot's labels have shown where to look, the plan gives out no more than
+#'   the pilot or a fifth of the budget, and says so.
 #' @param batch A data frame with the plan's ID column and the labels.
 #' @param truth The column of labels.
 #' @param unknown The IDs of any cases that nobody can label. Their rows stay in
@@ -42,9 +45,16 @@
 next_cases <- function(plan, n = NULL, ...) {
   check_no_dots(...)
   plan <- as_label_plan(plan)
-  n <- n %||% if (is_plan_done(plan)) 0 else plan$state$round
+  outlook <- plan$state$outlook
+  n <- n %||% outlook$round
   check_count(n, "n", min = 0)
-  new_table(!!plan$id := plan$ids[next_ranks(plan, n)])
+  if (outlook$longest_batch < min(n, length(plan$ids) - length(plan$asked))) {
+    n <- outlook$longest_batch
+    text <- "Only %s for now: their labels show where the others should go."
+    rlang::inform(sprintf(text, count_cases(n)), class = "isoroc_message")
+  }
+  # With the last draw first, a sheet that is cut off is no smaller batch.
+  new_table(!!plan$id := plan$ids[rev(next_rows(plan, n))])
 }
 
 #' @rdname next_cases
@@ -59,16 +69,16 @@ add_labels <- function(plan, batch, truth, unknown = NULL, ...) {
     return(plan)
   }
   turns <- match_batch(ids, plan)
-  ranks <- next_ranks(plan, length(ids))
-  sent <- plan$ids[ranks]
+  rows <- next_rows(plan, length(ids))
+  sent <- plan$ids[rows]
   is_unknown <- flag_unknown(unknown, sent)
   labels <- unwrap_labels(batch[[truth]], truth)
   labels <- label_text(labels, order(turns), truth)
   codes <- batch_codes(labels, is_unknown, sent, plan$about, truth)
-  advance_plan(plan, codes, ranks)
+  advance_plan(plan, codes, rows)
 }
 
-next_ranks <- function(plan, n) cpp_plan_draws(plan$state, n) + 1
+next_rows <- function(plan, n) plan$rows[cpp_plan_draws(plan$state, n) + 1]
 
 batch_ids <- function(batch, name) {
   # read.csv() mends names that are not syntactic.
@@ -83,7 +93,7 @@ batch_ids <- function(batch, name) {
 match_batch <- function(ids, plan) {
   n <- length(ids)
   # The further draws tell a batch with gaps from one with strays.
-  drawn <- plan$ids[next_ranks(plan, 2 * n + 100)]
+  drawn <- plan$ids[next_rows(plan, 2 * n + plan$state$setup$budget)]
   turns <- match_ids(ids, drawn, plan$ids, n)
   if (anyNA(turns)) {
     abort_strays(ids[is.na(turns)], plan)
@@ -96,10 +106,7 @@ match_batch <- function(ids, plan) {
     gaps <- drawn[setdiff(seq_len(max(turns)), turns)]
     abort_isoroc(
       sprintf("`batch` lacks %s.", name_ids(gaps)),
-      i = sprintf(
-        "If you never sent those out, remove %s, drawn after them.",
-        name_ids(drawn[turns[turns > n]])
-      ),
+      i = "Every case of a batch must come back, and no other.",
       i = unknown_hint
     )
   }
@@ -112,13 +119,13 @@ unknown_hint <- paste(
 )
 
 abort_strays <- function(ids, plan) {
-  ranks <- match_ids(ids, plan$ids, n = 0)
+  rows <- match_ids(ids, plan$ids, n = 0)
   kinds <- list(
-    `Not in the pool` = is.na(ranks),
-    `Already labelled` = ranks %in% plan$asked,
-    `Not asked for` = !ranks %in% c(NA, plan$asked)
+    `Not in the pool` = is.na(rows),
+    `Already labelled` = rows %in% plan$asked,
+    `Not asked for` = !rows %in% c(NA, plan$asked)
   )
-  found <- vapply(Filter(any, kinds), function(rows) name_ids(ids[rows]), "")
+  found <- vapply(Filter(any, kinds), function(own) name_ids(ids[own]), "")
   abort_isoroc(
     "`batch` has rows that are not of this plan's next batch.",
     rlang::set_names(sprintf("%s: %s.", names(found), found), "x"),
@@ -127,10 +134,7 @@ abort_strays <- function(ids, plan) {
 }
 
 flag_unknown <- function(unknown, sent) {
-  if (length(unknown) == 0) {
-    return(logical(length(sent)))
-  }
-  unknown <- read_ids(unknown, "unknown")
+  unknown <- read_ids(unknown %||% character(), "unknown")
   turns <- match_ids(unknown, sent)
   if (anyNA(turns)) {
     strays <- name_ids(unknown[is.na(turns)])
@@ -141,8 +145,10 @@ flag_unknown <- function(unknown, sent) {
 
 # As numbers of `Label` in label_curve.h.
 batch_codes <- function(labels, is_unknown, ids, about, name) {
-  classes <- about$classes
-  side <- match_labels(labels, labels_of(about), classes)
+  side <- match_labels(labels, labels_of(about), about$classes)
+  plain <- toupper(labels_of(about))
+  loose <- is.na(side) & !anyDuplicated(plain)
+  side[loose] <- match_labels(toupper(trim_spaces(labels[loose])), plain)
   is_blank <- is_blank_text(labels)
   refuse <- function(rows, problem, ...) {
     if (any(rows)) {

@@ -5,6 +5,8 @@ longest_id <- 1e15
 
 is_blank_text <- function(x) !grepl("[^[:space:]]", x, useBytes = TRUE)
 
+trim_spaces <- function(x) trimws(as_text(x, "batch"), whitespace = "[\\h\\v]")
+
 # As text or numbers, of which none is blank.
 read_ids <- function(x, name) {
   if (is.factor(x) || inherits(x, "integer64")) {
@@ -60,8 +62,9 @@ id_numbers <- function(ids) {
 }
 
 # The place of each ID that came `back` among those that were `sent`. Text that
-# is an ID of the `pool` means that case. Otherwise equal numbers match, unless
-# two of the first `n` that were sent are equal as numbers.
+# is an ID of the `pool` means that case. Otherwise spaces around it are
+# ignored, and equal numbers match, unless two of the first `n` that were sent
+# are equal as numbers.
 match_ids <- function(back, sent, pool = sent, n = length(sent)) {
   places <- rep(NA_integer_, length(back))
   loose <- seq_along(back)
@@ -88,5 +91,16 @@ match_ids <- function(back, sent, pool = sent, n = length(sent)) {
       i = "Keep the IDs as text, in the spreadsheet and when you read it."
     )
   }
-  replace(places, loose, match(changed, numbers, incomparables = NA))
+  places[loose] <- match(changed, numbers, incomparables = NA)
+  padded <- loose[is.na(changed)]
+  if (length(padded) > 0) {
+    bare <- trim_spaces(as.character(sent))
+    twins <- bare[duplicated(bare)]
+    places[padded] <- match(
+      trim_spaces(back[padded]),
+      bare,
+      incomparables = twins
+    )
+  }
+  places
 }

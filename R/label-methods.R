@@ -5,21 +5,13 @@
 tidy.isoroc_label_plan <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  forecast <- function(zone) {
-    if (is_in_pilot(x)) NA_real_ else plan_cases(x, zone)
-  }
-  answered <- plan_cases(x, "answered")
-  likely <- forecast(if (is_plan_done(x)) "answered" else "likely")
-  # What one side answers, the other cannot.
-  room <- length(x$ids) - sum(answered) + answered
+  side <- target_sides(x$targets)
   new_table(
-    side = names(x$targets),
+    side = side,
     metric = vapply(x$targets, `[[`, "", "metric"),
-    target = vapply(x$targets, `[[`, 0, "value"),
-    threshold = user_scores(plan_thresholds(x)[names(x$targets)], x$about),
-    answered = answered,
-    likely = pmin(likely, room),
-    best = pmin(forecast("best"), room)
+    target = x$state$setup$values,
+    threshold = user_scores(plan_thresholds(x)[side], x$about),
+    !!!lapply(x$state$outlook[c("answered", "likely", "best")], `[`, side)
   )
 }
 
@@ -36,36 +28,24 @@ glance.isoroc_label_plan <- function(x, ...) {
     rounds = length(unique(x$history$labels)) - 1L,
     confidence = x$confidence,
     holds_for = x$holds_for,
-    abstention = 1 - sum(plan_cases(x, "answered")) / length(x$ids),
-    done = is_plan_done(x)
+    abstention = 1 - sum(x$state$outlook$answered) / length(x$ids),
+    done = x$state$outlook$round == 0
   )
 }
-
-is_in_pilot <- function(plan) length(plan$asked) < plan$state$pilot
-
-# No zone that may yet pass is over 1% larger than the certified one.
-is_exhausted <- function(plan) {
-  room <- plan_cases(plan, "possible") - 1.01 * plan_cases(plan, "answered")
-  answers_whole_pool(plan) ||
-    length(plan$asked) == length(plan$ids) ||
-    (!is_in_pilot(plan) && all(room <= 0))
-}
-
-is_plan_done <- function(plan) plan$state$round == 0 || is_exhausted(plan)
 
 #' @export
 facts_of.isoroc_label_plan <- function(x, ...) {
   check_no_dots(...)
   summary <- glance(x)
-  table <- tidy(x)
+  outlook <- x$state$outlook
+  side <- target_sides(x$targets)
+  cases <- function(name) format_count(unname(outlook[[name]][side]))
   columns <- list(
-    Answer = bare_label(unname(zone_names(x$about)[table$side])),
+    Answer = bare_label(unname(zone_names(x$about)[side])),
     Target = unname(vapply(x$targets, describe_target, "")),
-    Certified = format_count(table$answered),
-    Likely = if (!is_in_pilot(x) && !summary$done) {
-      format_rough(table, "likely")
-    },
-    `At best` = if (!is_in_pilot(x)) format_rough(table, "best")
+    Certified = cases("answered"),
+    Likely = if (!outlook$in_pilot && !summary$done) cases("likely"),
+    `At best` = if (!outlook$in_pilot) cases("best")
   )
   names(columns)[[1]] <- word("Answer")
   new_facts(
@@ -78,20 +58,16 @@ facts_of.isoroc_label_plan <- function(x, ...) {
     ),
     table_block(compact(columns), left = 2),
     list(
-      paragraph(describe_progress(summary), describe_outlook(x, table)),
+      paragraph(
+        describe_progress(x, summary),
+        describe_outlook(summary, outlook)
+      ),
       paragraph(describe_plan_promise(summary))
     )
   )
 }
 
-# A forecast is rounded down to two digits, but not below what is certified.
-format_rough <- function(table, column) {
-  cases <- table[[column]]
-  unit <- 10^pmax(floor(log10(cases)) - 1, 0)
-  format_count(pmax(cases %/% unit * unit, table$answered))
-}
-
-describe_progress <- function(summary) {
+describe_progress <- function(plan, summary) {
   c(
     if (summary$abstention == 1) {
       "Nothing is certified so far."
@@ -101,44 +77,43 @@ describe_progress <- function(summary) {
         format_percent(1 - summary$abstention)
       )
     },
-    if (summary$unknown > 0) {
-      caveat(
-        count_cases(summary$unknown),
-        "had no label, and counted against the rule."
+    lacking_caveat(list(sample = sample_of_plan(plan))),
+    if (plan$state$outlook$is_reversed) {
+      advice("The labels do not follow the score.", direction_hint(plan$about))
+    },
+    if (plan$state$outlook$certifies_at_end) {
+      say(
+        "The draws are uniform: no %s is certified before the budget is spent.",
+        if (summary$holds_for == "pool") "target" else say("{precision}")
       )
     }
   )
 }
 
-describe_outlook <- function(plan, table) {
-  ask <- advice(sprintf(
-    "`next_cases()` gives the next %s.",
-    format_count(plan$state$round)
-  ))
-  if (is_exhausted(plan)) {
+describe_outlook <- function(summary, outlook) {
+  round <- format_count(outlook$round)
+  ask <- advice(sprintf("`next_cases()` gives the next %s.", round))
+  if (outlook$is_exhausted) {
     return("More labels will not help: no clearly larger zone seems in reach.")
   }
-  if (is_in_pilot(plan)) {
-    return(c("The first labels are a pilot, which shows where to look.", ask))
+  if (outlook$in_pilot) {
+    return(c("The first labels are a pilot, which shows the way.", ask))
   }
-  more <- function(cases) {
-    min(sum(cases), length(plan$ids)) - sum(table$answered)
-  }
-  about <- function(cases) paste("about", count_cases(signif(more(cases), 2)))
-  beyond <- if (more(table$best) > 0) {
-    sprintf("Labels past the budget could add %s at best.", about(table$best))
+  adds <- function(name) sum(outlook[[name]]) > sum(outlook$answered)
+  total <- function(name) count_cases(sum(outlook[[name]]))
+  beyond <- if (adds("best")) {
+    sprintf("Going past the budget could certify %s at best.", total("best"))
   } else {
     "More labels are unlikely to help: no larger zone seems to be good enough."
   }
-  if (plan$state$round == 0) {
+  if (summary$done) {
     return(c("The budget is spent.", beyond))
   }
-  left <- count_of(plan$state$setup$budget - length(plan$asked), "label")
-  if (more(table$likely) > 0) {
-    gain <- about(table$likely)
-    c(sprintf("The remaining %s may well add %s.", left, gain), ask)
+  left <- count_of(summary$budget - summary$labels, "remaining label")
+  if (adds("likely")) {
+    c(sprintf("The %s may well certify %s in all.", left, total("likely")), ask)
   } else {
-    c(sprintf("The remaining %s will probably add nothing.", left), beyond, ask)
+    c(paste("The", left, "will probably add nothing."), beyond, ask)
   }
 }
 

@@ -20,32 +20,32 @@
 #' @section Forecasts:
 #' What further labels are likely to add is read from a smooth curve of label
 #' against rank, and so are the counts and figures of the picked rule. They are
-#' rough, most of all far from the thresholds. The guarantee does not rest on
-#' that curve.
+#' rough. Far from the thresholds a plan has few labels, so the rule's
+#' prevalence, and its rates that have no target, are little more than guesses.
+#' The guarantee does not rest on that curve.
 #'
 #' @section Uniform draws:
-#' A plan for new cases draws uniformly if its only targets are a sensitivity or
-#' a specificity, since the cases that spoil those can be anywhere. It also does
-#' so if the budget is tight for the targets, unless its first labels show that
-#' steering should pay. It keeps most of its risk for the moment when the budget
-#' is just spent, and certifies no precision before then.
-#'
-#' On a tight budget, [rule_reliable()] on uniform labels can answer more than a
-#' plan, and far more than one with `holds_for = "pool"`, which always steers.
+#' A plan draws uniformly if its only targets are a sensitivity or a
+#' specificity, since the cases that spoil those can be anywhere. It also does
+#' so if the budget is tight for the targets, unless its first labels show a
+#' class to be rare. It then keeps most of its risk for the moment when the
+#' budget is just spent, and certifies no precision before then. Its printout
+#' says so, and the vignette has the conditions.
 #'
 #' @param pool A data frame with a row for each case. It needs no labels.
 #' @param score The column of scores: numbers or an ordered factor.
 #' @param id The column that names each case: text or whole numbers.
-#' @param pos,neg One [target][targets] for positive answers, for negative ones,
-#'   or for each. A number is a precision. `pos` also takes [iso_ppv()] or
-#'   [iso_specificity()], and `neg` [iso_npv()] or [iso_sensitivity()].
+#' @param pos,neg The [targets] for positive answers, for negative ones, or for
+#'   each. A number is a precision. `pos` also takes [iso_ppv()],
+#'   [iso_specificity()] or a list of both, and `neg` [iso_npv()],
+#'   [iso_sensitivity()] or a list of both.
 #' @param budget The number of labels that you mean to pay for.
 #' @param confidence The chance that every rule picked from the plan meets its
 #'   targets.
 #' @param labels The two class labels, as they will come back.
 #' @param holds_for `"new"` promises for new cases from the pool's source.
-#'   `"pool"` promises for the pool's rows only, and answers more of them. The
-#'   rule then says so in its printout, file and report.
+#'   `"pool"` promises for the pool's rows only, and usually answers more of
+#'   them. The rule then says so wherever it goes.
 #' @param direction Whether `"higher"` or `"lower"` scores mean positive.
 #' @param x,object A plan.
 #' @param ... Must be empty.
@@ -53,10 +53,11 @@
 #'   generator.
 #'
 #'   `tidy()` has a row for each target: its `side`, `metric` and `target`; the
-#'   certified `threshold`; and the cases of the pool that are `answered` now,
+#'   certified `threshold`; and the cases of the pool that its side has
+#'   `answered` now,
 #'   that are `likely` to be once the budget is spent, and that the `best`
-#'   threshold seems to answer. The last two are `NA` until the first two
-#'   or three rounds, the pilot, are in.
+#'   threshold seems to answer. The last two are rounded, and `NA` until
+#'   the first two or three rounds, the pilot, are in.
 #'
 #'   `glance()` has the pool's size `n`, the `labels` so far, how many of those
 #'   are `unknown`, the `budget`, `rounds`, `confidence`, `holds_for`, the
@@ -112,12 +113,15 @@ label_plan <- function(
     scores$levels,
     list(score = score)
   )
-  depths <- 0 - orient(scores$values, about)
-  ranking <- order(depths, method = "radix")
-  bands <- pool_bands(depths[ranking])
+  sign <- orient(1, about)
+  rows <- order(scores$values, decreasing = sign > 0, method = "radix")
+  bands <- cpp_plan_bands(scores$values, rows, sign)
   setup <- list(
     sizes = bands$size,
-    targets = lapply(targets, plan_target, (1 - confidence) / length(targets)),
+    negative = target_sides(targets) == "neg",
+    rate = is_one_rate(vapply(targets, `[[`, "", "metric")),
+    values = vapply(targets, `[[`, 0, "value"),
+    risk = (1 - confidence) / length(targets),
     budget = min(budget, nrow(pool)),
     for_new_cases = holds_for == "new"
   )
@@ -130,41 +134,26 @@ label_plan <- function(
     confidence = confidence,
     holds_for = holds_for,
     id = id,
-    ids = ids[ranking],
+    ids = ids,
+    rows = rows,
     bands = bands,
     state = list(setup = setup),
-    asked = double()
+    asked = integer()
   )
   advance_plan(plan, integer())
 }
 
-# A plan has the pool's `ids` from the most positive score down, and its `bands`
-# in that order. `state` belongs to label_plan.h. `asked` has the ranks of the
-# labelled cases, and `history` the cases answered after each round.
-advance_plan <- function(plan, codes, ranks = NULL) {
+# A plan has the pool's `ids`, its `rows` from the most positive score down, and
+# its `bands` in that order. `state` belongs to label_state.h. `asked` has the
+# labelled rows, and `history` each side's cases answered after each round.
+advance_plan <- function(plan, codes, rows = NULL) {
   plan$state <- cpp_plan_advance(plan$state, codes)
-  plan$asked <- c(plan$asked, ranks)
-  plan$history <- vctrs::vec_rbind(
-    plan$history,
-    new_table(
-      labels = length(plan$asked),
-      side = names(plan$targets),
-      answered = plan_cases(plan, "answered")
-    )
-  )
+  plan$asked <- c(plan$asked, rows)
+  side <- unique(target_sides(plan$targets))
+  latest <- new_table(side = side, answered = plan$state$outlook$answered[side])
+  latest$labels <- length(plan$asked)
+  plan$history <- vctrs::vec_rbind(plan$history, latest)
   plan
-}
-
-# For each target, the bands or the cases in one of the zones of its track.
-plan_bands <- function(plan, zone) {
-  bands <- vapply(plan$state$tracks, `[[`, 0, zone)
-  rlang::set_names(bands, names(plan$targets))
-}
-
-plan_cases <- function(plan, zone) {
-  sizes <- list(pos = plan$bands$size, neg = rev(plan$bands$size))
-  bands <- plan_bands(plan, zone)
-  vapply(names(bands), function(side) sum(sizes[[side]][0:bands[[side]]]), 0)
 }
 
 is_label_plan <- function(x) inherits(x, "isoroc_label_plan")
@@ -195,8 +184,8 @@ check_pool_scores <- function(scores, ids, name) {
 
 read_plan_targets <- function(pos, neg) {
   targets <- read_sides(pos, neg)
-  if (length(targets) == 0 || !all(names(targets) %in% sides)) {
-    abort_isoroc("Give one target in `pos`, in `neg`, or in each.")
+  if (length(targets) == 0) {
+    abort_isoroc("Give a target in `pos`, in `neg`, or in each.")
   }
   for (target in targets) {
     if (metric_of(target)$core != "precision" && !is_one_rate(target$metric)) {
@@ -210,32 +199,6 @@ read_plan_targets <- function(pos, neg) {
     }
   }
   targets
-}
-
-plan_target <- function(target, risk) {
-  list(
-    negative = target$side == "neg",
-    rate = is_one_rate(target$metric),
-    value = target$value,
-    risk = risk
-  )
-}
-
-# Some 400 bands of ranks, of which none splits a tie. `depths` are the oriented
-# scores, negated and sorted. In the logit of the rank, the bands are finest in
-# the middle.
-pool_bands <- function(depths) {
-  n <- length(depths)
-  reach <- asinh(-stats::qlogis(min(10 / n, 0.01)) / 2.5)
-  shares <- stats::plogis(2.5 * sinh(seq(-reach, reach, by = 0.01)))
-  at <- depths[ceiling(n * shares)]
-  ends <- c(
-    findInterval(at, depths),
-    findInterval(at, depths, left.open = TRUE)
-  )
-  ends <- sort(setdiff(c(ends, n), 0))
-  size <- diff(c(0, ends))
-  list(size = size, low = 0 - depths[ends], high = 0 - depths[ends - size + 1])
 }
 
 check_plan_budget <- function(setup) {
@@ -256,6 +219,7 @@ check_plan_budget <- function(setup) {
         "The smallest that could serve is %s, if no label shows an error.",
         format_count(least)
       ),
+      i = "That takes flawless scores. Most pools need several times as many.",
       class = "isoroc_small_budget",
       fields = list(least = least)
     )

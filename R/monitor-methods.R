@@ -84,7 +84,7 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
       paragraph(
         paste("The", limit),
         monitor_caveats(x),
-        pool_caveat(x$rule),
+        limits_of(x$rule),
         if (left_out > 0) advice("tidy() has all rows."),
         describe_dropped(x$n_dropped)
       )

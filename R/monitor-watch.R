@@ -57,7 +57,7 @@ watch_shares <- function(rule, periods, design, allowance) {
 # Without labels: each period's prevalence, and the predictive values that
 # follow, if each class gets the answers that it got in the design data.
 watch_mix <- function(rule, periods) {
-  if (has_positive_class(rule) && has_design(rule)) {
+  if (has_positive_class(rule) && has_design(rule) && !is_planned(rule)) {
     shares <- prop.table(matrix(rule$counts[table_cells], 3), 2)
     cases <- rowsum(periods$cases, zones_of(rule)$answer)
     implied <- cpp_implied_mix(shares, cases)

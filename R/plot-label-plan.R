@@ -7,15 +7,16 @@ autoplot.isoroc_label_plan <- function(object, ...) {
     capitalise(vapply(plan$targets, describe_target, "")),
     for_zones(plan$targets, plan$about)
   )
+  titles <- rev(tapply(titles, target_sides(plan$targets), toString))
   with_facet <- function(rows) {
-    rows$.facet <- factor(rows$side, names(plan$targets), titles)
+    rows$.facet <- factor(rows$side, names(titles), titles)
     rows
   }
   history <- with_facet(plan$history)
   summary <- glance(plan)
   outlook <- with_facet(tidy(plan))
-  outlook <- outlook[!is.na(outlook$best), ]
-  forecast <- outlook[!summary$done & !is.na(outlook$likely), ]
+  outlook <- outlook[!is.na(outlook$best) & !duplicated(outlook$side), ]
+  forecast <- outlook[rep(!summary$done, nrow(outlook)), ]
   forecast$labels <- rep(summary$labels, nrow(forecast))
   colour <- side_colours[["pos"]]
   ggplot2::ggplot(history, ggplot2::aes(.data$labels, .data$answered)) +

@@ -50,7 +50,8 @@ rule_facts <- function(
         describe_certified(rule, "what is certified holds", TRUE)
       }
     ),
-    score = score
+    score = score,
+    limits = pool_caveat(rule)
   )
 }
 

@@ -58,7 +58,7 @@
 #' | | `"plan_pool"` means that a guarantee is for one pool only |
 #' | `horizon` | the time by which an event counted |
 #' | `rows`, `labelled` | the design rows, and those that had a label |
-#' | `lacking` | the design rows of a cascade that lacked a later score |
+#' | `lacking` | the design rows of a cascade that lacked a later score, or the cases of a labelling plan that nobody could label |
 #'
 #' Thresholds are in the score's own units; for an ordinal score they are
 #' positions in `levels`, from 1. For `"higher"`, answer positive if the score

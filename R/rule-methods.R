@@ -31,6 +31,8 @@
 #' * `prevalence`, `skew`: the operating conditions.
 #' * `approximate`: whether the way the rule was made strains the guarantee's
 #'   assumptions. The printout says how.
+#' * `holds_for`, for a rule from a [label_plan()]: whether the guarantee is for
+#'   `"new"` cases, or for the `"pool"` only.
 #'
 #' `tidy()` has a row for each `zone`: `"positive"`, `"abstain"`, `"negative"`.
 #' * `decision`, `threshold`: the zone's label and its edge.
@@ -119,7 +121,10 @@ glance.isoroc_rule <- function(x, ...) {
     case = x$goal$case %||% NA_integer_,
     confidence = certificate$confidence,
     !!!rates[-before_case],
-    approximate = certificate$approximate
+    approximate = certificate$approximate,
+    holds_for = if (is_planned(x)) {
+      if (is_for_pool(x)) "pool" else "new"
+    }
   )
 }
 

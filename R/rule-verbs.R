@@ -124,5 +124,7 @@ check_rule <- function(rule, arg = "rule") {
     fault <- "`%s` must have two thresholds on one score, and %s has not."
     abort_isoroc(sprintf(fault, arg, rule_name(first_member(rule))))
   }
-  check_result(rule, arg, "rule", "`rule_reliable()` or another `rule_*()`")
+  is_plan <- inherits(rule, "isoroc_label_plan")
+  makers <- c("`rule_reliable()` or another `rule_*()`", "`pick_rule(plan)`")
+  check_result(rule, arg, "rule", makers[[1 + is_plan]])
 }

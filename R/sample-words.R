@@ -144,7 +144,7 @@ describe_labelling <- function(x) {
           "The {cases} to label were drawn at random in rounds, and thresholds",
           "were tested by a method that allows for every interim look."
         ))),
-        caveat("Counts and figures are rough: a curve fills in missing labels.")
+        caveat("Counts, rates and prevalence are guesses from a fitted curve.")
       )
     } else if (sample$sampling == "chances") {
       caveat(
@@ -177,7 +177,11 @@ describe_fitted_chances <- function(x) {
 lacking_caveat <- function(x) {
   caveat(
     format_count(sample_of(x)$lacking),
-    "of the rows lack a later score, and count as wrong if they reach it."
+    if (is_planned(x)) {
+      say("of the {cases} could not be labelled, and counted against the rule.")
+    } else {
+      "of the rows lack a later score, and count as wrong if they reach it."
+    }
   )
 }
 

@@ -10,7 +10,8 @@
 # * `stacked`: the name of a column that shows that cases are repeated.
 # * `labelling`, `labelled_by`: see `labellings`. With them come the
 #   numbers of `rows` and of those `labelled`, and the `horizon` of an event.
-# * `lacking`: the rows of a pathway that lack a later score.
+# * `lacking`: the rows of a pathway that lack a later score, or the cases of
+#   a plan that nobody could label.
 new_sample <- function(
   sampling = "cases",
   clusters = NULL,

@@ -39,9 +39,10 @@ label_plan(
 
 \item{id}{The column that names each case: text or whole numbers.}
 
-\item{pos, neg}{One \link[=targets]{target} for positive answers, for negative ones,
-or for each. A number is a precision. \code{pos} also takes \code{\link[=iso_ppv]{iso_ppv()}} or
-\code{\link[=iso_specificity]{iso_specificity()}}, and \code{neg} \code{\link[=iso_npv]{iso_npv()}} or \code{\link[=iso_sensitivity]{iso_sensitivity()}}.}
+\item{pos, neg}{The \link{targets} for positive answers, for negative ones, or for
+each. A number is a precision. \code{pos} also takes \code{\link[=iso_ppv]{iso_ppv()}},
+\code{\link[=iso_specificity]{iso_specificity()}} or a list of both, and \code{neg} \code{\link[=iso_npv]{iso_npv()}},
+\code{\link[=iso_sensitivity]{iso_sensitivity()}} or a list of both.}
 
 \item{budget}{The number of labels that you mean to pay for.}
 
@@ -51,8 +52,8 @@ targets.}
 \item{labels}{The two class labels, as they will come back.}
 
 \item{holds_for}{\code{"new"} promises for new cases from the pool's source.
-\code{"pool"} promises for the pool's rows only, and answers more of them. The
-rule then says so in its printout, file and report.}
+\code{"pool"} promises for the pool's rows only, and usually answers more of
+them. The rule then says so wherever it goes.}
 
 \item{direction}{Whether \code{"higher"} or \code{"lower"} scores mean positive.}
 }
@@ -61,10 +62,11 @@ A plan. Its draws follow from one seed, which it takes from R's
 generator.
 
 \code{tidy()} has a row for each target: its \code{side}, \code{metric} and \code{target}; the
-certified \code{threshold}; and the cases of the pool that are \code{answered} now,
+certified \code{threshold}; and the cases of the pool that its side has
+\code{answered} now,
 that are \code{likely} to be once the budget is spent, and that the \code{best}
-threshold seems to answer. The last two are \code{NA} until the first two
-or three rounds, the pilot, are in.
+threshold seems to answer. The last two are rounded, and \code{NA} until
+the first two or three rounds, the pilot, are in.
 
 \code{glance()} has the pool's size \code{n}, the \code{labels} so far, how many of those
 are \code{unknown}, the \code{budget}, \code{rounds}, \code{confidence}, \code{holds_for}, the
@@ -99,20 +101,19 @@ source, with out-of-sample scores and no drift.
 
 What further labels are likely to add is read from a smooth curve of label
 against rank, and so are the counts and figures of the picked rule. They are
-rough, most of all far from the thresholds. The guarantee does not rest on
-that curve.
+rough. Far from the thresholds a plan has few labels, so the rule's
+prevalence, and its rates that have no target, are little more than guesses.
+The guarantee does not rest on that curve.
 }
 
 \section{Uniform draws}{
 
-A plan for new cases draws uniformly if its only targets are a sensitivity or
-a specificity, since the cases that spoil those can be anywhere. It also does
-so if the budget is tight for the targets, unless its first labels show that
-steering should pay. It keeps most of its risk for the moment when the budget
-is just spent, and certifies no precision before then.
-
-On a tight budget, \code{\link[=rule_reliable]{rule_reliable()}} on uniform labels can answer more than a
-plan, and far more than one with \code{holds_for = "pool"}, which always steers.
+A plan draws uniformly if its only targets are a sensitivity or a
+specificity, since the cases that spoil those can be anywhere. It also does
+so if the budget is tight for the targets, unless its first labels show a
+class to be rare. It then keeps most of its risk for the moment when the
+budget is just spent, and certifies no precision before then. Its printout
+says so, and the vignette has the conditions.
 }
 
 \examples{

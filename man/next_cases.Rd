@@ -14,7 +14,9 @@ add_labels(plan, batch, truth, unknown = NULL, ...)
 
 \item{n}{The number of cases. By default it is the plan's own next round,
 which has no rows once the budget is spent or more labels will not help.
-With a number you can go on past that, until the pool is used up.}
+With a number you can go on past that, until the pool is used up. Until the
+pilot's labels have shown where to look, the plan gives out no more than
+the pilot or a fifth of the budget, and says so.}
 
 \item{...}{Must be empty.}
 
@@ -37,13 +39,14 @@ until labels are added. \code{add_labels()} returns the plan with those labels.
 \details{
 A batch shows no score, and is in random order. It may come back in any
 order, with further columns, and with IDs that a spreadsheet has turned from
-text into numbers or back, unless that makes two of them alike. A row that is
+text into numbers or back, or padded with spaces, unless that makes two of
+them alike. Labels may differ in case, as \code{true} does from \code{TRUE}. A row that is
 blank, repeated, missing or not of this batch is an error that names it.
 
-A smaller batch is the start of a larger one, so the first rows of a batch
-may be added by themselves. Then ask for a new batch, since the other rows no
-longer apply. Do not let the labels decide where you cut a batch: leaving out
-the hard cases would bias the result.
+Every row must come back, so a sheet that is cut off is an error too. If a
+batch is more than you can label, ask for a smaller one before you start: it
+is the end of the larger one. Do not let the cases decide its size, since
+leaving out the hard ones would bias the result.
 }
 \examples{
 set.seed(1)

@@ -21,7 +21,8 @@ render_report(
 }
 \arguments{
 \item{rule}{A rule of any kind, a \link[=isoroc_set]{set} of rules, or a result of
-\code{\link[=fit_classifier]{fit_classifier()}}, \code{\link[=bootstrap_rule]{bootstrap_rule()}}, \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=cost_curve]{cost_curve()}},
+\code{\link[=fit_classifier]{fit_classifier()}}, \code{\link[=bootstrap_rule]{bootstrap_rule()}}, \code{\link[=bootstrap_classifier]{bootstrap_classifier()}},
+\code{\link[=cross_validate]{cross_validate()}}, \code{\link[=cost_curve]{cost_curve()}},
 \code{\link[=cost_band]{cost_band()}} or \code{\link[=cost_difference]{cost_difference()}}.}
 
 \item{digits}{The least number of significant digits of the thresholds. They
@@ -51,12 +52,13 @@ they reached the data, named by reason, such as \code{c("No consent" = 12)}.}
 \item{characteristics}{Columns of \code{data} to describe for the analysed cases,
 by their true class: numbers by median and quartiles, dates by their range,
 and categories by count. For one cohort, a data frame of its rows with
-those columns, the truth and the scores; give any \code{labelled_prob} again.
+those columns, the truth and the scores; give any \code{labelled_prob} again. For
+a classifier, its predictors stand in for the scores.
 It needs a two-class rule.}
 
 \item{details}{Your own paragraphs, in plain text, each of which becomes a
 section in its place. Their names are among \code{participants}, \code{tests},
-\code{sample_size}, \code{timing} and \code{adverse_events}.}
+\code{model} (for the steps of building one), \code{sample_size}, \code{timing} and \code{adverse_events}.}
 }
 \value{
 \code{render_report()} gives \code{path}, invisibly; with \code{path = NULL}, the
@@ -74,6 +76,7 @@ background, or the theme that you set with \code{ggplot2::theme_set()}.
    A rule or a set, on new cases \tab \code{render_report(rule, data, path)} \cr
    The same, by site \tab \code{render_report(rule, group_by(data, site), path)} \cr
    One cohort, bootstrapped \tab \code{render_report(bootstrap, path = path)} \cr
+   A model fitted on one cohort \tab the same, from \code{\link[=bootstrap_classifier]{bootstrap_classifier()}} \cr
    One cohort, cross-validated \tab \code{render_report(rule, validation, path)} \cr
    Classifiers compared by cost \tab \code{render_report(difference, path = path)} \cr
 }
@@ -104,13 +107,23 @@ and are left out until you give it.\tabular{lll}{
 An AUC needs each case's score, so a database table has none.
 }
 
+\section{TRIPOD+AI}{
+
+The methods of a classifier, or of its validation, name the kind of model,
+its predictors, the scale of its score, the folds and the refitting. The
+results have the coefficients of a \code{glm()} or \code{lm()}. A last table goes
+through the items of TRIPOD+AI, with where the report has each. What only you
+can write is marked \verb{[Author: ...]}, there and in the text: search for that
+before you submit. The report has no calibration.
+}
+
 \section{Unverified and censored cases}{
 
 Keep their rows, and give \code{labelled_prob} or a truth from \code{\link[=event_by]{event_by()}}, as to
 \code{\link[=assess]{assess()}}. The methods and the flow diagram then have the numbers verified,
 and unverified or censored, in each zone. The diagram has each class's
-verified cases beside its estimate. A report on a cross-validation has only
-the totals and the estimates. \code{na_rm = TRUE} excludes the unverified, and is
+verified cases beside its estimate. For a validation in one cohort, they are
+the zones of the rule from all its cases. \code{na_rm = TRUE} excludes the unverified, and is
 refused where their share clearly differs by score.
 }
 

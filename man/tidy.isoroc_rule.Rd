@@ -47,6 +47,8 @@ has them. \code{cost_classified}: the cost of errors for each answered case.
 \item \code{prevalence}, \code{skew}: the operating conditions.
 \item \code{approximate}: whether the way the rule was made strains the guarantee's
 assumptions. The printout says how.
+\item \code{holds_for}, for a rule from a \code{\link[=label_plan]{label_plan()}}: whether the guarantee is for
+\code{"new"} cases, or for the \code{"pool"} only.
 }
 
 \code{tidy()} has a row for each \code{zone}: \code{"positive"}, \code{"abstain"}, \code{"negative"}.

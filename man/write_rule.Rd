@@ -83,7 +83,7 @@ kind \code{"two_class"}.
     \tab \code{"plan_pool"} means that a guarantee is for one pool only \cr
    \code{horizon} \tab the time by which an event counted \cr
    \code{rows}, \code{labelled} \tab the design rows, and those that had a label \cr
-   \code{lacking} \tab the design rows of a cascade that lacked a later score \cr
+   \code{lacking} \tab the design rows of a cascade that lacked a later score, or the cases of a labelling plan that nobody could label \cr
 }
 
 

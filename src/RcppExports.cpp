@@ -653,6 +653,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_plan_bands
+Rcpp::List cpp_plan_bands(SEXP scores, SEXP rows, double sign);
+RcppExport SEXP _isoroc_cpp_plan_bands(SEXP scoresSEXP, SEXP rowsSEXP, SEXP signSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type sign(signSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_bands(scores, rows, sign));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_plan_advance
 Rcpp::List cpp_plan_advance(const Rcpp::List& state, const std::vector<int>& labels);
 RcppExport SEXP _isoroc_cpp_plan_advance(SEXP stateSEXP, SEXP labelsSEXP) {
@@ -1220,6 +1232,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
     {"_isoroc_cpp_merge_rows", (DL_FUNC) &_isoroc_cpp_merge_rows, 4},
+    {"_isoroc_cpp_plan_bands", (DL_FUNC) &_isoroc_cpp_plan_bands, 3},
     {"_isoroc_cpp_plan_advance", (DL_FUNC) &_isoroc_cpp_plan_advance, 2},
     {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},

@@ -1,6 +1,9 @@
+#include <isoroc/label_draws.h>
+#include <isoroc/label_outlook.h>
 #include <isoroc/label_plan.h>
 
 #include <Rcpp/Lightest>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -19,18 +22,19 @@ Value plan_field(const Rcpp::List& list, const char* name) {
                                          : Value{};
 }
 
-PlanTrack as_plan_track(const Rcpp::List& target, const Rcpp::List& state,
+PlanTrack as_plan_track(PlanTarget target, const Rcpp::List& state,
                         std::size_t bands) {
   PlanTrack track;
-  track.target = {
-      plan_field<bool>(target, "negative"), plan_field<bool>(target, "rate"),
-      plan_field<double>(target, "value"), plan_field<double>(target, "risk")};
+  track.target = target;
   track.certified = plan_field<std::vector<int>>(state, "certified");
   track.certified.resize(bands);
-  track.capital = plan_field(state, "capital");
+  const auto relieved = plan_field(state, "relieved");
+  for (const double capital : plan_field(state, "log_capital")) {
+    track.accounts.push_back(
+        {Account::from_log(capital), relieved.at(track.accounts.size())});
+  }
   track.runs = plan_field<int>(state, "runs");
   track.start = plan_field<std::size_t>(state, "start");
-  track.line = plan_field<std::size_t>(state, "line");
   return track;
 }
 
@@ -66,13 +70,15 @@ LabelPlan as_label_plan(const Rcpp::List& state) {
   plan.pool = as_plan_pool(sizes, state);
   plan.probed = as_plan_pool(plan_field(probed, "sizes"), probed);
   plan.beta = glue::kBeta;
-  const auto targets = plan_field<Rcpp::List>(setup, "targets");
-  const auto tracks = plan_field<Rcpp::List>(state, "tracks");
-  for (R_xlen_t i = 0; i < targets.size(); ++i) {
-    const auto own =
-        i < tracks.size() ? Rcpp::as<Rcpp::List>(tracks[i]) : Rcpp::List();
-    plan.tracks.push_back(
-        as_plan_track(Rcpp::as<Rcpp::List>(targets[i]), own, sizes.size()));
+  const auto negative = plan_field(setup, "negative");
+  const auto rate = plan_field(setup, "rate");
+  const auto values = plan_field(setup, "values");
+  const auto tracks = plan_field<std::vector<Rcpp::List>>(state, "tracks");
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    plan.tracks.push_back(as_plan_track(
+        {negative[i] != 0, rate[i] != 0, values[i],
+         plan_field<double>(setup, "risk")},
+        i < tracks.size() ? tracks[i] : Rcpp::List(), sizes.size()));
   }
   plan.budget = plan_field<double>(setup, "budget");
   plan.for_new_cases = plan_field<bool>(setup, "for_new_cases");
@@ -82,17 +88,69 @@ LabelPlan as_label_plan(const Rcpp::List& state) {
   return plan;
 }
 
-Rcpp::List plan_track_list(const PlanTrack& track, std::size_t answered) {
+Rcpp::List plan_track_list(const PlanTrack& track) {
   using Rcpp::Named;
+  const auto capital = [](const CutAccount& x) {
+    return x.account.log_capital();
+  };
+  const auto relieved = [](const CutAccount& x) { return x.relieved; };
   return Rcpp::List::create(
-      Named("certified") = track.certified, Named("capital") = track.capital,
-      Named("runs") = track.runs, Named("start") = track.start,
-      Named("line") = track.line, Named("answered") = answered,
-      Named("likely") = track.likely, Named("best") = track.best,
-      Named("possible") = track.possible);
+      Named("certified") = track.certified,
+      Named("log_capital") = glue::column(track.accounts, capital),
+      Named("relieved") = glue::column(track.accounts, relieved),
+      Named("runs") = track.runs, Named("start") = track.start);
+}
+
+// Each vector of cases or bands is named by the sides.
+Rcpp::List plan_outlook_list(const LabelPlan& plan) {
+  using Rcpp::Named;
+  const auto by_side = [](const auto& pair) {
+    return Rcpp::NumericVector::create(
+        Named("pos") = static_cast<double>(pair[0]),
+        Named("neg") = static_cast<double>(pair[1]));
+  };
+  const PlanOutlook outlook = plan_outlook(plan);
+  const bool in_pilot = plan.used() < plan.pilot();
+  const std::array<double, 2> unknown{NA_REAL, NA_REAL};
+  return Rcpp::List::create(
+      Named("bands") = by_side(outlook.bands),
+      Named("answered") = by_side(outlook.answered),
+      Named("likely") = by_side(in_pilot ? unknown : outlook.likely),
+      Named("best") = by_side(in_pilot ? unknown : outlook.best),
+      Named("in_pilot") = in_pilot,
+      Named("certifies_at_end") = certifies_at_end(plan),
+      Named("is_reversed") =
+          seems_reversed(plan) && outlook.bands[0] + outlook.bands[1] == 0,
+      Named("is_exhausted") = outlook.is_exhausted,
+      Named("round") = outlook.is_exhausted ? 0 : plan.round(),
+      Named("longest_batch") = plan.longest_batch());
 }
 
 }  // namespace
+
+// The `size` of each band, and its `low` and `high` score once multiplied by
+// the `sign`. The `rows` rank the scores, from the most positive down.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_plan_bands(SEXP scores, SEXP rows, double sign) {
+  const double* values = glue::doubles(scores);
+  const int* ranked = INTEGER_RO(rows);
+  const auto score = [&](std::size_t rank) {
+    return 0 + sign * values[ranked[rank] - 1];
+  };
+  std::vector<double> size;
+  std::vector<double> low;
+  std::vector<double> high;
+  std::size_t begin = 0;
+  for (const std::size_t end : band_ends(glue::size_of(rows), score)) {
+    size.push_back(static_cast<double>(end - begin));
+    low.push_back(score(end - 1));
+    high.push_back(score(begin));
+    begin = end;
+  }
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("size") = size, Named("low") = low,
+                            Named("high") = high);
+}
 
 // The state after the `labels` of the next draws, as numbers of `Label`. A new
 // plan takes none.
@@ -105,11 +163,9 @@ Rcpp::List cpp_plan_advance(const Rcpp::List& state,
   for (const int label : labels) batch.push_back(static_cast<Label>(label));
   add_batch(plan, batch);
 
-  const auto zones = certified_zones(plan);
   Rcpp::List tracks;
   for (const PlanTrack& track : plan.tracks) {
-    tracks.push_back(
-        plan_track_list(track, zones[track.target.negative ? 1 : 0]));
+    tracks.push_back(plan_track_list(track));
   }
   using Rcpp::Named;
   const auto probed = Rcpp::List::create(
@@ -123,10 +179,10 @@ Rcpp::List cpp_plan_advance(const Rcpp::List& state,
       Named("negatives") = plan_counts(plan.pool, &PoolBand::negatives),
       Named("unknown") = plan_counts(plan.pool, &PoolBand::unknown),
       Named("probed") = probed,
-      Named("expected") = expected_positives(plan.pool),
+      Named("expected") = expected_positives(plan.pool, LabelCurve(plan.pool)),
       Named("tracks") = tracks, Named("first_draw") = plan.first_weights,
-      Named("later_draws") = plan.weights, Named("pilot") = plan.pilot(),
-      Named("round") = plan.round());
+      Named("later_draws") = plan.weights,
+      Named("outlook") = plan_outlook_list(plan));
 }
 
 // The ranks of the next cases, from 0.

@@ -7,6 +7,8 @@ label_next <- function(plan, pool, n = NULL) {
   add_labels(plan, pool[match(next_cases(plan, n)$id, pool$id), ], "y")
 }
 
+words_of <- function(x) gsub("\\s+", " ", printed(x))
+
 label_all <- function(plan, pool) {
   while (!glance(plan)$done) {
     plan <- label_next(plan, pool)
@@ -45,8 +47,8 @@ test_that("a promise for the pool says so wherever the rule goes", {
   withr::local_seed(2)
   pool <- labelling_pool()
   plan <- label_plan(pool, score, id, 0.9, budget = 300, holds_for = "pool")
-  # One batch of the whole budget serves too.
-  rule <- pick_rule(label_next(plan, pool, 300))
+  rule <- pick_rule(label_all(plan, pool))
+  expect_identical(glance(rule)$holds_for, "pool")
   path <- withr::local_tempfile(fileext = ".json")
   suppressMessages(write_rule(rule, path))
   back <- read_rule(path)
@@ -109,14 +111,14 @@ test_that("a zone on the very line passes within the risk", {
     state <- plan$state
     state$setup$seed <- seed
     advance <- function(n) {
-      cpp_plan_advance(state, pool$y[cpp_plan_draws(state, n) + 1])
+      cpp_plan_advance(state, pool$y[plan$rows[cpp_plan_draws(state, n) + 1]])
     }
-    state <- advance(19)
-    opened <- state$tracks[[1]]$capital
-    state <- advance(41)
-    c(sum(opened), state$tracks[[1]]$answered)
+    state <- advance(16)
+    opened <- exp(state$tracks[[1]]$log_capital)
+    state <- advance(44)
+    c(sum(opened), state$outlook$bands[["pos"]])
   })
-  expect_lte(max(ends[1, ]), 0.2)
+  expect_true(all(ends[1, ] > 0 & ends[1, ] <= 0.2))
   expect_lte(mean(ends[2, ]), 0.2)
   expect_gt(mean(ends[2, ]), 0.05)
 })
@@ -130,7 +132,7 @@ test_that("a sensitivity for new cases has the binomial bound at the budget", {
   seen <- pool[plan$ids[plan$asked], ]
   scores <- sort(unique(pool$score))
   errors <- vapply(scores, function(at) sum(seen$y & seen$score <= at), 0)
-  passes <- stats::pbinom(errors, sum(seen$y), 0.1) <= 0.92 * 0.05
+  passes <- stats::pbinom(errors, sum(seen$y), 0.1) <= 0.96 * 0.05
   expect_equal(tidy(plan)$threshold, max(scores[passes]))
 })
 
@@ -142,14 +144,18 @@ test_that("a batch is the same until labelled, and survives a spreadsheet", {
   batch <- next_cases(plan, 40)
   expect_named(batch, "id")
   stored <- unserialize(serialize(plan, NULL))
-  expect_identical(next_cases(stored, 90)[1:40, ], batch)
+  expect_identical(next_cases(stored, 90)[51:90, ], batch)
   sheet <- pool[sample(match(batch$id, pool$id)), ]
   sheet$id <- as.numeric(sheet$id)
   sheet$y <- as.numeric(sheet$y)
   expect_identical(add_labels(stored, sheet, y), label_next(plan, pool, 40))
-  # A case that is left off the end is asked for again.
-  expect_identical(next_cases(label_next(plan, pool, 39), 1), batch[40, ])
+  # The case that a smaller batch leaves out is asked for again.
+  expect_identical(next_cases(label_next(plan, pool, 39), 1), batch[1, ])
   expect_identical(match_ids(c("1e+05", " 7"), c(7, 1e5)), 2:1)
+  expect_identical(match_ids(c("b ", "a"), c("a\u00a0", "b")), 2:1)
+  expect_identical(match_ids(c("a ", " a"), c("a", "a ")), c(2L, NA))
+  sheet$y <- ifelse(sheet$y == 1, "true ", "False")
+  expect_identical(add_labels(stored, sheet, y), label_next(plan, pool, 40))
   expect_error(match_ids(7, c("7", "007")), "alike")
   expect_error(match_ids(1e17, "100000000000000001"), "lose digits")
 })
@@ -167,6 +173,10 @@ test_that("a faulty batch is refused by its rows", {
   old <- next_cases(first)$id[[1]]
   blank <- transform(batch, y = replace(y, 3, NA))
   refused(batch[-3, ], "lacks", third)
+  refused(batch[-20, ], "lacks", batch$id[[20]])
+  for (kept in 1:18) {
+    expect_error(add_labels(plan, batch[1:kept, ], y), "lacks the IDs")
+  }
   refused(batch[c(1:20, 3), ], "repeats", third)
   refused(blank, "blank for", third)
   refused(transform(batch, y = replace(y, 3, "?")), "for", third)
@@ -174,7 +184,10 @@ test_that("a faulty batch is refused by its rows", {
   refused(rbind(batch, list(-1, 0, TRUE)), "Not in the pool:", -1)
   refused(batch, "has a label for", third, unknown = third)
   expect_error(add_labels(plan, rbind(batch, NA), y), "blank in the row 21")
-  expect_identical(glance(add_labels(plan, blank, y, third))$unknown, 1)
+  plan <- add_labels(plan, blank, y, third)
+  expect_identical(glance(plan)$unknown, 1)
+  rule <- pick_rule(label_all(plan, pool))
+  expect_match(c(words_of(plan), words_of(rule)), "1 of the cases could not")
 })
 
 test_that("an unknown label counts against each side", {
@@ -229,7 +242,8 @@ test_that("the smallest budget serves if no label shows an error", {
       label_plan(pool, score, id, 0.9, budget = budget, holds_for = holds_for)
     }
     least <- expect_error(plan_for(5), "smallest")$least
-    expect_gt(tidy(label_all(plan_for(least), pool))$answered, 0)
+    answered <- replicate(5, tidy(label_all(plan_for(least), pool))$answered)
+    expect_true(all(answered > 0))
   }
 })
 
@@ -241,8 +255,63 @@ test_that("a tight budget answers a common class, whatever the rounds", {
   expect_identical(nrow(next_cases(plan)), 12L)
   rounds <- label_all(plan, pool)
   expect_gt(tidy(rounds)$answered, 3000)
-  expect_identical(sum(rounds$state$probed$sizes), 12)
-  expect_identical(tidy(label_next(plan, pool, 300)), tidy(rounds))
+  expect_identical(sum(rounds$state$probed$negatives), 4)
+  probed <- label_next(plan, pool, 30)
+  expect_match(words_of(probed), "no precision is certified before the budget")
+  expect_identical(tidy(label_next(probed, pool, 270)), tidy(rounds))
+})
+
+test_that("a tight budget answers as much for the pool", {
+  withr::local_seed(13)
+  pool <- transform(labelling_pool(), score = score + 2 * y)
+  plan <- label_plan(pool, score, id, 0.9, 0.9, 200, holds_for = "pool")
+  expect_lt(glance(label_all(plan, pool))$abstention, 0.2)
+})
+
+test_that("a first batch cannot use up the budget", {
+  withr::local_seed(14)
+  y <- stats::runif(40000) < 0.03
+  pool <- data.frame(id = 1:40000, score = stats::rnorm(40000, 4 * y), y)
+  plan <- label_plan(pool, score, id, 0.9)
+  expect_message(plan <- label_next(plan, pool, 500), "Only 100 cases")
+  expect_silent(plan <- label_next(plan, pool, 400))
+  expect_gt(tidy(plan)$answered, 0.6 * sum(y))
+})
+
+test_that("a side's zone meets each of its targets", {
+  withr::local_seed(15)
+  pool <- labelling_pool(20000)
+  neg <- list(iso_npv(0.8), iso_sensitivity(0.97))
+  for (budget in c(1000, 3000)) {
+    plan <- label_plan(pool, score, id, neg = neg, budget = budget)
+    plan <- label_all(plan, pool)
+    ruled_out <- predict(pick_rule(plan), pool) == "FALSE"
+    expect_equal(tidy(plan)$answered, rep(sum(ruled_out), 2))
+    expect_equal(glance(plan)$abstention, 1 - mean(ruled_out))
+    expect_gt(mean(ruled_out), 0.35)
+    expect_lte(mean(ruled_out[pool$y]), 0.03)
+  }
+  expect_builds(autoplot(plan))
+})
+
+test_that("a plan's printout and errors give the right advice", {
+  withr::local_seed(16)
+  pool <- labelling_pool()
+  piloted <- function(...) {
+    label_next(label_plan(pool, score, id, 0.9, ...), pool, 60)
+  }
+  expect_match(words_of(piloted(direction = "lower")), "set `direction = \"hi")
+  plan <- piloted()
+  expect_false(grepl("direction", words_of(plan)))
+  expect_error(predict(plan, pool), "pick_rule")
+  plan <- label_all(plan, pool)
+  best <- format_count(tidy(plan)$best)
+  expect_match(words_of(plan), sprintf(" %s The.*certify %s cases", best, best))
+  # The curve's prevalence is no fact, and nothing is derived from it.
+  rule <- pick_rule(plan)
+  expect_false(grepl("That mix", words_of(rule)))
+  pool$month <- 1:2
+  expect_false("implied" %in% tidy(monitor(rule, pool, month, truth = y))$kind)
 })
 
 test_that("a promise for the pool goes with the rule's SQL and monitor", {

@@ -35,7 +35,12 @@
 #include <isoroc/label_account.h>
 #include <isoroc/label_aim.h>
 #include <isoroc/label_curve.h>
+#include <isoroc/label_draws.h>
+#include <isoroc/label_outlook.h>
 #include <isoroc/label_plan.h>
+#include <isoroc/label_source.h>
+#include <isoroc/label_state.h>
+#include <isoroc/label_uniform.h>
 #include <isoroc/lattice.h>
 #include <isoroc/membership.h>
 #include <isoroc/memory.h>

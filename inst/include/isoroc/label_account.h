@@ -1,16 +1,17 @@
 // The test of a labelling plan: the bets of betting.h, on cases that are drawn
 // from a pool with unequal chances. The guarantee rests on this file and on the
-// draws of label_plan.h. vignette("labelling") has the proof.
+// draws of label_draws.h. vignette("labelling") has the proof.
 #ifndef ISOROC_LABEL_ACCOUNT_H
 #define ISOROC_LABEL_ACCOUNT_H
 
 #include <isoroc/betting.h>
 #include <isoroc/label_curve.h>
+#include <isoroc/label_source.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace isoroc {
@@ -22,37 +23,15 @@ struct PlanTarget {
   bool rate;
   double value;
   double risk;
-};
 
-// A zone clears it if its surplus, (1 - value) hits - value errors - need, is
-// at least 0.
-struct PoolLine {
-  double value;
-  double need;
+  // Whether its hits are negative cases.
+  [[nodiscard]] bool counts_negatives() const { return negative != rate; }
 
-  [[nodiscard]] double surplus(double hits, double errors) const {
-    return (1 - value) * hits - value * errors - need;
+  // The hits that a single test needs if it finds no error.
+  [[nodiscard]] double fewest_hits() const {
+    return std::log(risk) / std::log(value);
   }
 };
-
-// The line of a likelihood ratio against an error rate that is less by the
-// share `cut`. Any bad threshold clears it by a chance of at most `risk`.
-inline PoolLine stricter_line(double value, double cut, double risk) {
-  const double hit = std::log1p(cut * (1 - value) / value);
-  const double error = -std::log1p(-cut);
-  return {error / (hit + error), -std::log(risk) / (hit + error)};
-}
-
-// The part of a target's risk that covers the step from a pool to new cases.
-inline constexpr double kSourceShare = 0.15;
-
-// The first lines serve small zones, where a line costs most.
-inline std::vector<PoolLine> stricter_lines(double value, double risk) {
-  return {stricter_line(value, 0.6, 0.2 * risk),
-          stricter_line(value, 0.3, 0.5 * risk),
-          stricter_line(value, 0.1, 0.25 * risk),
-          stricter_line(value, 0.025, 0.05 * risk)};
-}
 
 struct Draw {
   std::size_t band;
@@ -70,9 +49,15 @@ struct PoolSide {
     double guess;  // The chance that a case that is left is of the other class.
   };
 
-  PoolSide(const Pool& pool, const LabelCurve& curve, const PlanTarget& aim)
-      : target(aim), bands(pool.size()), cases(pool.size()) {
+  // Each cut gets the line that suits bets on so many `labels`.
+  PoolSide(const Pool& pool, const LabelCurve& curve, const PlanTarget& aim,
+           const PoolTerms& terms, double labels)
+      : target(aim),
+        bands(pool.size()),
+        cases(pool.size()),
+        allowance(terms.allowance) {
     double total = 0;
+    double others = 1;
     for (std::size_t k = 0; k < pool.size(); ++k) {
       const PoolBand& band = pool[place(k)];
       const double chance = curve.chance(place(k));
@@ -81,6 +66,17 @@ struct PoolSide {
                   band.unknown, band.left(),
                   target.negative ? chance : 1 - chance};
       cases[k] = total += band.size;
+      others += bands[k].other + bands[k].left * bands[k].guess;
+    }
+    // About what an account stakes in all, times its zone's cases.
+    const double stakes =
+        1.7 * std::sqrt(labels / (aim.value * (1 - aim.value)));
+    lines.reserve(size());
+    for (const double zone : cases) {
+      lines.push_back(
+          aim.rate
+              ? easiest_line(terms, others, stakes / std::sqrt(others * total))
+              : easiest_line(terms, zone, stakes / std::max(zone, 1.0)));
     }
   }
 
@@ -92,18 +88,17 @@ struct PoolSide {
   }
 
   // What a case of the other class takes from the surplus inside the zone, and
-  // what it adds outside.
-  [[nodiscard]] double inner(PoolLine line) const {
-    return target.rate ? line.value : 1;
+  // what it adds outside. All cuts of a rate have the same line.
+  [[nodiscard]] double inner() const {
+    return target.rate ? lines[0].value : 1;
   }
-  [[nodiscard]] double outer(PoolLine line) const {
-    return target.rate ? 1 - line.value : 0;
+  [[nodiscard]] double outer() const {
+    return target.rate ? 1 - lines[0].value : 0;
   }
 
-  // Of each cut, if the cases that are left are as guessed, or at their
-  // `worst`. An unknown label always counts at its worst.
-  [[nodiscard]] std::vector<double> surpluses(PoolLine line,
-                                              bool worst = false) const {
+  // Of each cut, with its relief and the cases that are left as guessed, or at
+  // the `worst`: without either. An unknown label always counts at its worst.
+  [[nodiscard]] std::vector<double> surpluses(bool worst = false) const {
     const auto outside = [worst](const Band& band) {
       return band.other + (worst ? 0 : band.left * band.guess);
     };
@@ -117,7 +112,8 @@ struct PoolSide {
           band.other + band.unknown + band.left * (worst ? 1 : band.guess);
       others -= outside(band);
       result[k] =
-          line.surplus(target.rate ? others : cases[k] - errors, errors);
+          lines[k].surplus(target.rate ? others : cases[k] - errors, errors) +
+          (worst ? 0 : lines[k].relief);
     }
     return result;
   }
@@ -125,6 +121,8 @@ struct PoolSide {
   PlanTarget target;
   std::vector<Band> bands;
   std::vector<double> cases;  // In each cut's zone.
+  std::vector<PoolLine> lines;
+  double allowance;
 };
 
 // What the next draw can do to a cut's estimate, if each case that is left is
@@ -136,14 +134,15 @@ struct Exposure {
   double zone_cases = 0;
   double zone_mass = 0;
 
-  [[nodiscard]] ExcessRange range(double surplus) const {
-    return {mass * worst - surplus, HUGE_VAL};
+  // The most that one draw's estimate can be below 0.
+  [[nodiscard]] double loss(double surplus) const {
+    return mass * worst - surplus;
   }
 
   // Of one draw, were the cut just bad by cases of the worst kind.
   [[nodiscard]] double noise(double surplus) const {
     return mass * variance +
-           std::max(surplus, 0.0) * std::max(range(surplus).loss, 0.0);
+           std::max(surplus, 0.0) * std::max(loss(surplus), 0.0);
   }
 
   // About the share of the zone that so many more draws leave unlabelled.
@@ -154,12 +153,12 @@ struct Exposure {
 };
 
 // `weights` are in the side's order, and all positive.
-inline std::vector<Exposure> exposures(const PoolSide& side, PoolLine line,
+inline std::vector<Exposure> exposures(const PoolSide& side,
                                        const std::vector<double>& weights) {
   const auto add = [&](Exposure& sum, std::size_t k, bool inside) {
     const PoolSide::Band& band = side.bands[k];
     if (band.left == 0) return;
-    const double effect = inside ? side.inner(line) : side.outer(line);
+    const double effect = inside ? side.inner() : side.outer();
     const double fall = effect * (inside ? 1 - band.guess : band.guess);
     sum.mass += band.left * weights[k];
     sum.variance += band.left * fall * (effect - fall) / weights[k];
@@ -203,45 +202,67 @@ inline double closing_stake(double capital, double events) {
   return (before + rest * (1 - before / term)) / capital;
 }
 
-// Any stake from 0 to below 1 is valid. This one aims at the last of `horizon`
-// draws, but is bolder for a cut that looks safe, which then passes early.
+// Stakes aim a little higher than the capital that wins.
+inline constexpr double kStakeGoal = 1.45;
+
+// Any stake that leaves some capital after the worst loss is valid. This one
+// aims at the last of `horizon` draws, but is bolder for a cut that looks safe,
+// which then passes early.
 inline double plan_stake(double capital, const Exposure& exposure,
                          double surplus, double horizon) {
-  constexpr double kGoal = 1.25;
-  constexpr double kHaste = 0.97;
-  constexpr double kBoldness = 0.4;
-  const double loss = exposure.range(surplus).loss;
+  constexpr double kMostLost = 0.99;
+  constexpr double kHaste = 1.1;
+  constexpr double kBoldness = 0.33;
+  const double loss = exposure.loss(surplus);
   const double noise = exposure.noise(surplus);
   // A cut that seems worse than just bad has more noise than one that is.
   const double spare = std::min(surplus, 0.0) * loss;
   const double events = std::max(noise + spare, 0.0) * horizon /
                         (exposure.unseen_after(horizon - 1) * loss * loss);
-  const double closing = closing_stake(capital / kGoal, events);
-  const double growing = surplus > 0 ? surplus * loss / noise : 0;
-  return kHaste * std::clamp(std::max(closing, kBoldness * growing), 0.0, 1.0);
+  const double closing = closing_stake(capital / kStakeGoal, events) / loss;
+  const double growing =
+      stake_for(surplus, exposure.mass * exposure.variance, loss);
+  return std::clamp(kHaste * std::max(closing, kBoldness * growing), 0.0,
+                    kMostLost / loss);
 }
 
-// A cut's capital after some draws, in their order. It stays at 1 once there.
+// A cut's account in a run.
+struct CutAccount {
+  Account account;
+  double relieved = 0;  // The part of the allowance that is used.
+};
+
+// The same after some draws, in their order. It bets no more once it has won.
 // The draws' bands and the weights are in the side's order.
-inline double settle_account(double capital, std::size_t cut, double surplus,
-                             Exposure exposure, const PoolSide& side,
-                             PoolLine line, const std::vector<double>& weights,
-                             const std::vector<Draw>& draws, double horizon) {
+inline CutAccount settle_account(CutAccount state, std::size_t cut,
+                                 double surplus, Exposure exposure,
+                                 const PoolSide& side,
+                                 const std::vector<double>& weights,
+                                 const std::vector<Draw>& draws,
+                                 double horizon) {
   const Label own = side.target.negative ? Label::kNegative : Label::kPositive;
+  auto& [account, relieved] = state;
+  double relief = side.lines[cut].relief;
   for (const Draw draw : draws) {
-    const double loss = exposure.range(surplus).loss;
-    if (capital >= 1 || capital < 1e-9 || loss < 1e-9) break;
+    const double capital = account.capital();
+    if (account.has_won() || capital < 1e-9 || exposure.loss(surplus) < 1e-9)
+      break;
+    double stake = plan_stake(capital, exposure, surplus, horizon);
+    if (relieved + stake * relief > side.allowance) {
+      surplus -= std::exchange(relief, 0);
+      stake = plan_stake(capital, exposure, surplus, horizon);
+    }
+    relieved += stake * relief;
+
     const bool inside = draw.band <= cut;
     const bool other =
         draw.label != own && (inside || draw.label != Label::kUnknown);
     const double weight = weights[draw.band];
     const double guess = side.bands[draw.band].guess;
-    const double effect = inside ? -side.inner(line) : side.outer(line);
+    const double effect = inside ? -side.inner() : side.outer();
     const double surprise = effect * (static_cast<double>(other) - guess);
-    // Given the past, its mean is the cut's true surplus.
-    const double excess = surplus + surprise * exposure.mass / weight;
-    const double stake = plan_stake(capital, exposure, surplus, horizon);
-    capital *= 1 + stake * excess / loss;
+    // Given the past, its mean is the cut's true surplus, with the relief.
+    account.bet(stake, {surplus + surprise * exposure.mass / weight, 1});
 
     surplus += surprise;
     horizon = std::max(horizon - 1, 1.0);
@@ -252,7 +273,7 @@ inline double settle_account(double capital, std::size_t cut, double surplus,
     exposure.zone_cases -= inside ? 1 : 0;
     exposure.zone_mass -= inside ? weight : 0;
   }
-  return capital;
+  return state;
 }
 
 }  // namespace isoroc

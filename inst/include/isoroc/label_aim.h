@@ -16,14 +16,14 @@ namespace isoroc {
 
 // Each cut's surplus by the curve, and the variance of that guess.
 struct Prospect {
-  Prospect(const PoolSide& side, const LabelCurve& curve, PoolLine line)
-      : surplus(side.surpluses(line)), doubt(side.size()) {
+  Prospect(const PoolSide& side, const LabelCurve& curve)
+      : surplus(side.surpluses()), doubt(side.size()) {
     const auto spread = [&](std::size_t k) {
       const PoolSide::Band& band = side.bands[k];
       return band.left * band.guess * (1 - band.guess);
     };
-    const double inner = side.inner(line);
-    const double outer = side.outer(line);
+    const double inner = side.inner();
+    const double outer = side.outer();
     LabelCurve::Terms moves{};
     double own = 1e-9;
     const auto add = [&](std::size_t k, double effect, double square) {
@@ -55,10 +55,12 @@ struct Prospect {
 };
 
 // The run may start at any cut from `first` to `last_start`. Cuts before
-// `first` are out of the question, and an account at 1 has passed.
+// `first` or from `end` on are out of the question, and an account at 1 has
+// passed.
 struct AimRequest {
   std::size_t first;
   std::size_t last_start;
+  std::size_t end;
   std::vector<double> capital;
   double labels;
   std::vector<double> weights;  // Empty, unless they are already fixed.
@@ -74,11 +76,11 @@ struct PlanAim {
 
 // Neyman's allocation for one cut, with a floor against unforeseen errors. The
 // cases that are left weigh about 1 together, and none weighs 0.
-inline std::vector<double> weights_for(const PoolSide& side, PoolLine line,
-                                       std::size_t cut, double surplus) {
-  constexpr double kFloor = 6;
+inline std::vector<double> weights_for(const PoolSide& side, std::size_t cut,
+                                       double surplus) {
+  constexpr double kFloor = 11;
   double left = 0;
-  double errors = surplus / side.inner(line);
+  double errors = surplus / side.inner();
   for (std::size_t k = 0; k <= cut; ++k) {
     left += side.bands[k].left;
     errors += side.bands[k].left * side.bands[k].guess;
@@ -91,7 +93,7 @@ inline std::vector<double> weights_for(const PoolSide& side, PoolLine line,
   for (std::size_t k = 0; k < side.size(); ++k) {
     const double guess = side.bands[k].guess;
     const double fall = k <= cut ? 1 - guess : guess;
-    weights[k] = (k <= cut ? side.inner(line) : side.outer(line)) *
+    weights[k] = (k <= cut ? side.inner() : side.outer()) *
                  std::sqrt(guess * (1 - guess) + lift * fall * fall);
     mass += side.bands[k].left * weights[k];
   }
@@ -101,16 +103,16 @@ inline std::vector<double> weights_for(const PoolSide& side, PoolLine line,
   return weights;
 }
 
-inline PlanAim try_weights(const PoolSide& side, PoolLine line,
-                           const Prospect& prospect, const AimRequest& request,
-                           std::size_t last, std::vector<double> weights) {
-  constexpr double kSlack = 0.01;
-  constexpr double kSpan = 4;
-  const std::vector<Exposure> exposed = exposures(side, line, weights);
+inline PlanAim try_weights(const PoolSide& side, const Prospect& prospect,
+                           const AimRequest& request, std::size_t last,
+                           std::vector<double> weights) {
+  constexpr double kSlack = 0.015;
+  constexpr double kSpan = 2.5;
+  const std::vector<Exposure> exposed = exposures(side, weights);
   std::vector<double> chance(last + 1, 1);
   for (std::size_t k = request.first; k <= last; ++k) {
     if (request.capital[k] >= 1) continue;
-    const double capital = std::max(request.capital[k] / 1.25, 1e-12);
+    const double capital = std::max(request.capital[k] / kStakeGoal, 1e-12);
     // The normal quantile, by Tukey's lambda distribution.
     const double behind =
         4.91 * (std::pow(capital, 0.14) - std::pow(1 - capital, 0.14));
@@ -118,8 +120,8 @@ inline PlanAim try_weights(const PoolSide& side, PoolLine line,
                          exposed[k].unseen_after(request.labels) /
                          request.labels;
     const double margin = prospect.surplus[k] + behind * std::sqrt(noise);
-    chance[k] =
-        inverse_logit(1.7 * margin / std::sqrt(noise / 2 + prospect.doubt[k]));
+    chance[k] = inverse_logit(1.7 * margin /
+                              std::sqrt(0.3 * noise + prospect.doubt[k]));
   }
   // The furthest start that is about as safe as any, and not far from the aim.
   PlanAim aim;
@@ -147,21 +149,22 @@ inline PlanAim try_weights(const PoolSide& side, PoolLine line,
 
 // The best of the weights for some cuts, up to the last that may be good.
 inline PlanAim best_aim(const PoolSide& side, const LabelCurve& curve,
-                        PoolLine line, const AimRequest& request) {
+                        const AimRequest& request) {
   constexpr int kTries = 16;
-  const Prospect prospect(side, curve, line);
-  const std::size_t last = std::max(prospect.reach(2), request.first + 1) - 1;
+  const Prospect prospect(side, curve);
+  const std::size_t last =
+      std::max(std::min(prospect.reach(2.3), request.end), request.first + 1) -
+      1;
   PlanAim best;
   for (int i = 0; i <= kTries; ++i) {
     const double back = std::pow(static_cast<double>(i) / kTries, 2);
     const std::size_t cut =
         last - static_cast<std::size_t>(
                    back * static_cast<double>(last - request.first));
-    PlanAim aim =
-        try_weights(side, line, prospect, request, cut,
-                    request.weights.empty()
-                        ? weights_for(side, line, cut, prospect.surplus[cut])
-                        : request.weights);
+    PlanAim aim = try_weights(
+        side, prospect, request, cut,
+        request.weights.empty() ? weights_for(side, cut, prospect.surplus[cut])
+                                : request.weights);
     if (aim.gain > best.gain) best = std::move(aim);
   }
   return best;

@@ -33,11 +33,16 @@ struct PoolBand {
 // From the highest scores to the lowest.
 using Pool = std::vector<PoolBand>;
 
-inline double pool_size(const Pool& pool) {
-  double size = 0;
-  for (const PoolBand& band : pool) size += band.size;
-  return size;
+inline PoolBand pool_total(const Pool& pool) {
+  PoolBand total;
+  for (const PoolBand& band : pool) {
+    total = {total.size + band.size, total.positives + band.positives,
+             total.negatives + band.negatives, total.unknown + band.unknown};
+  }
+  return total;
 }
+
+inline double pool_size(const Pool& pool) { return pool_total(pool).size; }
 
 // The share of the pool that lies above the middle of each band.
 inline std::vector<double> band_depths(const Pool& pool) {
@@ -71,6 +76,10 @@ class LabelCurve {
   // Of a positive label. It is never 0 or 1.
   [[nodiscard]] double chance(std::size_t band) const { return chances_[band]; }
 
+  // The same by the best fit alone. The other is drawn towards a half where the
+  // fit is in doubt, which would overstate a rare class.
+  [[nodiscard]] double fitted(std::size_t band) const { return fitted_[band]; }
+
   // How the band's log odds move with each of some independent standard errors.
   [[nodiscard]] const Terms& doubt(std::size_t band) const {
     return doubts_[band];
@@ -85,10 +94,10 @@ class LabelCurve {
  private:
   using Matrix = std::array<Terms, kTerms>;
 
-  static constexpr double kPriorSlope = -1.5;
-  static constexpr double kSlopeSpread = 0.8;
+  static constexpr double kPriorSlope = -1.85;
+  static constexpr double kSlopeSpread = 1.15;
   static constexpr double kLevelSpread = 6;
-  static constexpr double kBumpSpread = 0.8;
+  static constexpr double kBumpSpread = 1.05;
   static constexpr int kMostSteps = 40;
 
   // Scaled so that each coefficient's prior has a variance of 1.
@@ -166,6 +175,8 @@ class LabelCurve {
       const double variance =
           std::min(dot(doubts_.back(), doubts_.back()), 1.0);
       const double odds = dot(x, beta) / std::sqrt(1 + 0.39 * variance);
+      fitted_.push_back(
+          std::clamp(inverse_logit(dot(x, beta)), 1e-6, 1 - 1e-6));
       chances_.push_back(std::clamp(inverse_logit(odds), 1e-6, 1 - 1e-6));
     }
   }
@@ -173,16 +184,17 @@ class LabelCurve {
   std::vector<Terms> terms_;
   std::vector<Terms> doubts_;
   std::vector<double> chances_;
+  std::vector<double> fitted_;
 };
 
 // Of each band: those that were seen, and those that the curve expects.
-inline std::vector<double> expected_positives(const Pool& pool) {
-  const LabelCurve curve(pool);
+inline std::vector<double> expected_positives(const Pool& pool,
+                                              const LabelCurve& curve) {
   std::vector<double> positives(pool.size());
   for (std::size_t b = 0; b < pool.size(); ++b) {
     const PoolBand& band = pool[b];
     positives[b] =
-        band.positives + (band.left() + band.unknown) * curve.chance(b);
+        band.positives + (band.left() + band.unknown) * curve.fitted(b);
   }
   return positives;
 }

@@ -1,260 +1,22 @@
-// Labelling in rounds: which cases to draw from a pool, and which cuts their
-// labels certify. A plan is plain data, so that it can be stored between
-// rounds.
+// Labelling in rounds: where a plan's next labels go, and which cuts they
+// certify.
 #ifndef ISOROC_LABEL_PLAN_H
 #define ISOROC_LABEL_PLAN_H
 
-#include <isoroc/beta.h>
-#include <isoroc/guarantee.h>
 #include <isoroc/label_account.h>
 #include <isoroc/label_aim.h>
 #include <isoroc/label_curve.h>
-#include <isoroc/random.h>
-#include <isoroc/staircase.h>
+#include <isoroc/label_draws.h>
+#include <isoroc/label_state.h>
+#include <isoroc/label_uniform.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace isoroc {
-
-// A target's accounts. A run opens one for each cut from its start, and
-// certifies the cuts up to the first whose account has not reached 1.
-struct PlanTrack {
-  PlanTarget target;
-  std::vector<int> certified;   // A flag for each cut.
-  std::vector<double> capital;  // Empty while no run is open.
-  int runs = 0;
-  std::size_t start = 0;
-  std::size_t line = 0;
-  // The bands of the zone that the budget is likely to certify, of the largest
-  // one that seems to meet the target, and of the largest that still may pass.
-  std::size_t likely = 0;
-  std::size_t best = 0;
-  std::size_t possible = 0;
-
-  // The bands of the largest certified zone.
-  [[nodiscard]] std::size_t reach() const {
-    const auto last = std::find(certified.rbegin(), certified.rend(), 1);
-    return static_cast<std::size_t>(certified.rend() - last);
-  }
-};
-
-struct LabelPlan {
-  Pool pool;
-  Pool probed;  // The probe's cases in each band. It may start empty.
-  Beta beta{};
-  std::vector<PlanTrack> tracks;  // The positive side's comes first.
-  double budget = 0;
-  bool for_new_cases = true;
-  std::uint64_t seed = 0;
-  // The next draw keeps the weights of the last batch. So a case that was left
-  // off the end of that batch is asked for again.
-  std::vector<double> first_weights;
-  std::vector<double> weights;
-
-  [[nodiscard]] double used() const {
-    double labels = 0;
-    for (const PoolBand& band : pool) labels += band.drawn();
-    return labels;
-  }
-
-  // The probe chooses the method, so no test may count its cases.
-  [[nodiscard]] Pool tested() const {
-    Pool rest = pool;
-    for (std::size_t b = 0; b < probed.size(); ++b) {
-      rest[b].size -= probed[b].size;
-      rest[b].positives -= probed[b].positives;
-      rest[b].negatives -= probed[b].negatives;
-      rest[b].unknown -= probed[b].unknown;
-    }
-    return rest;
-  }
-
-  // The budget, in multiples of what single tests need if they find no error.
-  [[nodiscard]] double plenty() const {
-    double needed = 0;
-    for (const PlanTrack& track : tracks) {
-      needed += std::log(track.target.risk) / std::log(track.target.value);
-    }
-    return budget / needed;
-  }
-
-  // For new cases, uniform draws are a sample of the source itself, and need no
-  // pilot. They are best for rates, whose errors can be anywhere, and for a
-  // budget with which no bets could win.
-  [[nodiscard]] bool must_be_uniform() const {
-    constexpr double kScarce = 2.2;
-    return for_new_cases &&
-           (plenty() < kScarce ||
-            std::all_of(tracks.begin(), tracks.end(),
-                        [](const PlanTrack& x) { return x.target.rate; }));
-  }
-
-  // With a little more, it depends on how common the classes are. So many
-  // uniform draws come first, to find that out.
-  [[nodiscard]] double probe() const {
-    const double ample = tracks.size() == 1 ? 6 : 8;
-    if (!for_new_cases || must_be_uniform() || plenty() >= ample) return 0;
-    return std::min(std::clamp(std::round(budget / 25), 8.0, 24.0),
-                    std::floor(pilot() / 2));
-  }
-
-  // Whether the next draw is uniform. The answer is final once the probe is in.
-  // It rests on the probe's labels, and not on their places in the pool.
-  [[nodiscard]] bool is_uniform() const {
-    if (probe() == 0) return must_be_uniform();
-    if (used() < probe()) return true;
-    const double common = tracks.size() == 1 ? 0.62 : 0.08;
-    return std::all_of(tracks.begin(), tracks.end(), [&](const PlanTrack& x) {
-      double own = 0;
-      for (const PoolBand& band : probed) {
-        own += x.target.negative ? band.negatives : band.positives;
-      }
-      return x.target.rate || own >= common * probe();
-    });
-  }
-
-  void add(Draw draw) {
-    if (used() < probe()) {
-      probed.resize(pool.size());
-      ++probed[draw.band].size;
-      probed[draw.band].add(draw.label);
-    }
-    pool[draw.band].add(draw.label);
-  }
-
-  [[nodiscard]] double pilot() const {
-    const auto sides = static_cast<double>(tracks.size());
-    return std::min(std::round(2.5 * std::sqrt(budget * sides)), budget);
-  }
-
-  // The pilot's first part looks everywhere. The rest is steered by it.
-  [[nodiscard]] double survey() const {
-    constexpr double kSurveyShare = 0.5;
-    return probe() + std::ceil(kSurveyShare * (pilot() - probe()));
-  }
-
-  // The size of the plan's own next round.
-  [[nodiscard]] double round() const {
-    if (used() < probe()) return probe() - used();
-    if (used() < survey()) return survey() - used();
-    if (used() < pilot()) return pilot() - used();
-    return std::clamp(budget - used(), 0.0, std::ceil((budget - pilot()) / 4));
-  }
-
-  static double next_end(double end) { return std::ceil(1.5 * end); }
-
-  // The labels over which to spread the stakes. Past the budget, the end moves
-  // on by a half each time.
-  [[nodiscard]] double horizon() const {
-    double end = budget;
-    while (end <= used()) end = next_end(end);
-    return end - used();
-  }
-
-  [[nodiscard]] std::vector<PoolLine> lines(const PlanTarget& target) const {
-    if (!for_new_cases) return {{target.value, 0}};
-    return stricter_lines(target.value, kSourceShare * target.risk);
-  }
-
-  // The risk of the next run. Those of all runs add up to the target's, less
-  // that of its lines.
-  [[nodiscard]] double opening(const PlanTrack& track) const {
-    constexpr double kFirstRun = 0.92;
-    const double share =
-        track.runs == 0 ? kFirstRun : std::ldexp(1 - kFirstRun, -track.runs);
-    return share * track.target.risk * (for_new_cases ? 1 - kSourceShare : 1);
-  }
-};
-
-// The bands of the next `count` draws, which are the first of any longer batch.
-inline std::vector<std::size_t> draw_bands(const LabelPlan& plan,
-                                           std::size_t count) {
-  std::vector<double> left;
-  left.reserve(plan.pool.size());
-  for (const PoolBand& band : plan.pool) left.push_back(band.left());
-  const auto used = static_cast<std::uint64_t>(plan.used());
-  std::vector<std::size_t> bands;
-  std::vector<double> reached(left.size());
-  while (bands.size() < count) {
-    const auto& weights = bands.empty() ? plan.first_weights : plan.weights;
-    double mass = 0;
-    for (std::size_t b = 0; b < left.size(); ++b) {
-      reached[b] = mass += left[b] * weights[b];
-    }
-    if (mass == 0) break;
-    Random random(plan.seed, 2 * (used + bands.size()));
-    const auto band = std::lower_bound(reached.begin(), reached.end(),
-                                       random.uniform() * mass);
-    bands.push_back(static_cast<std::size_t>(band - reached.begin()));
-    --left[bands.back()];
-  }
-  return bands;
-}
-
-// The ranks in the pool, from 0, of the cases that those draws take. Each band
-// has one random order, of which only the part in use is worked out.
-inline std::vector<double> draw_ranks(const LabelPlan& plan,
-                                      const std::vector<std::size_t>& bands) {
-  std::vector<std::vector<std::size_t>> turns(plan.pool.size());
-  for (std::size_t i = 0; i < bands.size(); ++i) turns[bands[i]].push_back(i);
-  std::vector<double> ranks(bands.size());
-  double above = 0;
-  for (std::size_t b = 0; b < plan.pool.size(); ++b) {
-    const auto size = static_cast<std::size_t>(plan.pool[b].size);
-    const auto drawn = static_cast<std::size_t>(plan.pool[b].drawn());
-    Random random(plan.seed, 2 * b + 1);
-    std::unordered_map<std::size_t, std::size_t> moved;
-    const auto at = [&moved](std::size_t place) -> std::size_t& {
-      return moved.try_emplace(place, place).first->second;
-    };
-    for (std::size_t i = 0; i < drawn + turns[b].size(); ++i) {
-      const double ahead = random.uniform() * static_cast<double>(size - i);
-      std::swap(at(i), at(i + static_cast<std::size_t>(ahead)));
-      if (i < drawn) continue;
-      ranks[turns[b][i - drawn]] = above + static_cast<double>(at(i));
-    }
-    above += plan.pool[b].size;
-  }
-  return ranks;
-}
-
-// The bands of the two certified zones that answer most without overlapping. A
-// pair that answers both classes comes before one that does not.
-inline std::array<std::size_t, 2> certified_zones(const LabelPlan& plan) {
-  const std::size_t size = plan.pool.size();
-  std::array<std::vector<std::size_t>, 2> options{{{0}, {0}}};
-  for (const PlanTrack& track : plan.tracks) {
-    for (std::size_t k = 0; k < size; ++k) {
-      if (track.certified[k] == 0) continue;
-      options[track.target.negative ? 1 : 0].push_back(k + 1);
-    }
-  }
-  std::vector<double> above{0};
-  for (const PoolBand& band : plan.pool) {
-    above.push_back(above.back() + band.size);
-  }
-  std::array<std::size_t, 2> best{0, 0};
-  std::pair<bool, double> most{false, -above.back()};
-  for (const std::size_t pos : options[0]) {
-    const std::size_t neg = *(
-        std::upper_bound(options[1].begin(), options[1].end(), size - pos) - 1);
-    const std::pair<bool, double> worth{pos > 0 && neg > 0,
-                                        above[pos] - above[size - neg]};
-    if (worth > most) {
-      most = worth;
-      best = {pos, neg};
-    }
-  }
-  return best;
-}
 
 namespace labelling {
 
@@ -263,100 +25,20 @@ inline std::vector<double> along(const PoolSide& side, std::vector<double> x) {
   return x;
 }
 
-// With uniform draws, this part of a target's risk goes to one test, when the
-// budget is just spent.
-inline constexpr double kClosingShare = 0.92;
-
-// The hits and errors of each cut's zone among the labelled cases, and a
-// `share` of the others as they are guessed.
-inline std::vector<Point> zone_counts(const PoolSide& side, double share) {
-  const auto others = [share](const PoolSide::Band& band) {
-    return band.other + share * band.left * band.guess;
-  };
-  Point point{0, 0};
-  if (side.target.rate) {
-    for (const PoolSide::Band& band : side.bands) point.tp += others(band);
-  }
-  std::vector<Point> points;
-  points.reserve(side.size());
-  for (const PoolSide::Band& band : side.bands) {
-    point.tp += side.target.rate
-                    ? -others(band)
-                    : band.own + share * band.left * (1 - band.guess);
-    point.fp += others(band) + band.unknown;
-    points.push_back({std::round(point.tp), std::round(point.fp)});
-  }
-  return points;
-}
-
-// The test for a sample of fixed size, whose last zone has the `total` counts.
-inline std::function<bool(Point)> closing_test(const LabelPlan& plan,
-                                               const PoolSide& side,
-                                               Point total, double share) {
-  const double value = side.target.value;
-  const double risk = share * side.target.risk;
-  if (side.target.rate) {
-    return [beta = plan.beta, value, risk](Point point) {
-      return beta.tail(point.tp, point.fp, value) <= risk;
-    };
-  }
-  // An unknown label may be a hit, and more hits make the staircase stricter.
-  double unknown = 0;
-  for (const PoolSide::Band& band : side.bands) unknown += band.unknown;
-  const double most = ZoneShareClaim{value, risk, plan.beta}.most_hits(
-      {total.tp + unknown, total.fp - unknown});
-  return Staircase(BorderlineLabels(value, most, plan.beta),
-                   (1 - 2 * ZoneShareClaim::kLimitRisk) * risk);
-}
-
-// With the rest of the risk, a rate may clear a line at any time. For a
-// precision the lines hold at one sample size only, so it is tested again
-// wherever the horizon moves on.
-inline void certify_uniform(const LabelPlan& plan, const PoolSide& side,
-                            PlanTrack& track) {
-  const PlanTarget& target = track.target;
-  const std::vector<Point> points = zone_counts(side, 0);
-  const auto certify_by = [&](const auto& passes) {
-    for (std::size_t k = 0; k < points.size(); ++k) {
-      if (passes(points[k])) track.certified[k] = 1;
-    }
-  };
-  double end = plan.budget;
-  double rest = 1 - kClosingShare;
-  if (plan.used() == end) {
-    certify_by(closing_test(plan, side, points.back(), kClosingShare));
-  }
-  if (target.rate) {
-    for (const PoolLine line :
-         stricter_lines(target.value, rest * target.risk)) {
-      certify_by([line](Point x) { return line.surplus(x.tp, x.fp) >= 0; });
-    }
-    return;
-  }
-  while (end < plan.used()) {
-    end = LabelPlan::next_end(end);
-    rest /= 2;
-    if (plan.used() == end) {
-      certify_by(closing_test(plan, side, points.back(), rest));
-    }
-  }
-}
-
-// A cut also passes if it clears a line whatever the labels that are left.
-inline void certify(const LabelPlan& plan, const PoolSide& side,
+inline void certify(const LabelPlan& plan, const LabelCurve& curve,
                     PlanTrack& track) {
-  if (plan.is_uniform()) {
-    certify_uniform(plan, side, track);
-    return;
-  }
-  for (const PoolLine line : plan.lines(track.target)) {
-    const std::vector<double> least = side.surpluses(line, true);
-    for (std::size_t k = 0; k < side.size(); ++k) {
+  if (plan.is_uniform()) certify_uniform(plan, curve, track);
+  // A cut also passes if it clears its line whatever the labels that are left.
+  // For new cases that has a risk, which uniform draws have spent otherwise.
+  if (!plan.for_new_cases || !plan.is_uniform()) {
+    const std::vector<double> least =
+        plan.side(track.target, curve).surpluses(true);
+    for (std::size_t k = 0; k < least.size(); ++k) {
       if (least[k] >= -1e-9) track.certified[k] = 1;
     }
   }
-  for (std::size_t k = track.start; k < track.capital.size(); ++k) {
-    if (track.capital[k] < 1 && track.certified[k] == 0) break;
+  for (std::size_t k = track.start; k < track.accounts.size(); ++k) {
+    if (!track.accounts[k].account.has_won() && track.certified[k] == 0) break;
     track.certified[k] = 1;
   }
   // A smaller zone's rate is never worse.
@@ -369,56 +51,57 @@ inline void settle(LabelPlan& plan, const LabelCurve& curve,
                    const std::vector<Draw>& draws) {
   const double horizon = plan.horizon();
   for (PlanTrack& track : plan.tracks) {
-    if (track.capital.empty()) continue;
-    const PoolSide side(plan.tested(), curve, track.target);
-    const PoolLine line = plan.lines(track.target)[track.line];
+    if (track.accounts.empty()) continue;
+    const PoolSide side = plan.side(track.target, curve);
     const std::vector<double> own_weights = along(side, weights);
-    const Prospect prospect(side, curve, line);
-    const std::vector<Exposure> exposed = exposures(side, line, own_weights);
+    const Prospect prospect(side, curve);
+    const std::vector<Exposure> exposed = exposures(side, own_weights);
     std::vector<Draw> own_draws = draws;
     for (Draw& draw : own_draws) draw.band = side.place(draw.band);
     // The hopeless cuts keep their capital.
     const std::size_t hopeful = prospect.reach(3);
     for (std::size_t k = track.start; k < hopeful; ++k) {
-      track.capital[k] =
-          settle_account(track.capital[k], k, prospect.surplus[k], exposed[k],
-                         side, line, own_weights, own_draws, horizon);
+      track.accounts[k] =
+          settle_account(track.accounts[k], k, prospect.surplus[k], exposed[k],
+                         side, own_weights, own_draws, horizon);
     }
   }
   for (const Draw draw : draws) plan.add(draw);
   for (PlanTrack& track : plan.tracks) {
-    certify(plan, PoolSide(plan.tested(), curve, track.target), track);
+    certify(plan, curve, track);
   }
 }
 
-// The pilot looks at every scale of depth, from each end that has a target.
+// The pilot looks at every scale of depth, from each end that a target needs.
 inline std::vector<double> pilot_weights(const LabelPlan& plan) {
-  constexpr double kPower = 0.6;
+  constexpr double kPower = 0.66;
   const double least = 50 / pool_size(plan.pool);
+  const bool is_flat = plan.is_uniform() || plan.is_probing();
   std::vector<double> weights;
   for (const double depth : band_depths(plan.pool)) {
     double weight = 0;
-    for (const PlanTrack& track : plan.tracks) {
-      const double own = track.target.negative ? 1 - depth : depth;
-      weight += std::pow(std::max(own, least), -kPower);
+    for (const bool negative : {false, true}) {
+      if (!plan.has_side(negative) && plan.rates() == 0) continue;
+      weight +=
+          std::pow(std::max(negative ? 1 - depth : depth, least), -kPower);
     }
-    weights.push_back(plan.is_uniform() ? 1 : weight);
+    weights.push_back(is_flat ? 1 : weight);
   }
   return weights;
 }
 
-// Two runs must start apart, or their zones could not be used together.
+// The runs of two sides must start apart, or their zones could not be used
+// together.
 inline std::size_t last_start(const LabelPlan& plan, const LabelCurve& curve,
-                              const PoolSide& side) {
-  const std::size_t last = side.size() - 1;
-  if (plan.tracks.size() == 1 || last == 0) return last;
-  const PlanTrack& other = plan.tracks[side.target.negative ? 0 : 1];
-  if (!other.capital.empty() && !other.target.rate) {
+                              const PlanTarget& target,
+                              const PlanTrack& other) {
+  const std::size_t last = plan.pool.size() - 1;
+  if (last == 0) return last;
+  if (!other.accounts.empty() && !other.target.rate) {
     return last - std::min(other.start + 1, last);
   }
-  const Prospect own(side, curve, {side.target.value, 0});
-  const Prospect facing(PoolSide(plan.tested(), curve, other.target), curve,
-                        {other.target.value, 0});
+  const Prospect own(plan.plain_side(target, curve), curve);
+  const Prospect facing(plan.plain_side(other.target, curve), curve);
   const auto both = [&](std::size_t k) {
     return std::min(own.deviate(k), facing.deviate(last - 1 - k));
   };
@@ -434,38 +117,76 @@ inline std::size_t frontier(const PlanTrack& track) {
   return cut;
 }
 
-// Aims one track, and returns its weights. A run opens once its start looks
-// safe, or at the `last_call`. It is given up once a new one would do better.
+// The cuts that a track's zone can share with those of the other targets.
+inline AimRequest room_for(const LabelPlan& plan, const LabelCurve& curve,
+                           const PlanTrack& track) {
+  const bool open = !track.accounts.empty();
+  const std::size_t first = open ? frontier(track) : track.reach();
+  std::size_t last = open ? first : plan.pool.size() - 1;
+  std::size_t end = plan.pool.size();
+  for (const PlanTrack& other : plan.tracks) {
+    if (&other == &track) continue;
+    if (other.target.negative == track.target.negative) {
+      const Prospect beside(plan.side(other.target, curve), curve);
+      end = std::min(end, beside.reach(2));
+      last = std::min(last, std::max<std::size_t>(beside.reach(-1), 1) - 1);
+    } else if (!open) {
+      last = std::min(last, last_start(plan, curve, track.target, other));
+    }
+  }
+  return {first, std::max(first, last), end, {}, 0, {}};
+}
+
+// Each track's share of the next labels. One that needs many gets more, unless
+// it has nothing left to gain, or the budget is too small for it anyway.
+inline std::vector<double> label_shares(const LabelPlan& plan,
+                                        const LabelCurve& curve) {
+  const double size = pool_size(plan.pool);
+  double positives = 0;
+  for (const double count : expected_positives(plan.pool, curve))
+    positives += count;
+  std::vector<double> shares;
+  double total = 0;
+  for (const PlanTrack& track : plan.tracks) {
+    const PlanTarget& target = track.target;
+    const double counted = target.negative ? positives : size - positives;
+    const double needed =
+        target.fewest_hits() * (target.rate ? size / (counted + 1) : 1);
+    const bool is_idle =
+        needed * 1.5 > plan.used() + plan.horizon() ||
+        track.reach() >= Prospect(plan.side(target, curve), curve).reach(2);
+    shares.push_back(is_idle ? 1 : std::sqrt(needed));
+    total += shares.back();
+  }
+  for (double& share : shares) share /= total;
+  return shares;
+}
+
+// Aims one track, which has this `share` of the labels, and returns its
+// weights. A run opens once its start looks safe, or at the `last_call`. It is
+// given up once a new one would do better.
 inline std::vector<double> steer(const LabelPlan& plan, const LabelCurve& curve,
-                                 PlanTrack& track, bool last_call,
+                                 PlanTrack& track, double share, bool last_call,
                                  const std::vector<double>& fixed_weights) {
   constexpr double kSafeEnough = 0.9;
-  const PoolSide side(plan.tested(), curve, track.target);
-  const std::vector<PoolLine> lines = plan.lines(track.target);
+  const PoolSide side = plan.side(track.target, curve);
   if (track.reach() == side.size()) return {};
-  if (!track.capital.empty() &&
-      track.capital[frontier(track)] < plan.opening(track) / 2) {
-    track.capital.clear();
+  const double opening = plan.opening(track);
+  if (!track.accounts.empty() &&
+      track.accounts[frontier(track)].account.capital() < opening / 2) {
+    track.accounts.clear();
   }
-  const bool open = !track.capital.empty();
-  const std::size_t first = open ? frontier(track) : track.reach();
-  const double sharers =
-      fixed_weights.empty() ? static_cast<double>(plan.tracks.size()) : 1;
-  AimRequest request{
-      first, open ? first : std::max(first, last_start(plan, curve, side)),
-      track.capital, plan.horizon() / sharers, along(side, fixed_weights)};
-  request.capital.resize(side.size(), plan.opening(track));
-  PlanAim aim;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (open && i != track.line) continue;
-    PlanAim option = best_aim(side, curve, lines[i], request);
-    if (option.gain <= aim.gain) continue;
-    aim = std::move(option);
-    track.line = i;
+  AimRequest request = room_for(plan, curve, track);
+  for (const CutAccount& cut : track.accounts) {
+    request.capital.push_back(cut.account.capital());
   }
-  if (!open && plan.used() >= plan.pilot() &&
+  request.capital.resize(side.size(), opening);
+  request.labels = share * plan.horizon();
+  request.weights = along(side, fixed_weights);
+  const PlanAim aim = best_aim(side, curve, request);
+  if (track.accounts.empty() && plan.used() >= plan.pilot() &&
       (last_call || track.target.rate || aim.safety >= kSafeEnough)) {
-    track.capital = request.capital;
+    track.accounts.assign(side.size(), {Account(opening)});
     track.start = aim.start;
     ++track.runs;
   }
@@ -473,31 +194,14 @@ inline std::vector<double> steer(const LabelPlan& plan, const LabelCurve& curve,
   return along(side, aim.weights);
 }
 
-// What the closing test would certify, were the labels as the curve has them.
-inline std::size_t likely_uniform(const LabelPlan& plan, const PoolSide& side) {
-  const double left = pool_size(plan.pool) - plan.used();
-  const std::vector<Point> points =
-      zone_counts(side, (plan.budget - plan.used()) / (left + 1e-9));
-  const auto last =
-      std::find_if(points.rbegin(), points.rend(),
-                   closing_test(plan, side, points.back(), kClosingShare));
-  return static_cast<std::size_t>(points.rend() - last);
-}
-
 inline void forecast(const LabelPlan& plan, const LabelCurve& curve,
                      PlanTrack& track) {
-  const PoolSide side(plan.tested(), curve, track.target);
-  const Prospect prospect(side, curve, {track.target.value, 0});
+  const PoolSide side = plan.side(track.target, curve);
+  const Prospect plain(plan.plain_side(track.target, curve), curve);
   const std::size_t reach = track.reach();
-  track.best = std::max(prospect.reach(0), reach);
-  track.possible = reach;
-  for (const PoolLine line : plan.lines(track.target)) {
-    track.possible =
-        std::max(track.possible, Prospect(side, curve, line).reach(3));
-  }
-  if (plan.is_uniform()) {
-    track.possible = std::max(track.possible, prospect.reach(3));
-  }
+  track.possible = std::max(
+      reach, (plan.is_uniform() ? plain : Prospect(side, curve)).reach(3));
+  track.best = std::clamp(plain.reach(0), reach, track.possible);
   if (plan.used() >= plan.budget) {
     track.likely = reach;
   } else if (plan.is_uniform()) {
@@ -510,17 +214,21 @@ inline void forecast(const LabelPlan& plan, const LabelCurve& curve,
 
 // Sets the weights of the next batch, and the forecasts.
 inline void prepare_batch(LabelPlan& plan) {
-  constexpr double kLongestWait = 0.35;
+  constexpr double kLongestWait = 0.25;
   const LabelCurve curve(plan.pool);
   const double used = plan.used();
   const bool steered = !plan.is_uniform() && used >= plan.survey() &&
                        used < pool_size(plan.pool);
   const bool last_call = used + plan.round() > kLongestWait * plan.budget;
+  const std::vector<double> shares = labelling::label_shares(plan, curve);
   std::vector<double> weights(plan.pool.size());
-  for (PlanTrack& track : plan.tracks) {
+  for (std::size_t i = 0; i < plan.tracks.size(); ++i) {
+    PlanTrack& track = plan.tracks[i];
     if (steered) {
-      const auto own = labelling::steer(plan, curve, track, last_call, {});
-      for (std::size_t b = 0; b < own.size(); ++b) weights[b] += own[b];
+      const auto own =
+          labelling::steer(plan, curve, track, shares[i], last_call, {});
+      for (std::size_t b = 0; b < own.size(); ++b)
+        weights[b] += shares[i] * own[b];
     }
     labelling::forecast(plan, curve, track);
   }
@@ -541,12 +249,14 @@ inline void add_batch(LabelPlan& plan, const std::vector<Label>& labels) {
                              used >= plan.pilot() && 2 * rest > plan.horizon();
     for (PlanTrack& track : plan.tracks) {
       if (cannot_wait && track.runs == 0) {
-        labelling::steer(plan, curve, track, 3 * used > plan.budget,
+        labelling::steer(plan, curve, track, 1, 3 * used > plan.budget,
                          plan.weights);
       }
     }
-    const double stretch =
-        std::min({std::max(std::floor(used / 6), 8.0), rest, plan.horizon()});
+    // Uniform draws have no bets, and so no use for a fresh curve.
+    const double fresh =
+        plan.is_uniform() ? rest : std::max(std::floor(used / 6), 8.0);
+    const double stretch = std::min({fresh, rest, plan.horizon()});
     const std::size_t end =
         done + (done == 0 ? 1 : static_cast<std::size_t>(stretch));
     const auto& weights = done == 0 ? plan.first_weights : plan.weights;
@@ -555,69 +265,6 @@ inline void add_batch(LabelPlan& plan, const std::vector<Label>& labels) {
     labelling::settle(plan, curve, weights, draws);
   }
   prepare_batch(plan);
-}
-
-namespace labelling {
-
-// Whether a new plan's own rounds certify each precision, if the scores split
-// the classes without an error, and where it suits the targets best.
-inline bool serves_flawless_pool(LabelPlan plan) {
-  std::array<double, 2> needs{0, 0};
-  for (const PlanTrack& track : plan.tracks) {
-    if (track.target.rate) continue;
-    needs[track.target.negative ? 1 : 0] = -1 / std::log(track.target.value);
-  }
-  if (needs[0] + needs[1] == 0) return true;
-  const double prevalence = needs[0] / (needs[0] + needs[1]);
-  const std::vector<double> depths = band_depths(plan.pool);
-  prepare_batch(plan);
-  while (plan.round() > 0) {
-    std::vector<Label> labels;
-    for (const std::size_t band :
-         draw_bands(plan, static_cast<std::size_t>(plan.round()))) {
-      labels.push_back(depths[band] < prevalence ? Label::kPositive
-                                                 : Label::kNegative);
-    }
-    add_batch(plan, labels);
-  }
-  return std::all_of(
-      plan.tracks.begin(), plan.tracks.end(),
-      [](const PlanTrack& x) { return x.target.rate || x.reach() > 0; });
-}
-
-}  // namespace labelling
-
-// The least budget, to within 2%, that serves a new plan if no label is an
-// error. It is found by trial. A plan whose own budget serves is spared that,
-// and gets a lower bound. It is infinite if the pool is too small to speak for
-// new cases.
-inline double least_budget(LabelPlan plan) {
-  const double size = pool_size(plan.pool);
-  double labels = 0;
-  for (const PlanTrack& track : plan.tracks) {
-    const PlanTarget& target = track.target;
-    double easiest = 1;
-    for (const PoolLine line : plan.lines(target)) {
-      easiest = std::min(easiest, line.value + line.need / size);
-    }
-    if (easiest >= 1) return HUGE_VAL;
-    labels += std::ceil(std::log(labelling::kClosingShare * target.risk) /
-                        std::log(target.value));
-  }
-  const double ample = std::min(4 * labels, size);
-  const auto serves = [&plan] {
-    constexpr std::uint64_t kTrials = 8;
-    for (plan.seed = 0; plan.seed < kTrials; ++plan.seed) {
-      if (!labelling::serves_flawless_pool(plan)) return false;
-    }
-    return true;
-  };
-  if (plan.budget >= ample || serves()) return std::min(labels, size);
-  plan.budget = labels;
-  while (plan.budget < ample && !serves()) {
-    plan.budget = std::ceil(1.02 * plan.budget);
-  }
-  return std::min(plan.budget, ample);
 }
 
 }  // namespace isoroc
