@@ -293,8 +293,28 @@ cpp_risk_share <- function(fields) {
     .Call(`_isoroc_cpp_risk_share`, fields)
 }
 
+cpp_risk_parts <- function(fields) {
+    .Call(`_isoroc_cpp_risk_parts`, fields)
+}
+
+cpp_start_curve <- function(result, resolution) {
+    .Call(`_isoroc_cpp_start_curve`, result, resolution)
+}
+
+cpp_shares_cases <- function(tally, curve) {
+    .Call(`_isoroc_cpp_shares_cases`, tally, curve)
+}
+
+cpp_claimable <- function(target, resolved, zone, negative, risk) {
+    .Call(`_isoroc_cpp_claimable`, target, resolved, zone, negative, risk)
+}
+
 cpp_zone_hits <- function(fields, negative) {
     .Call(`_isoroc_cpp_zone_hits`, fields, negative)
+}
+
+cpp_certified_values <- function(fields, negative, place, values) {
+    .Call(`_isoroc_cpp_certified_values`, fields, negative, place, values)
 }
 
 cpp_best_value <- function(fields, metric, negative) {

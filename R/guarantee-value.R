@@ -1,41 +1,27 @@
 # Values of a target that the data certify. `name` is that of one of the
 # problem's targets, and the others stay as they are.
 
-# The candidates, from easy to hard, are short enough to print in full.
-value_steps <- 9999
-
-value_at <- function(step, target) {
-  if (!is_ratio(target)) {
-    return(step / (value_steps + 1))
-  }
-  signif(core_value(10^((step - 1) / 2000), target), 3)
-}
-
-# The last step that is no stricter than `value`.
-step_of <- function(value, target) {
-  last_passing(0, value_steps, function(step) {
-    core_value(value_at(step, target), target) <= core_value(value, target)
-  })
-}
-
-certifies <- function(value, name, problem) {
-  problem$goal$targets[[name]]$value <- value
-  zone_hits(problem, problem$goal$targets[[name]]$side) >= 0
-}
-
-# Counts are whole, so passing is not quite monotone in the value. Looking on
-# the target's own side of it keeps the answer in line with the rule.
-best_certified <- function(name, problem) {
+# The `best` one, and a `stricter` one that passes although the target fails;
+# NA for none.
+values_in_reach <- function(name, problem) {
   target <- problem$goal$targets[[name]]
-  passes <- function(step) certifies(value_at(step, target), name, problem)
-  own <- step_of(target$value, target)
-  if (certifies(target$value, name, problem)) {
-    step <- last_passing(own, value_steps, passes)
-    return(if (step == own) target$value else value_at(step, target))
+  # The candidates, from easy to hard, are short enough to print in full.
+  values <- if (is_ratio(target)) {
+    signif(core_value(10^(0:9998 / 2000), target), 3)
+  } else {
+    1:9999 / 10000
   }
-  step <- last_passing(0, own, passes)
-  if (step == 0) NA_real_ else value_at(step, target)
+  values <- c(target$value, values)
+  found <- cpp_certified_values(
+    core_problem(problem),
+    target$side == "neg",
+    match(name, names(targets_on(problem$goal$targets, target$side))),
+    core_value(values, target)
+  )
+  c(best = values[found[[1]]], stricter = values[found[[2]]])
 }
+
+best_certified <- function(name, problem) values_in_reach(name, problem)[[1]]
 
 # For a target of which no value is certified beside the others of its side.
 warn_if_blocked <- function(name, problem) {
@@ -60,22 +46,6 @@ warn_if_blocked <- function(name, problem) {
     },
     class = "isoroc_unattainable",
     fields = list(reach = rlang::set_names(alone, name))
-  )
-}
-
-# A stricter value that passes although the target fails, or NULL. That happens
-# only next to `reach`, the result of best_certified().
-stricter_certified <- function(name, problem, reach) {
-  target <- problem$goal$targets[[name]]
-  if (is.na(reach) || is_reached(reach, target)) {
-    return(NULL)
-  }
-  own <- step_of(target$value, target)
-  last <- min(step_of(reach, target) + 150, value_steps)
-  steps <- seq_len(max(last - own, 0)) + own
-  Find(
-    function(value) certifies(value, name, problem),
-    value_at(steps[steps %% 10 == 0], target)
   )
 }
 

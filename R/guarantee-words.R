@@ -11,13 +11,7 @@ describe_promise <- function(rule) {
     return(NULL)
   }
   if (!is_certified(rule)) {
-    return(c(
-      caveat(say(c(
-        "Meeting a target on the {design data} is no promise for new data:",
-        "there, one that is only just met is missed about half the time."
-      ))),
-      advice("For a promise, give `confidence`.")
-    ))
+    return(describe_limits(claims[is_attained(claims), ], rule))
   }
   certificate <- rule$certificate
   c(
@@ -28,6 +22,34 @@ describe_promise <- function(rule) {
     },
     describe_assumptions(rule),
     describe_approximation(certificate)
+  )
+}
+
+# For the `claims` that were met without a guarantee.
+describe_limits <- function(claims, rule) {
+  limits <- claim_limits(claims, rule)
+  known <- claims[!is.na(limits), ]
+  asked <- Map(with_reach, claimed_targets(known, rule), limits[!is.na(limits)])
+  zones <- paste(" for", quoted(answer_names(rule)[known$answer]))
+  zones[is.na(known$answer) | is_one_rate(known$metric)] <- ""
+  half <- ": there, one that is only just met is missed about half the time"
+  c(
+    caveat(say(
+      "Meeting a target on the {design data} is no promise for new data%s.",
+      if (anyNA(limits)) half else ""
+    )),
+    say(
+      "With %s95%% confidence%s, the rule delivers %s on new {cases}.",
+      if (is.null(rule[["goal"]]$strained)) "" else "approximately ",
+      if (nrow(known) > 1) " for each" else "",
+      if (nrow(known) > 0) {
+        enumerate(paste0(describe_targets(asked, rule), zones))
+      }
+    ),
+    if (nrow(known) > 0) {
+      "That assumes a random sample, out-of-sample scores and preset targets."
+    },
+    advice("For a promise, give `confidence`.")
   )
 }
 
@@ -85,7 +107,13 @@ describe_evidence <- function(rule, claims) {
       describe_scope(certificate),
       if (is.null(certificate$approximate)) ", by finite-sample bounds" else ""
     ),
-    if (length(risks) > 1) {
+    if (isTRUE(certificate$started)) {
+      "The tests began at thresholds that were chosen on other data."
+    },
+    if (!is.null(rule[["goal"]]$risk_parts)) {
+      parts <- enumerate(format_preset(signif(claims$risk, 2)), max = Inf)
+      sprintf("The two classes' sizes set the targets' risks, at %s.", parts)
+    } else if (length(risks) > 1) {
       sprintf(
         "By Bonferroni's bound, each of the %s targets had a risk of %s.",
         format_count(length(risks)),
@@ -122,7 +150,7 @@ describe_mix <- function(rule, claims) {
 
 describe_approximation <- function(certificate) {
   caveat(c(
-    if (is_for_clusters(certificate)) {
+    if ("clustered" %in% certificate$approximate) {
       paste(
         "The guarantee is for a random row of a random cluster: each cluster",
         "counts once, however many rows it has."

@@ -6,6 +6,7 @@
 # * `uncertified`: the `counts` and `abstention` without the guarantee.
 # * `allowed`: for a budget, the share of the sample that it allows.
 # * `joint`: the number of rules for which it holds at once, if more than one.
+# * `started`: its tests began at a threshold from other data.
 # * `picked_from`, `picked_risk`: the number of rules of which this was the
 #   best, and the sum of their risks.
 new_certificate <- function(confidence, ...) {
@@ -19,7 +20,8 @@ certify <- function(rule, request, hull, ...) {
     request$confidence,
     approximate = approximations_of(hull),
     ...,
-    joint = if (request$n_joint > 1) request$n_joint
+    joint = if (request$n_joint > 1) request$n_joint,
+    started = if (!is.null(request$start)) TRUE
   )
   rule
 }
@@ -38,14 +40,8 @@ has_promise <- function(rule) {
 # For glance().
 certificate_columns <- function(rule) {
   certificate <- rule[["certificate"]]
-  list(
-    confidence = if (has_promise(rule)) {
-      proved_confidence(certificate)
-    } else {
-      NA_real_
-    },
-    approximate = is_approximate(certificate)
-  )
+  proved <- if (has_promise(rule)) proved_confidence(certificate) else NA_real_
+  list(confidence = proved, approximate = is_approximate(certificate))
 }
 
 as_confidence <- function(confidence, randomize = FALSE) {
@@ -80,13 +76,12 @@ approximations <- c(
   censored = "the chances of being followed for long enough were estimated"
 )
 
-is_for_clusters <- function(certificate) {
-  "clustered" %in% certificate$approximate
-}
-
+# Without a certificate, it is the limits of the targets that are `strained`.
 mark_approximate <- function(rule, reason) {
   if (is_certified(rule)) {
     rule$certificate$approximate <- union(rule$certificate$approximate, reason)
+  } else if (has_one_score(rule)) {
+    rule$goal$strained <- reason
   }
   rule
 }

@@ -3,7 +3,7 @@
 
 # What a user asks, before it meets a hull. The `goal` may have `targets`, a
 # `limit` or `extra_costs`. `n_joint` is the number of rules that keep to the
-# confidence together.
+# confidence together. It may later get a `start`, from as_start().
 new_request <- function(
   goal,
   conditions,
@@ -60,6 +60,9 @@ new_problem <- function(hull, request, planning = FALSE) {
     check_certifiable(hull, total, planning)
     check_weighing(hull, planning)
   }
+  if (!is.null(request$start)) {
+    check_start(request$start, problem)
+  }
   problem
 }
 
@@ -90,6 +93,7 @@ core_problem <- function(problem) {
     randomize = problem$randomize,
     grid = problem$grid,
     binned = !is.null(problem$hull$bins),
+    start = problem$start,
     cutoff = FALSE
   )
   pose_goal(goal, c(fields, core_sample(problem$hull)))
@@ -124,7 +128,7 @@ solved_measures <- function(
   )
 }
 
-# The chance of error for each requirement.
+# Bonferroni's part of the risk, for one requirement.
 risk_share <- function(problem) cpp_risk_share(core_problem(problem))
 
 # The hits in the largest zone that a side's targets allow, or -1.

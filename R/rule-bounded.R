@@ -39,7 +39,7 @@
 #' with at least that probability, for independent cases and out-of-sample
 #' scores. The rule then works to a tighter limit in the sample. The bounds are
 #' finite-sample, and allow for the thresholds being chosen on the same cases:
-#' `vignette("guarantee")` has them. They are proved, except for a hull with
+#' `vignette("proofs")` has them. They are proved, except for a hull with
 #' `cluster`.
 #'
 #' @param max The greatest share of cases without an answer; or the greatest
@@ -77,6 +77,7 @@ rule_max_abstention <- function(
   step = NULL,
   joint = FALSE,
   pooled = FALSE,
+  start = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -98,7 +99,7 @@ rule_max_abstention <- function(
     }
     new_request(goal, conditions, confidence, randomize, step)
   }
-  given <- mget(c("max", "pos", "neg", condition_args))
+  given <- mget(c("max", "pos", "neg", condition_args, "start"))
   if (pooled) {
     return(pooled_rules(design_rules(hull, ask, given, joint, new_problem)))
   }

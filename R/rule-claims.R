@@ -8,22 +8,18 @@
 # * `reach`, `needed`: then the best value within reach, and the cases that it
 #   would take, judged from these `size`.
 # * `unseen`: no design case is of the class that it is about.
+# * `hits`, `errors`: in its zone, if that is one threshold's on a fixed score.
 # * `risk`: its share of the chance that the certificate is wrong. The claims
-#   that were `tested` have equal ones, as in problem.h.
+#   that were `tested` have equal ones, unless the goal keeps those of risk.h.
 new_claims <- function(rule, metric, value, status, ..., tested = TRUE) {
-  claims <- utils::modifyList(
-    list(
-      side = NA_character_,
-      answer = NA_integer_,
-      needed = NA_real_,
-      unseen = FALSE
-    ),
-    list(metric = metric, value = value, status = status, ...)
-  )
+  claims <- list(metric = metric, value = value, status = status, ...)
+  unset <- list(side = NA_character_, answer = NA_integer_, unseen = FALSE)
+  claims <- utils::modifyList(c(unset, needed = NA_real_, hits = NA), claims)
   claims <- lapply(claims, rep_len, length(value))
   certificate <- rule[["certificate"]]
   tested <- rep_len(tested, length(value))
-  claims$risk <- ifelse(tested, own_risk(certificate) / sum(tested), 0)
+  parts <- rule[["goal"]]$risk_parts %||% (tested / max(sum(tested), 1))
+  claims$risk <- own_risk(certificate) * rep_len(parts, length(value))
   if (!is.null(certificate)) {
     claims$status[status == "met"] <- "certified"
   }
@@ -46,6 +42,8 @@ claims_of.default <- function(rule) {
     if (identical(goal$method, "manual")) "stated" else "met"
   )
   side <- c(field("side"), NA_character_)
+  is_cut <- has_one_score(rule) && !is_randomised(rule$zones)
+  counts <- c(if (is_cut) rule$counts, NA_real_)
   new_claims(
     rule,
     as.character(c(field("metric"), names(goal$limit))),
@@ -56,6 +54,8 @@ claims_of.default <- function(rule) {
     answer = match(side, sides),
     reach = c(reach, NA_real_)[names],
     needed = c(goal$needed, NA_real_)[names],
+    hits = unname(counts[c(pos = "tp", neg = "tn")[side]]),
+    errors = unname(counts[c(pos = "fp", neg = "fn")[side]]),
     size = sum(rule[["counts"]])
   )
 }
@@ -113,8 +113,29 @@ target_table <- function(rule) {
     delivered_classified = classified,
     met = claims$met,
     certified = claims$status == "certified",
-    cost_weighted = is_cost_weighted(claims$metric, rule[["conditions"]])
+    cost_weighted = is_cost_weighted(claims$metric, rule[["conditions"]]),
+    limit = claim_limits(claims, rule)
   )
+}
+
+# What each claim that was met without a guarantee can claim for new cases, with
+# 95% confidence; NA where limit.h does not apply.
+claim_limits <- function(claims, rule) {
+  valid <- claims$status == "met" & !is.na(claims$hits) & is_random_sample(rule)
+  limit_of <- function(i, target) {
+    if (has_positive_class(rule)) {
+      resolved <- rule_conditions(rule)
+    } else {
+      target$metric <- "precision"
+      resolved <- resolve_conditions(new_conditions(), c(claims$size[[i]], 0))
+    }
+    zone <- c(claims$hits[[i]], claims$errors[[i]])
+    negative <- identical(target$side, "neg")
+    limit <- cpp_claimable(core_target(target), resolved, zone, negative, 0.05)
+    core_value(limit, target)
+  }
+  limits <- Map(limit_of, which(valid), claimed_targets(claims, rule)[valid])
+  replace(rep(NA_real_, nrow(claims)), valid, as.double(limits))
 }
 
 claims_block <- function(rule) {

@@ -44,6 +44,7 @@ rule_cutoff <- function(
   confidence = NULL,
   step = NULL,
   joint = FALSE,
+  start = NULL,
   ...
 ) {
   check_no_dots(...)
@@ -56,7 +57,7 @@ rule_cutoff <- function(
     }
     new_request(goal, new_conditions(...), confidence, FALSE, step)
   }
-  given <- mget(c("target", condition_args, "skew"))
+  given <- mget(c("target", condition_args, "skew", "start"))
   design_rules(hull, ask, given, joint, design_cutoff)
 }
 

@@ -3,11 +3,13 @@
 # ask() gives a request from the arguments that are `given`, which may differ by
 # member.
 design_rules <- function(hull, ask, given, joint = FALSE, f = design_asked) {
+  given$start <- as_start(given[["start"]], hull)
   map_asked(
     hull,
     given,
-    function(...) {
+    function(..., start = NULL) {
       request <- ask(...)
+      request$start <- start
       replace(request, "n_joint", count_joint(joint, hull, request$confidence))
     },
     f
@@ -62,15 +64,16 @@ reach_of <- function(goal) {
 
 # For each target of a class that is never answered: the best value within
 # `reach` and, for a guarantee, the cases `needed`. The `hints` are for the
-# warning only.
+# warning only. A guarantee may also have unequal `risk_parts`.
 review_targets <- function(goal, problem, zones) {
   answered <- target_sides(goal$targets) %in% answered_sides(zones)
   missed <- rlang::set_names(rlang::names2(goal$targets)[!answered])
-  for_missed <- function(f) vapply(missed, f, 0, problem)
   if (is.null(problem$confidence)) {
-    goal$reach <- for_missed(best_within_reach)
+    goal$reach <- vapply(missed, best_within_reach, 0, problem)
   } else {
-    goal$reach <- for_missed(best_certified)
+    goal$risk_parts <- cpp_risk_parts(core_problem(problem))
+    values <- lapply(missed, values_in_reach, problem)
+    goal$reach <- vapply(values, `[[`, 0, "best")
     # These cases have failed, so a plan must ask for more.
     least <- signif(1.1 * sum(problem$resolved$total), 2)
     goal$hints <- lapply(missed, function(name) {
@@ -80,7 +83,7 @@ review_targets <- function(goal, problem, zones) {
         } else {
           lapply(sizes_needed(name, problem), max, least)
         },
-        stricter = stricter_certified(name, problem, goal$reach[[name]])
+        values[[name]]["stricter"]
       )
     })
     goal$needed <- vapply(goal$hints, `[[`, 0, "n")

@@ -7,7 +7,7 @@ counts_schema <- function() {
 
 aim_schema <- function(methods = names(goal_needs)) {
   certificate <- certificate_schema(counts = counts_schema())
-  certificate$allowed <- "number"
+  certificate[c("allowed", "started")] <- list("number", "flag")
   list(
     classes = list(pos = "texts", neg = "texts"),
     class_order = optional("texts"),
@@ -45,6 +45,8 @@ goal_schema <- function() {
     case = "number",
     reach = by_target,
     needed = by_target,
+    risk_parts = in_range("share", "numbers"),
+    strained = one_of(names(approximations)),
     pays = "flag",
     least_cost = "number",
     least_abstention = amount,

@@ -33,11 +33,15 @@ from_file_2 <- function(json) {
   if (!is.list(json)) {
     return(json)
   }
-  json <- add_keys(
-    json,
-    list(pool = NULL, n_tied = NULL, n_plans = NULL),
-    "goal"
+  for_goal <- c(
+    "pool",
+    "n_tied",
+    "n_plans",
+    "risk_parts",
+    "strained",
+    "started"
   )
+  json <- add_keys(json, rlang::rep_named(for_goal, list(NULL)), "goal")
   if ("accuracy" %in% names(json)) {
     json <- add_keys(json, list(actual = NULL), "classes")
   }

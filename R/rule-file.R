@@ -81,7 +81,8 @@
 #' `goal.method` is `"reliable"`, `"manual"`, `"min_cost"`, `"chow"`,
 #' `"bounded"` or `"cutoff"`. With it come `targets`, `further_targets`,
 #' `extra_costs` or `limit`; the guarantee's `confidence`, and why it is
-#' `approximate`, if it is; and the further figures that the printout quotes.
+#' `approximate`, if it is; whether it was `started` from other data; and the
+#' further figures that the printout quotes.
 #' None of `goal` is needed to apply the rule.
 #'
 #' @section Kind `"cascade"`:

@@ -41,9 +41,22 @@
 #'   cases, and `delivered_classified` on the answered ones. A zone with several
 #'   targets shows its first; `what = "targets"` has a row for each, with its
 #'   `side`, these four columns, and whether it is `met`, `certified` and
-#'   `cost_weighted`.
+#'   `cost_weighted`; and its `limit`: see below.
 #' * `threshold_sure`, `chance`: a randomised rule answers with this chance from
 #'   `threshold` to just before `threshold_sure`, and always from there on.
+#' @section What a rule without a guarantee can claim:
+#' A target's `limit` is a one-sided 95% confidence limit of its metric on new
+#' cases: the least value, or for a likelihood ratio below 1 the greatest. It
+#' allows for the thresholds being chosen on the design data, and is proved in
+#' `vignette("proofs")`. Each limit holds by itself, for a random sample with
+#' out-of-sample scores. The score and the target must have been fixed
+#' beforehand, and not picked from a set or a trade-off. With scores from
+#' cross-validation it is approximate.
+#'
+#' It is `NA` for a target that is missed, or certified and so holds itself; for
+#' given or randomised thresholds, cascades and chains; for weights, clusters
+#' and missing labels; and for the accuracy of a selective rule without
+#' probabilities. There, use `confidence`, or [assess()] on other cases.
 #' @inherit rule_reliable references
 #' @examples
 #' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

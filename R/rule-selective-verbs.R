@@ -131,6 +131,11 @@ claims_of.isoroc_selective_rule <- function(rule) {
     rows <- which.max(classes$predicted)
   }
   own <- classes[rows, ]
+  zone <- if (overall) lapply(classes[c("right", "answered")], sum) else own
+  # Without probabilities, it answers only the labels that these cases showed.
+  if (overall && is.null(rule$about$columns$probabilities)) {
+    zone$right <- NA
+  }
   new_claims(
     rule,
     if (overall) "accuracy" else "precision",
@@ -140,6 +145,8 @@ claims_of.isoroc_selective_rule <- function(rule) {
     answer = if (overall) NA_integer_ else rows,
     reach = own$reach,
     needed = own$needed,
+    hits = zone$right,
+    errors = zone$answered - zone$right,
     unseen = if (overall) FALSE else (own[["actual"]] %||% NA) %in% 0,
     size = if (overall) sum(classes$predicted) else own$predicted,
     tested = !own$status %in% c("too rare", "never predicted")

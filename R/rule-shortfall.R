@@ -170,14 +170,19 @@ describe_options <- function(claim, target, rule) {
   }
 }
 
-# Rounded towards the easy side, so that it can be given as the next target.
 format_reach <- function(value, target = bare_metric("precision")) {
+  format_value(with_reach(target, value)$value, target)
+}
+
+# The target with a `value` that is rounded towards the easy side, so that it
+# stays true, and can be given as the next target.
+with_reach <- function(target, value) {
   sign <- if (is_at_most(target)) -1 else 1
   if (is.finite(value) && value > 0) {
     unit <- 10^(ceiling(log10(value)) - 4)
     value <- sign * floor(sign * value / unit + 1e-9) * unit
   }
-  format_value(value, target)
+  replace(target, "value", value)
 }
 
 describe_uncertified <- function(claim, target, rule) {
@@ -187,7 +192,7 @@ describe_uncertified <- function(claim, target, rule) {
   c(
     if (is.null(reach)) "These data certify no value of it.",
     sprintf("These data would certify a target of %s.", reach),
-    if (!is.null(hints$stricter)) {
+    if (isTRUE(hints$stricter > 0)) {
       sprintf(luck, format_value(hints$stricter, target))
     },
     if (!metric_of(target)$at_most) describe_needed(claim, target, rule),

@@ -19,6 +19,12 @@ check_certifiable <- function(x, total, planning = FALSE) {
   }
 }
 
+# Whether the counts are those of a simple random sample, as far as is known.
+is_random_sample <- function(x) {
+  doubts <- c(sample_of(x)$stacked, intersect(labelling_of(x), "unexplained"))
+  is_plain_sample(x) && length(doubts) == 0
+}
+
 # A hull with weights must know what its rows weigh one by one.
 check_weighing <- function(hull, planning) {
   if (is_weighted(hull) && (planning || is.null(hull$weighing))) {

@@ -14,6 +14,7 @@ rule_cutoff(
   confidence = NULL,
   step = NULL,
   joint = FALSE,
+  start = NULL,
   ...
 )
 }
@@ -59,6 +60,10 @@ thresholds.}
 \item{joint}{For a set: whether \code{confidence} holds for all its rules at once,
 and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Otherwise it holds for
 each by itself.}
+
+\item{start}{With \code{confidence}: a hull or rule for the same score, from other
+cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set, it
+may be a set with the same members.}
 
 \item{...}{Must be empty.}
 }

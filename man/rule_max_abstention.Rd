@@ -18,6 +18,7 @@ rule_max_abstention(
   step = NULL,
   joint = FALSE,
   pooled = FALSE,
+  start = NULL,
   ...
 )
 
@@ -68,6 +69,10 @@ and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Othe
 each by itself.}
 
 \item{pooled}{For a set of groups: whether they share one budget.}
+
+\item{start}{With \code{confidence}: a hull or rule for the same score, from other
+cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set, it
+may be a set with the same members.}
 
 \item{...}{Must be empty.}
 }
@@ -123,7 +128,7 @@ is exceeded about half the time. With it, the limit holds in the population
 with at least that probability, for independent cases and out-of-sample
 scores. The rule then works to a tighter limit in the sample. The bounds are
 finite-sample, and allow for the thresholds being chosen on the same cases:
-\code{vignette("guarantee")} has them. They are proved, except for a hull with
+\code{vignette("proofs")} has them. They are proved, except for a hull with
 \code{cluster}.
 }
 

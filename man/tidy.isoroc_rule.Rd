@@ -59,7 +59,7 @@ assumptions. The printout says how.
 cases, and \code{delivered_classified} on the answered ones. A zone with several
 targets shows its first; \code{what = "targets"} has a row for each, with its
 \code{side}, these four columns, and whether it is \code{met}, \code{certified} and
-\code{cost_weighted}.
+\code{cost_weighted}; and its \code{limit}: see below.
 \item \code{threshold_sure}, \code{chance}: a randomised rule answers with this chance from
 \code{threshold} to just before \code{threshold_sure}, and always from there on.
 }
@@ -68,6 +68,22 @@ targets shows its first; \code{what = "targets"} has a row for each, with its
 All figures are on the design data. For a randomised rule, counts are
 expected counts. Shares and rates are at the rule's prevalence.
 }
+\section{What a rule without a guarantee can claim}{
+
+A target's \code{limit} is a one-sided 95\% confidence limit of its metric on new
+cases: the least value, or for a likelihood ratio below 1 the greatest. It
+allows for the thresholds being chosen on the design data, and is proved in
+\code{vignette("proofs")}. Each limit holds by itself, for a random sample with
+out-of-sample scores. The score and the target must have been fixed
+beforehand, and not picked from a set or a trade-off. With scores from
+cross-validation it is approximate.
+
+It is \code{NA} for a target that is missed, or certified and so holds itself; for
+given or randomised thresholds, cascades and chains; for weights, clusters
+and missing labels; and for the accuracy of a selective rule without
+probabilities. There, use \code{confidence}, or \code{\link[=assess]{assess()}} on other cases.
+}
+
 \examples{
 hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")
 rule <- rule_reliable(hull, pos = 0.8, neg = 0.9)

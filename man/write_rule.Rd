@@ -108,7 +108,8 @@ is still tried for the negative one.
 \code{goal.method} is \code{"reliable"}, \code{"manual"}, \code{"min_cost"}, \code{"chow"},
 \code{"bounded"} or \code{"cutoff"}. With it come \code{targets}, \code{further_targets},
 \code{extra_costs} or \code{limit}; the guarantee's \code{confidence}, and why it is
-\code{approximate}, if it is; and the further figures that the printout quotes.
+\code{approximate}, if it is; whether it was \code{started} from other data; and the
+further figures that the printout quotes.
 None of \code{goal} is needed to apply the rule.
 }
 

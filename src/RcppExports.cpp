@@ -866,6 +866,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_risk_parts
+SEXP cpp_risk_parts(const Rcpp::List& fields);
+RcppExport SEXP _isoroc_cpp_risk_parts(SEXP fieldsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_risk_parts(fields));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_start_curve
+Rcpp::List cpp_start_curve(const Rcpp::List& result, double resolution);
+RcppExport SEXP _isoroc_cpp_start_curve(SEXP resultSEXP, SEXP resolutionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type result(resultSEXP);
+    Rcpp::traits::input_parameter< double >::type resolution(resolutionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_start_curve(result, resolution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shares_cases
+bool cpp_shares_cases(const Rcpp::List& tally, const Rcpp::List& curve);
+RcppExport SEXP _isoroc_cpp_shares_cases(SEXP tallySEXP, SEXP curveSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shares_cases(tally, curve));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_claimable
+double cpp_claimable(const Rcpp::List& target, const Rcpp::List& resolved, SEXP zone, bool negative, double risk);
+RcppExport SEXP _isoroc_cpp_claimable(SEXP targetSEXP, SEXP resolvedSEXP, SEXP zoneSEXP, SEXP negativeSEXP, SEXP riskSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type resolved(resolvedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type zone(zoneSEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_claimable(target, resolved, zone, negative, risk));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_zone_hits
 double cpp_zone_hits(const Rcpp::List& fields, bool negative);
 RcppExport SEXP _isoroc_cpp_zone_hits(SEXP fieldsSEXP, SEXP negativeSEXP) {
@@ -874,6 +920,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
     Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_zone_hits(fields, negative));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_certified_values
+Rcpp::NumericVector cpp_certified_values(const Rcpp::List& fields, bool negative, std::size_t place, const std::vector<double>& values);
+RcppExport SEXP _isoroc_cpp_certified_values(SEXP fieldsSEXP, SEXP negativeSEXP, SEXP placeSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type place(placeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_certified_values(fields, negative, place, values));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1250,7 +1309,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_labels_to_detect", (DL_FUNC) &_isoroc_cpp_labels_to_detect, 5},
     {"_isoroc_cpp_solve", (DL_FUNC) &_isoroc_cpp_solve, 4},
     {"_isoroc_cpp_risk_share", (DL_FUNC) &_isoroc_cpp_risk_share, 1},
+    {"_isoroc_cpp_risk_parts", (DL_FUNC) &_isoroc_cpp_risk_parts, 1},
+    {"_isoroc_cpp_start_curve", (DL_FUNC) &_isoroc_cpp_start_curve, 2},
+    {"_isoroc_cpp_shares_cases", (DL_FUNC) &_isoroc_cpp_shares_cases, 2},
+    {"_isoroc_cpp_claimable", (DL_FUNC) &_isoroc_cpp_claimable, 5},
     {"_isoroc_cpp_zone_hits", (DL_FUNC) &_isoroc_cpp_zone_hits, 2},
+    {"_isoroc_cpp_certified_values", (DL_FUNC) &_isoroc_cpp_certified_values, 4},
     {"_isoroc_cpp_best_value", (DL_FUNC) &_isoroc_cpp_best_value, 3},
     {"_isoroc_cpp_solve_pooled", (DL_FUNC) &_isoroc_cpp_solve_pooled, 3},
     {"_isoroc_cpp_hull_case", (DL_FUNC) &_isoroc_cpp_hull_case, 1},

@@ -1,4 +1,6 @@
+#include <isoroc/limit.h>
 #include <isoroc/pooled_solver.h>
+#include <isoroc/reach.h>
 #include <isoroc/solver.h>
 #include <isoroc/study_size.h>
 #include <isoroc/validation_size.h>
@@ -88,6 +90,17 @@ Weighing as_weighing(const Rcpp::List& table) {
   return spans;
 }
 
+// From list(threshold, tp, fp). The curve's first point has no threshold.
+EarlierCurve as_earlier_curve(const Rcpp::List& table) {
+  const double* thresholds = doubles(table["threshold"]);
+  const std::vector<Point> points = as_points(table);
+  EarlierCurve curve;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!std::isnan(thresholds[i])) curve.push_back({thresholds[i], points[i]});
+  }
+  return curve;
+}
+
 // What the guarantee must know of how the cases came about.
 void add_sample(Problem& problem, const Rcpp::List& fields) {
   const bool weighed = Rf_isNull(fields["weighing"]) == FALSE;
@@ -120,6 +133,9 @@ Problem as_problem(const Rcpp::List& fields) {
   problem.randomize = fields["randomize"];
   problem.grid = Rcpp::as<std::vector<double>>(fields["grid"]);
   problem.cutoff = fields["cutoff"];
+  if (Rf_isNull(fields["start"]) == FALSE) {
+    problem.conditions.start = as_earlier_curve(fields["start"]);
+  }
   if (problem.risk) add_sample(problem, fields);
   return problem;
 }
@@ -148,6 +164,32 @@ Rcpp::List wrap_sizes(const std::vector<Sizes>& sizes) {
                             Named("n_high") = field(&Sizes::high));
 }
 
+// The hits in the largest zone that one side allows, or -1 if it allows none.
+double zone_hits(const Problem& problem, bool negative) {
+  const Workers pool;
+  const Solver solver(problem, kBeta, pool);
+  const Runs runs = solver.on_grid(
+      solver.allowed((negative ? problem.neg : problem.pos)[0], negative),
+      negative);
+  const Tally view = negative ? problem.tally.mirrored() : problem.tally;
+  return runs.empty() ? -1 : view.point(runs.back().last).tp;
+}
+
+// Where the sides pool their risk, each choice is a problem of its own.
+std::vector<Rule> rules_one_by_one(const Problem& problem,
+                                   const std::vector<Choice>& choices,
+                                   const Workers& pool) {
+  Problem own = problem;
+  std::vector<Rule> rules;
+  rules.reserve(choices.size());
+  for (const Choice choice : choices) {
+    own.pos = {problem.pos[choice.pos]};
+    own.neg = {problem.neg[choice.neg]};
+    rules.push_back(Solver(own, kBeta, pool).rules().front());
+  }
+  return rules;
+}
+
 }  // namespace
 
 // The best rule for each pair of entries of the menus, which count from 1.
@@ -162,7 +204,9 @@ Rcpp::List cpp_solve(const Rcpp::List& fields,
   }
   const Workers pool = workers(threads);
   const Solver solver(problem, kBeta, pool);
-  const std::vector<Rule> rules = solver.rules(choices);
+  const std::vector<Rule> rules = problem.pools_risk()
+                                      ? rules_one_by_one(problem, choices, pool)
+                                      : solver.rules(choices);
   std::vector<Outcome> outcomes;
   outcomes.reserve(rules.size());
   // The counts are of rows, also where the problem counts clusters.
@@ -183,17 +227,83 @@ double cpp_risk_share(const Rcpp::List& fields) {
   return as_problem(fields).risk_share().value_or(NA_REAL);
 }
 
-// The hits in the largest zone that one side allows, or -1 if it allows none.
+// The part of a rule's risk that each target has, and then its budget; NULL if
+// the parts are equal.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_risk_parts(const Rcpp::List& fields) {
+  const Problem problem = as_problem(fields);
+  if (!problem.pools_risk()) return R_NilValue;
+  std::vector<double> risks = problem.risks(kBeta);
+  if (problem.budget) risks.push_back(problem.risk_share().value_or(kNaN));
+  const double whole = problem.risk.value_or(kNaN) / problem.sharers;
+  return column(risks, [whole](double risk) { return risk / whole; });
+}
+
+// The curve of a hull or a rule. One from a file has only its zones, and a
+// given one not even cases: each zone then stands for one that is right.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_start_curve(const Rcpp::List& result, double resolution) {
+  if (result.containsElementNamed("tally")) {
+    const Tally tally = as_tally(result["tally"]);
+    return wrap_cuts(tally, thin_curve(tally, resolution));
+  }
+  if (result.containsElementNamed("sketch")) {
+    const Rcpp::List sketch = result["sketch"];
+    const Rcpp::List curve = sketch["curve"];
+    if (curve.containsElementNamed("threshold")) return curve;
+  }
+  const Rcpp::NumericVector n = result["counts"];
+  const Outcome outcome =
+      std::isnan(n[0])
+          ? Outcome{{1, 0}, {0, 0}, {0, 1}}
+          : Outcome{{n["tp"], n["fp"]}, {n["up"], n["un"]}, {n["fn"], n["tn"]}};
+  const EarlierCurve curve = curve_of_zones(as_rule(result["zones"]), outcome);
+  return Rcpp::List::create(
+      Named("threshold") = column(curve, [](Mark x) { return x.threshold; }),
+      Named("tp") = column(curve, [](Mark x) { return x.point.tp; }),
+      Named("fp") = column(curve, [](Mark x) { return x.point.fp; }));
+}
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_shares_cases(const Rcpp::List& tally, const Rcpp::List& curve) {
+  return shares_cases(as_tally(tally), as_earlier_curve(curve), kBeta);
+}
+
+// What the `target` of R's core_target() can claim, from its `zone` of c(hits,
+// errors).
+// [[Rcpp::export(rng = false)]]
+double cpp_claimable(const Rcpp::List& target, const Rcpp::List& resolved,
+                     SEXP zone, bool negative, double risk) {
+  const Conditions conditions{as_ledger(resolved), resolved["as_sampled"]};
+  return claimable(as_menu(Rcpp::List::create(target))[0][0],
+                   negative ? conditions.mirrored() : conditions,
+                   as_point(zone), risk, kBeta);
+}
+
 // [[Rcpp::export(rng = false)]]
 double cpp_zone_hits(const Rcpp::List& fields, bool negative) {
-  const Problem problem = as_problem(fields);
-  const Workers pool;
-  const Solver solver(problem, kBeta, pool);
-  const Runs runs = solver.on_grid(
-      solver.allowed((negative ? problem.neg : problem.pos)[0], negative),
-      negative);
-  const Tally view = negative ? problem.tally.mirrored() : problem.tally;
-  return runs.empty() ? -1 : view.point(runs.back().last).tp;
+  return zone_hits(as_problem(fields), negative);
+}
+
+// For the target at this `place` of its side: the best value that is certified,
+// and a stricter one that passes although its own fails. They count from 1 in
+// the `values`, whose first is its own.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_certified_values(const Rcpp::List& fields,
+                                         bool negative, std::size_t place,
+                                         const std::vector<double>& values) {
+  Problem problem = as_problem(fields);
+  const Reach reach = reach_of(
+      {values.begin() + 1, values.end()}, values[0], [&](double value) {
+        Rcpp::checkUserInterrupt();
+        (negative ? problem.neg : problem.pos)[0][place - 1].value = value;
+        return zone_hits(problem, negative) >= 0;
+      });
+  const auto counted = [](std::optional<std::size_t> at, double otherwise) {
+    return at ? static_cast<double>(*at) + 2 : otherwise;
+  };
+  return {counted(reach.best, reach.own_passes ? 1 : NA_REAL),
+          counted(reach.stricter, NA_REAL)};
 }
 
 // The best value of a metric of one zone, beside the requirements.

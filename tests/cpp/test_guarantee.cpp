@@ -205,9 +205,9 @@ TEST_CASE("the walk earns what the staircase leaves it") {
     sample.is_positive = {1, 1, 0, 0};
     sample.weights = {250, 750 - errors, errors, 3000};
     const Tally tally = sample.tally();
-    return contains(
-        certify(tally, MetricKind::kPrecision, 0.7, 0.05, {}, binned),
-        tally.at_least(2));
+    const ZoneShareClaim claim{0.7, 0.05, kSeriesBeta};
+    return contains(claim.climb(tally, binned, Tally::top()),
+                    tally.at_least(2));
   };
   const double level = 0.99 * 0.05 * 0.4 * std::log(4.0) / std::log(16.0 / 3);
   double errors = 0;

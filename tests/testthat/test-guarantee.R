@@ -164,7 +164,10 @@ test_that("the warning names a stricter target that happens to pass", {
     hull <- hull_of(normal_sample(200, shift = 2))
     problem <- new_problem(hull, request)
     values <- round(best_certified("pos", problem), 3) + -12:12 / 1000
-    passes <- vapply(values, certifies, NA, "pos", problem)
+    passes <- vapply(values, FUN.VALUE = NA, function(value) {
+      problem$goal$targets$pos$value <- value
+      zone_hits(problem, "pos") >= 0
+    })
     if (is.unsorted(rev(passes))) break
   }
   looser <- values[!passes][[1]]

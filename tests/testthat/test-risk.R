@@ -21,7 +21,7 @@ zone_of <- function(rule, side) {
   counts_of(rule)[if (side == "pos") c("tp", "fp") else c("tn", "fn")]
 }
 
-test_that("one target has all the risk, and each of two has half", {
+test_that("one target has all the risk, and two rates pool theirs", {
   pos <- iso_specificity(0.95)
   neg <- iso_sensitivity(0.9)
   for (risk in c(0.02, 0.1, 0.4)) {
@@ -35,7 +35,14 @@ test_that("one target has all the risk, and each of two has half", {
       )
     }
     expect_true(all(allowed(risk / 2) < allowed(risk)))
-    expect_equal(errors(pos, neg), allowed(risk / 2))
+    # Neither could have another error.
+    spent <- function(more) {
+      sizes <- c(sum(!cases$y), sum(cases$y))
+      1 - prod(1 - pbinom(errors(pos, neg) + more, sizes, c(0.05, 0.1)))
+    }
+    expect_lte(spent(0), risk)
+    expect_gt(min(spent(0:1), spent(1:0)), risk)
+    expect_gte(sum(errors(pos, neg)), sum(allowed(risk / 2)))
     expect_equal(errors(pos = pos), allowed(risk) * c(1, 0))
     expect_equal(errors(neg = neg), allowed(risk) * c(0, 1))
   }

@@ -1,6 +1,6 @@
 # How often rules miss what was asked, and how much they answer. It writes the
-# table that vignette("guarantee") shows, and fails if a certified rule's miss
-# rate is significantly above 1 - confidence anywhere.
+# table that vignette("proofs") shows, and fails if a certified rule, or the limit
+# of an uncertified one, misses significantly more often than it may.
 #
 # Usage: Rscript tools/simulations/guarantee.R OUT.csv [SAMPLES] [SCORES.csv]
 #
@@ -19,6 +19,15 @@ if (length(arguments) > 2) {
 populations$prevalence_2 <- binormal(0.99, 0.02)
 risk <- 0.05
 
+# These are tried with the `further` requests only.
+further_populations <- list(
+  three_levels = population(logistic, levels = 3),
+  twenty_levels = population(logistic, levels = 20),
+  many_levels = population(logistic, levels = 25),
+  noisy_levels = population(noisy_top, levels = 12),
+  borderline_levels = population(function(u) 0.8999 * (u > 0.3), levels = 10)
+)
+
 # `posed` is what the rule functions would make of it. A stated prevalence goes
 # with a case-control sample.
 request <- function(
@@ -29,6 +38,7 @@ request <- function(
   cost_fp = 1,
   step = NULL,
   rules = 1,
+  start = FALSE,
   sampling = if (is.null(prevalence)) "cohort" else "case_control",
   goal = isoroc:::new_goal("reliable", limit = limit)
 ) {
@@ -40,6 +50,7 @@ request <- function(
     prevalence = prevalence,
     cost_fp = cost_fp,
     rules = rules,
+    start = start,
     sampling = sampling,
     posed = isoroc:::new_request(goal, conditions, 1 - risk, FALSE, step, rules)
   )
@@ -70,16 +81,27 @@ requests <- list(
   cluster_rate = request(neg = iso_sensitivity(0.95), sampling = "clusters"),
   budget = request(limit = c(abstention = 0.3)),
   budget_targets = request(0.8, 0.8, limit = c(abstention = 0.5)),
-  cost_cap = request(limit = c(cost_classified = 0.1))
+  cost_cap = request(limit = c(cost_classified = 0.1)),
+  start = request(0.9, start = TRUE),
+  start_case_control = request(0.8, 0.95, prevalence = 0.3, start = TRUE),
+  start_cluster = request(0.9, sampling = "clusters", start = TRUE)
 )
+further <- c("one_sided", "start")
+
+# A sample of these has so many positives.
+rare_rates <- lapply(c(positives_30 = 30, positives_50 = 50), function(count) {
+  request(iso_specificity(0.9), iso_sensitivity(0.9), sampling = paste(count))
+})
 requests$cutoff$targets$pos$metric <- "precision"
 
 draw_hull <- function(population, n, sampling) {
   repeat {
     data <- if (sampling == "clusters") {
       draw_clusters(population, n)
-    } else {
+    } else if (sampling %in% c("cohort", "case_control")) {
       population$draw(n, sampling == "case_control")
+    } else {
+      population$draw(n, TRUE, as.double(sampling))
     }
     first <- !duplicated(data$id %||% seq_len(n))
     if (length(unique(data$y[first])) == 2) break
@@ -90,36 +112,52 @@ draw_hull <- function(population, n, sampling) {
   ))
 }
 
-# The thresholds, and whether the rule claims to keep its budget. These are the
-# rule functions' own steps, without their warnings.
-solve <- function(hull, request, certified = TRUE) {
-  problem <- isoroc:::new_problem(hull, request$posed)
-  if (!certified) {
-    problem <- isoroc:::without_guarantee(problem)
-  }
-  solution <- isoroc:::solve_problem(problem)
+# The rule functions' own steps, without their checks and warnings.
+pose <- function(hull, request) {
+  isoroc:::core_problem(isoroc:::new_problem(hull, request$posed))
+}
+
+# The thresholds, whether the rule claims to keep its budget, and without a
+# guarantee the limit of the first target of its positive answers.
+solve <- function(core) {
+  solution <- isoroc:::cpp_solve(core, 1, 1, 1)
   counts <- unlist(solution$counts)
+  zone <- counts[c("tp", "fp")]
   c(
     solution$zones$pos$threshold,
     solution$zones$neg$threshold,
-    sum(counts[c("up", "un")]) / sum(counts) <= max(solution$budget, 0) + 1e-12
+    sum(counts[c("up", "un")]) / sum(counts) <= max(solution$budget, 0) + 1e-12,
+    if (is.null(core$risk) && length(core$pos) > 0 && sum(zone) > 0) {
+      isoroc:::cpp_claimable(core$pos[[1]], core$resolved, zone, FALSE, risk)
+    } else {
+      NA
+    }
   )
 }
 
 methods <- list(
-  isoroc = function(drawn, request) solve(drawn$hull, request),
-  one_row = function(drawn, request) solve(drawn$one_row, request),
-  paper = function(drawn, request) solve(drawn$hull, request, FALSE),
+  isoroc = function(drawn, request) {
+    core <- drawn$core
+    solve(
+      if (request$start) replace(core, "start", list(drawn$start)) else core
+    )
+  },
+  one_row = function(drawn, request) solve(pose(drawn$one_row, request)),
+  paper = function(drawn, request) {
+    solve(replace(drawn$core, "risk", list(NULL)))
+  },
   ceiling = function(drawn, request) {
-    c(cut_by_cut(drawn$grid, request, risk), NA)
+    c(cut_by_cut(drawn$grid, request, risk), NA, NA)
   },
   bonferroni = function(drawn, request) {
-    c(cut_by_cut(cut_grid(drawn$hull, 100), request, risk / 100), NA)
+    c(cut_by_cut(cut_grid(drawn$hull, 100), request, risk / 100), NA, NA)
   }
 )
 
-methods_for <- function(name) {
-  request <- requests[[name]]
+methods_for <- function(name, request) {
+  if (request$start) {
+    return("isoroc")
+  }
   c(
     "isoroc",
     "paper",
@@ -129,8 +167,8 @@ methods_for <- function(name) {
   )
 }
 
-# Whether rules miss what they claim, and the share that they answer. `chosen`
-# has a column for each rule.
+# Whether rules miss what they claim, the share that they answer, and the same
+# for the limits that they state. `chosen` has a column for each rule.
 judge <- function(chosen, population, request) {
   prevalence <- request$prevalence %||% population$prevalence
   rates <- function(threshold, strict) {
@@ -162,10 +200,21 @@ judge <- function(chosen, population, request) {
   if (!is.null(request$posed$goal$criterion)) {
     answered <- rowSums(cells[, c(1, 3), drop = FALSE], na.rm = TRUE)
   }
+  limits <- if (request$sampling == "clusters") NA_real_ else chosen[4, ]
+  too_high <- vapply(which(!is.na(limits)), FUN.VALUE = NA, function(i) {
+    request$targets <- list(replace(request$targets$pos, "value", limits[[i]]))
+    !meets(request, "pos", lapply(upper, `[`, i), prevalence)
+  })
   data.frame(
     samples = length(miss),
     miss = round(mean(miss), 4),
-    answered = round(mean(answered), 4)
+    answered = round(mean(answered), 4),
+    limit = round(stats::median(limits, na.rm = TRUE), 4),
+    limit_miss = if (length(too_high) > 0) {
+      sum(too_high) / length(limits)
+    } else {
+      NA
+    }
   )
 }
 
@@ -186,32 +235,44 @@ best_possible <- function(population, request) {
   round(1 - diff(above[pair]), 4)
 }
 
-# The requests `names` share their samples. Methods that promise nothing are run
-# on the first hundred.
-simulate <- function(population, n, names, samples) {
-  sampling <- vapply(requests[names], `[[`, "", "sampling")
+# The `requests` share their samples, and each sample is the start of the one
+# before. Methods that promise nothing are run on the first hundred.
+simulate <- function(population, n, requests, samples) {
+  sampling <- vapply(requests, `[[`, "", "sampling")
   cells <- do.call(
     rbind,
-    lapply(names, function(target) {
-      data.frame(target, method = methods_for(target))
+    lapply(names(requests), function(target) {
+      data.frame(target, method = methods_for(target, requests[[target]]))
     })
   )
   always <- cells$method %in% c("isoroc", "one_row")
-  chosen <- array(NA_real_, c(3, samples, nrow(cells)))
+  chosen <- array(NA_real_, c(4, samples, nrow(cells)))
+  draws <- replicate(samples, simplify = FALSE, {
+    kinds <- rlang::set_names(unique(sampling))
+    lapply(kinds, function(kind) draw_hull(population, n, kind))
+  })
   for (i in seq_len(samples)) {
-    drawn <- lapply(rlang::set_names(unique(sampling)), function(sampling) {
-      drawn <- draw_hull(population, n, sampling)
-      c(drawn, list(grid = if (i <= 100) cut_grid(drawn$hull, 500)))
-    })
-    for (cell in which(always | i <= 100)) {
-      target <- cells$target[[cell]]
-      chosen[, i, cell] <- methods[[cells$method[[cell]]]](
-        drawn[[sampling[[target]]]],
-        requests[[target]]
-      )
+    drawn <- Map(
+      draws[[i]],
+      draws[[i %% samples + 1]],
+      f = function(own, other) {
+        own$start <- isoroc:::cpp_curve(
+          other$hull$tally,
+          isoroc:::sketch_resolution
+        )
+        c(own, list(grid = if (i <= 100) cut_grid(own$hull, 500)))
+      }
+    )
+    for (target in names(requests)) {
+      own <- drawn[[sampling[[target]]]]
+      own$core <- pose(own$hull, requests[[target]])
+      for (cell in which(cells$target == target & (always | i <= 100))) {
+        method <- methods[[cells$method[[cell]]]]
+        chosen[, i, cell] <- method(own, requests[[target]])
+      }
     }
   }
-  best <- vapply(requests[names], best_possible, 0, population = population)
+  best <- vapply(requests, best_possible, 0, population = population)
   judged <- lapply(seq_len(nrow(cells)), function(cell) {
     kept <- seq_len(if (always[[cell]]) samples else min(samples, 100))
     judge(chosen[, kept, cell], population, requests[[cells$target[[cell]]]])
@@ -230,30 +291,45 @@ borderline_plane <- function(request) {
 }
 
 simulate_run <- function(name, n) {
-  names <- names(requests)
   if (n > 2000) {
-    names <- grep("^cluster", names, value = TRUE, invert = TRUE)
+    requests <- Filter(function(x) x$sampling != "clusters", requests)
     samples <- 5 * ceiling(samples / 25)
   }
   rows <- if (name == "least_favourable") {
-    planes <- lapply(requests[names], borderline_plane)
-    alike <- split(names, vapply(planes, function(x) toString(x / x[[2]]), ""))
+    planes <- lapply(requests, borderline_plane)
+    alike <- split(
+      requests,
+      vapply(planes, function(x) toString(x / x[[2]]), "")
+    )
     do.call(
       rbind,
-      lapply(alike, function(names) {
-        simulate(least_favourable(planes[[names[[1]]]]), n, names, 2 * samples)
+      lapply(alike, function(own) {
+        simulate(
+          least_favourable(borderline_plane(own[[1]])),
+          n,
+          own,
+          2 * samples
+        )
       })
     )
+  } else if (name == "rare_rates") {
+    # The classes' scores are two standard deviations apart.
+    simulate(binormal(stats::pnorm(sqrt(2)), 0.06), n, rare_rates, 4 * samples)
+  } else if (name %in% names(further_populations)) {
+    simulate(further_populations[[name]], n, requests[further], samples)
   } else {
-    simulate(populations[[name]], n, names, samples)
+    simulate(populations[[name]], n, requests, samples)
   }
   data.frame(population = name, rows)
 }
 
-runs <- expand.grid(
-  n = c(200, 500, 2000, 20000),
-  name = c("least_favourable", names(populations)),
-  stringsAsFactors = FALSE
+grid_of <- function(n, name) {
+  expand.grid(n = n, name = name, stringsAsFactors = FALSE)
+}
+runs <- rbind(
+  grid_of(c(200, 500, 2000, 20000), c("least_favourable", names(populations))),
+  grid_of(c(200, 500, 2000), names(further_populations)),
+  grid_of(500, "rare_rates")
 )
 results <- do.call(
   rbind,
@@ -269,7 +345,9 @@ results <- do.call(
 )
 utils::write.csv(results, arguments[[1]], row.names = FALSE, quote = FALSE)
 
-ours <- results[results$method == "isoroc", ]
+limits <- results[!is.na(results$limit_miss), ]
+limits$miss <- limits$limit_miss
+ours <- rbind(results[results$method == "isoroc", ], limits)
 # An exact bound sits at the level itself, so the test allows for the many
 # cells.
 misses <- round(ours$miss * ours$samples)

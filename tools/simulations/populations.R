@@ -13,13 +13,13 @@ population <- function(chance, levels = NULL, cells = 12000) {
   }
   list(
     prevalence = prevalence,
-    # With `balanced`, a case-control sample with classes of equal size.
-    draw = function(n, balanced = FALSE) {
+    # With `balanced`, a case-control sample, by default of equal classes.
+    draw = function(n, balanced = FALSE, positives = n / 2) {
       if (balanced) {
-        y <- seq_len(n) <= n / 2
+        y <- seq_len(n) <= positives
         cell <- c(
-          sample.int(cells, n / 2, TRUE, chances),
-          sample.int(cells, n / 2, TRUE, 1 - chances)
+          sample.int(cells, positives, TRUE, chances),
+          sample.int(cells, n - positives, TRUE, 1 - chances)
         )
       } else {
         cell <- sample.int(cells, n, TRUE)
@@ -67,11 +67,13 @@ logistic <- function(u, offset = 0) {
   stats::plogis(3.2 * stats::qnorm(u) + offset)
 }
 
+noisy_top <- function(u) ifelse(u > 0.98, 0.5, logistic(u))
+
 populations <- list(
   smooth = population(logistic),
   rare_positives = population(function(u) logistic(u, -5)),
   heavy_ties = population(logistic, levels = 12),
-  noisy_top = population(function(u) ifelse(u > 0.98, 0.5, logistic(u))),
+  noisy_top = population(noisy_top),
   # The precision of either zone waves around 0.9 as the zone grows.
   wavy = population(function(u) {
     ifelse(u > 0.5, 0.9, 0.1) + 0.09 * sin(12 * pi * (1 - u))

@@ -15,7 +15,7 @@ plane_of <- function(target, request, prevalence) {
     precision = c(0, 1 - q, -q * skew),
     f = c(-q * target$alpha^2, 1 + target$alpha^2 - q, -q * skew),
     m_estimate = c(target$m_hat * (1 - q - q * skew), 1 - q, -q * skew),
-    likelihood_ratio = c(0, 1, -max(q, 1 / q)),
+    likelihood_ratio = c(0, 1, if (target$side == "pos") -q else -1 / q),
     c(1 - q, 0, -1)
   )
 }

@@ -117,9 +117,11 @@ settings <- list(
 )
 
 # Advice on what falls short takes most of the time, and changes no rule.
-for (name in c("best_certified", "stricter_certified")) {
-  utils::assignInNamespace(name, function(...) NA_real_, "isoroc")
-}
+utils::assignInNamespace(
+  "values_in_reach",
+  function(...) c(best = NA_real_, stricter = NA_real_),
+  "isoroc"
+)
 utils::assignInNamespace(
   "sizes_needed",
   function(...) list(n = NA_real_),

@@ -4,9 +4,12 @@
 
 #include <isoroc/beta.h>
 #include <isoroc/cluster.h>
+#include <isoroc/curve.h>
 #include <isoroc/guarantee.h>
 #include <isoroc/requirement.h>
 #include <isoroc/search.h>
+#include <isoroc/start.h>
+#include <isoroc/walk.h>
 #include <isoroc/weighted_guarantee.h>
 
 #include <cmath>
@@ -80,37 +83,100 @@ Runs runs_for(const Tally& tally, const Claim& claim, const RunsOf& runs_of) {
       claim);
 }
 
-// The cuts above which the requirement holds in the population, wherever in a
-// cut's gap the threshold is put. The chance that any of them is wrong is at
-// most `risk`. Without clusters, `head` may be head_of() the tally, to leave
-// out the cuts up to there.
-inline Runs certified_runs(const Tally& tally, const Requirement& requirement,
-                           const Conditions& conditions, double risk,
-                           const Beta& beta, Cut head = Tally::top()) {
+// The cuts at which passes(cut before, cut), which sees them in order.
+template <typename Passes>
+Runs cuts_passing(const Tally& tally, const Passes& passes) {
+  Runs runs;
+  Cut before = Tally::top();
+  for_each_cut(tally, [&](Cut cut) {
+    if (cut != before && passes(before, cut)) extend(runs, before, cut);
+    before = cut;
+  });
+  return runs;
+}
+
+// The cuts of a tally of cases that pass a claim's test for a fixed threshold.
+// A bin hides its thresholds, so its worst corner stands for them.
+template <typename OneClaim>
+Runs passing_alone(const Tally& tally, const OneClaim& claim, bool binned) {
+  const auto passes = claim.alone(tally.total());
+  if (!binned) return runs_inside(tally, passes);
+  return cuts_passing(tally, [&](Cut before, Cut cut) {
+    return passes(Point{tally.point(before).tp, tally.point(cut).fp});
+  });
+}
+
+// The same for unequal weights.
+template <typename OneClaim>
+Runs betting_alone(const Tally& tally, const Conditions& conditions,
+                   const OneClaim& claim) {
+  WeighedZone zone(tally, conditions.weighing, conditions.clusters);
+  return cuts_passing(tally, [&](Cut /*before*/, Cut cut) {
+    zone.grow_to(cut);
+    const auto excess = claim.excess(tally.point(cut), tally.total());
+    return zone.settle(claim.risk, excess).has_won();
+  });
+}
+
+// The cuts that pass by a search of the whole curve, or else `from_start`.
+inline Runs tested_runs(const Tally& tally, const Requirement& requirement,
+                        const Conditions& conditions, double risk,
+                        const Beta& beta, Cut head, bool from_start) {
+  const auto test = [&](Point cases, const auto& runs_of) {
+    return runs_for(
+        tally, claim_for(requirement, conditions, cases, risk, beta),
+        [&](const auto& claim) -> Runs {
+          if (!from_start) return runs_of(claim);
+          const double start =
+              best_start(conditions.start, claim, cases.tp + cases.fp);
+          return run_from(tally, runs_of(claim), start, conditions.binned);
+        });
+  };
   if (!conditions.weighing.empty()) {
     // No fewer cases than if all were the heaviest.
     const Point cases = (1 / heaviest_of(conditions.weighing)) * tally.total();
-    return runs_for(tally,
-                    claim_for(requirement, conditions, cases, risk, beta),
-                    [&](const auto& claim) {
-                      return weighted_runs(tally, conditions.weighing,
-                                           conditions.clusters, claim);
-                    });
+    return test(cases, [&](const auto& claim) {
+      return from_start ? betting_alone(tally, conditions, claim)
+                        : weighted_runs(tally, conditions.weighing,
+                                        conditions.clusters, claim);
+    });
   }
-  const auto certify = [&](const Tally& sample, const auto& runs_of) {
-    return runs_for(
-        sample, claim_for(requirement, conditions, sample.total(), risk, beta),
-        runs_of);
-  };
   const Tally& cases =
       conditions.clusters ? conditions.clusters->one_row : tally;
-  Runs proved = certify(cases, [&](const auto& claim) {
-    return claim.runs(cases, conditions.binned, head);
+  const auto proved = [&](const auto& claim) {
+    return from_start ? passing_alone(cases, claim, conditions.binned)
+                      : claim.runs(cases, conditions.binned, head);
+  };
+  if (!conditions.clusters) return test(tally.total(), proved);
+  const Runs by_one_row = runs_for(
+      cases, claim_for(requirement, conditions, cases.total(), risk, beta),
+      proved);
+  return test(tally.total(), [&](const auto& claim) {
+    return clustered_runs(tally, *conditions.clusters, claim, by_one_row,
+                          from_start);
   });
-  if (!conditions.clusters) return proved;
-  return certify(tally, [&](const auto& claim) {
-    return clustered_runs(tally, *conditions.clusters, claim, proved);
-  });
+}
+
+// The part of the risk that a start takes. With the rest, a poor start still
+// leaves a rule.
+inline constexpr double kStartRisk = 0.95;
+
+// The cuts above which the requirement holds in the population, wherever in a
+// cut's gap the threshold is put. The chance that any of them is wrong is at
+// most `risk`. Without clusters, `head` may be head_of() the tally, to leave
+// out the cuts up to there. A rate has no use for a start.
+inline Runs certified_runs(const Tally& tally, const Requirement& requirement,
+                           const Conditions& conditions, double risk,
+                           const Beta& beta, Cut head = Tally::top()) {
+  const auto runs_at = [&](double part, bool from_start) {
+    return tested_runs(tally, requirement, conditions, part * risk, beta, head,
+                       from_start);
+  };
+  if (conditions.start.empty() || requirement.is_rate()) {
+    return runs_at(1, false);
+  }
+  return either(tally, runs_at(kStartRisk, true),
+                runs_at(1 - kStartRisk, false));
 }
 
 }  // namespace isoroc

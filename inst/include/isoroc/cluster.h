@@ -14,6 +14,7 @@
 #include <isoroc/search.h>
 #include <isoroc/staircase.h>
 #include <isoroc/tally.h>
+#include <isoroc/walk.h>
 
 #include <algorithm>
 #include <array>
@@ -186,23 +187,19 @@ class ClusterMoments {
   Point total_;
 };
 
-// Adds the `cut` that follows `before`.
-inline void extend(Runs& runs, Cut before, Cut cut) {
-  if (runs.empty() || runs.back().last != before) runs.push_back({cut, cut});
-  runs.back().last = cut;
-}
-
 // A cluster must be worth this many cases for the approximation to decide. With
 // less, it would answer no more than one row does.
 inline constexpr double kLeastWorth = 2;
 
 // `tally` is a ClusteredTally's, or its mirror, and `claim` is of guarantee.h.
-// `by_one_row` are the cuts that one row of each cluster certifies.
+// `by_one_row` are the cuts that one row of each cluster certifies. If each cut
+// is tested `alone`, it allows for no other threshold.
 template <typename Claim>
 Runs clustered_runs(const Tally& tally, const Clusters& clusters,
-                    const Claim& claim, const Runs& by_one_row) {
+                    const Claim& claim, const Runs& by_one_row,
+                    bool alone = false) {
   const Point total = tally.total();
-  const double news = claim.news(total);
+  const double news = alone ? 0 : claim.news(total);
   ClusterMoments moments(tally, clusters);
   const auto passes = [&](Point point, bool one_row_passes) {
     const Influence influence = claim.influence(point, total);

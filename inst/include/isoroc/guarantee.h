@@ -1,13 +1,14 @@
 // Cuts at which a claim holds in the population, with a stated risk of error.
 //
 // A certified cut is good at every threshold that splits the sample as it does,
-// with or without ties. The guarantee vignette has the proofs. Everything is
+// with or without ties. The vignette of proofs says why. Everything is
 // for the positive zone; mirror the tally for the negative one.
 //
 // There are three kinds of claim, with the same members. runs() gives the
 // certified cuts, and may leave out those up to `head`, which is the top or
-// head_of() the tally. The others describe a zone's evidence for the estimates
-// of plan.h and cluster.h:
+// head_of() the tally. alone(total) gives the test of a zone whose threshold is
+// fixed. The others describe a zone's evidence for the estimates of plan.h and
+// cluster.h:
 // - deviate(point, total): the standard errors by which the zone beats it.
 // - news(total): how many independent chances the thresholds amount to.
 // - influence(point, total): the claim's margin, made linear in the cases.
@@ -20,13 +21,16 @@
 #include <isoroc/beta.h>
 #include <isoroc/borderline.h>
 #include <isoroc/exact.h>
+#include <isoroc/few_levels.h>
 #include <isoroc/search.h>
 #include <isoroc/staircase.h>
 #include <isoroc/tally.h>
 #include <isoroc/walk.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 
 namespace isoroc {
 
@@ -60,13 +64,19 @@ struct ErrorRateClaim {
   double risk;
   Beta beta;
 
+  [[nodiscard]] double p_value(double errors, double size) const {
+    return beta.tail(size - errors, errors, 1 - rate);
+  }
+  [[nodiscard]] auto alone(Point total) const {
+    return [*this, total](Point point) {
+      return p_value(point.fp, total.fp) <= risk;
+    };
+  }
+
   // The fpr only rises along the curve, so each cut has the whole risk.
   [[nodiscard]] Runs runs(const Tally& tally, bool /*binned*/,
                           Cut /*head*/) const {
-    const double others = tally.total().fp;
-    return runs_inside(tally, [&](Point point) {
-      return beta.tail(others - point.fp, point.fp, 1 - rate) <= risk;
-    });
+    return runs_inside(tally, alone(tally.total()));
   }
 
   [[nodiscard]] double deviate(Point point, Point total) const {
@@ -91,8 +101,37 @@ struct ZoneShareClaim {
   double risk;
   Beta beta;
 
-  // The walk has to see every cut, so with bins the staircase has all the risk.
+  [[nodiscard]] auto alone(Point /*total*/) const {
+    return [*this](Point point) {
+      return beta.tail(point.tp, point.fp, share) <= risk;
+    };
+  }
+
+  // The sample itself says whether the scores have few levels. Where that is in
+  // doubt, a cut must pass in both ways.
   [[nodiscard]] Runs runs(const Tally& tally, bool binned, Cut head) const {
+    const double size = tally.total().tp + tally.total().fp;
+    const double beyond = cases_beyond_few(kLevelsRisk * risk);
+    const double distinct = static_cast<double>(kFewLevels) + beyond;
+    // A smaller sample would leave even untied scores in doubt, or nearly so.
+    if (binned || size < 1.5 * distinct) return climb(tally, binned, head);
+    const double rest = (1 - kLevelsRisk) * risk;
+    const auto climb_at = [&](double own) {
+      return ZoneShareClaim{share, own, beta}.climb(tally, false, head);
+    };
+    const Runs levels = first_levels(tally, distinct);
+    if (cases_in_rarer(tally, levels) >= beyond) return climb_at(rest);
+    const double entering = entries_part(size) * rest;
+    const Runs few =
+        either(tally, Entries(share, size, entering, beta).runs(tally, levels),
+               climb_at(rest - entering));
+    return levels.size() <= kFewLevels ? few
+                                       : intersection(few, climb_at(rest));
+  }
+
+  // The staircase and the walk. The walk has to see every cut, so with bins the
+  // staircase has all the risk.
+  [[nodiscard]] Runs climb(const Tally& tally, bool binned, Cut head) const {
     const double size = tally.total().tp + tally.total().fp;
     const double most = most_hits(tally.total());
     const double rest = (1 - 2 * kLimitRisk) * risk;
@@ -130,16 +169,27 @@ struct ZoneShareClaim {
 
   // For each of two limits.
   static constexpr double kLimitRisk = 0.005;
+  // For telling few levels from many.
+  static constexpr double kLevelsRisk = 0.001;
+
+  static double ramp(double x, double from, double to) {
+    return std::log(std::clamp(x, from, to) / from) / std::log(to / from);
+  }
+  // From 0 to 1, by the errors that a zone of the whole sample could afford.
+  [[nodiscard]] double largeness(double size) const {
+    return ramp(size * (1 - share), 50, 200);
+  }
+
+  // A large sample keeps more for zones that lie beyond a poor top level.
+  [[nodiscard]] double entries_part(double size) const {
+    return 0.85 - 0.35 * largeness(size);
+  }
 
   // The part of the risk that the walk has earned by a zone of `cases`, in a
   // sample of `size`. A small sample leaves it all to the staircase, which is
   // the better at finding a first zone. Neither ramp looks at a label.
   [[nodiscard]] double walk_part(double cases, double size) const {
-    const auto ramp = [](double x, double from, double to) {
-      return std::log(std::clamp(x, from, to) / from) / std::log(to / from);
-    };
-    return 0.4 * ramp(size * (1 - share), 50, 200) *
-           ramp(cases / size, kFirstEarning, 1.0 / 3);
+    return 0.4 * largeness(size) * ramp(cases / size, kFirstEarning, 1.0 / 3);
   }
 
   // As many positives as a sample of this size holds at any plausible
@@ -167,6 +217,34 @@ struct TwoRatesClaim {
   Line line;
   double risk;
   Beta beta;
+
+  // The line must pass below each corner of a confidence region for the two
+  // rates. The corners lie on a quarter circle of standard errors, as small as
+  // keeps to the risk.
+  [[nodiscard]] auto alone(Point total) const {
+    std::array<Point, 6> risks{};
+    const auto keeps = [&](double hundredths) {
+      double covered = 0;
+      for (std::size_t i = 0; i < risks.size(); ++i) {
+        const double angle = (static_cast<double>(i) + 0.5) * kRightAngle /
+                             static_cast<double>(risks.size());
+        risks[i] = {normal_tail(hundredths / 100 * std::cos(angle)),
+                    normal_tail(hundredths / 100 * std::sin(angle))};
+        covered +=
+            (1 - risks[i].tp) * ((i > 0 ? risks[i - 1].fp : 1) - risks[i].fp);
+      }
+      return 1 - covered <= risk;
+    };
+    const bool found = keeps(first_whole(0, 1000, keeps, 200));
+    return [*this, total, risks, found](Point point) {
+      const auto clears = [&](Point corner) {
+        return beta.lower_limit(point.tp, total.tp - point.tp, corner.tp) >=
+               line.tpr(1 - beta.lower_limit(total.fp - point.fp, point.fp,
+                                             corner.fp));
+      };
+      return found && std::all_of(risks.begin(), risks.end(), clears);
+    };
+  }
 
   // A walk that earns nothing keeps to the staircase.
   [[nodiscard]] Runs runs(const Tally& tally, bool /*binned*/, Cut head) const {

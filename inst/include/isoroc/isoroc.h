@@ -28,6 +28,7 @@
 #include <isoroc/delong.h>
 #include <isoroc/dominance.h>
 #include <isoroc/exact.h>
+#include <isoroc/few_levels.h>
 #include <isoroc/guarantee.h>
 #include <isoroc/histogram.h>
 #include <isoroc/hull.h>
@@ -42,6 +43,7 @@
 #include <isoroc/label_state.h>
 #include <isoroc/label_uniform.h>
 #include <isoroc/lattice.h>
+#include <isoroc/limit.h>
 #include <isoroc/membership.h>
 #include <isoroc/memory.h>
 #include <isoroc/metric.h>
@@ -60,12 +62,14 @@
 #include <isoroc/radix_sort.h>
 #include <isoroc/random.h>
 #include <isoroc/ratio.h>
+#include <isoroc/reach.h>
 #include <isoroc/reliable.h>
 #include <isoroc/reliable_hull.h>
 #include <isoroc/requirement.h>
 #include <isoroc/resample.h>
 #include <isoroc/rough_size.h>
 #include <isoroc/row_costs.h>
+#include <isoroc/risk.h>
 #include <isoroc/rule.h>
 #include <isoroc/score_bins.h>
 #include <isoroc/search.h>
@@ -74,6 +78,7 @@
 #include <isoroc/staircase.h>
 #include <isoroc/study_size.h>
 #include <isoroc/stated.h>
+#include <isoroc/start.h>
 #include <isoroc/tally.h>
 #include <isoroc/tally_builder.h>
 #include <isoroc/threshold_limits.h>

@@ -2,7 +2,7 @@
 // allows.
 //
 // Each requirement allows some cuts, and a side's requirements intersect. With
-// a risk, every requirement is certified with an equal part of it.
+// a risk, every requirement is certified with its part of it: see risk.h.
 #ifndef ISOROC_PROBLEM_H
 #define ISOROC_PROBLEM_H
 
@@ -16,6 +16,7 @@
 #include <isoroc/reliable.h>
 #include <isoroc/reliable_hull.h>
 #include <isoroc/requirement.h>
+#include <isoroc/risk.h>
 #include <isoroc/rule.h>
 
 #include <algorithm>
@@ -72,12 +73,39 @@ struct Problem {
     conditions = conditions.with_total(tally.total());
   }
 
-  // Bonferroni's part for one requirement.
+  // Bonferroni's part for one requirement. A budget and a cap have just this.
   [[nodiscard]] std::optional<double> risk_share() const {
     if (!risk) return std::nullopt;
     const std::size_t claims =
         pos[0].size() + neg[0].size() + (budget ? 1 : 0) + (cap ? 1 : 0);
     return *risk / sharers / static_cast<double>(claims);
+  }
+
+  // Whether one side's part of the risk depends on the other's requirements.
+  // That takes counts of independent cases.
+  [[nodiscard]] bool pools_risk() const {
+    if (!risk || outlook || conditions.clusters || !conditions.weighing.empty())
+      return false;
+    int rates = 0;
+    int takers = 0;
+    for (const Requirements* side : {&pos.front(), &neg.front()}) {
+      for (const Requirement& one : *side) {
+        if (one.is_rate()) ++rates;
+        if (takes_unspent(one, conditions.as_sampled)) ++takers;
+      }
+    }
+    return rates > 0 && rates + takers > 1;
+  }
+
+  // The risk of each requirement of the positive zone, and then of the negative
+  // one. A menu's entries serve many rules, so they keep to equal parts.
+  [[nodiscard]] std::vector<double> risks(const Beta& beta) const {
+    const double equal = risk_share().value_or(kNaN);
+    if (pools_risk() && pos.size() == 1 && neg.size() == 1) {
+      return share_risk(pos[0], neg[0], conditions, equal, beta);
+    }
+    std::vector<double> each(pos[0].size() + neg[0].size(), equal);
+    return each;
   }
 
   // Each zone's first cuts, whose certificates are slow, as cuts of its view.
@@ -117,14 +145,15 @@ inline Runs with_all_up_to(const Tally& tally, Cut last, const Runs& runs) {
 
 // The cuts that meet all the requirements of a zone, as cuts of its view: the
 // tally or, for the negative zone, its mirror. Those up to `trusted` are
-// allowed unseen.
+// allowed unseen. The requirements are an entry of that side's menu.
 inline Runs allowed_runs(const Problem& problem,
                          const Requirements& requirements, bool negative,
                          const Beta& beta, Cut trusted = Tally::top()) {
   const Tally view = negative ? problem.tally.mirrored() : problem.tally;
   const Conditions conditions =
       negative ? problem.conditions.mirrored() : problem.conditions;
-  const std::optional<double> risk = problem.risk_share();
+  const std::vector<double> risks = problem.risks(beta);
+  std::size_t place = negative ? problem.pos[0].size() : 0;
   std::optional<Outlook> outlook = problem.outlook;
   if (outlook && negative) outlook = outlook->mirrored();
   std::optional<Runs> all;
@@ -132,10 +161,11 @@ inline Runs allowed_runs(const Problem& problem,
     if (!one.is_defined(view.total())) return {};
     Conditions own = conditions;
     if (one.plain) own.ledger = own.ledger.without_costs();
+    const double risk = risks[place++];
     const Runs runs =
-        !risk     ? runs_inside(view, one.target(conditions.ledger))
-        : outlook ? planned_runs(view, one, own, *risk, *outlook, beta)
-                  : certified_runs(view, one, own, *risk, beta, trusted);
+        !problem.risk ? runs_inside(view, one.target(conditions.ledger))
+        : outlook     ? planned_runs(view, one, own, risk, *outlook, beta)
+                      : certified_runs(view, one, own, risk, beta, trusted);
     all = all ? intersection(*all, runs) : runs;
   }
   return all ? with_all_up_to(view, trusted, *all) : Runs{};

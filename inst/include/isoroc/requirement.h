@@ -7,6 +7,7 @@
 #include <isoroc/reliable.h>
 #include <isoroc/weighing.h>
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -37,6 +38,27 @@ inline Metric metric_of(MetricKind kind, double parameter, const Skew& skew) {
   return precision(skew);
 }
 
+// A point of other data's ROC curve, for start.h: their cases from `threshold`
+// up.
+struct Mark {
+  double threshold;
+  Point point;
+};
+
+// From the highest threshold down. The last mark has all the cases.
+using EarlierCurve = std::vector<Mark>;
+
+inline EarlierCurve mirrored(const EarlierCurve& curve) {
+  EarlierCurve other;
+  other.reserve(curve.size());
+  for (std::size_t i = curve.size(); i-- > 0;) {
+    const Point above = i > 0 ? curve[i - 1].point : Point{0, 0};
+    other.push_back(
+        {0.0 - curve[i].threshold, mirror(above, curve.back().point)});
+  }
+  return other;
+}
+
 struct Conditions {
   Ledger ledger;
   // The prevalence is that of the population sampled, and not a stated one.
@@ -44,11 +66,15 @@ struct Conditions {
   bool binned = false;  // The tally has only some of the sample's cuts.
   std::optional<Clusters> clusters{};  // For a ClusteredTally.
   Weighing weighing{};                 // Empty if the tally counts cases.
+  EarlierCurve start{};  // Of other data, for a guarantee; or empty.
 
   [[nodiscard]] Conditions mirrored() const {
-    return {ledger.mirrored(), as_sampled, binned,
+    return {ledger.mirrored(),
+            as_sampled,
+            binned,
             clusters ? std::optional(clusters->mirrored()) : std::nullopt,
-            isoroc::mirrored(weighing)};
+            isoroc::mirrored(weighing),
+            isoroc::mirrored(start)};
   }
 
   // The same costs and stated prevalence, for a sample with other totals.
@@ -81,9 +107,13 @@ struct Requirement {
             value};
   }
 
+  [[nodiscard]] bool is_rate() const {
+    return kind == MetricKind::kSpecificity;
+  }
+
   // A rate needs cases of its class.
   [[nodiscard]] bool is_defined(Point total) const {
-    if (kind == MetricKind::kSpecificity) return total.fp > 0;
+    if (is_rate()) return total.fp > 0;
     return kind != MetricKind::kLikelihoodRatio || total.tp * total.fp > 0;
   }
 };

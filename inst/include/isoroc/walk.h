@@ -10,7 +10,30 @@
 #include <isoroc/search.h>
 #include <isoroc/tally.h>
 
+#include <algorithm>
+
 namespace isoroc {
+
+// Adds the `cut` that follows `before`.
+inline void extend(Runs& runs, Cut before, Cut cut) {
+  if (runs.empty() || runs.back().last != before) runs.push_back({cut, cut});
+  runs.back().last = cut;
+}
+
+// The cuts that are in either.
+inline Runs either(const Tally& tally, Runs first, const Runs& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  std::sort(first.begin(), first.end(),
+            [](const Run& a, const Run& b) { return a.first < b.first; });
+  Runs joined;
+  for (const Run& run : first) {
+    if (joined.empty() || tally.after(joined.back().last) < run.first) {
+      joined.push_back(run);
+    }
+    joined.back().last = std::max(joined.back().last, run.last);
+  }
+  return joined;
+}
 
 // A run begins in the region `opens`. It goes on while its cuts are there too,
 // or have a `p_value` within the rise of `earned` since it began. P-values fall
