@@ -107,6 +107,8 @@ chain_rules <- function(
     chain$alone <- unlist(Map(abstention_alone, own[-seq_along(parts)], parts))
     # The first stage is reached by every case.
     on_reaching <- is_made & !is.null(confidence) | seq_along(parts) == 1
+    # Without a split, a later stage's cases were chosen by their own labels.
+    on_reaching[is_made & !on_reaching] <- NA
     with_claims(chain, parts, on_reaching, read_sides(pos, neg))
   })
   if (is.null(data)) chain else with_flow(chain, data, columns)

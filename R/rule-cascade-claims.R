@@ -92,9 +92,10 @@ chained_risk <- function(rule) {
 # is the share of the other class that does not get it.
 certified_values <- function(rule, labels, on_reaching) {
   claims <- claims_of(rule)
-  claims <- claims[claims$status == "certified" & !is_for_pool(rule), ]
+  holds <- !is_for_pool(rule) && !is.na(on_reaching)
+  claims <- claims[claims$status == "certified" & holds, ]
   conditions <- rule[["conditions"]] %||% new_conditions()
-  if (!on_reaching || !is_as_sampled(conditions)) {
+  if (!isTRUE(on_reaching) || !is_as_sampled(conditions)) {
     claims <- claims[is_one_rate(claims$metric), ]
   }
   own <- answer_labels(rule)
