@@ -12,7 +12,8 @@ tidy.isoroc_bootstrap <- function(x, what = "terms", ...) {
       new_table(first = character(), second = character(), x$terms[0, 1:5]),
     replicates = {
       values <- x$replicates
-      values[1:2] <- lapply(values[1:2], orient, x$rule$about)
+      at <- startsWith(names(values), "threshold")
+      values[at] <- lapply(values[at], orient, x$rule$about)
       new_table(replicate = seq_len(nrow(values)), !!!values)
     }
   )
@@ -23,11 +24,12 @@ tidy.isoroc_bootstrap <- function(x, what = "terms", ...) {
 glance.isoroc_bootstrap <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
+  empty <- x$terms$n_undefined[1:2] * has_positive_class(x$rule)
   new_table(
     times = as.double(length(x$short)),
     level = x$level,
-    n_empty_pos = x$terms$n_undefined[[1]],
-    n_empty_neg = x$terms$n_undefined[[2]],
+    n_empty_pos = empty[[1]],
+    n_empty_neg = empty[[2]],
     n_unattainable = as.double(sum(x$short, na.rm = TRUE)),
     n_failed = as.double(sum(is.na(x$short))),
     n_dropped = x$n_dropped
@@ -137,7 +139,7 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
 
 refits <- function(x) !is.null(x[["classifier"]])
 
-describe_correction <- function(x) {
+describe_correction <- function(x, which = "The last five rows are") {
   if (refits(x)) {
     return(c(
       "The estimates are corrected for fitting the model and choosing the",
@@ -146,7 +148,7 @@ describe_correction <- function(x) {
     ))
   }
   c(
-    "The last five rows are corrected for the choice of thresholds.",
+    paste(which, "corrected for the choice of thresholds."),
     caveat(say(c(
       "The scores are taken as given: if a model was fitted on these {cases},",
       "its optimism remains in every figure."
@@ -162,11 +164,12 @@ bootstrap_methods <- function(x) {
       "The %s anew on %s bootstrap resamples of the %s%s.",
       if (refits(x)) "model and the rule were made" else "rule was designed",
       format_count(length(x$short)),
-      unit_noun(x$rule),
+      unit_noun(x[["assessed"]] %||% x$rule),
       if (x$stratified) ", stratified by class" else ""
     )),
-    if (!refits(x)) threshold_methods(x),
-    describe_auc_method(x$rule),
+    if ("auc" %in% x$terms$term) {
+      c(if (!refits(x)) threshold_methods(x), describe_auc_method(x$rule))
+    },
     if (refits(x)) {
       method(say(c(
         "That interval was widened to the spread of the resamples' AUCs. All",
@@ -211,7 +214,7 @@ describe_resamples <- function(x) {
   empty <- c(summary$n_empty_pos, summary$n_empty_neg)
   # A side that the procedure never uses is no news.
   empty[empty + summary$n_failed == summary$times] <- 0
-  zones <- quoted(zone_names(x$rule$about)[sides])
+  zones <- quoted(answer_names(x$rule)[1:2])
   caveat(c(
     in_some(empty, sprintf("the zone %s was empty", zones)),
     in_some(summary$n_unattainable, "a target was out of reach"),

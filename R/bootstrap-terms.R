@@ -64,14 +64,24 @@ corrected_rows <- function(x, cases, auc) {
     limits
   )
   apparent <- x$apparent[names(x$gaps)]
-  limits <- limits[match(names(apparent), limits$metric), ]
-  optimism <- colMeans(x$gaps, na.rm = TRUE)
+  corrected_for(
+    limits[match(names(apparent), limits$metric), ],
+    apparent,
+    x$gaps
+  )
+}
+
+# The `apparent` values and their `limits`, less the mean of the `gaps`.
+corrected_for <- function(limits, apparent, gaps) {
+  optimism <- colMeans(gaps, na.rm = TRUE)
   optimism[is.nan(optimism)] <- NA
   # A rule that never gives an answer makes no such error on new cases either.
   optimism[which(limits$lower == limits$upper)] <- 0
-  bounded <- function(value) pmin(pmax(value, 0), 1)
+  bounded <- function(value) {
+    ifelse(names(gaps) == "cost", value, pmin(pmax(value, 0), 1))
+  }
   new_table(
-    term = names(apparent),
+    term = names(gaps),
     estimate = bounded(apparent - optimism),
     lower = bounded(limits$lower - pmax(optimism, 0)),
     upper = bounded(limits$upper - pmin(optimism, 0)),

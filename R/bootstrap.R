@@ -37,6 +37,14 @@
 #'   two scores' own limits, with the correlation of their resamples (Zou and
 #'   Donner, 2008).
 #'
+#' @section Cascades, and other kinds of rule:
+#' Leave out `score`, or call the procedure's argument `data`. It then gets the
+#' rows of each resample, and may return any rule, as in `function(data)
+#' rule_cascade(data, ...)`. The terms are the rule's figures in [assess()],
+#' with the share that reaches each stage and the cost. All are corrected as
+#' above. Weights and clusters are by default the rule's own. Each resample is
+#' assessed twice, so begin with a few hundred.
+#'
 #' @section Coverage:
 #' Only the binomial limits of a precision's threshold are proved. In a
 #' simulation, 95% intervals covered as often as below, in percent. Each row has
@@ -125,6 +133,9 @@ bootstrap_rule <- function(
   level <- check_resampling(times, level, stratified)
   selections <- case_columns(truth, score, weights, cluster, labelled_prob)
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  if (missing(score) || identical(names(formals(procedure))[1], "data")) {
+    return(bootstrap_rows(spec, data, procedure, times, level, stratified))
+  }
   seeds <- once_per_sample(function(cases) draw_seeds(times))
   with_differences(map_cases(spec, data, function(cases) {
     design <- function(hull) {
@@ -143,6 +154,10 @@ bootstrap_rule <- function(
   }))
 }
 
+is_stratified <- function(rule, cases) {
+  !is.null(rule[["conditions"]]$prevalence) && is.null(cases$unlabelled)
+}
+
 draw_seeds <- function(times) sample.int(.Machine$integer.max, times)
 
 check_resampling <- function(times, level, stratified) {
@@ -159,8 +174,7 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
   check_not_stacked(cases)
   rule <- first$rule
   hull <- first$hull
-  stratified <- stratified %||%
-    (!is.null(rule$conditions$prevalence) && is.null(cases$unlabelled))
+  stratified <- stratified %||% is_stratified(rule, cases)
   step <- cpp_least_step(hull$tally)
   measure <- function(run) {
     c(

@@ -175,7 +175,10 @@ check_data <- function(data, arg = "data", lazy = FALSE, hint = NULL) {
       "This needs the rows in R: use `dplyr::collect()`."
     }
     hint <- if (is.atomic(data)) hint
-    abort_must(arg, "a data frame", data, i = collect, i = hint)
+    rows <- if (inherits(data, "isoroc_hull")) {
+      "To give a procedure of `bootstrap_rule()` rows, leave out its `score`."
+    }
+    abort_must(arg, "a data frame", data, i = collect, i = hint, i = rows)
   }
 }
 

@@ -179,7 +179,9 @@ new_comparison <- function(counts, level) {
 
 # Rules on one score have one AUC.
 paired_auc <- function(cases, pair, level) {
-  if (length(unique(names(cases$scores)[pair])) == 2) {
+  if (
+    length(unique(names(cases$scores)[pair])) == 2 && !isTRUE(cases$is_mixed)
+  ) {
     new_table(
       metric = "auc",
       !!!auc_of_cases(cases, level, pair),

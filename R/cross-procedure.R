@@ -3,10 +3,13 @@
 apply_procedure <- function(procedure, hull) {
   rule <- procedure(hull)
   if (is_set(rule) || !is_rule(rule) || !has_one_score(rule)) {
-    abort_isoroc(sprintf(
-      "`procedure` must return a rule, not %s.",
-      describe_value(rule)
-    ))
+    abort_isoroc(
+      sprintf(
+        "`procedure` must return a rule, not %s.",
+        describe_value(rule)
+      ),
+      i = if (is_rule(rule)) "It must have two thresholds on the hull's score."
+    )
   }
   if (!has_design(rule)) {
     # A rule from costs alone must suit these scores, and takes their names.

@@ -36,14 +36,22 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
 #' @export
 autoplot.isoroc_bootstrap <- function(object, ...) {
   check_no_dots(...)
-  single <- all(vapply(members_of(object), has_one_threshold, NA))
-  terms <- c("threshold_pos", if (!single) c("threshold_neg", "abstention"))
-  scale <- ifelse(terms == "abstention", 100, 1)
-  panels <- function(x) {
-    c(
-      threshold_panels(x, object, single),
-      if (!single) paste(word("Abstention"), "(%)")
-    )
+  first <- first_member(object)
+  if (inherits(first, "isoroc_row_bootstrap")) {
+    rows <- row_terms(first)
+    terms <- rows$term
+    scale <- ifelse(rows$share, 100, 1)
+    panels <- function(x) paste0(rows$label, ifelse(rows$share, " (%)", ""))
+  } else {
+    single <- all(vapply(members_of(object), has_one_threshold, NA))
+    terms <- c("threshold_pos", if (!single) c("threshold_neg", "abstention"))
+    scale <- ifelse(terms == "abstention", 100, 1)
+    panels <- function(x) {
+      c(
+        threshold_panels(x, object, single),
+        if (!single) paste(word("Abstention"), "(%)")
+      )
+    }
   }
   points <- resample_points(object, function(x) {
     rlang::set_names(Map(`*`, tidy(x, "replicates")[terms], scale), panels(x))

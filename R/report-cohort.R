@@ -12,7 +12,9 @@ cohort_report <- function(validation, given, extras) {
     unused <- extras[c("exclusions", "characteristics")]
     check_unused(unused, "a rule or a bootstrap")
   } else {
-    check_same_cohort(rules, validation)
+    if (!identical(given, own)) {
+      check_same_cohort(rules, validation)
+    }
     methods <- rule_section(given)
     design <- design_section(rules)
     cases <- new_document(

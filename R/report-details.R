@@ -41,16 +41,19 @@ study_characteristics <- function(study, data, selection) {
   if (is_unset(selection)) {
     return(NULL)
   }
-  if (is.null(study$cases)) {
+  cases <- described_cases(study$cases)
+  columns <- select_columns(data, selection, "characteristics")
+  characteristics_table(.subset(data, columns), cases)
+}
+
+described_cases <- function(cases) {
+  if (is.null(cases)) {
     abort_isoroc(paste(
-      "`characteristics` needs a two-class rule, and a data frame whose labels",
-      "can speak for every score."
+      "`characteristics` needs a rule for two classes, and a data frame whose",
+      "labels can speak for every score."
     ))
   }
-  characteristics_table(
-    .subset(data, select_columns(data, selection, "characteristics")),
-    first_member(whole_of(study$cases))
-  )
+  first_member(whole_of(cases))
 }
 
 cohort_characteristics <- function(rules, selection, labelled_prob) {
@@ -71,11 +74,12 @@ cohort_characteristics <- function(rules, selection, labelled_prob) {
   given <- read_rule_and_data(spec, rules, data)
   rules <- given$rule
   counts <- count_audit(spec, rules, given$data, TRUE)
-  cases <- first_member(whole_of(study_cases(counts)))
+  cases <- described_cases(study_cases(counts))
   designed <- first_member(across_groups(rules, function(own) {
     list(total = sum(unlist(lapply(own, `[[`, "counts"))))
   }))
-  if (!isTRUE(all.equal(sum(class_weights(cases)), designed$total))) {
+  size <- sum(class_weights(cases))
+  if (!is.na(designed$total) && !isTRUE(all.equal(size, designed$total))) {
     abort_isoroc("`characteristics` has other rows than the cohort.")
   }
   roles <- c(

@@ -146,7 +146,7 @@ group_section <- function(study) {
 
 # Thresholds that no data played a part in have nothing to show here.
 design_section <- function(rules) {
-  is_designed <- function(x) !has_one_score(x) || has_design(x)
+  is_designed <- function(x) has_design(x) || !has_one_score(x) && !is_chain(x)
   own <- which(vapply(members_of(rules), is_designed, NA))
   if (length(own) == 0) {
     return(NULL)

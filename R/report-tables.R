@@ -63,7 +63,7 @@ both_ways <- function(assessment, observed) {
 study_measures <- function(study, part = identity) {
   each <- function(name) members_of(part(study[[name]]))
   rows <- Map(both_ways, each("stated"), each("observed"))
-  if (is.null(study$cases)) {
+  if (is.null(study$cases) || !has_one_score(study$rules)) {
     return(rows)
   }
   aucs <- lapply(each("cases"), auc_of_cases, study$level)

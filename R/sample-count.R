@@ -135,10 +135,12 @@ class_numbers <- function(cases, rule) {
 # The labelled cases with each rule's score, as a hull is built from them.
 scored_cases <- function(rules, cases) {
   in_memory <- is.null(cases$rows)
-  if (!in_memory || !all(vapply(rules, has_one_score, NA))) {
+  if (!in_memory || !has_positive_class(rules[[1]])) {
     return(NULL)
   }
-  abouts <- unname(lapply(rules, `[[`, "about"))
+  # A pathway's first score weighs its labels, but gives it no ROC curve.
+  cases$is_mixed <- !all(vapply(rules, has_one_score, NA))
+  abouts <- unname(lapply(rules, function(rule) input_abouts(rule)[[1]]))
   cases$scores <- lapply(cases$inputs, `[[`, 1)
   cases$columns$score <- names(cases$inputs)
   cases$direction <- vapply(abouts, `[[`, "", "direction")

@@ -103,3 +103,16 @@ check_split_whole <- function(about, columns) {
     )
   }
 }
+
+# A function that draws a resample of `data`. The `cases` know their rows in it.
+data_resampler <- function(cases, data, stratified) {
+  cases$is_positive <- cases$is_positive %||% raw(length(cases$truth))
+  draw <- row_resampler(cases, stratified)
+  function() {
+    drawn <- draw()
+    rows <- vctrs::vec_slice(data, drawn$extra$row)
+    rows[cases$columns$cluster] <- list(drawn$extra$cluster)
+    rows[cases$columns$weights] <- list(drawn$weights)
+    rows
+  }
+}

@@ -34,7 +34,7 @@ pool_cases <- function(parts) {
   }
   scales <- lapply(parts, function(x) list(names(x$scores), x$direction))
   # Such scores make no one ROC curve.
-  cases$is_mixed <- length(unique(scales)) > 1
+  cases$is_mixed <- length(unique(scales)) > 1 || isTRUE(cases$is_mixed)
   for (name in c("scores", "extra")) {
     cases[[name]] <- do.call(Map, c(c, field(name)))
   }

@@ -210,3 +210,50 @@ test_that("what cannot be chained is refused", {
   expect_identical(chain(sets)[["y"]], chain(sets[["y"]]))
   expect_refusal(chain_rules(a = sets, b = sets[1]), "same members")
 })
+
+test_that("a cascade's bootstrap takes off what its design gained", {
+  data <- withr::with_seed(7, transform(two_stages(150), age = 1:150))
+  design <- function(data) rate_cascade(data, 0.95, price = c(1, 10))
+  found <- withr::with_seed(
+    1,
+    bootstrap_rule(data, procedure = design, times = 20)
+  )
+  expect_identical(found$rule, design(data))
+
+  # The same resamples, by hand.
+  withr::local_seed(1)
+  gaps <- vapply(
+    sample.int(.Machine$integer.max, 20),
+    FUN.VALUE = 0,
+    function(seed) {
+      drawn <- withr::with_seed(seed, data[sample.int(150, replace = TRUE), ])
+      right <- function(x) mean(predict(design(drawn), x)[x$ill] != "FALSE")
+      right(drawn) - right(data)
+    }
+  )
+  rows <- tidy(found)
+  expect_equal(
+    rows$estimate[rows$term == "sensitivity"],
+    glance(found$rule)$sensitivity - mean(gaps)
+  )
+  expect_gt(mean(gaps), 0.005)
+  expect_true(all(c("reached_2", "cost") %in% rows$term))
+  expect_match(printed(found), "Bootstrap of a cascade .* reaches dear")
+  expect_builds(autoplot(found))
+  report <- render_report(found, path = NULL, characteristics = data)
+  expect_match(printed(report), "cascade of 2 stages.* age +75.5 .*Uncorrected")
+})
+
+test_that("a chain of any classes is bootstrapped with its clusters", {
+  withr::local_seed(8)
+  data <- transform(two_models(300), id = 1:100)
+  sizes <- NULL
+  found <- bootstrap_rule(data, times = 20, procedure = function(data) {
+    sizes <<- c(sizes, table(data$id))
+    stage <- function(x) model_stage(x, accuracy = 0.8, cluster = "id")(data)
+    chain_rules(stage("small"), stage("large"))
+  })
+  expect_true(all(sizes == 3))
+  expect_identical(tidy(found)$term, c("accuracy", "abstention", "reached_2"))
+  expect_match(printed(found), "300 rows in 100 clusters")
+})
