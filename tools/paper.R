@@ -87,8 +87,21 @@ count <- function(protocol, truth, attained, called) {
 # The discriminant has seen the test rows; thresholds are drawn by lot.
 as_published <- function(fit, projected, test) {
   model <- fit(class ~ x, projected[!test, ])
-  hull <- roc_hull_vec(projected$class[!test], predict(model))
   scores <- predict(model, projected[test, ])
+  cbind(
+    by_lot(predict(model), scores, projected$class, test),
+    plain = plain_right(model, scores, projected$class[test])
+  )
+}
+
+# The same with no scorer. The projection has no threshold of its own.
+as_projected <- function(projected, test) {
+  counts <- by_lot(projected$x[!test], projected$x[test], projected$class, test)
+  cbind(scorer = "projection", counts, plain = NA)
+}
+
+by_lot <- function(training_scores, scores, truth, test) {
+  hull <- roc_hull_vec(truth[!test], training_scores)
   rules <- lapply(presets, function(preset) {
     suppressWarnings(
       rule_reliable(hull, accuracy = preset, randomize = TRUE),
@@ -99,10 +112,7 @@ as_published <- function(fit, projected, test) {
     c(TRUE, FALSE, NA)[predict(rule, scores)]
   })
   attained <- vapply(rules, function(rule) !anyNA(glance(rule)[1:2]), NA)
-  cbind(
-    count("paper", projected$class[test], attained, called),
-    plain = plain_right(model, scores, projected$class[test])
-  )
+  count("paper", truth[test], attained, called)
 }
 
 # Everything is fitted inside the training fold, and scored out of sample there.
@@ -174,10 +184,14 @@ run_repetition <- function(repetition, data, projected) {
       )
     })
   )
-  cbind(
-    repetition,
-    stats::aggregate(. ~ scorer + protocol + preset, counts, sum)
-  )
+  # Its lots do not depend on how many the scorers drew.
+  set.seed(repetition)
+  for (held in seq_len(folds)) {
+    counts <- rbind(counts, as_projected(projected, fold == held))
+  }
+  by <- c("scorer", "protocol", "preset")
+  sums <- stats::aggregate(counts[setdiff(names(counts), by)], counts[by], sum)
+  cbind(repetition, sums)
 }
 
 summarise <- function(runs) {
@@ -216,7 +230,10 @@ run_dataset <- function(data, dataset) {
   runs <- do.call(rbind, runs)
   table <- do.call(
     rbind,
-    lapply(split(runs, runs[c("preset", "protocol", "scorer")]), summarise)
+    lapply(
+      split(runs, runs[c("preset", "protocol", "scorer")], drop = TRUE),
+      summarise
+    )
   )
   table[-(1:2)] <- lapply(table[-(1:2)], function(x) {
     round(replace(x, is.nan(x), NA), 4)
