@@ -62,11 +62,12 @@ find_gates <- function(cases, problem, terms, by_rates) {
   test <- list(
     deviate = stats::qnorm(risk_share(problem), lower.tail = FALSE),
     scale = 1 / choosing_share - 1,
-    by_rates = by_rates
+    by_rates = by_rates,
+    counted = is_plain_sample(cases)
   )
   staged <- staged_cases(cases, terms)
   gates <- cpp_find_gates(staged, resolved, planes, test, thread_count())
-  Map(gates, c(FALSE, TRUE), f = function(at, upper) {
+  shorten <- function(at, upper) {
     mapply(
       shorten_threshold,
       at,
@@ -74,7 +75,9 @@ find_gates <- function(cases, problem, terms, by_rates) {
       upper,
       terms$steps[early]
     )
-  })
+  }
+  gates[1:2] <- Map(shorten, gates[1:2], c(FALSE, TRUE))
+  gates
 }
 
 # A short number that splits the `scores` as `at` does, which goes with the
@@ -109,7 +112,7 @@ solve_pathway <- function(cases, gates, request, terms, share = 1) {
     merged$direction <- "higher"
     merged$levels[1] <- list(NULL)
     problem <- new_problem(quiet_hull(merged, one_class = TRUE), request)
-    problem$grid <- pathway$grid
+    problem[c("grid", "start")] <- pathway[c("grid", "start")]
     zones <- lapply(solve_problem(problem)$zones, unlist)
     goal <- review_targets(goal, problem, zones)
   } else {

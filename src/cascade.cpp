@@ -72,20 +72,24 @@ double strictest_rate(const Rcpp::List& targets) {
 }  // namespace
 
 // The `low` and `high` score of each early stage. `test` describes the
-// certificate on other cases, and has a `deviate` of NA if there is none.
+// certificate on other cases, and has a `deviate` of NA if there is none. If
+// it is to take its start from these cases, the gates are `chosen_on` them.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_find_gates(const Rcpp::List& staged, const Rcpp::List& resolved,
                           const Rcpp::List& planes, const Rcpp::List& test,
                           int threads) {
-  const Cascade cascade{
-      RankedCases(as_staged(staged)),
-      as_ledger(resolved),
-      as_targets(planes["pos"]),
-      as_targets(planes["neg"]),
-      abstention_price(staged),
-      likely_margin(test["deviate"], test["scale"], test["by_rates"])};
+  Cascade cascade{RankedCases(as_staged(staged)), as_ledger(resolved),
+                  as_targets(planes["pos"]), as_targets(planes["neg"]),
+                  abstention_price(staged)};
+  const Point total = cascade.ledger.skew.total;
+  cascade.margin = likely_margin(
+      {test["deviate"], test["scale"], test["by_rates"], test["counted"]},
+      std::min(errors_allowed(cascade.pos, total.tp),
+               errors_allowed(cascade.neg, total.fp)));
   const Workers pool = workers(threads);
-  return wrap_gates(GateSearch(cascade, pool).best());
+  Rcpp::List gates = wrap_gates(GateSearch(cascade, pool).best());
+  if (cascade.margin.started) gates["chosen_on"] = staged;
+  return gates;
 }
 
 // The same for a problem whose rates are to be certified, with each row's
@@ -110,8 +114,8 @@ Rcpp::List cpp_ranked_gates(const Rcpp::List& staged, const Rcpp::List& fields,
   return gates;
 }
 
-// The `cases` with the pathway's score, its `grid`, and the `block` and `score`
-// of each place.
+// The `cases` with the pathway's score, its `grid`, any `start`, and the
+// `block` and `score` of each place.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates) {
   const StagedCases cases = as_staged(staged);
@@ -128,8 +132,16 @@ Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates) {
         Named("weights") = rows.weights);
   }
   const std::vector<Place>& places = pathway.places;
+  Rcpp::RObject start;
+  if (gates.containsElementNamed("chosen_on")) {
+    const OtherCurve curve =
+        curve_among(places, as_staged(gates["chosen_on"]), as_gates(gates));
+    Rcpp::List table = wrap_points(curve.points);
+    table["threshold"] = curve.thresholds;
+    start = table;
+  }
   return Rcpp::List::create(
-      Named("cases") = merged,
+      Named("cases") = merged, Named("start") = start,
       Named("grid") = pathway_grid(cases.stages, places),
       Named("block") = column(places, [](Place x) { return x.block; }),
       Named("score") = column(places, [](Place x) { return x.score; }));

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <set>
 #include <vector>
 
 #include "sample.h"
@@ -34,6 +36,13 @@ struct TwoStages {
     is_positive.back() = 0;
   }
 
+  [[nodiscard]] StagedCases staged() const {
+    return {{{first.data(), 1}, {last.data(), 4}},
+            is_positive.data(),
+            nullptr,
+            last.size()};
+  }
+
   [[nodiscard]] Cascade cascade() const {
     const auto size = static_cast<double>(last.size());
     const auto positives = static_cast<double>(
@@ -41,11 +50,7 @@ struct TwoStages {
     const Point share{1 / size, 1 / size};
     const Ledger ledger{{{positives, size - positives}, share}, share};
     const std::vector<Target> target{{precision(ledger.skew), 0.8}};
-    return {RankedCases({{{first.data(), 1}, {last.data(), 4}},
-                         is_positive.data(),
-                         nullptr,
-                         last.size()}),
-            ledger, target, target, 10};
+    return {RankedCases(staged()), ledger, target, target, 10};
   }
 
   // By following every case through both stages.
@@ -146,4 +151,47 @@ TEST_CASE("a margin doubts more errors than were seen, and fewer with data") {
   REQUIRE(Margin{2, 1}.doubted(3, none) == Approx(9));
   REQUIRE(Margin{2, 3}.doubted(1, none) == Approx(3));
   REQUIRE(Margin{2, 1}.doubted(1, {10, 0}) == Approx(9));
+}
+
+TEST_CASE("a start takes enough plain cases, and a target that is no rate") {
+  const Skew skew{{100, 400}, {1, 1}};
+  const std::vector<Target> both{{precision(skew), 0.9},
+                                 {specificity(skew), 0.98}};
+  REQUIRE(errors_allowed(both, 45) == Approx(5));
+  REQUIRE(errors_allowed(both, 90) == Approx(8));
+  REQUIRE(least_lead(both, {45, 5}) == Approx(0).margin(1e-9));
+  REQUIRE(likely_margin({2, 4, false, true}, 10).started);
+  REQUIRE_FALSE(likely_margin({2, 4, false, true}, 5).started);
+  REQUIRE_FALSE(likely_margin({2, 4, false, false}, 10).started);
+  REQUIRE_FALSE(likely_margin({2, 4, true, true}, 10).started);
+  REQUIRE(likely_margin({kNaN, 4, false, true}, 10).deviate == 0);
+}
+
+TEST_CASE("other cases' thresholds split the ranks as they do the pathway") {
+  Engine engine(3);
+  const Gates gates{{2, 6}};
+  for (int trial = 0; trial < 50; ++trial) {
+    const TwoStages own(engine, 30, trial % 2 == 0);
+    const TwoStages other(engine, 10, trial % 2 == 0);
+    const auto place = [](const TwoStages& cases, std::size_t i) {
+      const double first = cases.first[i];
+      return first >= 6   ? 100 + first
+             : first <= 2 ? first - 100
+                          : cases.last[i];
+    };
+    std::set<double, std::greater<>> marks;
+    for (std::size_t i = 0; i < 10; ++i) marks.insert(place(other, i));
+    const Pathway pathway = pathway_of(own.staged(), gates);
+    const OtherCurve curve = curve_among(pathway.places, other.staged(), gates);
+    REQUIRE(curve.thresholds.size() == marks.size());
+    REQUIRE(curve.points.back().tp + curve.points.back().fp == 10);
+    auto threshold = curve.thresholds.begin();
+    for (const double mark : marks) {
+      for (std::size_t i = 0; i < 30; ++i) {
+        REQUIRE((pathway.ranks[i] >= *threshold) == (place(own, i) >= mark));
+        REQUIRE((pathway.ranks[i] <= *threshold) == (place(own, i) <= mark));
+      }
+      ++threshold;
+    }
+  }
 }

@@ -4,6 +4,7 @@
 #define ISOROC_CASCADE_H
 
 #include <isoroc/candidates.h>
+#include <isoroc/cascade_margin.h>
 #include <isoroc/exact.h>
 #include <isoroc/metric.h>
 #include <isoroc/pathway.h>
@@ -65,37 +66,6 @@ struct RankedStage {
     return values[static_cast<std::size_t>(value - 1)];
   }
 };
-
-// The room to leave for a certificate on other cases, `scale` times as many,
-// which will ask for about `deviate` standard errors. No proof depends on it.
-struct Margin {
-  double deviate = 0;
-  double scale = 1;
-  // Standard errors to add to the early errors, if the certificate will be the
-  // weaker for meeting those first.
-  double caution = 0;
-
-  // As many errors as a zone may seem to have there. The last stage can make up
-  // for the `early` ones only until they alone use up what is allowed.
-  [[nodiscard]] double doubted(double errors, Point early) const {
-    if (deviate == 0) return errors;
-    if (early.tp + early.fp > 0) {
-      const double spread = std::sqrt(early.fp + 1);
-      errors = std::max(errors + caution * spread, early.fp + 3 * spread);
-    }
-    const double root =
-        deviate / 2 + std::sqrt(scale * errors + deviate * deviate / 4);
-    return root * root / scale;
-  }
-};
-
-// For a single test that asks for `deviate` standard errors, or NaN for none.
-// A certificate that guards many thresholds at once asks more, and leans on the
-// zone's first cases, which are the early stages'. Set by simulation.
-inline Margin likely_margin(double deviate, double scale, bool by_rates) {
-  if (std::isnan(deviate)) return {};
-  return by_rates ? Margin{deviate, scale} : Margin{deviate + 0.7, scale, 2};
-}
 
 // Cases in falling order of the last stage's score.
 struct RankedCases {
@@ -215,7 +185,10 @@ class GateScales {
         least_abstaining(tally, Grid(tally, last_grid_).narrow(cuts), ledger);
     if (upper < passed.first || passed.last < lower) return {};
     const double abstention =
-        ledger.abstention(tally.point(upper), tally.point(lower));
+        ledger.abstention(tally.point(upper), tally.point(lower)) +
+        likely_loss(tally, cascade_.pos, {passed.first, upper}, ledger) +
+        likely_loss(other, cascade_.neg, {mirrored.first, tally.mirror(lower)},
+                    ledger.mirrored());
     const double paid =
         ledger.abstention({0, 0}, paid_ + sum(kLaterPaid, bins));
     return {(Tally::top() < upper ? 1 : 0) + (lower < tally.bottom() ? 1 : 0),
@@ -387,6 +360,18 @@ class GateScales {
     const Point early = tally.point(passed.first);
     const auto inside = [&](Point at) { return holds(targets, at, early); };
     return intersection(runs_inside(tally, inside), {passed});
+  }
+
+  // The share of the cases that a zone can expect to lose, if its tests fail at
+  // their start. It may end at the `cuts`, and does at the last.
+  [[nodiscard]] double likely_loss(const Tally& tally,
+                                   const std::vector<Target>& targets, Run cuts,
+                                   const Ledger& ledger) const {
+    if (!cascade_.margin.started || cuts.last == Tally::top()) return 0;
+    const auto lead = [&](Point zone) { return least_lead(targets, zone); };
+    const double best = lead(tally.point(best_cut(tally, cuts, lead, 0)));
+    return cascade_.margin.chance_of_failing(best) *
+           ledger.abstention({0, 0}, tally.point(cuts.last));
   }
 
   const Cascade& cascade_;

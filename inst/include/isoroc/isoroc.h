@@ -16,6 +16,7 @@
 #include <isoroc/candidates.h>
 #include <isoroc/cascade.h>
 #include <isoroc/cascade_guarantee.h>
+#include <isoroc/cascade_margin.h>
 #include <isoroc/cells.h>
 #include <isoroc/claim.h>
 #include <isoroc/classes.h>

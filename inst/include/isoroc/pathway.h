@@ -88,6 +88,10 @@ struct Place {
   double score;
 };
 
+inline bool operator<(Place a, Place b) {
+  return a.block != b.block ? a.block < b.block : a.score < b.score;
+}
+
 struct Pathway {
   std::vector<Place> places;  // Those that have a case, rising.
   std::vector<double> ranks;  // Of each case's place, from 1.
@@ -148,6 +152,37 @@ inline std::vector<double> pathway_grid(const std::vector<StageScores>& stages,
   add(static_cast<double>(places.size() + 1));
   std::reverse(points.begin(), points.end());
   return points;
+}
+
+// Points of the pathway's ROC curve in other cases, enough to choose a start.
+// Their thresholds are on the ranks of the `places`, as a grid's are. Which
+// points they are depends on the `other` cases alone.
+struct OtherCurve {
+  std::vector<double> thresholds;
+  std::vector<Point> points;
+};
+
+inline OtherCurve curve_among(const std::vector<Place>& places,
+                              const StagedCases& other, const Gates& gates) {
+  constexpr std::size_t kMostPoints = 1000;
+  const Pathway own = pathway_of(other, gates);
+  std::vector<Point> weights(own.places.size(), {0, 0});
+  for (std::size_t row = 0; row < other.size; ++row) {
+    Point& weight = weights[static_cast<std::size_t>(own.ranks[row]) - 1];
+    (other.is_positive[row] != 0 ? weight.tp : weight.fp) += other.weight(row);
+  }
+  OtherCurve curve;
+  Point above{0, 0};
+  for (std::size_t i = weights.size(); i-- > 0;) {
+    above = above + weights[i];
+    if (i % (weights.size() / kMostPoints + 1) != 0) continue;
+    const auto [from, to] =
+        std::equal_range(places.begin(), places.end(), own.places[i]);
+    curve.thresholds.push_back(static_cast<double>(from - places.begin()) +
+                               (from == to ? 0.5 : 1));
+    curve.points.push_back(above);
+  }
+  return curve;
 }
 
 // A stage's two thresholds, and whether it passes on what its gate does.
