@@ -288,6 +288,20 @@ test_that("a first stage that separates the classes makes no needless error", {
   expect_identical(glance(rule)$accuracy, 1)
 })
 
+test_that("precisions from the fifth's start seldom miss, and answer both", {
+  skip_on_cran()
+  withr::local_seed(19)
+  shifts <- c(1.5, 2.2)
+  precisions <- replicate(25, {
+    data <- two_stages(3000, shifts = shifts)
+    rule <- rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, confidence = 0.8)
+    shares <- sweep(cascade_rates(rule, shifts), 2, c(0.4, 0.6), `*`)
+    diag(shares) / rowSums(shares)
+  })
+  expect_lte(sum(colSums(precisions < 0.9) > 0), qbinom(0.99, 25, 0.2))
+  expect_lt(mean(precisions), 0.92)
+})
+
 test_that("tiny and one-sided problems have a result", {
   withr::local_seed(8)
   for (n in 2:8) {

@@ -1,4 +1,4 @@
-# Rules for many classes, and cascades.
+# Rules for many classes.
 source("tools/bench/timing.R")
 
 # A model whose probabilities are mostly on the true class.
@@ -52,12 +52,3 @@ for (name in names(few)) {
     15
   )
 }
-
-data <- as.data.frame(cases(1e6))
-data$dear <- stats::rnorm(1e6) + 3 * data$y
-report(
-  "`rule_cascade()`, 1e6 cases, two stages",
-  "`order()` of one score",
-  seconds(rule_cascade(data, y, c(s, dear), 0.99, 0.99), 1),
-  seconds(order(data$s))
-)

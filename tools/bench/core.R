@@ -35,48 +35,6 @@ report(
   1
 )
 
-rows <- data.frame(cases(1e6), amount = stats::rlnorm(1e6, 4))
-rows$later <- stats::rnorm(1e6, 2 * rows$y)
-hulls <- roc_hull(rows[1:1e5, ], y, c(s, later))
-plain <- rule_reliable(hulls, 0.9, 0.9)
-others <- list(
-  `costs by row` = rule_min_cost(hulls[[1]], 5, NULL, 20, ~amount),
-  `a chain of two` = chain_rules(plain[[1]], plain[[2]])
-)
-ten_times <- function(rule) seconds(replicate(10, length(predict(rule, rows))))
-for (name in names(others)) {
-  report(
-    paste("10 times `predict()`, 1e6 rows,", name),
-    "a two-class rule",
-    ten_times(others[[name]]),
-    ten_times(plain[[1]]),
-    5
-  )
-}
-hulls <- roc_hull(dplyr::group_by(rows, g = seq_len(1e6) %% 1000), y, s)
-report(
-  "A pooled budget for 1,000 groups of 1,000",
-  "a budget for each",
-  seconds(rule_max_abstention(hulls, 0.05, pooled = TRUE), 3),
-  seconds(rule_max_abstention(hulls, 0.05), 3),
-  3
-)
-
-hull <- roc_hull_vec(normal$y, normal$s)
-building <- seconds(roc_hull_vec(normal$y, normal$s))
-on_hull <- function(verb, took, target) {
-  report(paste0(verb, ", 1e7 scores"), "their hull", took, building, target)
-}
-on_hull("`rule_max_abstention()`", seconds(rule_max_abstention(hull, 0.2)), 3)
-on_hull("`rule_max_cost()`", seconds(rule_max_cost(hull, 0.05)), 3)
-on_hull("`rule_cutoff()`", seconds(rule_cutoff(hull)), 1)
-on_hull(
-  "`rule_cutoff()` for a sensitivity",
-  seconds(rule_cutoff(hull, iso_sensitivity(0.9))),
-  1
-)
-on_hull("`confint()`", seconds(confint(hull)), 2)
-
 grDevices::png(tempfile())
 drawn <- function(n) {
   data <- cases(n)

@@ -2,11 +2,11 @@
 # Measures isoroc beside its peers, in conda-forge's R, which has them built.
 # The rows go to .build/speed.csv, of which inst/extdata/speed.csv is a copy.
 #
-# Usage: tools/bench/run.sh [core | large | classes | knn | duckdb | spark]...
+# Usage: tools/bench/run.sh [core | rules | large | classes | knn | duckdb | spark]...
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tools/current-r.sh
-[ $# -gt 0 ] || set -- core large
+[ $# -gt 0 ] || set -- core rules large
 case "$*" in
   *duckdb* | *spark*) install_current_r engines ;;
   *) install_current_r ;;

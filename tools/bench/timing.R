@@ -2,18 +2,21 @@
 library(isoroc)
 set.seed(1)
 
+clock <- function() as.double(Sys.time())
+
 seconds <- function(code, times = 5) {
   code <- substitute(code)
   frame <- parent.frame()
   stats::median(replicate(times, {
     gc()
-    start <- Sys.time()
+    start <- clock()
     eval(code, frame)
-    as.double(Sys.time() - start, units = "secs")
+    clock() - start
   }))
 }
 
-# Prints a row, and keeps it for the table that run.sh gathers.
+# Prints a row, and puts it in the table that ISOROC_BENCH_ROWS names, in place
+# of any earlier measurement.
 report <- function(work, against, ours, theirs, target = NA) {
   ratio <- ours / theirs
   cat(sprintf(
@@ -26,15 +29,15 @@ report <- function(work, against, ours, theirs, target = NA) {
     target,
     if (isTRUE(ratio > target)) "  MISSED" else ""
   ))
-  utils::write.table(
-    data.frame(work, against, signif(ours, 2), signif(ratio, 2)),
-    Sys.getenv("ISOROC_BENCH_ROWS", nullfile()),
-    append = TRUE,
-    sep = ",",
-    row.names = FALSE,
-    col.names = FALSE,
-    qmethod = "double"
-  )
+  path <- Sys.getenv("ISOROC_BENCH_ROWS")
+  if (nzchar(path)) {
+    key <- sprintf('"%s",', gsub('"', '""', c(work, against)))
+    key <- paste(key, collapse = "")
+    rows <- readLines(path)
+    place <- c(which(startsWith(rows, key)), length(rows) + 1)[[1]]
+    rows[[place]] <- paste0(key, signif(ours, 2), ",", signif(ratio, 2))
+    writeLines(rows, path)
+  }
 }
 
 # In bytes, from Linux's own account, which sees C++ as well as R.

@@ -1,7 +1,8 @@
 # How often selective rules and cascades miss their targets in the population,
 # how much they answer, and what a cascade costs beside its last score alone.
 # It writes the table that vignette("selective") shows, and fails if a certified
-# rule's miss rate is significantly above 1 - confidence anywhere.
+# rule's miss rate is significantly above 1 - confidence anywhere. With kernlab,
+# it also prints how a cascade's cost on its spam data varies with the seed.
 #
 # Usage: Rscript tools/simulations/selective.R OUT.csv [SAMPLES]
 library(isoroc)
@@ -113,7 +114,8 @@ settings <- list(
   `2 stages, rates` = cascade(stages(c(1.5, 2.2))),
   `2 stages, precisions` = cascade(stages(c(1.5, 2.5), 0.5), FALSE),
   `2 stages, tied scores` = cascade(stages(c(2, 2.2), 0.5, 0)),
-  `3 stages, step 0.1` = cascade(stages(c(1.2, 1.6, 2), 0.3), step = 0.1)
+  `3 stages, step 0.1` = cascade(stages(c(1.2, 1.6, 2), 0.3), step = 0.1),
+  `2 stages, weak first` = cascade(stages(c(0.5, 2.2)))
 )
 
 # Advice on what falls short takes most of the time, and changes no rule.
@@ -167,3 +169,43 @@ for (name in names(settings)) {
 utils::write.csv(results, arguments[[1]], row.names = FALSE)
 most <- stats::qbinom(1 - 0.01 / nrow(results), samples, 1 - confidence)
 stopifnot(all(round(results$missed * samples) <= most))
+
+# Logistic models on six features and on all, fitted to 1,200 emails. Another
+# 2,000 design the cascades.
+spam_costs <- function(pos, neg) {
+  spam <- get(utils::data("spam", package = "kernlab", envir = environment()))
+  emails <- data.frame(log(spam[names(spam) != "type"] + 0.1), type = spam$type)
+  set.seed(1)
+  emails <- split(emails, sample(rep(1:3, c(1200, 2000, 1401))))
+  few <- type ~ charExclamation + charDollar + remove + free + hp + capitalAve
+  scores <- lapply(c(cheap = few, dear = type ~ .), function(formula) {
+    model <- suppressWarnings(stats::glm(formula, "binomial", emails[[1]]))
+    predict(model, emails[[2]])
+  })
+  data <- data.frame(scores, type = emails[[2]]$type)
+  costs <- vapply(1:20, FUN.VALUE = c(0, 0), function(seed) {
+    set.seed(seed)
+    rule <- suppressWarnings(
+      rule_cascade(
+        data,
+        "type",
+        1:2,
+        pos,
+        neg,
+        confidence,
+        c(1, 20),
+        100,
+        "spam"
+      )
+    )
+    c(glance(rule)$cost, tidy(rule)$cost_alone[[2]])
+  })
+  c(stats::quantile(costs[1, ]), dear_alone = costs[[2, 1]])
+}
+
+if (requireNamespace("kernlab", quietly = TRUE)) {
+  print(rbind(
+    rates = spam_costs(iso_specificity(0.95), iso_sensitivity(0.95)),
+    precisions = spam_costs(0.95, 0.95)
+  ))
+}
