@@ -107,7 +107,7 @@ Rcpp::List cpp_ranked_gates(const Rcpp::List& staged, const Rcpp::List& fields,
         return cpp_shortest_within({low / 2 + high / 2}, {low}, {high})[0];
       });
   const RankedGates found = ranked_gates(
-      cutter, {by_class(resolved["total"]), rates, risk}, kBeta, workers(1));
+      cutter, {as_ledger(resolved), rates, risk}, kBeta, workers(1));
   Rcpp::List gates = wrap_gates(found.gates);
   gates["spent"] = found.spent;
   gates["n_plans"] = found.plans;
@@ -176,9 +176,11 @@ std::vector<double> cpp_gap_at(SEXP scores, double at, bool upper) {
   double below = -kInfinity;
   double above = kInfinity;
   for (const double* score = first; score != last; ++score) {
-    const bool high = upper ? *score >= at : *score > at;
-    below = std::max(below, high ? -kInfinity : *score);
-    above = std::min(above, high ? *score : kInfinity);
+    if (upper ? *score >= at : *score > at) {
+      above = std::min(above, *score);
+    } else {
+      below = std::max(below, *score);
+    }
   }
   return {below, above};
 }

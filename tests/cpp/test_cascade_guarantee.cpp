@@ -81,11 +81,13 @@ double true_miss_rate(const StagedCases& cases, const RankedGates& found,
 
 TEST_CASE("the blocks allowed are those of the binomial bound") {
   for (const double size : {10, 29, 36, 200, 1000}) {
-    const double blocks = blocks_allowed(size, 0.9, 0.025, kSeriesBeta);
+    const Ledger ledger{{{size, 500}, {1, 1}}, {1, 1}};
+    const auto [none, blocks] =
+        RateClaims{ledger, {1, 0.9}, 0.05}.blocks(2, kSeriesBeta);
+    REQUIRE(none == 0);
     REQUIRE(binomial_cdf(blocks - 1, size, 0.1) <= 0.025);
     REQUIRE(binomial_cdf(blocks, size, 0.1) > 0.025);
   }
-  REQUIRE(blocks_allowed(1000, 1, 0.025, kSeriesBeta) == 0);
 }
 
 TEST_CASE("the errors of gates by rank are those of Tukey's blocks") {
@@ -143,9 +145,9 @@ TEST_CASE("with many cases, a useless stage gets no blocks") {
   ThreeStages sample(engine, 20000, 0);
   for (double& score : sample.scores[0]) score = uniform(engine);
   const StagedCases cases = sample.cases();
-  const RankedGates found =
-      ranked_gates(BlockCutter(cases, {1, 1}, 100, middle),
-                   {{20000, 20000}, {0.9, 0.9}, 0.025}, kSeriesBeta);
+  const RankedGates found = ranked_gates(
+      BlockCutter(cases, {1, 1}, 100, middle),
+      {{{{20000, 20000}, {1, 1}}, {1, 1}}, {0.9, 0.9}, 0.025}, kSeriesBeta);
   REQUIRE(found.plans == 625);
   REQUIRE(std::isnan(found.gates[0].low));
   REQUIRE(std::isnan(found.gates[0].high));

@@ -12,6 +12,8 @@
 #include <isoroc/beta.h>
 #include <isoroc/exact.h>
 #include <isoroc/pathway.h>
+#include <isoroc/reliable.h>
+#include <isoroc/risk.h>
 #include <isoroc/workers.h>
 
 #include <algorithm>
@@ -31,16 +33,6 @@ using ByClass = std::array<double, 2>;
 // How keenly each early stage takes the blocks that are left: with 0 it takes
 // none, with 1 all but one, and with 1/2 as many as each later stage may.
 using SpendingPlan = std::vector<ByClass>;
-
-// The blocks that may be errors, in a class of `size` with a target of `rate`.
-inline double blocks_allowed(double size, double rate, double risk,
-                             const Beta& beta) {
-  if (!(rate < 1)) return 0;
-  const auto too_many = [&](double errors) {
-    return beta.tail(size - errors, errors, rate) > risk;
-  };
-  return first_whole(0, size, too_many, size * (1 - rate));
-}
 
 struct RankedGates {
   Gates gates;
@@ -248,15 +240,23 @@ inline RankedRows with_spent_at_ends(const StagedCases& cases,
 }
 
 // `rate` is the least share of each class that must not be answered wrongly, or
-// 1 if none may be. Each has the `risk`.
+// 1 without a target. `risk` is Bonferroni's part for one target.
 struct RateClaims {
-  ByClass size;
+  Ledger ledger;
   ByClass rate;
   double risk;
 
+  // One more than the errors that the solver will allow.
   [[nodiscard]] ByClass blocks(double plans, const Beta& beta) const {
-    return {blocks_allowed(size[0], rate[0], risk / plans, beta),
-            blocks_allowed(size[1], rate[1], risk / plans, beta)};
+    const Point total = ledger.skew.total;
+    const RateTarget pos{rate[0], total.fp, ledger.share.tp * total.tp};
+    const RateTarget neg{rate[1], total.tp, ledger.share.fp * total.fp};
+    const double equal = risk / plans;
+    const Pair<double> spent = rate[0] < 1 && rate[1] < 1
+                                   ? spent_by_rates(pos, neg, equal, beta)
+                                   : Pair<double>{equal, equal};
+    return {pos.within(spent.upper, beta).errors + 1,
+            neg.within(spent.lower, beta).errors + 1};
   }
 };
 
