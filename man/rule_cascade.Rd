@@ -119,19 +119,26 @@ that stage. For new data, see \code{\link[=tidy.isoroc_cascade_rule]{tidy.isoroc
 
 With \code{confidence}, the pathway meets all its targets in the population with
 at least that probability, under the assumptions of \code{\link[=rule_reliable]{rule_reliable()}}. The
-cases that reach a stage depend on the thresholds before it, so the same
-cases cannot both choose those and certify them. About a fifth of the cases,
-or of the clusters, are drawn at random to choose the earlier stages. The
-others set the last stage and certify the whole.
+cases that reach a stage depend on the thresholds before it, so the search
+above cannot use the cases that certify. There are two ways round that, and
+\code{vignette("selective")} proves both.
+\itemize{
+\item \strong{By rank,} if all targets are sensitivities or specificities and the
+cases are independent and count equally. Each earlier stage takes a part of
+the errors that the guarantee allows, and all the cases certify. The parts
+are equal in a small sample, and chosen by cost in a larger one. No random
+numbers are used. An earlier threshold lies just short of a design score,
+and so may lie beyond them all.
+\item \strong{By a split,} otherwise. About a fifth of the cases, or of the clusters,
+are drawn at random to choose the earlier stages. The others set the last
+stage and certify the whole. The draw follows \code{set.seed()}. Keep the first
+result: trying seeds until one pleases voids the guarantee. If an earlier
+stage's zone is too wide to be certified, it is narrowed, and the cases
+that it loses get no answer.
+}
 
-That takes data. If the early stages save little, the dearest score alone,
-certified on all the cases, is the cheaper rule, and the printout says so.
-\code{vignette("selective")} shows by how much.
-
-The draw follows \code{set.seed()}. Keep the first result: trying seeds until one
-pleases voids the guarantee. If an earlier stage's zone is too wide to be
-certified, it is narrowed, and the cases that it loses get no answer.
-\code{vignette("selective")} has the proof.
+If the early stages save little, the dearest score alone is the cheaper rule,
+and the printout says so. That is most likely after a split of few cases.
 }
 
 \examples{
