@@ -76,7 +76,7 @@ TEST_CASE("no choice of windows holds more than a certified pooled budget") {
   std::mt19937 engine(2);
   std::uniform_real_distribution<double> uniform;
   constexpr std::size_t kSize = 400;
-  const std::vector<Stratum> strata(2, {0.5, 0.5 / kSize, false});
+  const std::vector<PooledGroup> strata(2, {0.5, 0.5 / kSize, false});
   const double allowed = certified_pooled_budget(strata, 0.25, 0.2);
   REQUIRE(allowed > 0.15);
   const auto cases = static_cast<std::size_t>(allowed * 2 * kSize);

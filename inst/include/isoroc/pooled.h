@@ -298,7 +298,7 @@ inline std::vector<Pick> within_pooled_budget(const std::vector<Picks>& groups,
 }
 
 // What the guarantee must know of a group. Both are parts of all the groups.
-struct Stratum {
+struct PooledGroup {
   double weight;
   double heaviest;  // The most that one of its cases stands for.
   bool by_class;    // Whether its classes were sampled apart.
@@ -314,10 +314,10 @@ struct Stratum {
 // the best window that ends here. So Z reaches z with a chance of at most
 // C exp(-t z), and the groups' t Z - log C add up to less than a gamma
 // variable. A fixed number of cases at most doubles C, for each sample.
-inline double certified_pooled_budget(const std::vector<Stratum>& strata,
+inline double certified_pooled_budget(const std::vector<PooledGroup>& strata,
                                       double budget, double risk) {
   double unit = 0;
-  for (const Stratum& one : strata) unit = std::max(unit, one.heaviest);
+  for (const PooledGroup& one : strata) unit = std::max(unit, one.heaviest);
   const auto size = static_cast<double>(strata.size());
   const double surprise = -std::log(risk);
   const double gamma = size + std::sqrt(2 * size * surprise) + surprise;
@@ -326,7 +326,7 @@ inline double certified_pooled_budget(const std::vector<Stratum>& strata,
     const double t = 1 / (1 + std::exp(0.04 * step - 4));
     const double r = -std::log1p(-t) / t;
     double excess = gamma;
-    for (const Stratum& one : strata) {
+    for (const PooledGroup& one : strata) {
       excess += std::log((one.by_class ? 4 : 2) / (1 - std::exp(-1.0)) *
                          (1 + t * (r - 1) * one.weight / unit));
     }

@@ -16,7 +16,7 @@ inline double pooled_budget_in_sample(const std::vector<Problem>& problems,
                                       const std::vector<double>& weights) {
   const double budget = problems.front().budget.value_or(0);
   if (!problems.front().risk) return budget;
-  std::vector<Stratum> strata;
+  std::vector<PooledGroup> strata;
   double risk = 1;
   for (std::size_t g = 0; g < problems.size(); ++g) {
     const Conditions& own = problems[g].conditions;
