@@ -44,7 +44,7 @@ count_in_bins <- function(source, range, budget) {
   bins
 }
 
-# SQL for the number of the bin that holds `s`. The scales are those of BinScale.
+# SQL for the number of the bin that holds `s`. The scales are a BinScale's.
 sql_bin <- function(plan, source) {
   sizes <- c("(s + 1e-300) / (1 - s + 1e-18)", "ABS(s) + 1e-300")
   scaled <- c("s", sprintf("%s(%s)", source$db$log, sizes))[plan$scale]

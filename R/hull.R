@@ -139,7 +139,7 @@ roc_hull_vec <- function(
   }
   selections <- rlang::quos(!!!named, labelled_prob = NULL, .homonyms = "first")
   spec <- case_spec(selections, positive, na_rm, frequency, direction)
-  columns <- list(truth = "truth", score = "score", weights = named$weights)
+  columns <- named[names(named) %in% c("truth", "score", "weights")]
   given <- given_columns(spec, data, columns)
   given$columns <- NULL
   cases <- weigh_labels(complete_cases(read_cases(spec, given)))

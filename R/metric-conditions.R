@@ -26,14 +26,6 @@ new_conditions <- function(
 
 condition_args <- c("prevalence", "cost_fp", "cost_fn")
 
-# A prevalence that differs by member is checked when each gets its own.
-member_conditions <- function(prevalence, ...) {
-  if (!is.data.frame(prevalence) && is.null(names(prevalence))) {
-    return(new_conditions(prevalence, ...))
-  }
-  replace(new_conditions(0.5, ...), "prevalence", list(prevalence))
-}
-
 as_prevalence <- function(x, arg = "prevalence") {
   if (!is.null(x)) as_share(x, arg)
 }

@@ -125,7 +125,7 @@
 #'
 #' `autoplot()` draws the estimates and their intervals over time, with the
 #' targets. An alarm is a red line, and a share that moved a blue one; in a set,
-#' both have their member's colour. A target has a panel once it has an estimate.
+#' both have their member's colour. A target without an estimate has no panel.
 #' @seealso `vignette("databases")`
 #' @examples
 #' set.seed(1)

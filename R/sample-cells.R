@@ -24,7 +24,7 @@ band_rows <- function(cases) {
   for (own in list(rows$is_positive, !rows$is_positive)) {
     if (vctrs::vec_unique_count(rows$cluster[own]) == 1) {
       abort_degenerate(
-        "A band needs each class in two clusters or more, and one has just one.",
+        "A band needs each class in two clusters or more; one has only one.",
         i = "`cluster` names independent units, such as patients."
       )
     }

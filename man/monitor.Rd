@@ -96,7 +96,7 @@ otherwise approximate, from Kish's effective number of cases.
 
 \code{autoplot()} draws the estimates and their intervals over time, with the
 targets. An alarm is a red line, and a share that moved a blue one; in a set,
-both have their member's colour. A target has a panel once it has an estimate.
+both have their member's colour. A target without an estimate has no panel.
 }
 \description{
 Raises an alarm when a rule's target, budget or cap on cost is shown to fail.
