@@ -309,10 +309,6 @@ cpp_claimable <- function(target, resolved, zone, negative, risk) {
     .Call(`_isoroc_cpp_claimable`, target, resolved, zone, negative, risk)
 }
 
-cpp_zone_hits <- function(fields, negative) {
-    .Call(`_isoroc_cpp_zone_hits`, fields, negative)
-}
-
 cpp_certified_values <- function(fields, negative, place, values) {
     .Call(`_isoroc_cpp_certified_values`, fields, negative, place, values)
 }

@@ -39,16 +39,14 @@ describe_limits <- function(claims, rule) {
       if (anyNA(limits)) half else ""
     )),
     say(
-      "With %s95%% confidence%s, the rule delivers %s on new {cases}.",
+      c(
+        "With %s95%% confidence%s, the rule delivers %s on new {cases}. That",
+        "assumes a random sample, out-of-sample scores and preset targets."
+      ),
       if (is.null(rule[["goal"]]$strained)) "" else "approximately ",
       if (nrow(known) > 1) " for each" else "",
-      if (nrow(known) > 0) {
-        enumerate(paste0(describe_targets(asked, rule), zones))
-      }
+      enumerate(paste0(describe_targets(asked, rule), zones))[nrow(known) > 0]
     ),
-    if (nrow(known) > 0) {
-      "That assumes a random sample, out-of-sample scores and preset targets."
-    },
     advice("For a promise, give `confidence`.")
   )
 }

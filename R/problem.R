@@ -131,11 +131,6 @@ solved_measures <- function(
 # Bonferroni's part of the risk, for one requirement.
 risk_share <- function(problem) cpp_risk_share(core_problem(problem))
 
-# The hits in the largest zone that a side's targets allow, or -1.
-zone_hits <- function(problem, side) {
-  cpp_zone_hits(core_problem(problem), side == "neg")
-}
-
 # What each answer costs for a positive and for a negative.
 prices_of <- function(goal, conditions) {
   extra <- goal$extra_costs

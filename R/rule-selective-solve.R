@@ -119,7 +119,7 @@ is_clearly_short <- function(cases, target) {
 could_pass <- function(size, target, request, sharers) {
   about <- new_about(sample = new_sample("frequency"))
   hull <- hull_of_counts(0, size, 0, about, one_class = TRUE)
-  zone_hits(precision_problem(hull, target, request, sharers), "pos") >= 0
+  solve_problem(precision_problem(hull, target, request, sharers))$counts$tp > 0
 }
 
 # The classes that share the risk: as many of the likeliest to pass as could

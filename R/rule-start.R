@@ -7,11 +7,9 @@ as_start <- function(start, hull) {
     new_table(key_of(start), start = lapply(members_of(start), as_start, NULL))
   } else if (!is.null(start)) {
     start <- upgrade(start)
-    if (!inherits(start, c("isoroc_hull", "isoroc_rule"))) {
+    is_known <- inherits(start, c("isoroc_hull", "isoroc_rule"))
+    if (!is_known || is.null(start[["zones"]] %||% start[["tally"]])) {
       abort_must("start", "one score's rule or hull, from other cases", start)
-    }
-    if (is.null(start[["zones"]])) {
-      check_one_score(start, "A start")
     }
     check_scored(start$about)
     curve <- cpp_start_curve(unclass(start), sketch_resolution)
@@ -29,9 +27,7 @@ check_start <- function(start, problem) {
   common_classes(list(about, start$about))
   scale <- c("direction", "levels", "scored")
   if (!identical(about[scale], start$about[scale])) {
-    abort_isoroc(
-      "`start` must be for this score, with its direction and levels."
-    )
+    abort_isoroc("`start` must be for a score with this direction and levels.")
   }
   if (cpp_shares_cases(problem$hull$tally, start)) {
     abort_isoroc(

@@ -912,17 +912,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_zone_hits
-double cpp_zone_hits(const Rcpp::List& fields, bool negative);
-RcppExport SEXP _isoroc_cpp_zone_hits(SEXP fieldsSEXP, SEXP negativeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
-    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_zone_hits(fields, negative));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_certified_values
 Rcpp::NumericVector cpp_certified_values(const Rcpp::List& fields, bool negative, std::size_t place, const std::vector<double>& values);
 RcppExport SEXP _isoroc_cpp_certified_values(SEXP fieldsSEXP, SEXP negativeSEXP, SEXP placeSEXP, SEXP valuesSEXP) {
@@ -1313,7 +1302,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_start_curve", (DL_FUNC) &_isoroc_cpp_start_curve, 2},
     {"_isoroc_cpp_shares_cases", (DL_FUNC) &_isoroc_cpp_shares_cases, 2},
     {"_isoroc_cpp_claimable", (DL_FUNC) &_isoroc_cpp_claimable, 5},
-    {"_isoroc_cpp_zone_hits", (DL_FUNC) &_isoroc_cpp_zone_hits, 2},
     {"_isoroc_cpp_certified_values", (DL_FUNC) &_isoroc_cpp_certified_values, 4},
     {"_isoroc_cpp_best_value", (DL_FUNC) &_isoroc_cpp_best_value, 3},
     {"_isoroc_cpp_solve_pooled", (DL_FUNC) &_isoroc_cpp_solve_pooled, 3},

@@ -164,15 +164,13 @@ Rcpp::List wrap_sizes(const std::vector<Sizes>& sizes) {
                             Named("n_high") = field(&Sizes::high));
 }
 
-// The hits in the largest zone that one side allows, or -1 if it allows none.
-double zone_hits(const Problem& problem, bool negative) {
+// Whether a side's requirements allow any zone.
+bool allows_zone(const Problem& problem, bool negative) {
   const Workers pool;
   const Solver solver(problem, kBeta, pool);
-  const Runs runs = solver.on_grid(
-      solver.allowed((negative ? problem.neg : problem.pos)[0], negative),
-      negative);
-  const Tally view = negative ? problem.tally.mirrored() : problem.tally;
-  return runs.empty() ? -1 : view.point(runs.back().last).tp;
+  const Runs runs =
+      solver.allowed((negative ? problem.neg : problem.pos)[0], negative);
+  return !solver.on_grid(runs, negative).empty();
 }
 
 // Where the sides pool their risk, each choice is a problem of its own.
@@ -280,11 +278,6 @@ double cpp_claimable(const Rcpp::List& target, const Rcpp::List& resolved,
                    as_point(zone), risk, kBeta);
 }
 
-// [[Rcpp::export(rng = false)]]
-double cpp_zone_hits(const Rcpp::List& fields, bool negative) {
-  return zone_hits(as_problem(fields), negative);
-}
-
 // For the target at this `place` of its side: the best value that is certified,
 // and a stricter one that passes although its own fails. They count from 1 in
 // the `values`, whose first is its own.
@@ -297,7 +290,7 @@ Rcpp::NumericVector cpp_certified_values(const Rcpp::List& fields,
       {values.begin() + 1, values.end()}, values[0], [&](double value) {
         Rcpp::checkUserInterrupt();
         (negative ? problem.neg : problem.pos)[0][place - 1].value = value;
-        return zone_hits(problem, negative) >= 0;
+        return allows_zone(problem, negative);
       });
   const auto counted = [](std::optional<std::size_t> at, double otherwise) {
     return at ? static_cast<double>(*at) + 2 : otherwise;

@@ -147,7 +147,7 @@ test_that("a start answers more beyond a noisy top", {
       )
     )
     started <- replace(problem, "start", list(as_start(draw(), NULL)))
-    pmax(c(zone_hits(problem, "pos"), zone_hits(started, "pos")), 0)
+    c(solve_problem(problem)$counts$tp, solve_problem(started)$counts$tp)
   })
   expect_gt(mean(answered[2, ]), 1.3 * mean(answered[1, ]))
 })
@@ -206,7 +206,7 @@ test_that("a start from the same cases, or of no use, is refused", {
   expect_refusal(certify(rounded[[1]], of = rounded[[1]]), "same cases")
   expect_true(certify(rounded[[2]], of = rounded[[1]])$certificate$started)
   lower <- hull_of(transform(other, s = -s), direction = "lower")
-  expect_refusal(certify(lower), "with its direction")
+  expect_refusal(certify(lower), "with this direction")
   expect_refusal(certify(other), "rule or hull, from other cases")
   expect_refusal(
     certify(hull_of(other), iso_specificity(0.9)),

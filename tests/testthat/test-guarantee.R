@@ -42,7 +42,7 @@ is_certifiable <- function(hull, target, confidence) {
     new_conditions(),
     confidence
   )
-  zone_hits(new_problem(hull, request), "pos") >= 0
+  solve_problem(new_problem(hull, request))$counts$tp > 0
 }
 
 test_that("a target just out of reach is seldom certified", {
@@ -166,7 +166,7 @@ test_that("the warning names a stricter target that happens to pass", {
     values <- round(best_certified("pos", problem), 3) + -12:12 / 1000
     passes <- vapply(values, FUN.VALUE = NA, function(value) {
       problem$goal$targets$pos$value <- value
-      zone_hits(problem, "pos") >= 0
+      solve_problem(problem)$counts$tp > 0
     })
     if (is.unsorted(rev(passes))) break
   }
