@@ -49,18 +49,20 @@ report(
   2
 )
 
-# Each site has its rule, and two teams.
+# Each site has its rule, and two teams. Both sizes run for about as long, so
+# that the machine's load treats them alike.
 assess_by_team <- function(n_sites, times) {
   data <- data.frame(cases(200 * n_sites), team = seq_len(2 * n_sites))
   data$site <- (data$team + 1) %/% 2
   rules <- design_by_site(data)
-  seconds(assess(rules, dplyr::grouped_df(data, "team")), times)
+  teams <- dplyr::grouped_df(data, "team")
+  seconds(replicate(times, length(assess(rules, teams))), 1) / times
 }
 report(
   "`assess()` of 400 groups' rules, by a second grouping",
   "40 groups",
   assess_by_team(400, 1),
-  assess_by_team(40, 3),
+  assess_by_team(40, 10),
   11
 )
 
