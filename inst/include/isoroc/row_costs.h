@@ -52,7 +52,9 @@ struct ChanceSteps {
     for (std::size_t size = chances.size(); size > 1; size -= size / 2) {
       const std::size_t half = size / 2;
       for (std::size_t i = 0; i < count; ++i) {
-        steps[i] += scores[i] < from[steps[i] + half - 1] ? half : 0;
+        // A product, since scores would defeat the prediction of a jump.
+        const bool beyond = scores[i] < from[steps[i] + half - 1];
+        steps[i] += half * static_cast<std::size_t>(beyond);
       }
     }
   }
