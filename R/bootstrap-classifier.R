@@ -70,8 +70,7 @@ bootstrap_classifier <- function(
   stratified = NULL
 ) {
   level <- check_resampling(times, level, stratified)
-  selections <- case_columns(folds, cluster, weights, labelled_prob)
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
   job <- read_job(spec, formula, data, steps)
   warn_once({

@@ -69,8 +69,7 @@ compare_rules <- function(
   ...
 ) {
   check_no_dots(...)
-  selections <- case_columns(truth, score, weights, labelled_prob, cluster)
-  spec <- case_spec(selections, na_rm = na_rm, frequency = frequency)
+  spec <- spec_of_arguments()
   check_any_rule(rules, "rules")
   data <- as_data(data, lazy = TRUE)
   level <- as_share(level, "level")

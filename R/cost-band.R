@@ -133,15 +133,7 @@ cost_band <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  selections <- case_columns(
-    truth,
-    score,
-    weights,
-    folds,
-    cluster,
-    labelled_prob
-  )
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   check_replicates(options)
   if (inherits(data, "isoroc_confusion")) {
@@ -184,16 +176,7 @@ cost_difference <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  selections <- case_columns(
-    truth,
-    first,
-    second,
-    weights,
-    folds,
-    cluster,
-    labelled_prob
-  )
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   if (inherits(data, "isoroc_paired")) {
     check_only_counts(spec, design, selection, repeats)

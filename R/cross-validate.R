@@ -65,15 +65,7 @@ cross_validate <- function(
   check_no_dots(...)
   data <- as_data(data)
   check_function(procedure, "procedure")
-  selections <- case_columns(
-    truth,
-    score,
-    weights,
-    folds,
-    cluster,
-    labelled_prob
-  )
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     validation <- run_splits(splits, cases, function(rows) {
       fold <- hold_out(cases, rows)

@@ -92,8 +92,7 @@ roc_hull <- function(
     lazy = TRUE,
     hint = "For vectors, use `roc_hull_vec()`."
   )
-  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   if (is_lazy(data)) {
     if (!is_unset(spec$columns$cluster)) {
       abort_isoroc(

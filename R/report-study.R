@@ -43,8 +43,7 @@ study_spec <- function(
   ...
 ) {
   check_no_dots(...)
-  columns <- case_columns(truth, score, weights, labelled_prob, cluster)
-  case_spec(columns, na_rm = na_rm, frequency = frequency)
+  spec_of_arguments()
 }
 
 # `stated` and `observed` are the assessments at the rules' prevalence, and at

@@ -13,11 +13,11 @@ oriented_scores <- function(cases) {
 # As pathway.h takes them. The `terms` are the stages' `steps`, and their
 # `prices` with that of an abstention last.
 staged_cases <- function(cases, terms) {
-  scores <- oriented_scores(cases)
+  terms$scores <- oriented_scores(cases)
   grid_of <- function(x, step) if (is.null(step)) x[0] else grid_around(x, step)
-  terms$grids <- Map(grid_of, scores, terms$steps)
+  terms$grids <- Map(grid_of, terms$scores, terms$steps)
   terms$levels <- lengths(cases$levels)
-  c(terms, list(scores = scores, weights = cases$weights), cases["is_positive"])
+  c(terms, cases[setdiff(names(cases), names(terms))], list(weights = NULL))
 }
 
 # Whether a part of the cases can stand for the population.

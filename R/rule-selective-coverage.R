@@ -58,21 +58,7 @@ risk_coverage <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  selections <- case_columns(
-    truth,
-    probabilities,
-    prediction,
-    score,
-    weights,
-    cluster,
-    labelled_prob
-  )
-  spec <- case_spec(
-    selections,
-    na_rm = na_rm,
-    frequency = frequency,
-    direction = direction
-  )
+  spec <- spec_of_arguments()
   request <- if (!is.null(precision %||% accuracy %||% confidence)) {
     selective_request(precision, accuracy, confidence)
   }

@@ -89,8 +89,7 @@ fit_classifier <- function(
   frequency = NULL,
   labelled_prob = NULL
 ) {
-  selections <- case_columns(folds, cluster, weights, labelled_prob)
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
   job <- read_job(spec, formula, data, steps, holdout)
   if (!is.null(holdout) && !missing(folds)) {
@@ -120,8 +119,7 @@ cross_validate_classifier <- function(
   frequency = NULL,
   labelled_prob = NULL
 ) {
-  selections <- case_columns(folds, cluster, weights, labelled_prob)
-  spec <- case_spec(selections, positive, na_rm, frequency, direction)
+  spec <- spec_of_arguments()
   steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
   job <- read_job(spec, formula, data, steps, holdout, repeats)
   check_count(inner_folds, "inner_folds", min = 2)
