@@ -29,17 +29,14 @@ is_usable <- function(cases, conditions) {
 # The `stages`, and the `goal` with whatever of it is out of reach. `problem` is
 # any on all the cases, for its targets and its risk.
 solve_cascade <- function(cases, problem, request, terms) {
-  targets <- lapply(problem$goal$targets, core_target)
-  by_rates <- all(vapply(targets, `[[`, "", "metric") == "specificity")
+  core <- core_problem(problem)
+  metrics <- vapply(c(core$pos, core$neg), `[[`, "", "metric")
+  by_rates <- all(metrics == "specificity")
   if (is.null(request$confidence)) {
     gates <- find_gates(cases, problem, terms, by_rates)
   } else if (by_rates && is_plain_sample(cases)) {
     staged <- staged_cases(cases, terms)
-    gates <- cpp_ranked_gates(
-      staged,
-      core_problem(problem),
-      risk_share(problem)
-    )
+    gates <- cpp_ranked_gates(staged, core, risk_share(problem))
     request$goal$n_plans <- gates$n_plans
     request$n_joint <- request$n_joint * gates$n_plans
   } else {
@@ -49,6 +46,7 @@ solve_cascade <- function(cases, problem, request, terms) {
   }
   solve_pathway(cases, gates, request, terms)
 }
+
 find_gates <- function(cases, problem, terms, by_rates) {
   cases <- labelled_only(cases)
   early <- seq_len(length(cases$scores) - 1)
@@ -67,16 +65,12 @@ find_gates <- function(cases, problem, terms, by_rates) {
   )
   staged <- staged_cases(cases, terms)
   gates <- cpp_find_gates(staged, resolved, planes, test, thread_count())
-  shorten <- function(at, upper) {
-    mapply(
-      shorten_threshold,
-      at,
-      staged$scores[early],
-      upper,
-      terms$steps[early]
-    )
+  scores <- staged$scores[early]
+  steps <- terms$steps[early]
+  for (end in c("low", "high")) {
+    moved <- Map(shorten_threshold, gates[[end]], scores, end == "high", steps)
+    gates[[end]] <- unlist(moved)
   }
-  gates[1:2] <- Map(shorten, gates[1:2], c(FALSE, TRUE))
   gates
 }
 
@@ -93,8 +87,8 @@ shorten_threshold <- function(at, scores, upper, step) {
 # A gate stays where it is: the certificate is for that very number.
 settle_stage <- function(stage, cases, step = NULL) {
   scores <- oriented_scores(cases)[[1]]
-  at <- thresholds_of(stage$zones)
-  upper <- c(TRUE, never_abstains(stage$zones))
+  at <- stage$thresholds
+  upper <- c(TRUE, isTRUE(at[[1]] == at[[2]]))
   moved <- unlist(Map(shorten_threshold, at, list(scores), upper, list(step)))
   at <- ifelse(at %in% stage$gate, at, moved)
   passes <- if (stage$passes) stage$gate
@@ -105,7 +99,7 @@ settle_stage <- function(stage, cases, step = NULL) {
 solve_pathway <- function(cases, gates, request, terms, share = 1) {
   pathway <- cpp_pathway(staged_cases(cases, terms), gates)
   goal <- request$goal
-  zones <- fixed_zones(NA_real_, NA_real_)
+  at <- c(NA_real_, NA_real_)
   if (is_usable(cases, request$conditions)) {
     merged <- with_models(cases, names(cases$scores)[[1]])
     merged[names(pathway$cases)] <- pathway$cases
@@ -115,6 +109,7 @@ solve_pathway <- function(cases, gates, request, terms, share = 1) {
     problem[c("grid", "start")] <- pathway[c("grid", "start")]
     zones <- lapply(solve_problem(problem)$zones, unlist)
     goal <- review_targets(goal, problem, zones)
+    at <- thresholds_of(zones)
   } else {
     goal$reach <- goal$needed <- rlang::rep_named(names(goal$targets), NA_real_)
   }
@@ -124,17 +119,5 @@ solve_pathway <- function(cases, gates, request, terms, share = 1) {
     goal$needed[goal$needed %in% Inf & !perfect] <- NA
     goal$needed <- signif(goal$needed / share, 2)
   }
-  list(stages = stages_at(zones, pathway, gates), goal = goal)
-}
-
-# Each stage's part of a rule on the `pathway`.
-stages_at <- function(zones, pathway, gates) {
-  found <- cpp_stages_at(pathway, gates, thresholds_of(zones))
-  lapply(seq_along(found$pos), function(i) {
-    list(
-      zones = fixed_zones(found$pos[[i]], found$neg[[i]]),
-      gate = c(low = gates$low[i], high = gates$high[i]),
-      passes = found$passes[[i]] > 0
-    )
-  })
+  list(stages = cpp_stages_at(pathway, gates, at), goal = goal)
 }

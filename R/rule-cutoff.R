@@ -106,12 +106,8 @@ cutoff_goal <- function(target) {
   if (length(target$value) > 1) {
     abort_must("target", "one target", target$value)
   }
-  side <- sides_of(target)[[1]]
-  new_goal(
-    "cutoff",
-    criterion = "target",
-    targets = read_side(target, side, FALSE)
-  )
+  targets <- read_side(target, sides_of(target)[[1]], FALSE)
+  new_goal("cutoff", criterion = "target", targets = targets)
 }
 
 #' @export

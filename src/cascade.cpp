@@ -147,8 +147,8 @@ Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates) {
       Named("score") = column(places, [](Place x) { return x.score; }));
 }
 
-// Each stage's `pos` and `neg` threshold and whether it `passes` cases on, for
-// a rule with these two `thresholds` on the result of cpp_pathway().
+// Each stage's two `thresholds`, its `gate` and whether it `passes` cases on,
+// for a rule with these two thresholds on the result of cpp_pathway().
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_stages_at(const Rcpp::List& pathway, const Rcpp::List& gates,
                          SEXP thresholds) {
@@ -159,11 +159,20 @@ Rcpp::List cpp_stages_at(const Rcpp::List& pathway, const Rcpp::List& gates,
     places[i] = {static_cast<int>(block[i]), score[i]};
   }
   const double* at = doubles(thresholds);
-  const auto stages = stages_at(places, {at[0], at[1]}, as_gates(gates));
-  return Rcpp::List::create(
-      Named("pos") = column(stages, [](StageRule x) { return x.pos; }),
-      Named("neg") = column(stages, [](StageRule x) { return x.neg; }),
-      Named("passes") = column(stages, [](StageRule x) { return x.passes; }));
+  Gates own = as_gates(gates);
+  const auto stages = stages_at(places, {at[0], at[1]}, own);
+  own.resize(stages.size());
+  Rcpp::List found;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    found.push_back(Rcpp::List::create(
+        Named("thresholds") = Rcpp::NumericVector::create(
+            nan_to_na(stages[i].pos), nan_to_na(stages[i].neg)),
+        Named("gate") =
+            Rcpp::NumericVector::create(Named("low") = nan_to_na(own[i].low),
+                                        Named("high") = nan_to_na(own[i].high)),
+        Named("passes") = stages[i].passes));
+  }
+  return found;
 }
 
 // The scores on the two sides of a threshold, which goes with the higher ones

@@ -167,7 +167,7 @@ test_that("the stages decide as the one score that was certified", {
     cuts <- sort(sample(max(ranks), 2, TRUE))
     cuts[runif(2) < 0.15] <- NA
     zones <- fixed_zones(as.double(cuts[[2]]), as.double(cuts[[1]]))
-    stages <- stages_at(zones, pathway, gates)
+    stages <- cpp_stages_at(pathway, gates, thresholds_of(zones))
     stages <- Map(stages, scores, f = function(stage, score) {
       cases <- list(scores = list(score), direction = "higher")
       c(settle_stage(stage, cases), list(about = new_about()))
