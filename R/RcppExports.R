@@ -221,6 +221,10 @@ cpp_merge_rows <- function(group, rows, weight, typical) {
     .Call(`_isoroc_cpp_merge_rows`, group, rows, weight, typical)
 }
 
+cpp_are_plain_ids <- function(ids, longest) {
+    .Call(`_isoroc_cpp_are_plain_ids`, ids, longest)
+}
+
 cpp_plan_bands <- function(scores, rows, sign) {
     .Call(`_isoroc_cpp_plan_bands`, scores, rows, sign)
 }

@@ -25,6 +25,9 @@ read_ids <- function(x, name) {
 }
 
 read_pool_ids <- function(x, name) {
+  if (cpp_are_plain_ids(x, longest_id)) {
+    return(as.vector(x))
+  }
   ids <- read_ids(x, name)
   if (is.double(ids) && any(abs(ids) >= longest_id | ids != trunc(ids))) {
     abort_isoroc(
@@ -32,9 +35,7 @@ read_pool_ids <- function(x, name) {
       i = "Other numbers do not come back from a spreadsheet as they were."
     )
   }
-  # Row numbers and most keys are sorted, which is quicker to see.
-  is_rising <- is.numeric(ids) && !is.unsorted(ids, strictly = TRUE)
-  if (!is_rising && anyDuplicated(ids) > 0) {
+  if (anyDuplicated(ids) > 0) {
     abort_isoroc(
       sprintf("`%s` repeats %s.", name, name_ids(unique(ids[duplicated(ids)]))),
       i = "The pool needs one row for each case."

@@ -653,6 +653,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_are_plain_ids
+bool cpp_are_plain_ids(SEXP ids, double longest);
+RcppExport SEXP _isoroc_cpp_are_plain_ids(SEXP idsSEXP, SEXP longestSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type ids(idsSEXP);
+    Rcpp::traits::input_parameter< double >::type longest(longestSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_are_plain_ids(ids, longest));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_plan_bands
 Rcpp::List cpp_plan_bands(SEXP scores, SEXP rows, double sign);
 RcppExport SEXP _isoroc_cpp_plan_bands(SEXP scoresSEXP, SEXP rowsSEXP, SEXP signSEXP) {
@@ -1280,6 +1291,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
     {"_isoroc_cpp_merge_rows", (DL_FUNC) &_isoroc_cpp_merge_rows, 4},
+    {"_isoroc_cpp_are_plain_ids", (DL_FUNC) &_isoroc_cpp_are_plain_ids, 2},
     {"_isoroc_cpp_plan_bands", (DL_FUNC) &_isoroc_cpp_plan_bands, 3},
     {"_isoroc_cpp_plan_advance", (DL_FUNC) &_isoroc_cpp_plan_advance, 2},
     {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},

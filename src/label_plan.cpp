@@ -1,11 +1,16 @@
 #include <isoroc/label_draws.h>
 #include <isoroc/label_outlook.h>
 #include <isoroc/label_plan.h>
+#include <isoroc/memory.h>
+#include <isoroc/radix_sort.h>
 
 #include <Rcpp/Lightest>
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "convert.h"
@@ -126,7 +131,50 @@ Rcpp::List plan_outlook_list(const LabelPlan& plan) {
       Named("longest_batch") = plan.longest_batch());
 }
 
+// A number that only equal IDs share, or NaN. R keeps one copy of each text in
+// an encoding, so its address serves.
+double plan_id_key(SEXP text) {
+  if (text == NA_STRING || text == R_BlankString ||
+      Rf_getCharCE(text) != CE_NATIVE) {
+    return NAN;
+  }
+  return static_cast<double>(std::hash<SEXP>{}(text));
+}
+
 }  // namespace
+
+// True only if the `ids` are a plain vector of text, or of whole numbers below
+// the `longest`, and none is blank or repeated. R's own checks take longer.
+// [[Rcpp::export(rng = false)]]
+bool cpp_are_plain_ids(SEXP ids, double longest) {
+  if (Rf_isObject(ids) == TRUE || Rf_isArray(ids) == TRUE) return false;
+  std::vector<double> keys;
+  keys.reserve(glue::size_of(ids));
+  prefer_huge_pages(keys.data(), keys.capacity() * sizeof(double));
+  keys.resize(glue::size_of(ids));
+  if (TYPEOF(ids) == STRSXP) {
+    std::transform(STRING_PTR_RO(ids), STRING_PTR_RO(ids) + keys.size(),
+                   keys.begin(), plan_id_key);
+    longest = HUGE_VAL;
+  } else if (TYPEOF(ids) == INTSXP) {
+    std::transform(INTEGER_RO(ids), INTEGER_RO(ids) + keys.size(), keys.begin(),
+                   [](int id) { return id == NA_INTEGER ? NA_REAL : id; });
+  } else if (TYPEOF(ids) == REALSXP) {
+    std::copy_n(glue::doubles(ids), keys.size(), keys.begin());
+  } else {
+    return false;
+  }
+  for (double& key : keys) {
+    if (!(std::abs(key) < longest) || key != std::trunc(key)) return false;
+    // Rising IDs are then sorted already, and no zero has a sign.
+    key = 0 - key;
+  }
+  if (!std::is_sorted(keys.begin(), keys.end(), std::greater<>())) {
+    RadixSorter<false>().sort({keys.data(), nullptr}, keys.size(),
+                              StopFlag{false});
+  }
+  return std::adjacent_find(keys.begin(), keys.end()) == keys.end();
+}
 
 // The `size` of each band, and its `low` and `high` score once multiplied by
 // the `sign`. The `rows` rank the scores, from the most positive down.

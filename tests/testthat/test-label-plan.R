@@ -207,6 +207,11 @@ test_that("a plan that cannot work is refused at once", {
     label_plan(pool, score, id, pos, ...)
   }
   expect_error(plan_for(pool[c(1:99, 7), ]), "repeats the ID 7")
+  twins <- c("\u00e9", iconv("\u00e9", "UTF-8", "latin1"))
+  for (id in list(c(0, 2, -0), c("b", "a", "b"), twins)) {
+    expect_error(plan_for(data.frame(id, score = 1)), "repeats the ID")
+  }
+  expect_error(plan_for(transform(pool, id = id / 2)), "whole numbers")
   expect_error(plan_for(pool[c(1:99, NA), ]), "blank in the row 100")
   gap <- transform(pool, score = replace(score, 5, NA))
   expect_error(plan_for(gap), "missing for the ID 5")

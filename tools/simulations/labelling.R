@@ -90,7 +90,7 @@ measure <- function(name, request) {
   best <- answered_by(roc_hull_vec(pool$y, pool$score), asked, pool)
   for (budget in c(200, 500, 2000)) {
     for (method in c("pool", "new", "uniform")) {
-      times <- if (budget == 2000) runs / 2 else runs
+      times <- runs * (1 + (method == "uniform")) / (1 + (budget == 2000))
       cases <- replicate(times, answered(method, pool, asked, budget))
       record(name, request, budget, method, 100 * cases / best)
     }
@@ -108,24 +108,29 @@ set.seed(2)
 # Hard pools: the chance of a positive at each depth from the top.
 hard <- list(
   just_misses = function(u) 0.899 + 0 * u,
+  small = function(u) 0.899 + 0 * u,
+  uniform = function(u) 0.899 + 0 * u,
   tied = function(u) ifelse(u <= 0.3, 0.899, 0),
   wavy = function(u) ifelse(u < 0.6, 0.899 + 0.1 * cos(20 * pi * u), 0.1),
   hidden = function(u) ifelse(u <= 0.1, 0.89, ifelse(u > 0.5, 0.022, 0))
 )
-depth <- (1:5000 - 0.5) / 5000
+hard_budget <- function(name) if (name == "uniform") 80 else 200
 
 # For the pool, the labels follow the chances exactly. For new cases each pool
 # is drawn afresh, and is judged by the chances.
 misses <- function(name, holds_for) {
+  n <- if (name == "small") 1000 else 5000
+  depth <- (1:n - 0.5) / n
   chance <- hard[[name]](depth)
   if (holds_for == "pool") {
     chance <- diff(c(0, floor(cumsum(chance) + 1e-9)))
   }
   score <- if (name == "tied") as.numeric(depth <= 0.3) else -depth
-  rows <- sample(5000, replace = holds_for == "new")
-  pool <- data.frame(score = score[rows], y = runif(5000) < chance[rows])
+  rows <- sample(n, replace = holds_for == "new")
+  pool <- data.frame(score = score[rows], y = runif(n) < chance[rows])
   request <- if (name == "hidden") "sensitivity" else "precision"
-  at <- planned(pool, requests[[request]], 200, holds_for, more = 2)$threshold
+  budget <- hard_budget(name)
+  at <- planned(pool, requests[[request]], budget, holds_for, 2)$threshold
   if (name == "hidden") {
     isTRUE(sum(chance[score > at]) < 0.9 * sum(chance))
   } else {
@@ -134,8 +139,8 @@ misses <- function(name, holds_for) {
 }
 for (name in names(hard)) {
   for (holds_for in c("pool", "new")) {
-    missed <- replicate(10 * runs, misses(name, holds_for))
-    record(name, "misses", 200, holds_for, 100 * missed)
+    missed <- replicate(6 * runs, misses(name, holds_for))
+    record(name, "misses", hard_budget(name), holds_for, 100 * missed)
   }
 }
 
@@ -154,9 +159,8 @@ tight <- list(
 for (i in seq_along(tight)) {
   budget <- tight[[i]][[1]]
   for (method in c("pool", "new", "uniform")) {
-    times <- if (method == "pool") runs else 3 * runs
     asked <- tight[[i]][-1]
-    cases <- replicate(times, answered(method, common, asked, budget, 0.95))
+    cases <- replicate(2 * runs, answered(method, common, asked, budget, 0.95))
     record("tight", names(tight)[[i]], budget, method, 100 * cases / 2e4)
   }
 }

@@ -194,16 +194,18 @@ inline double least_budget(LabelPlan plan) {
   if (plan.budget >= 3 * labels) return labels;
   const auto serves = [&] {
     for (plan.seed = 0; plan.seed < kTrials; ++plan.seed) {
-      if (!labelling::serves_flawless_pool(plan, needs[0] / labels))
+      if (!labelling::serves_flawless_pool(plan, needs[0] / labels)) {
         return false;
+      }
     }
     return true;
   };
   const double most = std::min(3 * labels, size);
   plan.budget = std::min(labels, size);
   while (!serves()) {
-    if (plan.budget == most)
+    if (plan.budget == most) {
       return most < size || !plan.for_new_cases ? most : HUGE_VAL;
+    }
     plan.budget = std::min(std::ceil(1.02 * plan.budget), most);
   }
   return plan.for_new_cases && labels > size ? HUGE_VAL : plan.budget;

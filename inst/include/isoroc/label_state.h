@@ -54,8 +54,8 @@ struct LabelPlan {
   double budget = 0;
   bool for_new_cases = true;
   std::uint64_t seed = 0;
-  // The next draw keeps the weights of the last batch. So a case that was left
-  // off the end of that batch is asked for again.
+  // The next draw keeps the weights of the last batch. So a case that a smaller
+  // batch just left out is asked for again.
   std::vector<double> first_weights;
   std::vector<double> weights;
 
@@ -97,13 +97,14 @@ struct LabelPlan {
 
   // Bets on a pool gain from every label that they no longer have to guess.
   [[nodiscard]] bool may_be_uniform() const {
-    return for_new_cases || 4 * budget <= pool_size(pool);
+    const double parts = rates() == tracks.size() ? 4 : 3;
+    return for_new_cases || parts * budget < pool_size(pool);
   }
 
   [[nodiscard]] SteeringLimits limits() const {
     if (for_new_cases) {
       return is_two_sided() ? SteeringLimits{4, 10.5, 12}
-                            : SteeringLimits{2.2, 7.5, 3};
+                            : SteeringLimits{2.2, 9, 3};
     }
     return is_two_sided() ? SteeringLimits{3.3, 6.3, 12}
                           : SteeringLimits{2.2, 4.5, 1.5};
@@ -115,7 +116,7 @@ struct LabelPlan {
   [[nodiscard]] bool must_be_uniform() const {
     return may_be_uniform() &&
            (plenty() < limits().scarce || rates() == tracks.size() ||
-            2 * budget >= pool_size(pool));
+            3 * budget >= pool_size(pool));
   }
 
   // With a little more, they are best if each class with a precision target is
@@ -191,8 +192,9 @@ struct LabelPlan {
   // may take only a fifth of the budget.
   [[nodiscard]] double longest_batch() const {
     const double size = pool_size(pool);
-    if (used() >= pilot() || is_uniform() || budget >= size)
+    if (used() >= pilot() || is_uniform() || budget >= size) {
       return size - used();
+    }
     return std::max(pilot(), std::ceil(budget / 5)) - used();
   }
 
