@@ -40,8 +40,8 @@ until labels are added. \code{add_labels()} returns the plan with those labels.
 A batch shows no score, and is in random order. It may come back in any
 order, with further columns, and with IDs that a spreadsheet has turned from
 text into numbers or back, or padded with spaces, unless that makes two of
-them alike. Labels may differ in case, as \code{true} does from \code{TRUE}. A row that is
-blank, repeated, missing or not of this batch is an error that names it.
+them alike. Labels may differ in case, as \code{true} does from \code{TRUE}. A row that
+is blank, repeated, missing or not of this batch is an error that names it.
 
 Every row must come back, so a sheet that is cut off is an error too. If a
 batch is more than you can label, ask for a smaller one before you start: it
