@@ -9,12 +9,16 @@ cpp_gap_ends <- function(tally, thresholds, step, single) {
     .Call(`_isoroc_cpp_gap_ends`, tally, thresholds, step, single)
 }
 
-cpp_last_unrefuted <- function(tally, negative, share, risk) {
-    .Call(`_isoroc_cpp_last_unrefuted`, tally, negative, share, risk)
+cpp_threshold_limits <- function(bootstrap, tally, runs, asked) {
+    .Call(`_isoroc_cpp_threshold_limits`, bootstrap, tally, runs, asked)
 }
 
-cpp_threshold_limits <- function(tally, runs, level, held, abstains) {
-    .Call(`_isoroc_cpp_threshold_limits`, tally, runs, level, held, abstains)
+cpp_correct_terms <- function(bootstrap, rows) {
+    .Call(`_isoroc_cpp_correct_terms`, bootstrap, rows)
+}
+
+cpp_paired_terms <- function(x, reference) {
+    .Call(`_isoroc_cpp_paired_terms`, x, reference)
 }
 
 cpp_find_gates <- function(staged, resolved, planes, test, threads) {
@@ -345,6 +349,10 @@ cpp_validation_size <- function(rows, power) {
     .Call(`_isoroc_cpp_validation_size`, rows, power)
 }
 
+cpp_flow_layout <- function(boxes, trunk, branches) {
+    .Call(`_isoroc_cpp_flow_layout`, boxes, trunk, branches)
+}
+
 cpp_segment_chances <- function(vertices, share, unit) {
     .Call(`_isoroc_cpp_segment_chances`, vertices, share, unit)
 }
@@ -395,6 +403,14 @@ cpp_plan_stretches <- function(sizes, budget) {
 
 cpp_plan_bins <- function(sample, range, found, budget, left, log_of_ten) {
     .Call(`_isoroc_cpp_plan_bins`, sample, range, found, budget, left, log_of_ten)
+}
+
+cpp_scaling <- function(values, levels) {
+    .Call(`_isoroc_cpp_scaling`, values, levels)
+}
+
+cpp_standardise <- function(features, scalings, columns) {
+    .Call(`_isoroc_cpp_standardise`, features, scalings, columns)
 }
 
 cpp_knn <- function(train, is_positive, queries, folds, k, report) {

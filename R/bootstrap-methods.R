@@ -36,6 +36,10 @@ glance.isoroc_bootstrap <- function(x, ...) {
   )
 }
 
+accuracy_name <- function(rule) {
+  mark_weighted("accuracy", "accuracy", rule$conditions)
+}
+
 term_labels <- function(rule) {
   zones <- paste("Threshold:", bare_label(zone_names(rule$about)[sides]))
   c(
@@ -47,33 +51,41 @@ term_labels <- function(rule) {
     npv = "NPV",
     sensitivity = "Sensitivity",
     specificity = "Specificity",
-    accuracy = capitalise(mark_weighted(
-      "accuracy",
-      "accuracy",
-      rule$conditions
-    ))
+    accuracy = capitalise(accuracy_name(rule))
   )
+}
+
+# Whether its procedure took rows. Its terms are then those of an assessment.
+takes_rows <- function(x) !"auc" %in% x$terms$term
+
+# Each term's `label`, and whether it is a `share`.
+term_measures <- function(x) {
+  if (takes_rows(x)) {
+    return(metric_texts(x$assessed, x$terms$term))
+  }
+  is_share <- x$terms$term %in% c("abstention", corrected_terms)
+  new_table(label = term_labels(x$rule), share = is_share)
 }
 
 # Whether no resample's rule abstained, so that there is one threshold.
 has_one_threshold <- function(x) {
-  never_abstains(x$rule$zones) && all(x$replicates$abstention %in% c(0, NA))
+  is_single <- !takes_rows(x) && never_abstains(x$rule$zones)
+  is_single && all(x$replicates$abstention %in% c(0, NA))
 }
 
 # The `label`, `estimate`, `interval` and `apparent` value of each term as text.
 term_texts <- function(x, digits = NULL) {
   terms <- x$terms
-  about <- x$rule$about
+  measures <- term_measures(x)
   text <- function(values) {
-    scores <- values[1:2]
-    grades <- about$levels[replace(scores, is.infinite(scores), NA)]
-    shown <- if (is.null(grades)) cpp_score_text(scores, digits %||% 4)
-    c(
-      shown %||% bare_label(grades),
-      format_percent(values[[3]]),
-      format_auc(values[[4]]),
-      format_percent(values[-(1:4)])
-    )
+    shown <- format_ratio(values, measures)
+    if (!takes_rows(x)) {
+      scores <- values[1:2]
+      grades <- x$rule$about$levels[replace(scores, is.infinite(scores), NA)]
+      cuts <- if (is.null(grades)) cpp_score_text(scores, digits %||% 4)
+      shown[c(1, 2, 4)] <- c(cuts, bare_label(grades), format_auc(values[[4]]))
+    }
+    shown
   }
   lower <- text(terms$lower)
   upper <- text(terms$upper)
@@ -82,11 +94,11 @@ term_texts <- function(x, digits = NULL) {
     paste(lower, ifelse(is.finite(terms$upper), paste("to", upper), "or more")),
     ifelse(is.finite(terms$upper), paste(upper, "or less"), "no limits")
   )
-  thresholds <- zone_ranges(x$rule, digits, 1:2)
+  thresholds <- if (!takes_rows(x)) zone_ranges(x$rule, digits, 1:2)
   rows <- new_table(
     term = terms$term,
-    label = term_labels(x$rule),
-    estimate = replace(text(terms$estimate), 1:2, thresholds),
+    label = measures$label,
+    estimate = replace(text(terms$estimate), seq_along(thresholds), thresholds),
     interval = replace(interval, is.na(terms$lower), "-"),
     apparent = ifelse(terms$term %in% names(x$gaps), text(terms$apparent), "")
   )
@@ -101,26 +113,34 @@ term_texts <- function(x, digits = NULL) {
 facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
   check_no_dots(...)
   check_count(digits %||% 1, "digits", max = 22)
-  about <- x$rule$about
   rows <- term_texts(x, digits)
-  leading <- rows[match(leading_terms(x), rows$term), ]
+  leading <- rows[match(leading_terms(x), rows$term, 0), ]
   headings <- c("", "Estimate", interval_heading(x$level), "Uncorrected")
+  if (takes_rows(x)) {
+    subject <- rule_name(x$rule)
+    size <- describe_size(x$assessed$sample$weight, x$assessed)
+    abstains <- can_abstain(x$assessed)
+    limits <- c(assessed_caveats(x$assessed), lacking_caveat(x$assessed))
+  } else {
+    subject <- paste("a rule on", score_name(x$rule$about))
+    size <- describe_size(count_totals(x$rule$counts), x$rule$about)
+    abstains <- !has_one_threshold(x)
+    limits <- bootstrap_limits(x)
+  }
   new_facts(
     sprintf(
       "Bootstrap of %s (%s, %s resamples)",
-      if (refits(x)) "a classifier" else paste("a rule on", score_name(about)),
-      describe_size(count_totals(x$rule$counts), about),
+      if (refits(x)) "a classifier" else subject,
+      size,
       format_count(length(x$short))
     ),
     table_block(rlang::set_names(as.list(rows[-1]), headings)),
     c(
       bootstrap_methods(x),
       describe_correction(x),
-      rates_note(list(metric = rows$term), !has_one_threshold(x)),
+      rates_note(list(metric = rows$term), abstains),
       describe_resamples(x),
-      bootstrap_limits(x),
-      setting(describe_conditions(x$rule$conditions, about)),
-      sample_sentences(x, about)
+      limits
     ),
     plural = sprintf("bootstraps, with %ss", interval_heading(x$level)),
     cells = rlang::set_names(
@@ -131,15 +151,13 @@ facts_of.isoroc_bootstrap <- function(x, digits = NULL, ...) {
       if (has_one_threshold(x)) {
         "Sensitivity and specificity are corrected for the choice of threshold."
       },
-      advice("Print a member for its thresholds and performance.")
+      advice("Print a member for its other figures.")
     ),
     compare = describe_differences
   )
 }
 
-refits <- function(x) !is.null(x[["classifier"]])
-
-describe_correction <- function(x, which = "The last five rows are") {
+describe_correction <- function(x) {
   if (refits(x)) {
     return(c(
       "The estimates are corrected for fitting the model and choosing the",
@@ -148,7 +166,7 @@ describe_correction <- function(x, which = "The last five rows are") {
     ))
   }
   c(
-    paste(which, "corrected for the choice of thresholds."),
+    "The performance is corrected for the choice of thresholds.",
     caveat(say(c(
       "The scores are taken as given: if a model was fitted on these {cases},",
       "its optimism remains in every figure."
@@ -167,7 +185,7 @@ bootstrap_methods <- function(x) {
       unit_noun(x[["assessed"]] %||% x$rule),
       if (x$stratified) ", stratified by class" else ""
     )),
-    if ("auc" %in% x$terms$term) {
+    if (!takes_rows(x)) {
       c(if (!refits(x)) threshold_methods(x), describe_auc_method(x$rule))
     },
     if (refits(x)) {
@@ -239,14 +257,17 @@ bootstrap_limits <- function(x) {
         sprintf("With fewer than 30 %s in a class,", unit_noun(x$rule)),
         "the intervals of differences may be too narrow."
       )
-    }
+    },
+    setting(describe_conditions(x$rule$conditions, x$rule$about)),
+    sample_sentences(x, x$rule$about)
   )
 }
 
 # What a set's printout compares.
 leading_terms <- function(x) {
   rates <- c("sensitivity", "specificity")
-  c(if (has_one_threshold(x)) rates else "abstention", "auc")
+  overall <- if (takes_rows(x)) c("accuracy", "cost") else "auc"
+  c(if (has_one_threshold(x)) rates else "abstention", overall)
 }
 
 describe_differences <- function(x, ...) {
@@ -260,18 +281,12 @@ describe_differences <- function(x, ...) {
   }
   rows$metric <- rows$term
   name <- function(model) bare_label(reader_names(model))
+  rows$pair <- paste(name(rows$second), "minus", name(rows$first))
+  rows$label <- term_labels(members[[1]]$rule)[rows$term]
+  own <- vctrs::vec_split(rows, rows[seq_along(groups)])
+  caption <- "Paired differences between the scores."
   new_document(
-    table_block(
-      rlang::list2(
-        Pair = paste(name(rows$second), "minus", name(rows$first)),
-        !!!reader_key(rows[seq_along(groups)]),
-        Measure = unname(term_labels(members[[1]]$rule)[rows$term]),
-        !!!difference_cells(rows, members[[1]]$level)
-      ),
-      left = 2 + length(groups),
-      footnote = sprintf("Differences are %s.", difference_unit(rows)),
-      caption = "Paired differences between the scores."
-    ),
+    differences_block(own$key, own$val, members[[1]]$level, caption, identity),
     paragraph(method(
       "All scores had the same resamples, so their differences were paired.",
       "Those in AUC and performance had limits that combine each score's own.",

@@ -25,93 +25,32 @@ new_row_bootstrap <- function(spec, first, design, times, level, stratified) {
   data <- first$data
   count <- count_audit(spec, first$rule, data, keep_cases = TRUE)
   assessed <- new_assessment(count, level)
-  rows <- measure_rows(assessed)$metric
-  shown <- c(
-    corrected_terms,
-    "abstention",
-    grep("^reached|^cost$", rows, value = TRUE)
-  )
-  rows <- metric_texts(assessed, intersect(shown, assessed$metrics$metric))
+  own <- grep("^reached|^cost$", measure_rows(assessed)$metric, value = TRUE)
+  wanted <- c(corrected_terms, "abstention", own)
+  terms <- intersect(wanted, assessed$metrics$metric)
   figures <- function(rule, data) {
     own <- new_assessment(count_audit(spec, rule, data), level)
-    rlang::set_names(estimate_of(own, rows$metric), rows$metric)
+    rlang::set_names(estimate_of(own, terms), terms)
   }
   measure <- function(run) {
-    own <- figures(run$rule, run$data)
-    c(short = isTRUE(run$short), own, own - figures(run$rule, data))
+    c(figures(run$rule, run$data), test = figures(run$rule, data))
   }
   stratified <- stratified %||% is_stratified(first$rule, count$read)
   draw <- data_resampler(count$read, data, stratified)
-  runs <- measure_resamples(
-    first,
-    function() design(draw()),
-    measure,
-    draw_seeds(times)
-  )
-  part <- function(i) {
-    rlang::set_names(
-      runs[-1, 1 + seq_len(nrow(rows)) + i * nrow(rows)],
-      rows$metric
-    )
-  }
-  terms <- corrected_for(rows, rows$estimate, part(1))
-  terms$n_undefined <- colSums(is.na(part(0)[!is.na(runs$short[-1]), ]))
+  runs <- measure_resamples(first, draw, design, measure, draw_seeds(times))
   bootstrap <- new_result(
     "bootstrap",
     rule = count$rules[[1]],
     level = level,
     stratified = stratified,
-    terms = terms,
-    replicates = part(0),
+    apparent = unlist(runs[1, terms]),
+    replicates = runs[-1, terms],
+    gaps = runs[-1, terms] - runs[-1, paste0("test.", terms)],
     short = runs$short[-1] == 1,
     assessed = assessed,
     n_dropped = count$n_dropped
   )
-  class(bootstrap) <- c("isoroc_row_bootstrap", class(bootstrap))
+  limits <- metric_texts(assessed, terms)[c("lower", "upper")]
+  bootstrap$terms <- table_of_terms(bootstrap, limits)
   bootstrap
-}
-
-# Its terms, with what the assessment says of each.
-row_terms <- function(x) {
-  rows <- metric_texts(x$assessed, x$terms$term)
-  rows[names(x$terms)] <- x$terms
-  metric_texts(x$assessed, rows$metric, rows)
-}
-
-#' @export
-facts_of.isoroc_row_bootstrap <- function(x, ...) {
-  check_no_dots(...)
-  rows <- row_terms(x)
-  columns <- list(
-    rows$label,
-    rows$text,
-    rows$interval,
-    format_ratio(rows$apparent, rows)
-  )
-  names(columns) <- c("", "Estimate", interval_heading(x$level), "Uncorrected")
-  new_facts(
-    sprintf(
-      "Bootstrap of %s (%s, %s resamples)",
-      rule_name(x$rule),
-      describe_size(x$assessed$sample$weight, x$assessed),
-      format_count(length(x$short))
-    ),
-    table_block(columns),
-    c(
-      bootstrap_methods(x),
-      describe_correction(x, "All rows are"),
-      rates_note(rows, can_abstain(x$assessed)),
-      describe_resamples(x),
-      assessed_caveats(x$assessed),
-      lacking_caveat(x$assessed)
-    ),
-    plural = "bootstraps",
-    cells = rlang::set_names(rows$text, rows$label),
-    legend = advice("Print a member for its intervals.")
-  )
-}
-
-#' @export
-report_results.isoroc_row_bootstrap <- function(x, ...) {
-  report_results.default(x)
 }

@@ -136,20 +136,13 @@ bootstrap_rule <- function(
     return(bootstrap_rows(spec, data, procedure, times, level, stratified))
   }
   seeds <- once_per_sample(function(cases) draw_seeds(times))
+  design <- function(hull) {
+    list(hull = hull, rule = apply_procedure(procedure, hull))
+  }
+  redesign <- function(drawn) design(quiet_hull(drawn))
   with_differences(map_cases(spec, data, function(cases) {
-    design <- function(hull) {
-      list(hull = hull, rule = apply_procedure(procedure, hull))
-    }
-    hull <- hull_of_cases(cases)
-    redesign <- function(drawn) design(quiet_hull(drawn))
-    new_bootstrap(
-      cases,
-      design(hull),
-      redesign,
-      seeds(cases),
-      level,
-      stratified
-    )
+    first <- design(hull_of_cases(cases))
+    new_bootstrap(cases, first, redesign, seeds(cases), level, stratified)
   }))
 }
 
@@ -179,25 +172,20 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
     c(
       threshold = thresholds_of(run$rule$zones),
       gap = far_ends(run$rule, run$hull$tally, step),
-      short = isTRUE(run$short),
-      own = c(
-        count_outcome(run$hull$tally, run$rule$zones),
-        auc = auc_of(run$hull)
-      ),
-      test = c(
-        count_outcome((run$test %||% hull)$tally, run$rule$zones),
-        auc = if (is.null(run$test)) NA else auc_of(run$test)
-      )
+      own = count_outcome(run$hull$tally, run$rule$zones),
+      own.auc = auc_of(run$hull),
+      test = count_outcome((run$test %||% hull)$tally, run$rule$zones),
+      test.auc = if (is.null(run$test)) NA else auc_of(run$test)
     )
   }
   draw <- resampler(cases, stratified)
-  runs <- measure_resamples(first, function() redesign(draw()), measure, seeds)
+  runs <- measure_resamples(first, draw, redesign, measure, seeds)
   own <- run_terms(runs, "own", rule)
-  refits <- !is.null(first$classifier)
-  corrected <- c(if (refits) c("abstention", "auc"), corrected_terms)
   seen <- own
-  if (refits) {
+  corrected <- corrected_terms
+  if (refits(first)) {
     seen[ranking_terms] <- own[1, ranking_terms]
+    corrected <- c("abstention", "auc", corrected)
   }
   bootstrap <- new_result(
     "bootstrap",
@@ -215,25 +203,26 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
     },
     n_dropped = cases$n_dropped
   )
-  solved <- runs[c(FALSE, !is.na(bootstrap$short)), ]
-  bootstrap$terms <- bootstrap_terms(bootstrap, solved, cases, hull)
-  bootstrap$assessed <- assess_design(rule, cases, level)
   bootstrap$classifier <- first$classifier
+  bootstrap$terms <- score_terms(bootstrap, runs, cases, hull)
+  bootstrap$assessed <- assess_design(rule, cases, level)
   bootstrap$failure <- attr(runs, "failure")
   bootstrap
 }
 
-# A data frame with the measure() of the `first` run, and then of rerun() under
-# each seed; NA where that has no rule. Its "failure" is one reason for that.
-measure_resamples <- function(first, rerun, measure, seeds) {
-  apparent <- measure(first)
+# A data frame with the measure() of the `first` run, and then of
+# redesign(draw()) under each seed, and whether each fell `short`; NA where there
+# is no rule. Its "failure" is one reason for that.
+measure_resamples <- function(first, draw, redesign, measure, seeds) {
+  row_of <- function(run) c(measure(run), short = isTRUE(run$short))
+  apparent <- row_of(first)
   failure <- NULL
   force(seeds)
   runs <- keeping_seed(map_progress(seeds, "Resampling", function(seed) {
     set.seed(seed)
     tryCatch(
-      measure(suppressWarnings(
-        count_shortfall(rerun(), TRUE),
+      row_of(suppressWarnings(
+        count_shortfall(redesign(draw()), TRUE),
         classes = "isoroc_warning"
       )),
       isoroc_degenerate = function(error) {

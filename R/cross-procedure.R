@@ -4,10 +4,7 @@ apply_procedure <- function(procedure, hull) {
   rule <- procedure(hull)
   if (is_set(rule) || !is_rule(rule) || !has_one_score(rule)) {
     abort_isoroc(
-      sprintf(
-        "`procedure` must return a rule, not %s.",
-        describe_value(rule)
-      ),
+      sprintf("`procedure` must return a rule, not %s.", describe_value(rule)),
       i = if (is_rule(rule)) "It must have two thresholds on the hull's score."
     )
   }

@@ -6,9 +6,7 @@ tidy.isoroc_cross_validation <- function(x, what = "folds", ...) {
   x <- upgrade(x)
   check_choice(what, "what", c("folds", "repetitions"))
   rows_of <- function(counts) {
-    stack_tables(lapply(seq_len(ncol(counts)), function(i) {
-      count_row(x$rule, counts[, i])
-    }))
+    stack_tables(apply(counts, 2, count_row, rule = x$rule, simplify = FALSE))
   }
   if (what == "repetitions") {
     pooled <- t(rowsum(t(x$counts), x$splits$repetition))
@@ -38,12 +36,8 @@ glance.isoroc_cross_validation <- function(x, ...) {
   x <- upgrade(x)
   counts <- mean_counts(x)
   pooled <- count_row(x$rule, counts)
-  values <- lapply(
-    shown_targets(x$rule),
-    delivered,
-    counts,
-    x$rule$conditions
-  )
+  targets <- shown_targets(x$rule)
+  values <- lapply(targets, delivered, counts, x$rule$conditions)
   spread <- function(values) stats::sd(values[is.finite(values)])
   new_table(
     pooled,
@@ -87,14 +81,10 @@ facts_of.isoroc_cross_validation <- function(x, ...) {
         again
       )),
       method(
-        if (is_refitted) {
-          "The model and its rule were made"
-        } else {
-          "A rule was designed"
-        },
-        "on all folds but one and applied to that one, and the counts of the",
-        "held-out folds were pooled."
+        "A rule was designed on all folds but one and applied to that one, and",
+        "the counts of the held-out folds were pooled."
       ),
+      if (is_refitted) method("Its model too was made anew each time."),
       if (is_refitted) method(unname(describe_fitting(x$fitting))),
       describe_held_out(x$rule, summary),
       if (x$n_unattainable > 0) {
@@ -147,7 +137,7 @@ describe_held_out <- function(rule, summary) {
   say(
     "Of the held-out {cases}, %s are {answered}. Their %s is %s%s.",
     format_percent(summary$efficiency),
-    mark_weighted("accuracy", "accuracy", rule$conditions),
+    accuracy_name(rule),
     format_percent(summary$accuracy),
     if (is.na(spread)) "" else sprintf(" (sd %.2f points over repeats)", spread)
   )

@@ -4,11 +4,10 @@
 #' @export
 autoplot.isoroc_cross_validation <- function(object, ...) {
   check_no_dots(...)
-  points <- resample_points(object, function(x) {
+  values_of <- function(x) {
     folds <- tidy(x)
     about <- x$rule$about
     zones <- bare_label(zone_names(about)[sides])
-    weighted <- is_cost_weighted("accuracy", x$rule$conditions)
     values <- c(
       lapply(sides, function(side) orient(x$thresholds[side, ], about)),
       list(1 - folds$abstention, folds$ppv, folds$npv, folds$accuracy)
@@ -17,18 +16,17 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
       threshold_panels(x, object),
       say("Share {answered}"),
       paste("Predictive value:", zones),
-      if (weighted) "Cost-weighted accuracy" else "Accuracy"
+      capitalise(accuracy_name(x$rule))
     )
     values
-  })
-  resample_canvas(points) +
-    ggplot2::geom_boxplot(
-      outlier.shape = NA,
-      colour = "grey45",
-      width = 0.5,
-      orientation = "y"
-    ) +
-    resample_dots(points, alpha = 0.6, size = 1.2) +
+  }
+  boxes <- ggplot2::geom_boxplot(
+    outlier.shape = NA,
+    colour = "grey45",
+    width = 0.5,
+    orientation = "y"
+  )
+  plot_resamples(object, values_of, boxes, alpha = 0.6, size = 1.2) +
     plot_caption("A dot for each held-out fold.")
 }
 
@@ -36,36 +34,29 @@ autoplot.isoroc_cross_validation <- function(object, ...) {
 #' @export
 autoplot.isoroc_bootstrap <- function(object, ...) {
   check_no_dots(...)
-  first <- first_member(object)
-  if (inherits(first, "isoroc_row_bootstrap")) {
-    rows <- row_terms(first)
-    terms <- rows$term
-    scale <- ifelse(rows$share, 100, 1)
-    panels <- function(x) paste0(rows$label, ifelse(rows$share, " (%)", ""))
-  } else {
-    single <- all(vapply(members_of(object), has_one_threshold, NA))
-    terms <- c("threshold_pos", if (!single) c("threshold_neg", "abstention"))
-    scale <- ifelse(terms == "abstention", 100, 1)
-    panels <- function(x) {
-      c(
-        threshold_panels(x, object, single),
-        if (!single) paste(word("Abstention"), "(%)")
-      )
+  single <- all(vapply(members_of(object), has_one_threshold, NA))
+  drawn <- function(x) {
+    rows <- new_table(x$terms, term_measures(x)[c("label", "share")])
+    rows$label[rows$share] <- paste(rows$label[rows$share], "(%)")
+    rows$scale <- ifelse(rows$share, 100, 1)
+    if (takes_rows(x)) {
+      return(rows)
     }
+    rows$label[1:2] <- threshold_panels(x, object, single)
+    rows[if (single) 1 else 1:3, ]
   }
-  points <- resample_points(object, function(x) {
-    rlang::set_names(Map(`*`, tidy(x, "replicates")[terms], scale), panels(x))
+  plot <- plot_resamples(object, alpha = 0.15, size = 0.8, function(x) {
+    rows <- drawn(x)
+    values <- Map(`*`, tidy(x, "replicates")[rows$term], rows$scale)
+    rlang::set_names(values, rows$label)
   })
   limits <- plot_data(object, function(x) {
-    rows <- x$terms[match(terms, x$terms$term), c("estimate", "lower", "upper")]
-    new_table(
-      .facet = factor(panels(x), levels(points$.facet)),
-      !!!lapply(rows, `*`, scale)
-    )
+    rows <- drawn(x)
+    values <- rows[c("estimate", "lower", "upper")] * rows$scale
+    new_table(.facet = factor(rows$label, levels(plot$data$.facet)), values)
   })
   interval <- interval_heading(first_member(object)$level)
-  resample_canvas(points) +
-    resample_dots(points, alpha = 0.15, size = 0.8) +
+  plot +
     ggplot2::geom_pointrange(
       ggplot2::aes(.data$estimate, xmin = .data$lower, xmax = .data$upper),
       limits[!is.na(limits$estimate) & !is.na(limits$lower), ],
@@ -93,8 +84,9 @@ threshold_panels <- function(member, set, single = FALSE) {
 }
 
 # values_of(member) is a list of vectors, named by their panels. The panels
-# that all members share come last.
-resample_points <- function(x, values_of) {
+# that all members share come last. The dots style the points, and `behind` is a
+# layer under them.
+plot_resamples <- function(x, values_of, behind = NULL, ...) {
   points <- plot_data(x, function(member) {
     values <- values_of(member)
     new_table(
@@ -104,11 +96,16 @@ resample_points <- function(x, values_of) {
   })
   panels <- rev(unique(rev(points$.facet)))
   points$.facet <- factor(points$.facet, panels)
-  points[is.finite(points$.value), ]
-}
-
-resample_canvas <- function(points) {
+  points <- points[is.finite(points$.value), ]
   ggplot2::ggplot(points, ggplot2::aes(.data$.value, .data$.member)) +
+    behind +
+    series_layer(
+      ggplot2::geom_point,
+      points,
+      position = ggplot2::position_jitter(0, 0.2, seed = 1),
+      show.legend = FALSE,
+      ...
+    ) +
     series_scale(points) +
     ggplot2::facet_wrap(
       ".facet",
@@ -119,14 +116,4 @@ resample_canvas <- function(points) {
     panel_axis(points$.value, points$.facet, format_tick) +
     row_axis(limits = rev) +
     ggplot2::labs(x = NULL, y = NULL)
-}
-
-resample_dots <- function(points, ...) {
-  series_layer(
-    ggplot2::geom_point,
-    points,
-    position = ggplot2::position_jitter(0, 0.2, seed = 1),
-    show.legend = FALSE,
-    ...
-  )
 }

@@ -91,11 +91,10 @@ report_results.isoroc_bootstrap <- function(x, ...) {
   new_document(
     do.call(c, Map(printout_blocks, members_of(x), captions)),
     if (is_set(x)) describe_differences(x)[1],
-    cohort_rates(
-      x,
-      function(one) one$rule$counts,
-      "on the cohort, not corrected for optimism"
-    ),
+    if (!takes_rows(first_member(x))) {
+      counts_of <- function(one) one$rule$counts
+      cohort_rates(x, counts_of, "on the cohort, not corrected for optimism")
+    },
     figure_block(autoplot(x), "The rules of the bootstrap resamples.")
   )
 }

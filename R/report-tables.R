@@ -98,9 +98,10 @@ stacked_measures <- function(assessed, measures, caption) {
 }
 
 # `rows` has the paired differences for each row of a `key` of groups.
-differences_block <- function(key, rows, level, caption) {
+# `keep` is applied to the cells that should stay on one line.
+differences_block <- function(key, rows, level, caption, keep = unbroken) {
   tables <- lapply(rows, function(own) {
-    cells <- lapply(difference_cells(own, level), unbroken)
+    cells <- lapply(difference_cells(own, level), keep)
     pair <- replace(own$pair, duplicated(own$pair), "")
     new_table(Pair = pair, Measure = own$label, !!!cells)
   })

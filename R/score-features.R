@@ -255,51 +255,28 @@ level_numbers <- function(levels) {
 # `scale`. A category has a column for each level, a missing value included.
 learn_scaling <- function(features) {
   lapply(features, function(x) {
-    if (is.character(x)) {
-      levels <- sort(unique(x), na.last = TRUE, method = "radix")
-      share <- tabulate(match(x, levels), length(levels)) / length(x)
-      spread <- sqrt(share * (1 - share) * length(x) / max(length(x) - 1, 1))
-      return(list(levels = levels, centre = share, scale = spread))
+    if (!is.character(x)) {
+      return(as.list(cpp_scaling(x, 0)))
     }
-    if (anyNA(x)) {
-      x <- x[!is.na(x)]
-    }
-    varies <- length(x) > 1 && min(x) < max(x)
-    list(
-      centre = if (length(x) > 0) mean(x) else 0,
-      scale = if (varies) stats::sd(x) else 0
-    )
+    levels <- sort(unique(x), na.last = TRUE, method = "radix")
+    c(list(levels = levels), cpp_scaling(match(x, levels), length(levels)))
   })
 }
 
-# A constant column becomes 0, and so does what is missing or unseen: the mean.
 apply_scaling <- function(features, scaling) {
-  levels <- lengths(lapply(scaling, `[[`, "levels"))
-  if (as.double(sum(levels)) * length(features[[1]]) > 5e8) {
-    abort_isoroc(
-      "A column for each level would pass the limit of 500,000,000 cells.",
-      x = sprintf(
-        "`%s` has %s.",
-        names(which.max(levels)),
-        count_of(max(levels), "level")
-      )
-    )
-  }
-  columns <- Map(scale_feature, features, names(features), scaling)
-  matrix <- do.call(cbind, unname(columns))
-  colnames(matrix) <- scaled_names(scaling)
+  levels <- lapply(scaling, `[[`, "levels")
+  most <- lengths(levels)[which.max(lengths(levels))]
+  check_limit(
+    as.double(sum(lengths(levels))) * length(features[[1]]),
+    5e8,
+    "cells in the columns for the levels",
+    x = sprintf("`%s` has %s.", names(most), count_of(most, "level"))
+  )
+  names <- scaled_names(scaling)
+  features <- Map(conform_feature, features, names(features), levels)
+  matrix <- cpp_standardise(features, scaling, length(names))
+  colnames(matrix) <- names
   matrix
-}
-
-scale_feature <- function(x, name, learnt) {
-  x <- conform_feature(x, name, learnt$levels)
-  factor <- ifelse(learnt$scale > 0, 1 / learnt$scale, 0)
-  x <- if (is.null(learnt$levels)) {
-    (x - learnt$centre) * factor
-  } else {
-    t((outer(seq_along(learnt$levels), x, `==`) - learnt$centre) * factor)
-  }
-  if (anyNA(x)) replace(x, is.na(x), 0) else x
 }
 
 scaled_names <- function(scaling) {

@@ -168,9 +168,7 @@ fit_standardizer <- function(formula, data, ...) {
 # A column of scores for each k up to this one. Each query is looked up in both
 # classes.
 knn_scores <- function(scorer, queries, k, folds = integer()) {
-  if (as.double(k) * nrow(queries) > 5e8) {
-    abort_isoroc("`k` times the number of rows must be at most 500,000,000.")
-  }
+  check_limit(as.double(k) * nrow(queries), 5e8, "neighbours, `k` for each row")
   report <- progress_bar("Finding neighbours", 2 * nrow(queries))
   cpp_knn(scorer$x, scorer$is_positive, queries, folds, k, report)
 }
@@ -193,21 +191,10 @@ start_scorer <- function(method, training, lda, scaled = TRUE) {
     scorer$x <- apply_scaling(training$features, scorer$scaling)
   }
   if (lda) {
-    scorer$direction <- discriminant(scorer$x, scorer$is_positive)
+    scorer$direction <- cpp_lda(scorer$x, scorer$is_positive)
     scorer$x <- scorer$x %*% scorer$direction
   }
   scorer
-}
-
-discriminant <- function(x, is_positive) {
-  direction <- cpp_lda(x, is_positive)
-  projected <- drop(x %*% direction)
-  means <- c(mean(projected[!is_positive]), mean(projected[is_positive]))
-  within <- sqrt(
-    sum((projected - means[is_positive + 1])^2) / max(nrow(x) - 2, 1)
-  )
-  # The fit of 0/1 labels is on a scale of 1, so this tells a perfect one.
-  if (within > 1e-8) direction / within else direction
 }
 
 # The `levels` of a category or the inner `breaks` of a number, and their

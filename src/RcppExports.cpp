@@ -34,30 +34,38 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_last_unrefuted
-double cpp_last_unrefuted(const Rcpp::List& tally, bool negative, double share, double risk);
-RcppExport SEXP _isoroc_cpp_last_unrefuted(SEXP tallySEXP, SEXP negativeSEXP, SEXP shareSEXP, SEXP riskSEXP) {
+// cpp_threshold_limits
+Rcpp::List cpp_threshold_limits(const Rcpp::List& bootstrap, const Rcpp::List& tally, const Rcpp::List& runs, const Rcpp::List& asked);
+RcppExport SEXP _isoroc_cpp_threshold_limits(SEXP bootstrapSEXP, SEXP tallySEXP, SEXP runsSEXP, SEXP askedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bootstrap(bootstrapSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
-    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
-    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
-    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_last_unrefuted(tally, negative, share, risk));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type asked(askedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_threshold_limits(bootstrap, tally, runs, asked));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_threshold_limits
-Rcpp::List cpp_threshold_limits(const Rcpp::List& tally, const Rcpp::List& runs, double level, const std::vector<bool>& held, bool abstains);
-RcppExport SEXP _isoroc_cpp_threshold_limits(SEXP tallySEXP, SEXP runsSEXP, SEXP levelSEXP, SEXP heldSEXP, SEXP abstainsSEXP) {
+// cpp_correct_terms
+Rcpp::List cpp_correct_terms(const Rcpp::List& bootstrap, const Rcpp::List& rows);
+RcppExport SEXP _isoroc_cpp_correct_terms(SEXP bootstrapSEXP, SEXP rowsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tally(tallySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runs(runsSEXP);
-    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
-    Rcpp::traits::input_parameter< const std::vector<bool>& >::type held(heldSEXP);
-    Rcpp::traits::input_parameter< bool >::type abstains(abstainsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_threshold_limits(tally, runs, level, held, abstains));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bootstrap(bootstrapSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correct_terms(bootstrap, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_paired_terms
+Rcpp::List cpp_paired_terms(const Rcpp::List& x, const Rcpp::List& reference);
+RcppExport SEXP _isoroc_cpp_paired_terms(SEXP xSEXP, SEXP referenceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type reference(referenceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_paired_terms(x, reference));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1017,6 +1025,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_flow_layout
+Rcpp::List cpp_flow_layout(const Rcpp::List& boxes, int trunk, int branches);
+RcppExport SEXP _isoroc_cpp_flow_layout(SEXP boxesSEXP, SEXP trunkSEXP, SEXP branchesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type boxes(boxesSEXP);
+    Rcpp::traits::input_parameter< int >::type trunk(trunkSEXP);
+    Rcpp::traits::input_parameter< int >::type branches(branchesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_flow_layout(boxes, trunk, branches));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_segment_chances
 std::vector<double> cpp_segment_chances(const Rcpp::List& vertices, SEXP share, SEXP unit);
 RcppExport SEXP _isoroc_cpp_segment_chances(SEXP verticesSEXP, SEXP shareSEXP, SEXP unitSEXP) {
@@ -1168,6 +1188,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scaling
+Rcpp::List cpp_scaling(const std::vector<double>& values, int levels);
+RcppExport SEXP _isoroc_cpp_scaling(SEXP valuesSEXP, SEXP levelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type levels(levelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scaling(values, levels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_standardise
+Rcpp::NumericVector cpp_standardise(const Rcpp::List& features, const Rcpp::List& scalings, int columns);
+RcppExport SEXP _isoroc_cpp_standardise(SEXP featuresSEXP, SEXP scalingsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scalings(scalingsSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_standardise(features, scalings, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_knn
 arma::mat cpp_knn(const arma::mat& train, const arma::uvec& is_positive, const arma::mat& queries, const std::vector<int>& folds, int k, const Rcpp::Function& report);
 RcppExport SEXP _isoroc_cpp_knn(SEXP trainSEXP, SEXP is_positiveSEXP, SEXP queriesSEXP, SEXP foldsSEXP, SEXP kSEXP, SEXP reportSEXP) {
@@ -1238,8 +1281,9 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_least_step", (DL_FUNC) &_isoroc_cpp_least_step, 1},
     {"_isoroc_cpp_gap_ends", (DL_FUNC) &_isoroc_cpp_gap_ends, 4},
-    {"_isoroc_cpp_last_unrefuted", (DL_FUNC) &_isoroc_cpp_last_unrefuted, 4},
-    {"_isoroc_cpp_threshold_limits", (DL_FUNC) &_isoroc_cpp_threshold_limits, 5},
+    {"_isoroc_cpp_threshold_limits", (DL_FUNC) &_isoroc_cpp_threshold_limits, 4},
+    {"_isoroc_cpp_correct_terms", (DL_FUNC) &_isoroc_cpp_correct_terms, 2},
+    {"_isoroc_cpp_paired_terms", (DL_FUNC) &_isoroc_cpp_paired_terms, 2},
     {"_isoroc_cpp_find_gates", (DL_FUNC) &_isoroc_cpp_find_gates, 5},
     {"_isoroc_cpp_ranked_gates", (DL_FUNC) &_isoroc_cpp_ranked_gates, 3},
     {"_isoroc_cpp_pathway", (DL_FUNC) &_isoroc_cpp_pathway, 2},
@@ -1322,6 +1366,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_zone_sizes", (DL_FUNC) &_isoroc_cpp_zone_sizes, 2},
     {"_isoroc_cpp_study_size", (DL_FUNC) &_isoroc_cpp_study_size, 3},
     {"_isoroc_cpp_validation_size", (DL_FUNC) &_isoroc_cpp_validation_size, 2},
+    {"_isoroc_cpp_flow_layout", (DL_FUNC) &_isoroc_cpp_flow_layout, 3},
     {"_isoroc_cpp_segment_chances", (DL_FUNC) &_isoroc_cpp_segment_chances, 3},
     {"_isoroc_cpp_cheapest_answers", (DL_FUNC) &_isoroc_cpp_cheapest_answers, 4},
     {"_isoroc_cpp_outcome", (DL_FUNC) &_isoroc_cpp_outcome, 3},
@@ -1335,6 +1380,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_span_edges", (DL_FUNC) &_isoroc_cpp_span_edges, 1},
     {"_isoroc_cpp_plan_stretches", (DL_FUNC) &_isoroc_cpp_plan_stretches, 2},
     {"_isoroc_cpp_plan_bins", (DL_FUNC) &_isoroc_cpp_plan_bins, 6},
+    {"_isoroc_cpp_scaling", (DL_FUNC) &_isoroc_cpp_scaling, 2},
+    {"_isoroc_cpp_standardise", (DL_FUNC) &_isoroc_cpp_standardise, 3},
     {"_isoroc_cpp_knn", (DL_FUNC) &_isoroc_cpp_knn, 6},
     {"_isoroc_cpp_lda", (DL_FUNC) &_isoroc_cpp_lda, 2},
     {"_isoroc_cpp_level_evidence", (DL_FUNC) &_isoroc_cpp_level_evidence, 3},

@@ -2,13 +2,16 @@
 #include <RcppArmadillo.h>
 #include <isoroc/naive_bayes.h>
 #include <isoroc/neighbours.h>
+#include <isoroc/standardise.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -93,7 +96,36 @@ arma::vec solve_gram(const arma::mat& gram, const arma::vec& right) {
   return basis * ((basis.t() * right) / values(kept));
 }
 
+const Headings<Scaling> kScaling{{"centre", &Scaling::centre},
+                                 {"scale", &Scaling::scale}};
+
 }  // namespace
+
+// A row for each column of a feature. A number has no `levels`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_scaling(const std::vector<double>& values, int levels) {
+  if (levels == 0) return wrap_records({number_scaling(values)}, kScaling);
+  const auto columns = static_cast<std::size_t>(levels);
+  return wrap_records(level_scalings(values, columns), kScaling);
+}
+
+// The `features`, as a matrix of so many `columns`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_standardise(const Rcpp::List& features,
+                                    const Rcpp::List& scalings, int columns) {
+  const std::size_t rows = size_of(features[0]);
+  Rcpp::NumericVector matrix =
+      allocate<REALSXP>(rows * static_cast<std::size_t>(columns));
+  matrix.attr("dim") = Rcpp::IntegerVector{static_cast<int>(rows), columns};
+  double* next = matrix.begin();
+  for (R_xlen_t i = 0; i < features.size(); ++i) {
+    const Rcpp::List learnt = scalings[i];
+    const bool is_category = size_of(optional_field(learnt, "levels")) > 0;
+    next = standardise(Rcpp::as<std::vector<double>>(features[i]),
+                       as_records(learnt, kScaling), is_category, next);
+  }
+  return matrix;
+}
 
 // A column of scores for each k from 1. With `folds`, the queries are the
 // training rows. `report` gets the number of searches done, of two a query.
@@ -122,13 +154,23 @@ arma::mat cpp_knn(const arma::mat& train, const arma::uvec& is_positive,
 // Fisher's direction for centred columns, as the least-squares fit of the
 // labels. Unlike the inverse of the within-class covariance, that keeps a
 // column which separates the classes, and it is defined for any number of
-// columns.
+// columns. The projection has unit variance within the classes.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_lda(const arma::mat& x, const arma::vec& is_positive) {
   const arma::vec labels = is_positive - arma::mean(is_positive);
-  const arma::vec direction =
-      x.n_cols <= x.n_rows ? solve_gram(x.t() * x, x.t() * labels)
-                           : arma::vec(x.t() * solve_gram(x * x.t(), labels));
+  arma::vec direction = x.n_cols <= x.n_rows
+                            ? solve_gram(x.t() * x, x.t() * labels)
+                            : arma::vec(x.t() * solve_gram(x * x.t(), labels));
+  const arma::vec projected = x * direction;
+  double squares = 0;
+  for (const double label : {0.0, 1.0}) {
+    const arma::vec own = projected(arma::find(is_positive == label));
+    squares += arma::accu(arma::square(own - arma::mean(own)));
+  }
+  const double within =
+      std::sqrt(squares / std::max(static_cast<double>(x.n_rows) - 2, 1.0));
+  // The fit of 0/1 labels is on a scale of 1, so this tells a perfect one.
+  if (within > 1e-8) direction /= within;
   return {direction.begin(), direction.end()};
 }
 

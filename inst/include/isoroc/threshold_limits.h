@@ -1,10 +1,13 @@
-// Confidence limits for a rule's thresholds, from those of its resamples.
+// Confidence limits for a rule's thresholds and abstention, from those of its
+// resamples.
 #ifndef ISOROC_THRESHOLD_LIMITS_H
 #define ISOROC_THRESHOLD_LIMITS_H
 
 #include <isoroc/beta.h>
+#include <isoroc/bootstrap.h>
 #include <isoroc/exact.h>
 #include <isoroc/reliable.h>
+#include <isoroc/rule.h>
 #include <isoroc/tally.h>
 
 #include <algorithm>
@@ -45,31 +48,21 @@ inline double last_unrefuted(const Tally& tally, double share, double risk,
   return gap_end(tally, tally.score_above(last), least_step(tally));
 }
 
-struct ScoreRange {
-  double low;
-  double high;
-};
-
 // Each resample counts with its whole gap. One whose zone is empty has NaN,
 // which counts as `empty`; the limits are NaN if all are so.
-inline ScoreRange percentile_limits(const std::vector<ScoreRange>& gaps,
-                                    double level, double empty) {
+inline Limits percentile_limits(const std::vector<Limits>& gaps, double level,
+                                double empty) {
   std::vector<double> lows;
   std::vector<double> highs;
   bool any_zone = false;
-  for (const ScoreRange gap : gaps) {
+  for (const Limits gap : gaps) {
     const bool is_empty = std::isnan(gap.low);
     any_zone = any_zone || !is_empty;
     lows.push_back(is_empty ? empty : std::min(gap.low, gap.high));
     highs.push_back(is_empty ? empty : std::max(gap.low, gap.high));
   }
   if (!any_zone) return {kNaN, kNaN};
-  std::sort(lows.begin(), lows.end());
-  std::sort(highs.begin(), highs.end());
-  const auto count = static_cast<double>(gaps.size());
-  const auto outer = static_cast<std::size_t>(
-      std::max((count + 1) * (1 - level) / 2 + 1e-9, 1.0));
-  return {lows[outer - 1], highs[gaps.size() - outer]};
+  return {percentiles(lows, level).low, percentiles(highs, level).high};
 }
 
 // A zone ends where it would have too many errors, and no resample has an error
@@ -96,10 +89,9 @@ inline double past_unseen_error(const Tally& tally, double limit) {
 // From the percentile `limits` of the positive zone's threshold (`upper`) and
 // the negative one's. `held` says whether errors limit each. Unless the rule
 // `abstains`, the two are one cut-off.
-inline Pair<ScoreRange> allow_for_unseen_errors(const Tally& tally,
-                                                Pair<ScoreRange> limits,
-                                                Pair<bool> held,
-                                                bool abstains) {
+inline Pair<Limits> allow_for_unseen_errors(const Tally& tally,
+                                            Pair<Limits> limits,
+                                            Pair<bool> held, bool abstains) {
   const Tally mirrored = tally.mirrored();
   auto& [pos, neg] = limits;
   const bool moves_neg = held.lower && neg.low < neg.high;
@@ -117,6 +109,81 @@ inline Pair<ScoreRange> allow_for_unseen_errors(const Tally& tally,
   if (!abstains && pos.low < pos.high) {
     neg = pos = {past_unseen_error(tally, pos.low),
                  0 - past_unseen_error(mirrored, 0 - pos.high)};
+  }
+  return limits;
+}
+
+// The abstention of a rule that had another threshold on one side.
+struct MovedAbstention {
+  const Tally& tally;
+  double pos;
+  double neg;
+  double prevalence;  // NaN for the sample's own.
+
+  [[nodiscard]] double operator()(bool negative, double threshold) const {
+    const Rule moved{Zone::from(negative ? pos : threshold),
+                     Zone::from(negative ? threshold : neg)};
+    const Point left = outcome_of(moved, tally).abstained;
+    const Point all = tally.point(tally.bottom());
+    if (std::isnan(prevalence)) return (left.tp + left.fp) / (all.tp + all.fp);
+    return prevalence * left.tp / all.tp + (1 - prevalence) * left.fp / all.fp;
+  }
+};
+
+struct RuleLimits {
+  Limits pos;
+  Limits neg;
+  Limits abstention;
+};
+
+// From percentiles, which would have no width where a zone has no error. The
+// abstention's limit takes in what the thresholds' outer ones would cost, up to
+// a `budget`. Without an abstention, errors hold a threshold only on a side
+// that is `targeted`.
+inline RuleLimits rule_limits(const MovedAbstention& abstention_at,
+                              RuleLimits plain, Pair<bool> targeted,
+                              double budget) {
+  const bool abstains = plain.abstention.high > 0;
+  const auto [pos, neg] = allow_for_unseen_errors(
+      abstention_at.tally, {plain.pos, plain.neg},
+      {abstains || targeted.upper, abstains || targeted.lower}, abstains);
+  Limits abstention = plain.abstention;
+  for (const bool negative : {false, true}) {
+    const Limits own = negative ? neg : pos;
+    if (abstains && own.low < own.high) {
+      const double share =
+          abstention_at(negative, negative ? own.low : own.high);
+      abstention.high = std::max(abstention.high, std::min(share, budget));
+    }
+  }
+  return {pos, neg, abstention};
+}
+
+// A target for the plain `share` of right answers in a zone, and the threshold
+// that is `certified` for it; NaN if none is.
+struct ZoneShare {
+  bool negative;
+  double share;
+  double certified;
+};
+
+// A precision may fall and rise again, and resamples seldom leave the sample's
+// own crossing. So the limits take in every cut from the certified one to the
+// last that no exact test rules out. Each is wrong by a chance of `risk`.
+inline RuleLimits allow_for_waves(const MovedAbstention& abstention_at,
+                                  RuleLimits limits, ZoneShare target,
+                                  double risk, const Beta& beta) {
+  const Tally& tally = abstention_at.tally;
+  const double nowhere = target.negative ? -kInfinity : kInfinity;
+  const double first =
+      std::isnan(target.certified) ? nowhere : target.certified;
+  const double last =
+      target.negative
+          ? 0 - last_unrefuted(tally.mirrored(), target.share, risk, beta)
+          : last_unrefuted(tally, target.share, risk, beta);
+  for (const double cut : {first, last}) {
+    (target.negative ? limits.neg : limits.pos).take_in(cut);
+    limits.abstention.take_in(abstention_at(target.negative, cut));
   }
   return limits;
 }
