@@ -77,8 +77,8 @@ cpp_lines_at <- function(tally, thresholds) {
     .Call(`_isoroc_cpp_lines_at`, tally, thresholds)
 }
 
-cpp_mean_curve <- function(curves, weights) {
-    .Call(`_isoroc_cpp_mean_curve`, curves, weights)
+cpp_mean_curve <- function(parts) {
+    .Call(`_isoroc_cpp_mean_curve`, parts)
 }
 
 cpp_lowest <- function(curves) {
@@ -101,8 +101,8 @@ cpp_curve_at <- function(curve, pc) {
     .Call(`_isoroc_cpp_curve_at`, curve, pc)
 }
 
-cpp_bands <- function(cases, classifiers, contrasts, options, seed, threads, progress) {
-    .Call(`_isoroc_cpp_bands`, cases, classifiers, contrasts, options, seed, threads, progress)
+cpp_bands <- function(cases, models, contrasts, options, seed, threads, progress) {
+    .Call(`_isoroc_cpp_bands`, cases, models, contrasts, options, seed, threads, progress)
 }
 
 cpp_cost_surface <- function(vertices, share, cost_fp, cost_abstain, threads, progress) {
@@ -135,18 +135,6 @@ cpp_score_text <- function(scores, digits) {
 
 cpp_percent_text <- function(shares, marks) {
     .Call(`_isoroc_cpp_percent_text`, shares, marks)
-}
-
-cpp_spread_of <- function(scores) {
-    .Call(`_isoroc_cpp_spread_of`, scores)
-}
-
-cpp_bars_of <- function(scores, from, to, bars, width) {
-    .Call(`_isoroc_cpp_bars_of`, scores, from, to, bars, width)
-}
-
-cpp_bars_filled <- function(scores, weights, bars) {
-    .Call(`_isoroc_cpp_bars_filled`, scores, weights, bars)
 }
 
 cpp_tally <- function(scores, is_positive, weights, lower_is_positive, threads, sizes = FALSE) {
@@ -291,6 +279,42 @@ cpp_implied_mix <- function(shares, cases) {
 
 cpp_labels_to_detect <- function(target, ratio, value, periods, power) {
     .Call(`_isoroc_cpp_labels_to_detect`, target, ratio, value, periods, power)
+}
+
+cpp_zone_picture <- function(rule, curve, ends, bars, resolution) {
+    .Call(`_isoroc_cpp_zone_picture`, rule, curve, ends, bars, resolution)
+}
+
+cpp_zone_bars <- function(data, looks, bars, width) {
+    .Call(`_isoroc_cpp_zone_bars`, data, looks, bars, width)
+}
+
+cpp_places_across <- function(at, member, scores) {
+    .Call(`_isoroc_cpp_places_across`, at, member, scores)
+}
+
+cpp_score_axis <- function(panels, thresholds, bars) {
+    .Call(`_isoroc_cpp_score_axis`, panels, thresholds, bars)
+}
+
+cpp_along_axis <- function(axis, x, back) {
+    .Call(`_isoroc_cpp_along_axis`, axis, x, back)
+}
+
+cpp_axis_ticks <- function(axis, limits, most) {
+    .Call(`_isoroc_cpp_axis_ticks`, axis, limits, most)
+}
+
+cpp_zone_lines <- function(line, ends) {
+    .Call(`_isoroc_cpp_zone_lines`, line, ends)
+}
+
+cpp_short_steps <- function(lines) {
+    .Call(`_isoroc_cpp_short_steps`, lines)
+}
+
+cpp_label_anchors <- function(x, y, panel, turn) {
+    .Call(`_isoroc_cpp_label_anchors`, x, y, panel, turn)
 }
 
 cpp_solve <- function(fields, pos_entry, neg_entry, threads) {

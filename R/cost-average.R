@@ -82,8 +82,7 @@ mean_of_curves <- function(curves, method, samples) {
     hull <- hull_of_rates(mean$fp, mean$tp, about$classes)
     pieces <- envelope_pieces(hull, NULL)
   } else {
-    equal <- rep(1, length(curves))
-    pieces <- mean_pieces(parts, list(tp = equal, fp = equal))
+    pieces <- cpp_mean_curve(Map(list, pieces = parts, total = list(c(1, 1))))
   }
   prevalences <- lapply(curves, `[[`, "prevalence")
   folds <- unique(lapply(curves, `[[`, "folds"))

@@ -60,7 +60,7 @@ tidy.isoroc_cost_curve <- function(
     corners = curve_corners(x),
     ranges = with_cost_ratios(range_table(x$pieces), prevalence),
     lines = cost_line_table(x),
-    tangents = tangent_table(curve_corners(x))
+    tangents = cpp_cost_corners(x)[c("pc", "cost", "slope", "intercept")]
   )
 }
 
@@ -80,15 +80,6 @@ range_table <- function(pieces) {
 curve_corners <- function(curve) {
   corners <- cpp_cost_corners(curve)
   new_table(corners[1:2], choice_columns(curve$pieces)[corners$piece, ])
-}
-
-tangent_table <- function(corners) {
-  pc <- corners$pc
-  new_table(
-    corners[c("pc", "cost")],
-    slope = (1 - pc) / pc,
-    intercept = ifelse(pc > 0, 1 - corners$cost / pc, NA_real_)
-  )
 }
 
 cost_line_table <- function(curve, resolution = 0) {

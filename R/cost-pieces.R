@@ -91,19 +91,9 @@ calibrated_pieces <- function(hull, tally, prevalence) {
 }
 
 pool_folds <- function(cases, splits, plan) {
-  folds <- map_splits(splits, function(rows) {
+  cpp_mean_curve(map_splits(splits, function(rows) {
     fold <- hold_out(cases, rows)
-    list(
-      pieces = select_pieces(fold$hull, plan, list(fold$tally)),
-      total = tally_total(fold$tally)
-    )
-  })
-  totals <- vapply(folds, `[[`, c(0, 0), "total")
-  weights <- list(tp = totals[1, ], fp = totals[2, ])
-  mean_pieces(lapply(folds, `[[`, "pieces"), weights)
-}
-
-# A mean has no single threshold.
-mean_pieces <- function(pieces, weights) {
-  new_table(!!!cpp_mean_curve(pieces, weights)[1:3], threshold = NA_real_)
+    pieces <- select_pieces(fold$hull, plan, list(fold$tally))
+    list(pieces = pieces, total = tally_total(fold$tally))
+  }))
 }

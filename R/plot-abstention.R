@@ -7,20 +7,13 @@ autoplot.isoroc_abstention_curve <- function(object, ...) {
 
 plot_abstention <- function(curves, background = NULL) {
   names <- c(say("{Answered} {cases} only"), "Hull", word("Abstention"))
-  lines <- plot_data(curves, function(curve) {
-    lines <- vctrs::vec_rbind(
+  answered <- function(x) list(prevalence = 1 / (1 + x$skew), skew = x$skew)
+  lines <- roc_data(curves, answered, function(curve) {
+    parts <- cpp_zone_lines(curve$original, curve)
+    vctrs::vec_rbind(
       line_table(names[[2]], curve$original),
-      if (any(curve$lower > curve$upper)) {
-        part <- line_between(curve$original, curve$upper, curve$lower)
-        line_table(names[[3]], part)
-      },
+      new_table(.element = names[[3]], parts[parts$zone == 2, -1]),
       line_table(names[[1]], curve$curve)
-    )
-    new_table(
-      lines,
-      .prevalence = 1 / (1 + curve$skew),
-      .skew = curve$skew,
-      .cases = NA_real_
     )
   })
   colours <- okabe_ito[c("green", "black", "orange")]

@@ -31,17 +31,7 @@ geom_zone_bars <- function(mapping, width = NULL, ...) {
 }
 
 zone_bars <- function(data, width) {
-  edges <- cpp_bars_of(data$x, data$xmin, data$xmax, n_bars, width)
-  data[c("xmin", "xmax")] <- edges
-  data$up <- data$weight > 0
-  alike <- vctrs::vec_split(
-    data$weight,
-    data[!names(data) %in% c("x", "weight")]
-  )
-  bars <- alike$key
-  height <- vapply(alike$val, sum, 0)
-  stack <- vctrs::vec_group_id(bars[c("PANEL", "xmin", "up")])
-  bars$ymax <- stats::ave(height, stack, FUN = cumsum)
-  bars$ymin <- bars$ymax - height
-  bars
+  looks <- data[!names(data) %in% c("x", "weight", "xmin", "xmax")]
+  bars <- cpp_zone_bars(data, vctrs::vec_group_id(looks), n_bars, width)
+  cbind(vctrs::vec_slice(looks, bars$row), bars$edges)
 }

@@ -5,27 +5,18 @@
 roc_data <- function(x, resolve, table_of) {
   plot_data(x, function(member) {
     resolved <- resolve(member)
+    known <- !is.null(resolved$total) && has_counts(member)
     new_table(
       table_of(member),
       .prevalence = resolved$prevalence,
       .skew = resolved$skew,
-      .cases = user_counts(sum(resolved$total), member)
+      .cases = if (known) sum(resolved$total) else NA_real_
     )
   })
 }
 
 line_table <- function(element, rates) {
   new_table(.element = element, fpr = rates$fp, tpr = rates$tp)
-}
-
-# The part of a ROC line between two of its points, each c(tpr, fpr).
-line_between <- function(line, from, to) {
-  travelled <- line$tp + line$fp
-  inside <- travelled > sum(from) & travelled < sum(to)
-  list(
-    tp = c(from[[1]], line$tp[inside], to[[1]]),
-    fp = c(from[[2]], line$fp[inside], to[[2]])
-  )
 }
 
 # An empty plot, with the line of a score that tells nothing.
@@ -76,18 +67,10 @@ points_for <- function(type, points) {
 # straight in ROC space is curved in the other, and so is cut into short steps.
 lines_for <- function(type, lines, by = NULL) {
   lines$.line <- c(vctrs::vec_group_id(lines[c(".member", by)]))
-  if (type == "roc" || nrow(lines) == 0) {
-    return(points_for(type, lines))
+  if (type == "pr") {
+    steps <- cpp_short_steps(lines)
+    lines <- lines[steps$row, ]
+    lines[c("fpr", "tpr")] <- steps[c("fpr", "tpr")]
   }
-  rises <- abs(diff(lines$tpr)) * (diff(lines$.line) == 0)
-  steps <- c(pmax(ceiling(200 * rises), 1), 1)
-  stepped <- lines[rep(seq_along(steps), steps), ]
-  stepped[c("fpr", "tpr")] <- lapply(lines[c("fpr", "tpr")], in_steps, steps)
-  points_for(type, stepped)
-}
-
-# The way from each value to the next, in so many equal `steps`.
-in_steps <- function(x, steps) {
-  from <- rep(seq_along(steps), steps)
-  x[from] + (sequence(steps) - 1) / steps[from] * c(diff(x), 0)[from]
+  points_for(type, lines)
 }

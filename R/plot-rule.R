@@ -147,15 +147,9 @@ curve_notes <- function(rules) {
 
 # The stretch of the curve that gets each answer.
 zone_lines <- function(rule) {
-  ends <- zone_ends(rule$counts)
-  knots <- list(c(0, 0), ends$upper, ends$lower, c(1, 1))
   line <- rule$sketch[[if (is_randomised(rule$zones)) "hull" else "curve"]]
-  line <- if (!is.null(line)) rates_of(line)
-  stack_tables(lapply(1:3, function(i) {
-    part <- line_between(line, knots[[i]], knots[[i + 1]])
-    part <- line_table(zone_names(rule$about)[[i]], part)
-    part[any(abs(knots[[i]] - knots[[i + 1]]) > 1e-12), ]
-  }))
+  parts <- cpp_zone_lines(line, zone_ends(rule$counts))
+  new_table(.element = zone_names(rule$about)[parts$zone], parts[-1])
 }
 
 end_points <- function(counts) {
@@ -172,24 +166,13 @@ threshold_points <- function(rule) {
   points[sides %in% answered_sides(rule$zones), ]
 }
 
-# Labels go under the curve, where there is room. The second of two that are
-# close moves a line further.
 point_labels <- function(points, type, top) {
   points <- points[!is.na(points$.label), ]
   x <- points[[if (type == "roc") "fpr" else ".recall"]]
   y <- points[[if (type == "roc") "tpr" else ".precision"]] / top
-  in_pair <- function(value, f) {
-    stats::ave(value, as.integer(points$.member), FUN = f)
-  }
-  spread <- function(value) in_pair(value, function(v) max(v) - min(v))
-  close <- spread(y) < 0.15 & spread(x) < 0.4
-  below <- ifelse(close, in_pair(y, min), y) > 0.15
-  place <- in_pair(ifelse(below, -y, y), function(v) order(v) - 1)
-  offset <- 0.2 + 1.1 * close * place
-  points$.vjust <- ifelse(below, 1 + offset, -offset)
   alone <- nlevels(points$.member) == 1
   turn <- if (alone) c(roc = 0.7, pr = 0.3)[[type]] else 0.5
-  points$.hjust <- ifelse(x < turn, -0.1, 1.1)
+  points[c(".hjust", ".vjust")] <- cpp_label_anchors(x, y, points$.member, turn)
   threshold_label_layer(points)
 }
 

@@ -2,19 +2,13 @@
 plot_zones <- function(rules) {
   about <- first_member(rules)$about
   title <- shared_score_title(rules)
-  grid_of <- function(rule) {
-    if (!is.null(rule$about$levels)) list(score = 0, step = 1)
-  }
-  lines <- plot_data(rules, function(rule) threshold_lines(rule, grid_of(rule)))
+  lines <- plot_data(rules, threshold_lines)
   zones <- plot_data(rules, function(rule) {
-    bounds <- zone_bounds(rule, grid_of(rule))
-    zones <- new_table(
-      .answer = zone_names(rule$about),
-      .from = replace(bounds$from, is.na(bounds$from), -Inf),
-      .to = replace(bounds$to, is.na(bounds$to), Inf)
-    )
+    zones <- zone_picture(rule)$bounds
+    zones$.xmin[is.na(zones$.xmin)] <- -Inf
+    zones$.xmax[is.na(zones$.xmax)] <- Inf
     given <- sides %in% answered_sides(rule$zones)
-    zones[c(given[[1]], TRUE, given[[2]]) & zones$.from < zones$.to, ]
+    zones[c(given[[1]], TRUE, given[[2]]) & zones$.xmin < zones$.xmax, ]
   })
   labels <- lines[!is.na(lines$.label), ]
   labels$.hjust <- ifelse(labels$.is_upper, -0.1, 1.1)
@@ -22,14 +16,10 @@ plot_zones <- function(rules) {
   ordinal <- !is.null(about$levels) && !is.null(title)
   scales <- if (is.null(title)) "free_x" else "fixed"
   ggplot2::ggplot(zones) +
-    ggplot2::geom_rect(ggplot2::aes(
-      xmin = .data$.from,
-      xmax = .data$.to,
-      ymin = 0,
-      ymax = 1,
-      fill = .data$.answer
-    )) +
-    threshold_label_layer(labels, ggplot2::aes(.data$.score, 0.5)) +
+    ggplot2::geom_rect(
+      column_aes(c("xmin", "xmax"), ymin = 0, ymax = 1, fill = .data$.answer)
+    ) +
+    threshold_label_layer(labels, x = .data$.x, y = 0.5) +
     answer_scale("fill", about) +
     answer_scale("colour", about) +
     (if (ordinal) {

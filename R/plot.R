@@ -45,6 +45,13 @@ first_rows <- function(data, by = NULL) {
   data[!duplicated(data[c(".member", by)]), ]
 }
 
+# Maps each of these `aesthetics` to the column of its name, as `xmin` to
+# `.xmin`. The dots are further mappings.
+column_aes <- function(aesthetics, ...) {
+  columns <- rlang::data_syms(paste0(".", aesthetics))
+  ggplot2::aes(!!!rlang::set_names(columns, aesthetics), ...)
+}
+
 facet_by <- function(data, column, ...) {
   if (any(data[[column]] != "")) {
     ggplot2::facet_wrap(column, labeller = wrap_strips(), ...)

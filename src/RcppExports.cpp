@@ -232,13 +232,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_mean_curve
-Rcpp::List cpp_mean_curve(const Rcpp::List& curves, const Rcpp::List& weights);
-RcppExport SEXP _isoroc_cpp_mean_curve(SEXP curvesSEXP, SEXP weightsSEXP) {
+Rcpp::List cpp_mean_curve(const Rcpp::List& parts);
+RcppExport SEXP _isoroc_cpp_mean_curve(SEXP partsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type curves(curvesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mean_curve(curves, weights));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_curve(parts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -295,18 +294,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_bands
-Rcpp::List cpp_bands(const Rcpp::List& cases, const Rcpp::List& classifiers, const Rcpp::List& contrasts, const Rcpp::List& options, double seed, int threads, SEXP progress);
-RcppExport SEXP _isoroc_cpp_bands(SEXP casesSEXP, SEXP classifiersSEXP, SEXP contrastsSEXP, SEXP optionsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List cpp_bands(const Rcpp::List& cases, const Rcpp::List& models, const Rcpp::List& contrasts, const Rcpp::List& options, double seed, int threads, SEXP progress);
+RcppExport SEXP _isoroc_cpp_bands(SEXP casesSEXP, SEXP modelsSEXP, SEXP contrastsSEXP, SEXP optionsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type cases(casesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type classifiers(classifiersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type contrasts(contrastsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bands(cases, classifiers, contrasts, options, seed, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_bands(cases, models, contrasts, options, seed, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -399,42 +398,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type marks(marksSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_percent_text(shares, marks));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_spread_of
-Rcpp::List cpp_spread_of(const std::vector<double>& scores);
-RcppExport SEXP _isoroc_cpp_spread_of(SEXP scoresSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_spread_of(scores));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_bars_of
-Rcpp::List cpp_bars_of(const std::vector<double>& scores, const std::vector<double>& from, const std::vector<double>& to, double bars, SEXP width);
-RcppExport SEXP _isoroc_cpp_bars_of(SEXP scoresSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP barsSEXP, SEXP widthSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type from(fromSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type to(toSEXP);
-    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type width(widthSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bars_of(scores, from, to, bars, width));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_bars_filled
-double cpp_bars_filled(const std::vector<double>& scores, const std::vector<double>& weights, double bars);
-RcppExport SEXP _isoroc_cpp_bars_filled(SEXP scoresSEXP, SEXP weightsSEXP, SEXP barsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bars_filled(scores, weights, bars));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -859,6 +822,115 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type periods(periodsSEXP);
     Rcpp::traits::input_parameter< double >::type power(powerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_labels_to_detect(target, ratio, value, periods, power));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_zone_picture
+Rcpp::List cpp_zone_picture(const Rcpp::List& rule, SEXP curve, const Rcpp::List& ends, double bars, double resolution);
+RcppExport SEXP _isoroc_cpp_zone_picture(SEXP ruleSEXP, SEXP curveSEXP, SEXP endsSEXP, SEXP barsSEXP, SEXP resolutionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type curve(curveSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
+    Rcpp::traits::input_parameter< double >::type resolution(resolutionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_zone_picture(rule, curve, ends, bars, resolution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_zone_bars
+Rcpp::List cpp_zone_bars(const Rcpp::List& data, const std::vector<int>& looks, double bars, SEXP width);
+RcppExport SEXP _isoroc_cpp_zone_bars(SEXP dataSEXP, SEXP looksSEXP, SEXP barsSEXP, SEXP widthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type looks(looksSEXP);
+    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type width(widthSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_zone_bars(data, looks, bars, width));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_places_across
+std::vector<double> cpp_places_across(std::vector<double> at, const std::vector<int>& member, const Rcpp::List& scores);
+RcppExport SEXP _isoroc_cpp_places_across(SEXP atSEXP, SEXP memberSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type at(atSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type member(memberSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_places_across(at, member, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_axis
+Rcpp::List cpp_score_axis(const Rcpp::List& panels, const std::vector<double>& thresholds, double bars);
+RcppExport SEXP _isoroc_cpp_score_axis(SEXP panelsSEXP, SEXP thresholdsSEXP, SEXP barsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panels(panelsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type thresholds(thresholdsSEXP);
+    Rcpp::traits::input_parameter< double >::type bars(barsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_axis(panels, thresholds, bars));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_along_axis
+Rcpp::NumericVector cpp_along_axis(const Rcpp::List& axis, const std::vector<double>& x, bool back);
+RcppExport SEXP _isoroc_cpp_along_axis(SEXP axisSEXP, SEXP xSEXP, SEXP backSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type axis(axisSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type back(backSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_along_axis(axis, x, back));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_axis_ticks
+std::vector<double> cpp_axis_ticks(const Rcpp::List& axis, const std::vector<double>& limits, double most);
+RcppExport SEXP _isoroc_cpp_axis_ticks(SEXP axisSEXP, SEXP limitsSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type axis(axisSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type limits(limitsSEXP);
+    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_axis_ticks(axis, limits, most));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_zone_lines
+Rcpp::List cpp_zone_lines(SEXP line, const Rcpp::List& ends);
+RcppExport SEXP _isoroc_cpp_zone_lines(SEXP lineSEXP, SEXP endsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type line(lineSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ends(endsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_zone_lines(line, ends));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_short_steps
+Rcpp::List cpp_short_steps(const Rcpp::List& lines);
+RcppExport SEXP _isoroc_cpp_short_steps(SEXP linesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type lines(linesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_short_steps(lines));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_label_anchors
+Rcpp::List cpp_label_anchors(const std::vector<double>& x, const std::vector<double>& y, const std::vector<int>& panel, double turn);
+RcppExport SEXP _isoroc_cpp_label_anchors(SEXP xSEXP, SEXP ySEXP, SEXP panelSEXP, SEXP turnSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< double >::type turn(turnSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_label_anchors(x, y, panel, turn));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1298,7 +1370,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_envelope", (DL_FUNC) &_isoroc_cpp_envelope, 1},
     {"_isoroc_cpp_calibrated", (DL_FUNC) &_isoroc_cpp_calibrated, 3},
     {"_isoroc_cpp_lines_at", (DL_FUNC) &_isoroc_cpp_lines_at, 2},
-    {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 2},
+    {"_isoroc_cpp_mean_curve", (DL_FUNC) &_isoroc_cpp_mean_curve, 1},
     {"_isoroc_cpp_lowest", (DL_FUNC) &_isoroc_cpp_lowest, 1},
     {"_isoroc_cpp_cost_summary", (DL_FUNC) &_isoroc_cpp_cost_summary, 1},
     {"_isoroc_cpp_line_ranges", (DL_FUNC) &_isoroc_cpp_line_ranges, 2},
@@ -1313,9 +1385,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_exact_text", (DL_FUNC) &_isoroc_cpp_exact_text, 2},
     {"_isoroc_cpp_score_text", (DL_FUNC) &_isoroc_cpp_score_text, 2},
     {"_isoroc_cpp_percent_text", (DL_FUNC) &_isoroc_cpp_percent_text, 2},
-    {"_isoroc_cpp_spread_of", (DL_FUNC) &_isoroc_cpp_spread_of, 1},
-    {"_isoroc_cpp_bars_of", (DL_FUNC) &_isoroc_cpp_bars_of, 5},
-    {"_isoroc_cpp_bars_filled", (DL_FUNC) &_isoroc_cpp_bars_filled, 3},
     {"_isoroc_cpp_tally", (DL_FUNC) &_isoroc_cpp_tally, 6},
     {"_isoroc_cpp_hull", (DL_FUNC) &_isoroc_cpp_hull, 2},
     {"_isoroc_cpp_hull_rows", (DL_FUNC) &_isoroc_cpp_hull_rows, 3},
@@ -1352,6 +1421,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_watch_shares", (DL_FUNC) &_isoroc_cpp_watch_shares, 4},
     {"_isoroc_cpp_implied_mix", (DL_FUNC) &_isoroc_cpp_implied_mix, 2},
     {"_isoroc_cpp_labels_to_detect", (DL_FUNC) &_isoroc_cpp_labels_to_detect, 5},
+    {"_isoroc_cpp_zone_picture", (DL_FUNC) &_isoroc_cpp_zone_picture, 5},
+    {"_isoroc_cpp_zone_bars", (DL_FUNC) &_isoroc_cpp_zone_bars, 4},
+    {"_isoroc_cpp_places_across", (DL_FUNC) &_isoroc_cpp_places_across, 3},
+    {"_isoroc_cpp_score_axis", (DL_FUNC) &_isoroc_cpp_score_axis, 3},
+    {"_isoroc_cpp_along_axis", (DL_FUNC) &_isoroc_cpp_along_axis, 3},
+    {"_isoroc_cpp_axis_ticks", (DL_FUNC) &_isoroc_cpp_axis_ticks, 3},
+    {"_isoroc_cpp_zone_lines", (DL_FUNC) &_isoroc_cpp_zone_lines, 2},
+    {"_isoroc_cpp_short_steps", (DL_FUNC) &_isoroc_cpp_short_steps, 1},
+    {"_isoroc_cpp_label_anchors", (DL_FUNC) &_isoroc_cpp_label_anchors, 4},
     {"_isoroc_cpp_solve", (DL_FUNC) &_isoroc_cpp_solve, 4},
     {"_isoroc_cpp_risk_share", (DL_FUNC) &_isoroc_cpp_risk_share, 1},
     {"_isoroc_cpp_risk_parts", (DL_FUNC) &_isoroc_cpp_risk_parts, 1},

@@ -1,5 +1,6 @@
 #include <isoroc/band.h>
 #include <isoroc/band_cells.h>
+#include <isoroc/band_entries.h>
 #include <isoroc/budget.h>
 #include <isoroc/cost_curve.h>
 #include <isoroc/min_cost.h>
@@ -60,25 +61,58 @@ Contrast as_contrast(const std::vector<std::size_t>& places) {
   return {places[1], places[0]};
 }
 
-// From the results of R's band_rows() and band_classifiers().
-BandRequest as_band_cases(const Rcpp::List& cases,
-                          const Rcpp::List& classifiers) {
-  const std::size_t size = size_of(cases["is_positive"]);
-  const auto repeats_of = [size](const Rcpp::List& classifier) {
-    SEXP entries = classifier["entries"];
-    std::vector<const int*> columns;
-    for (std::size_t at = 0; at < size_of(entries); at += size) {
-      columns.push_back(INTEGER_RO(entries) + at);
-    }
-    return columns;
+// A classifier whose cells are not yet known.
+struct RowClassifier {
+  RowEntries entries;
+  Classifier classifier;
+};
+
+// One for each result of R's band_model(), and then the envelope of each that
+// is cross-validated.
+std::vector<RowClassifier> as_row_classifiers(const Rcpp::List& models,
+                                              const std::vector<double>& pc) {
+  const auto as_fold = [](const Rcpp::List& fold) {
+    return HeldOutFold{as_places(fold["rows"]), fold["thresholds"]};
   };
+  std::vector<RowClassifier> made;
+  std::vector<RowClassifier> envelopes;
+  for (const Rcpp::List model : models) {
+    const auto subject = Rcpp::as<std::string>(model["subject"]);
+    const Rcpp::NumericVector scores = model["scores"];
+    const std::vector<double> thresholds = model["thresholds"];
+    RowClassifier own{row_entries(scores.begin(), size_of(scores), thresholds),
+                      {{}, {}, thresholds.size(), {}}};
+    if (subject == "labels") {
+      own.classifier.frozen.assign(pc.size(), 1);
+    } else if (subject == "frozen") {
+      own.classifier.frozen = own_thresholds(thresholds, kNaN, model["lowest"]);
+    } else if (subject == "calibrated") {
+      own.classifier.frozen = own_thresholds(pc, 0, 1);
+    } else if (subject == "cross-validated") {
+      const std::size_t place = size_of(models) + envelopes.size();
+      envelopes.push_back(own);
+      own = {held_out_entries(scores.begin(), size_of(scores),
+                              each(model["folds"], as_fold)),
+             {{}, {}, pc.size(), own_thresholds(pc, 0, 1), place}};
+    }
+    made.push_back(std::move(own));
+  }
+  for (RowClassifier& envelope : envelopes) made.push_back(std::move(envelope));
+  return made;
+}
+
+// `cases` is from R's band_rows().
+BandRequest as_band_cases(const Rcpp::List& cases,
+                          const std::vector<RowClassifier>& models) {
+  const std::size_t size = size_of(cases["is_positive"]);
   SEXP clusters = cases["cluster"];
   BandRows all{{},
                doubles(cases["weights"]),
                cases["counted"],
                Rf_isNull(clusters) == TRUE ? nullptr : INTEGER_RO(clusters)};
-  for (const auto& columns : each(classifiers, repeats_of)) {
-    all.entries.insert(all.entries.end(), columns.begin(), columns.end());
+  for (const RowClassifier& model : models) {
+    for (const auto& entries : model.entries)
+      all.entries.push_back(entries.data());
   }
   const auto cells_of = [&](bool positive) {
     const int* flags = LOGICAL_RO(cases["is_positive"]);
@@ -90,22 +124,17 @@ BandRequest as_band_cases(const Rcpp::List& cases,
   };
   const BandCells pos = cells_of(true);
   const BandCells neg = cells_of(false);
-  const auto as_classifier = [&](const Rcpp::List& x) {
-    Classifier made{
-        {}, {}, Rcpp::as<std::size_t>(x["thresholds"]), x["frozen"]};
-    for (const int* entries : repeats_of(x)) {
+  std::vector<Classifier> classifiers;
+  for (const RowClassifier& model : models) {
+    Classifier& made = classifiers.emplace_back(model.classifier);
+    for (const std::vector<int>& entries : model.entries) {
       for (const auto row : pos.examples)
         made.pos_entry.push_back(entries[row]);
       for (const auto row : neg.examples)
         made.neg_entry.push_back(entries[row]);
     }
-    if (x.containsElementNamed("chosen_from")) {
-      made.chosen_from = Rcpp::as<std::size_t>(x["chosen_from"]) - 1;
-    }
-    return made;
-  };
-  return {pos.stratum, neg.stratum, each(classifiers, as_classifier), {}, 0, 0,
-          0,           {}};
+  }
+  return {pos.stratum, neg.stratum, std::move(classifiers), {}, 0, 0, 0, {}};
 }
 
 }  // namespace
@@ -139,9 +168,17 @@ Rcpp::List cpp_lines_at(const Rcpp::List& tally,
       lines, {{"fpr", &CostLine::fpr}, {"fnr", &CostLine::fnr}});
 }
 
+// Each part has `pieces`, and the `total` of each class as its weights. A mean
+// has no single threshold.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_mean_curve(const Rcpp::List& curves, const Rcpp::List& weights) {
-  return wrap_curve(mean_curve(each(curves, as_curve), as_points(weights)));
+Rcpp::List cpp_mean_curve(const Rcpp::List& parts) {
+  const auto curve = [](const Rcpp::List& x) { return as_curve(x["pieces"]); };
+  const auto total = [](const Rcpp::List& x) { return as_point(x["total"]); };
+  const CostCurve mean = mean_curve(each(parts, curve), each(parts, total));
+  Rcpp::List pieces = wrap_curve(mean);
+  pieces.erase(pieces.findName("source"));
+  pieces["threshold"] = column(mean, [](Piece /*piece*/) { return kNaN; });
+  return as_tibble(pieces);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -176,6 +213,9 @@ Rcpp::List cpp_cost_corners(const Rcpp::List& curve) {
   return as_tibble(Rcpp::List::create(
       Named("pc") = column(corners, [](auto x) { return x.pc; }),
       Named("cost") = column(corners, [](auto x) { return x.cost; }),
+      Named("slope") = column(corners, [](auto x) { return x.slope(); }),
+      Named("intercept") =
+          column(corners, [](auto x) { return x.intercept(); }),
       Named("piece") = column(corners, [](auto x) {
         return x.piece ? static_cast<double>(*x.piece + 1) : kNaN;
       })));
@@ -196,11 +236,12 @@ Rcpp::List cpp_curve_at(const Rcpp::List& curve,
 
 // For each of the `contrasts`, its `table` and any `cohort` limits.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_bands(const Rcpp::List& cases, const Rcpp::List& classifiers,
+Rcpp::List cpp_bands(const Rcpp::List& cases, const Rcpp::List& models,
                      const Rcpp::List& contrasts, const Rcpp::List& options,
                      double seed, int threads, SEXP progress) {
-  BandRequest request = as_band_cases(cases, classifiers);
-  request.grid = Rcpp::as<std::vector<double>>(options["pc"]);
+  const std::vector<double> pc = options["pc"];
+  BandRequest request = as_band_cases(cases, as_row_classifiers(models, pc));
+  request.grid = pc;
   request.level = options["level"];
   request.times = Rcpp::as<std::size_t>(options["times"]);
   request.seed = static_cast<std::uint64_t>(seed);

@@ -81,6 +81,12 @@ struct CostCorner {
   double pc;
   double cost;
   std::optional<std::size_t> piece;
+
+  // Its line of equal cost in ROC space, which at pc = 0 is upright.
+  [[nodiscard]] double slope() const { return (1 - pc) / pc; }
+  [[nodiscard]] double intercept() const {
+    return pc > 0 ? 1 - cost / pc : kNaN;
+  }
 };
 
 // A jump has two, as has the drop to a trivial classifier at either end.

@@ -9,10 +9,21 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 namespace isoroc {
+
+// Of some rising values, interpolated between two.
+inline double quantile_of(const std::vector<double>& rising, double share) {
+  const double place = share * static_cast<double>(rising.size() - 1);
+  const double part = place - std::floor(place);
+  const auto i = static_cast<std::size_t>(place);
+  if (part == 0) return rising[i];
+  return std::clamp((1 - part) * rising[i] + part * rising[i + 1], rising[i],
+                    rising[i + 1]);
+}
 
 // The distinct finite values, rising. Equal ones count once, so that a heap of
 // zeros does not hide the rest.
@@ -32,11 +43,18 @@ class DistinctValues {
   // Their range without the far outliers, by Tukey's fences.
   [[nodiscard]] std::pair<double, double> span() const {
     if (values_.empty()) return {0, 0};
-    const double low = quantile(0.25);
-    const double high = quantile(0.75);
+    const double low = quantile_of(values_, 0.25);
+    const double high = quantile_of(values_, 0.75);
     const double reach = 3 * (high - low);
     return {*std::lower_bound(values_.begin(), values_.end(), low - reach),
             *--std::upper_bound(values_.begin(), values_.end(), high + reach)};
+  }
+
+  // From 0 to 1, across a panel that holds their span and `x`.
+  [[nodiscard]] double place_across(double x) const {
+    const auto [low, high] = span();
+    if (low == high && x == low) return 0.5;
+    return (x - std::min(low, x)) / (std::max(high, x) - std::min(low, x));
   }
 
   // The step of the coarse grid, such as whole numbers, on which they lie.
@@ -56,15 +74,6 @@ class DistinctValues {
   }
 
  private:
-  [[nodiscard]] double quantile(double share) const {
-    const double place = share * static_cast<double>(values_.size() - 1);
-    const double part = place - std::floor(place);
-    const auto i = static_cast<std::size_t>(place);
-    if (part == 0) return values_[i];
-    return std::clamp((1 - part) * values_[i] + part * values_[i + 1],
-                      values_[i], values_[i + 1]);
-  }
-
   std::vector<double> values_;
 };
 
@@ -144,6 +153,61 @@ class Histogram {
   std::vector<double> edges_;
   double slack_ = kInfinity;
 };
+
+// A score in the zone `from` one cut `to` another. Scores of one `look` are
+// drawn alike, and so share a panel.
+struct BarredScore {
+  double score = 0;
+  double weight = 0;
+  double from = kNaN;
+  double to = kNaN;
+  int panel = 0;
+  int look = 0;
+};
+
+// `example` is the place of one of its scores.
+struct StackedBar {
+  std::size_t example;
+  double left;
+  double right;
+  double base;
+  double top;
+};
+
+// All panels share their edges. Negative weights are stacked downwards.
+inline std::vector<StackedBar> stacked_bars(
+    const std::vector<BarredScore>& scores, double bars,
+    std::optional<double> width) {
+  std::vector<double> values;
+  std::vector<double> cuts;
+  for (const BarredScore& x : scores) {
+    values.push_back(x.score);
+    cuts.insert(cuts.end(), {x.from, x.to});
+  }
+  const Histogram histogram(DistinctValues{values}, DistinctValues{cuts}, bars,
+                            width);
+  std::vector<StackedBar> stacked;
+  std::map<std::tuple<int, std::size_t, bool>, std::size_t> places;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    const BarredScore& x = scores[i];
+    const std::size_t bar = histogram.bar_of(x.score, x.from, x.to);
+    const auto [place, is_new] =
+        places.try_emplace({x.look, bar, x.weight > 0}, stacked.size());
+    if (is_new) {
+      const std::vector<double>& edges = histogram.edges();
+      stacked.push_back({i, edges.at(bar), edges.at(bar + 1), 0, 0});
+    }
+    stacked[place->second].top += x.weight;
+  }
+  std::map<std::tuple<int, double, bool>, double> heights;
+  for (StackedBar& bar : stacked) {
+    double& height =
+        heights[{scores[bar.example].panel, bar.left, bar.top > 0}];
+    bar.base = height;
+    bar.top = height += bar.top;
+  }
+  return stacked;
+}
 
 // How well an axis spreads some scores: the number of equally full bars that
 // would have the same entropy. No axis can spread out a tie, so none counts for

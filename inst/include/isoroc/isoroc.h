@@ -7,6 +7,7 @@
 #include <isoroc/audit.h>
 #include <isoroc/band.h>
 #include <isoroc/band_cells.h>
+#include <isoroc/band_entries.h>
 #include <isoroc/beta.h>
 #include <isoroc/betting.h>
 #include <isoroc/bootstrap.h>
@@ -71,9 +72,11 @@
 #include <isoroc/requirement.h>
 #include <isoroc/resample.h>
 #include <isoroc/risk.h>
+#include <isoroc/roc_picture.h>
 #include <isoroc/rough_size.h>
 #include <isoroc/row_costs.h>
 #include <isoroc/rule.h>
+#include <isoroc/score_axis.h>
 #include <isoroc/score_bins.h>
 #include <isoroc/search.h>
 #include <isoroc/shortlist.h>
@@ -92,5 +95,6 @@
 #include <isoroc/weighing.h>
 #include <isoroc/weighted_guarantee.h>
 #include <isoroc/workers.h>
+#include <isoroc/zone_picture.h>
 
 #endif
