@@ -113,8 +113,10 @@ struct ZoneShareClaim {
     const double size = tally.total().tp + tally.total().fp;
     const double beyond = cases_beyond_few(kLevelsRisk * risk);
     const double distinct = static_cast<double>(kFewLevels) + beyond;
-    // A smaller sample would leave even untied scores in doubt, or nearly so.
-    if (binned || size < 1.5 * distinct) return climb(tally, binned, head);
+    // A smaller sample would leave even untied scores in doubt, or nearly so. A
+    // low share gains nothing until it has room for all the entries.
+    const double least = std::max(1.5 * distinct, is_low() ? 250.0 : 0.0);
+    if (binned || size < least) return climb(tally, binned, head);
     const double rest = (1 - kLevelsRisk) * risk;
     const auto climb_at = [&](double own) {
       return ZoneShareClaim{share, own, beta}.climb(tally, false, head);
@@ -180,9 +182,12 @@ struct ZoneShareClaim {
     return ramp(size * (1 - share), 50, 200);
   }
 
-  // A large sample keeps more for zones that lie beyond a poor top level.
+  [[nodiscard]] bool is_low() const { return share < 0.83; }
+
+  // A large sample keeps more for zones that lie beyond a poor top level. So
+  // does a low share, which a zone often shows best beyond the entries.
   [[nodiscard]] double entries_part(double size) const {
-    return 0.85 - 0.35 * largeness(size);
+    return std::min(0.85 - 0.35 * largeness(size), is_low() ? 0.6 : 1);
   }
 
   // The part of the risk that the walk has earned by a zone of `cases`, in a
