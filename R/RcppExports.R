@@ -185,8 +185,12 @@ cpp_spare_cells <- function(zones, classes) {
     .Call(`_isoroc_cpp_spare_cells`, zones, classes)
 }
 
-cpp_estimate_cells <- function(merged, cluster, spare) {
-    .Call(`_isoroc_cpp_estimate_cells`, merged, cluster, spare)
+cpp_spare_pairs <- function(given, placed) {
+    .Call(`_isoroc_cpp_spare_pairs`, given, placed)
+}
+
+cpp_estimate_cells <- function(merged, spare) {
+    .Call(`_isoroc_cpp_estimate_cells`, merged, spare)
 }
 
 cpp_auc_of_hull <- function(hull, counted, level, method, threads) {
@@ -197,8 +201,16 @@ cpp_auc_of_cases <- function(cases, tallies, clusters, counted, level, threads) 
     .Call(`_isoroc_cpp_auc_of_cases`, cases, tallies, clusters, counted, level, threads)
 }
 
-cpp_estimates <- function(units, lists, risk, clusters) {
-    .Call(`_isoroc_cpp_estimates`, units, lists, risk, clusters)
+cpp_estimates <- function(estimated, stack, level) {
+    .Call(`_isoroc_cpp_estimates`, estimated, stack, level)
+}
+
+cpp_differences <- function(estimated, stacks, level) {
+    .Call(`_isoroc_cpp_differences`, estimated, stacks, level)
+}
+
+cpp_mean_loss <- function(merged, loss, conditions, level) {
+    .Call(`_isoroc_cpp_mean_loss`, merged, loss, conditions, level)
 }
 
 cpp_sum_by <- function(x, group, size) {
@@ -233,12 +245,28 @@ cpp_plan_least_budget <- function(state) {
     .Call(`_isoroc_cpp_plan_least_budget`, state)
 }
 
+cpp_measure_terms <- function(conditions, extra_costs) {
+    .Call(`_isoroc_cpp_measure_terms`, conditions, extra_costs)
+}
+
+cpp_target_terms <- function(core, negative, conditions) {
+    .Call(`_isoroc_cpp_target_terms`, core, negative, conditions)
+}
+
+cpp_values_on <- function(terms, counts) {
+    .Call(`_isoroc_cpp_values_on`, terms, counts)
+}
+
+cpp_stack_ratios <- function(ratios, cells) {
+    .Call(`_isoroc_cpp_stack_ratios`, ratios, cells)
+}
+
 cpp_resolve_conditions <- function(conditions, total) {
     .Call(`_isoroc_cpp_resolve_conditions`, conditions, total)
 }
 
-cpp_metric <- function(name, parameter, total, weight) {
-    .Call(`_isoroc_cpp_metric`, name, parameter, total, weight)
+cpp_half_plane <- function(core, negative, resolved) {
+    .Call(`_isoroc_cpp_half_plane`, core, negative, resolved)
 }
 
 cpp_isometric <- function(half_plane, total, is_positive) {
@@ -253,8 +281,8 @@ cpp_labels_by_score <- function(scores, unlabelled, counts) {
     .Call(`_isoroc_cpp_labels_by_score`, scores, unlabelled, counts)
 }
 
-cpp_clearest_step <- function(columns, residual, variance, basis) {
-    .Call(`_isoroc_cpp_clearest_step`, columns, residual, variance, basis)
+cpp_verification <- function(rows, design, scores, zones) {
+    .Call(`_isoroc_cpp_verification`, rows, design, scores, zones)
 }
 
 cpp_follow_up_bins <- function(rows, scores) {

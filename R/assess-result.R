@@ -6,7 +6,7 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   by_loss <- count$merged
   count$merged <- without_losses(by_loss)
   imagined <- spare_cells(unname(which(possible)), length(answer_labels(rule)))
-  estimated <- with_shifts(estimate_cells(count$merged, imagined), count)
+  estimated <- estimate_cells(count$merged, imagined)
   cells <- estimated$cells
   unlabelled <- cells$zone[is.na(cells$class)]
   # Reweighting needs the classes' totals.
@@ -15,8 +15,7 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
     unused <- rule$conditions$prevalence
     rule$conditions <- at_prevalence(rule, NULL)
   }
-  ratios <- list_ratios(rule, cells, answers_given(rule, possible))
-  stack <- stack_ratios(ratios, cells)
+  stack <- stack_ratios(rule, cells, answers_given(rule, possible))
   # The targets are for the stated prevalence, and then these figures are not.
   stack$judged <- stack$judged & is.null(unused)
   if (has_one_score(rule)) {
@@ -40,7 +39,7 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   assessment$metrics <- metric_rows(stack, count, estimated, level)
   loss <- losses_of(by_loss, 1)
   if (!is.null(loss)) {
-    money <- estimate_money(by_loss, by_loss$zone, loss, rule$conditions, level)
+    money <- cpp_mean_loss(by_loss, loss, rule$conditions, level)
     money$method <- if (is.na(money$estimate)) NA else "approximate"
     assessment$metrics[stack$metric == "cost", names(money)] <- money
   }
@@ -57,33 +56,17 @@ two_class_counts <- function(cells) {
 }
 
 metric_rows <- function(stack, count, estimated, level) {
-  found <- estimate_ratios(estimated, list(stack), level)
-  terms <- vctrs::new_data_frame(stack$terms)
-  size <- length(stack$metric)
-  total <- function(x) sum_by(x, terms$ratio, size)
-
-  # With two kinds of cell a ratio rises or falls with one binomial share.
-  kinds <- vctrs::vec_unique(terms[c("ratio", "top", "bottom")])
-  is_exact <- tabulate(kinds$ratio, size) <= 2 &
-    !stack$within_classes &
-    has_binomial_cells(count, estimated)
-
-  unit <- replace(double(size), terms$ratio, terms$bottom)[terms$ratio]
-  is_odd <- terms$bottom != unit | (terms$top != 0 & terms$top != unit)
-  is_plain <- stack$share & !stack$within_classes & total(is_odd) == 0
-  is_plain <- is_plain & total(1) > 0
-  cases <- estimated$cells$cases[terms$cell]
-
+  found <- cpp_estimates(estimated, stack, level)
+  is_exact <- found$follows_one_share & has_binomial_cells(count, estimated)
   method <- ifelse(is_exact, "exact", "approximate")
   rows <- new_table(
     metric = stack$metric,
-    !!!found[c("estimate", "lower", "upper")],
+    found[c("estimate", "lower", "upper")],
     target = stack$target,
     met = NA,
     method = replace(method, is.na(found$estimate), NA),
     verdict = NA_character_,
-    numerator = ifelse(is_plain, total(cases * (terms$top != 0)), NA_real_),
-    denominator = ifelse(is_plain, total(cases), NA_real_)
+    found[c("numerator", "denominator")]
   )
   with_verdicts(rows, stack)
 }

@@ -140,26 +140,22 @@ new_comparison <- function(counts, level) {
     unused <- rules[[1]]$conditions$prevalence
     rules <- lapply(rules, without_goal)
   }
-  columns <- zone_columns(length(rules))
-  answers <- Map(count$merged[columns], rules, f = function(zone, rule) {
-    zone_parts(zone, rule)$answer
-  })
   pairs <- utils::combn(length(rules), 2, simplify = FALSE)
   differences <- lapply(pairs, function(pair) {
-    imagined <- lapply(counts, function(own) spare_pairs(own$rules[pair]))
-    imagined <- vctrs::vec_unique(vctrs::vec_rbind(!!!imagined))
+    spare <- lapply(counts, function(own) spare_pairs(own$rules[pair]))
     new_table(
       first = names(rules)[[pair[[1]]]],
       second = names(rules)[[pair[[2]]]],
       vctrs::vec_rbind(
-        signed_rows(rules[pair], answers[pair], count$merged, imagined, level),
+        paired_rows(rules, pair, count$merged, stack_tables(spare), level),
         paired_auc(count$cases, pair, level),
         paired_money(by_loss, rules[[1]]$conditions, pair, level)
       )
     )
   })
   is_design <- function(own) {
-    Map(has_design_zones, own$rules, own$merged[columns], own$merged["weight"])
+    zones <- own$merged[zone_columns(length(rules))]
+    Map(has_design_zones, own$rules, zones, own$merged["weight"])
   }
   rules[[1]]$sketch <- NULL
   new_result(
@@ -193,8 +189,8 @@ paired_auc <- function(cases, pair, level) {
 paired_money <- function(merged, conditions, pair, level) {
   losses <- lapply(pair, losses_of, merged = merged)
   if (!is.null(losses[[1]])) {
-    zone <- vctrs::vec_group_id(merged[zone_columns(max(pair))[pair]])
-    mean_of <- function(x) estimate_money(merged, zone, x, conditions, level)
+    merged$zone <- vctrs::vec_group_id(merged[zone_columns(max(pair))[pair]])
+    mean_of <- function(loss) cpp_mean_loss(merged, loss, conditions, level)
     new_table(
       metric = "cost",
       mean_of(losses[[2]] - losses[[1]]),
@@ -230,66 +226,45 @@ compared_metrics <- function(rules) {
   Reduce(intersect, lapply(ratios, function(x) x$metric[x$share]))
 }
 
-# Two rules may be able to disagree in only one direction, and one such case
-# would then exclude 0. As in McNemar's test, that takes evidence which would
-# also do if they could disagree both ways.
-signed_rows <- function(rules, answers, merged, imagined, level) {
-  rows <- paired_rows(rules, answers, merged, imagined, level)
-  mirrored <- rlang::set_names(imagined[c(2, 1, 3)], names(imagined))
-  both_ways <- vctrs::vec_unique(vctrs::vec_rbind(imagined, mirrored))
-  if (any(excludes_zero(rows)) && nrow(both_ways) > nrow(imagined)) {
-    wide <- paired_rows(rules, answers, merged, both_ways, level)
+# The table of a `pair` of rules has a zone for each pair of their answers.
+paired_rows <- function(rules, pair, merged, spare, level) {
+  zones <- merged[zone_columns(max(pair))[pair]]
+  answers <- Map(function(...) zone_parts(...)$answer, zones, rules[pair])
+  joint <- answers[[1]] + n_answers(rules[[1]]) * (answers[[2]] - 1L)
+  merged <- merge_again(merged, c("class", "chance", "cluster"), zone = joint)
+  estimate <- function(spare) {
+    found <- estimate_cells(merged, spare)
+    stacks <- paired_stacks(rules[pair], found$cells)
+    new_table(stacks[[1]]["metric"], cpp_differences(found, stacks, level))
+  }
+  rows <- estimate(spare)
+  # Two rules may be able to disagree in only one direction, and one such case
+  # would then exclude 0. As in McNemar's test, that takes evidence which would
+  # also do if they could disagree both ways.
+  if (any(excludes_zero(rows))) {
+    wide <- estimate(rbind(spare, replace(spare, "zone", spare["mirrored"])))
     rows$lower[which(rows$lower > 0 & wide$lower <= 0)] <- 0
     rows$upper[which(rows$upper < 0 & wide$upper >= 0)] <- 0
   }
   rows
 }
 
-# The table of two rules has a zone for each pair of their `answers`.
-paired_rows <- function(rules, answers, merged, imagined, level) {
-  size <- length(answer_labels(rules[[1]])) + 1L
-  joint <- function(pair) pair[[1]] + size * (pair[[2]] - 1L)
-  estimated <- estimate_cells(
-    merge_again(merged, c("class", "chance", "cluster"), zone = joint(answers)),
-    list(zone = joint(imagined), class = imagined$class)
-  )
-  stacks <- paired_stacks(rules, estimated$cells)
-  estimate <- function(i) estimate_ratios(estimated, stacks[i], level)
-  new_table(
-    metric = stacks[[1]]$metric,
-    !!!estimate(2:1)[c("estimate", "lower", "upper")],
-    estimate_first = estimate(1)$estimate,
-    estimate_second = estimate(2)$estimate
-  )
-}
-
 paired_stacks <- function(rules, cells) {
-  size <- length(answer_labels(rules[[1]])) + 1L
-  answers <- list((cells$zone - 1L) %% size, (cells$zone - 1L) %/% size)
   ids <- compared_metrics(rules)
+  # The second rule's answer is to a joint zone what a stage is to a cascade's.
+  answers <- zone_parts(cells$zone, rules[[1]])[c("answer", "stage")]
   Map(rules, answers, f = function(rule, answer) {
-    cells$zone <- answer + 1L
-    pick_ratios(stack_ratios(list_ratios(rule, cells), cells), ids)
+    stack <- stack_ratios(rule, replace(cells, "zone", list(answer)))
+    stack[match(ids, stack$metric), ]
   })
 }
 
-# For each cell in which the first rule is imagined to have a case, the second
-# may be right, be wrong, agree or abstain.
+# The cells of that table in which a case is imagined: see paired.h.
 spare_pairs <- function(rules) {
-  possible <- lapply(rules, function(rule) unname(which(answers_given(rule))))
-  n_classes <- length(answer_labels(rules[[1]]))
-  cells <- spare_cells(possible[[1]], n_classes)
-  silent <- rep(n_classes + 1L, length(cells$zone))
-  pairs <- new_table(
-    first = rep(cells$zone, 4),
-    second = c(cells$class, cells$class %% n_classes + 1L, cells$zone, silent),
-    class = rep(cells$class, 4)
-  )
-  if (share_a_score(rules)) {
-    pairs[vctrs::vec_in(pairs[1:2], pairs_on_one_score(rules)), ]
-  } else {
-    pairs[pairs$second %in% possible[[2]], ]
+  placed <- if (share_a_score(rules)) {
+    lapply(rules, place, new_table(score = telling_scores(rules)))
   }
+  cpp_spare_pairs(lapply(rules, answers_given), placed)
 }
 
 share_a_score <- function(rules) {
@@ -302,16 +277,9 @@ share_a_score <- function(rules) {
 
 # Thresholds on one score can disagree in only some ways: those at a threshold,
 # or between two.
-pairs_on_one_score <- function(rules) {
+telling_scores <- function(rules) {
   edges <- lapply(rules, function(x) orient(branches_of(x)$threshold, x$about))
   ends <- c(-1, 1) * .Machine$double.xmax
   edges <- sort(unique(c(unlist(edges), ends, -Inf, Inf)))
-  scores <- c(edges, edges[-1] / 2 + edges[-length(edges)] / 2)
-  zones <- lapply(rules, function(rule) {
-    lapply(place(rule, new_table(score = scores)), `[[`, "zone")
-  })
-  new_table(
-    first = rep(unlist(zones[[1]]), length(zones[[2]])),
-    second = unlist(rep(zones[[2]], each = length(zones[[1]])))
-  )
+  c(edges, edges[-1] / 2 + edges[-length(edges)] / 2)
 }

@@ -5,8 +5,7 @@
 at_prevalence <- function(rule, prevalence) {
   conditions <- rule$conditions
   if (!is.null(conditions$skew) && has_design(rule)) {
-    resolved <- rule_conditions(rule)
-    conditions$cost_fp <- resolved$weight[[2]] / resolved$share[[2]]
+    conditions$cost_fp <- rule_conditions(rule)$cost_fp
     conditions$skew <- NULL
   }
   new_conditions(

@@ -1,23 +1,11 @@
 # What 2 x 3 tables of counts amount to. `counts` has tp, fp, tn, fn, up and un:
 # numbers, or vectors for many tables.
 
-# The values of some measure_terms(): a row for each table, and a column for
-# each measure.
-values_on <- function(terms, counts) {
-  cells <- matrix(unlist(counts[table_cells], use.names = FALSE), ncol = 6)
-  values <- (cells %*% terms$top) / (cells %*% terms$bottom)
-  within <- terms$within_classes
-  if (any(within)) {
-    rates <- cells / (cells %*% (diag(2) %x% matrix(1, 3, 3)))
-    values[, within] <- ((rates %*% terms$top) / (rates %*% terms$bottom))[,
-      within
-    ]
-  }
-  replace(values, is.nan(values), NA)
-}
+# For each of some measure_terms(), its value on each table.
+values_on <- function(terms, counts) cpp_values_on(terms, counts)
 
 delivered <- function(target, counts, conditions) {
-  values_on(target_terms(target, conditions), counts)[[1]]
+  values_on(list(target_terms(target, conditions)), counts)[[1]]
 }
 
 # Only the F-measure changes when the abstained cases are left out.
@@ -29,7 +17,7 @@ delivered_classified <- function(target, counts, conditions) {
   if (target$metric == "f") {
     terms$bottom[table_cells %in% c("up", "un")] <- 0
   }
-  values_on(terms, counts)[[1]]
+  values_on(list(terms), counts)[[1]]
 }
 
 glanced_measures <- c(
@@ -58,13 +46,7 @@ measure_counts <- function(
   first <- vapply(counts, `[[`, 0, 1)
   resolved <- resolve_conditions(conditions, count_totals(first))
   # A skew ratio sets the cost of a false positive, at the first table's mix.
-  if (!is.null(conditions$skew)) {
-    conditions$cost_fp <- resolved$weight[[2]] / resolved$share[[2]]
-  }
+  conditions$cost_fp <- resolved$cost_fp
   values <- values_on(measure_terms(ids, conditions, extra_costs), counts)
-  values <- lapply(rlang::set_names(seq_along(ids), ids), function(i) {
-    unname(values[, i])
-  })
-  known <- function(x) replace(x, is.nan(x), NA)
-  c(values, lapply(resolved[c("prevalence", "skew")], known))
+  c(values, resolved[c("prevalence", "skew")])
 }

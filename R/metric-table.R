@@ -11,7 +11,7 @@
 # * `at_most`: it is a limit.
 new_metric <- function(
   label,
-  core = NULL,
+  core = if (!is.null(on)) label,
   on = c("pos", "neg"),
   share = TRUE,
   weighted = FALSE,
@@ -20,12 +20,11 @@ new_metric <- function(
   parameters = NULL,
   at_most = FALSE
 ) {
-  mixes <- c(counted = one_rate, rates = any_mix, cost = weighted)
-  c(as.list(environment()), mix = c(names(which(mixes)), "prevalence")[[1]])
+  as.list(environment())
 }
 
 metric_table <- list(
-  precision = new_metric("precision", "precision", weighted = TRUE),
+  precision = new_metric("precision", weighted = TRUE),
   ppv = new_metric("PPV", "precision", "pos"),
   npv = new_metric("NPV", "precision", "neg"),
   f = new_metric("F", "f", weighted = TRUE, parameters = "alpha"),
@@ -35,12 +34,7 @@ metric_table <- list(
     weighted = TRUE,
     parameters = c("m_hat", "m")
   ),
-  specificity = new_metric(
-    "specificity",
-    "specificity",
-    "pos",
-    one_rate = TRUE
-  ),
+  specificity = new_metric("specificity", on = "pos", one_rate = TRUE),
   sensitivity = new_metric(
     "sensitivity",
     "specificity",

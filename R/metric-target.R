@@ -86,15 +86,8 @@ iso_m_estimate <- function(value, m = NULL, m_hat = NULL, ...) {
   if (is.null(m) == is.null(m_hat)) {
     abort_isoroc("Give one of `m` and `m_hat`.", i = "m_hat = m / sample size.")
   }
-  if (is.null(m)) {
-    new_target(
-      "m_estimate",
-      value,
-      list(m_hat = as_positive(m_hat, "m_hat", TRUE))
-    )
-  } else {
-    new_target("m_estimate", value, list(m = as_positive(m, "m", TRUE)))
-  }
+  given <- compact(list(m = m, m_hat = m_hat))
+  new_target("m_estimate", value, Map(as_positive, given, names(given), TRUE))
 }
 
 #' @rdname targets
@@ -281,9 +274,6 @@ freeze_target <- function(target, size) {
   target
 }
 
-# A pair c(pos, neg), with the side's own class first.
-own_first <- function(pair, side) if (side == "pos") pair else rev(pair)
-
 # The core knows only least values, so it takes the negative likelihood ratio
 # upside down. This turns a value either way.
 core_value <- function(value, target) {
@@ -307,17 +297,7 @@ core_target <- function(target) {
 }
 
 half_plane <- function(target, resolved) {
-  core <- core_target(target)
-  weight <- if (core$plain) resolved$share else resolved$weight
-  list(
-    metric = cpp_metric(
-      core$metric,
-      core$parameter,
-      own_first(resolved$total, target$side),
-      own_first(weight, target$side)
-    ),
-    value = core$value
-  )
+  cpp_half_plane(core_target(target), target$side == "neg", resolved)
 }
 
 # Such as "precision at least 95%". The `conditions` may make it cost-weighted.

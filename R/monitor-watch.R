@@ -32,11 +32,7 @@ ratio_terms <- function(rule, imagined, rows) {
   cells <- vctrs::vec_unique(vctrs::vec_rbind(new_table(!!!imagined), own))
   cell <- vctrs::vec_match(own, cells)
   cells$cases <- sum_by(rows$weight * rows$inflated, cell, nrow(cells))
-  stack <- stack_ratios(list_ratios(rule, cells), cells)
-  terms <- new_table(cells[stack$terms$cell, ], !!!stack$terms)
-  ratio <- factor(terms$ratio, seq_along(stack$metric))
-  stack$terms <- vctrs::vec_chop(terms, unname(split(seq_along(ratio), ratio)))
-  new_table(!!!stack)
+  stack_ratios(rule, cells)
 }
 
 share_ids <- function(rule) {

@@ -112,13 +112,10 @@ list_ratios.isoroc_cascade_rule <- function(rule, cells, answered) {
   each <- rep_len(mix$each, n_answers(rule) - 1)
   # `top` and `bottom` have a number for each zone, `classes` for each class.
   at_mix <- function(make, metric, top, bottom = 1, classes = 1, ...) {
-    values <- function(x, each) {
-      cell_values(outer(rep_len(x, nrow(zones)), each), cells)
-    }
     make(
       metric,
-      values(top, classes * each),
-      values(bottom, each),
+      outer(rep_len(top, nrow(zones)), classes * each),
+      outer(rep_len(bottom, nrow(zones)), each),
       within_classes = mix$within_classes,
       ...
     )

@@ -62,11 +62,12 @@ claims_of.default <- function(rule) {
 
 #' @export
 delivered_by.default <- function(rule) {
-  counts <- rule[["counts"]]
   goal <- rule[["goal"]]
-  limits <- lapply(names(goal$limit), measure_terms, rule$conditions)
   targets <- lapply(unname(goal$targets), target_terms, rule$conditions)
-  values <- vapply(c(targets, limits), values_on, 0, counts)
+  limits <- if (length(goal$limit) > 0) {
+    measure_terms(names(goal$limit), rule$conditions)
+  }
+  values <- as.double(values_on(c(targets, limits), rule[["counts"]]))
   pooled <- goal[["pool"]]["abstention"]
   replace(values, length(targets) + seq_along(pooled), pooled)
 }

@@ -149,13 +149,13 @@ branches_of.isoroc_multiclass_rule <- function(rule) {
 
 #' @export
 list_ratios.isoroc_multiclass_rule <- function(rule, cells, answered) {
-  paid <- cell_values(rule$costs, cells)
+  paid <- rule$costs[cbind(cells$zone, cells$class)]
   given <- cells$zone <= ncol(rule$costs)
   is_error <- given & cells$zone != cells$class
   c(
     class_ratios(rule, cells),
     list(
-      price_ratio("cost", paid, 1),
+      price_ratio("cost", rule$costs, 1),
       price_ratio("cost_classified", ifelse(is_error, paid, 0), given)
     )
   )

@@ -41,51 +41,11 @@ complete_scores <- function(cases) {
   lapply(Filter(is_score, firsts), as.double)
 }
 
-# A logistic regression with a term for each zone. Cases are often verified from
-# some cut-off on, which no slope fits: so it gains any step that is clear.
+# A logistic regression with a term for each zone: see verification.h.
 fit_verification <- function(rows, design, scores, zones) {
-  labelled <- !rows$unlabelled
-  smooth <- Filter(function(x) any(x != 0 & x != 1), asplit(design, 2))
-  columns <- unique(unname(c(scores, lapply(smooth, as.vector))))
-  flags <- lapply(zones, function(zone) outer(zone, unique(zone), `==`))
-  design <- do.call(cbind, c(1, flags, list(design)))
-  # At so fine a tolerance, glm.fit() would not see which terms are redundant.
-  parts <- qr(design)
-  design <- design[, parts$pivot[seq_len(parts$rank)], drop = FALSE]
-  for (attempt in 0:8) {
-    chance <- fit_logistic(design, labelled, rows$weights)
-    variance <- rows$weights * chance * (1 - chance)
-    residual <- labelled - chance
-    parts <- qr(sqrt(variance) * design)
-    basis <- qr.Q(parts)[, seq_len(parts$rank), drop = FALSE]
-    step <- cpp_clearest_step(columns, rows$weights * residual, variance, basis)
-    if (is.null(step) || attempt == 8) {
-      break
-    }
-    design <- cbind(design, step)
-  }
-  list(
-    chance = replace(chance, chance < 1e-7 & !labelled, 0),
-    shift = function(cells) {
-      -residual * stats::lm.wfit(design, cells / chance^2, variance)$fitted
-    }
-  )
-}
-
-# It would warn of chances of 0 or 1. The first are refused, the second common.
-fit_logistic <- function(design, labelled, weights) {
-  if (all(labelled == labelled[[1]])) {
-    return(pmin(pmax(labelled, 1e-13), 1 - 1e-13))
-  }
-  fit <- suppressWarnings(stats::glm.fit(
-    design,
-    labelled,
-    weights,
-    mustart = (labelled + 0.5) / 2,
-    family = stats::quasibinomial(),
-    control = list(epsilon = 1e-12, maxit = 50)
-  ))
-  unname(fit$fitted.values)
+  fit <- cpp_verification(rows, design, scores, zones)
+  fit$shift <- function(cells) fit$push %*% crossprod(fit$pull, cells)
+  fit
 }
 
 abort_follow_up <- function(where) {

@@ -194,10 +194,8 @@ counted_sample <- function(count, ...) {
 
 # Whether the cells that were `estimated` from a count are binomial counts.
 has_binomial_cells <- function(count, estimated) {
-  !is_weighted(count) &&
-    !count$expected &&
-    !estimated$is_audit &&
-    is.null(estimated$clusters)
+  is_sampled <- estimated$is_audit || estimated$clusters > 0
+  !is_weighted(count) && !count$expected && !is_sampled
 }
 
 # A count from a table of zones by classes.

@@ -29,22 +29,14 @@ merge_again <- function(merged, keys, ...) {
 spare_cells <- function(zones, n_classes) cpp_spare_cells(zones, n_classes)
 
 # `merged` is from merge_rows(), with the keys `zone` and `class`, and perhaps
-# `chance` (of a label) and `cluster`. A row without a label has no class. The
-# result's `cells` have a `zone`, a `class` and their estimated `cases`; the
-# class is NA only in a zone that has no label at all.
-estimate_cells <- function(merged, spare) {
-  cpp_estimate_cells(merged, number_clusters(merged[["cluster"]]), spare)
-}
+# `chance` (of a label), `cluster` and `shift_<zone>_<class>`. A row without a
+# label has no class. The result's `cells` have a `zone`, a `class` and their
+# estimated `cases`; the class is NA only in a zone that has no label at all.
+estimate_cells <- function(merged, spare) cpp_estimate_cells(merged, spare)
 
 # From 1, in the order in which they occur.
 number_clusters <- function(cluster) {
   if (!is.null(cluster)) vctrs::vec_group_id(cluster)
-}
-
-# The estimate, limits and standard error of each ratio of a stack_ratios(). For
-# two of those, of their differences.
-estimate_ratios <- function(sample, stacks, level) {
-  cpp_estimates(sample$units, stacks, (1 - level) / 2, sample$clusters %||% 0)
 }
 
 zone_columns <- function(n) c("zone", sprintf("zone_%d", seq_len(n)[-1]))

@@ -1,7 +1,8 @@
 # Estimated chances of a label, in a count of new cases: see sample-chances.R.
 
 # The keys of a count, with the chances that are fitted for these `zones`. One
-# rule's rows also get their `shift` of each cell, if the cells are few.
+# rule's rows also get their shift of each cell, if the cells are few: without
+# that, the intervals would be too wide.
 with_fitted_chances <- function(keys, cases, zones, rules) {
   fit <- fit_chances(cases, zones)
   keys$chance <- fit$chance
@@ -11,11 +12,12 @@ with_fitted_chances <- function(keys, cases, zones, rules) {
     keys$class[fit$extended] <- keys$class[match(Inf, cases$extra$followed)]
   }
   size <- length(list_zones(rules[[1]]))
-  cells <- seq_len(size * length(answer_labels(rules[[1]])))
-  if (length(rules) == 1 && length(cells) <= 30 && anyNA(keys$class)) {
-    flags <- outer(zones[[1]] + size * (keys$class - 1L), cells, `==`)
-    shift <- unname(fit$shift(flags & !is.na(flags)))
-    keys[paste0("shift_", cells)] <- lapply(cells, function(j) shift[, j])
+  n_cells <- size * length(answer_labels(rules[[1]]))
+  if (length(rules) == 1 && n_cells <= 30 && anyNA(keys$class)) {
+    cell <- zones[[1]] + size * (keys$class - 1L)
+    shift <- fit$shift(outer(cell, seq_len(n_cells), `==`) & !is.na(cell))
+    classes <- rep(seq_len(n_cells / size), each = size)
+    keys[sprintf("shift_%d_%d", seq_len(size), classes)] <- data.frame(shift)
   }
   keys
 }
@@ -28,22 +30,4 @@ first_short_zone <- function(cases, zones) {
     short[zones[[i]] %in% zones[[i]][extended]] <- i
   }
   short
-}
-
-# The `estimated` cells of one rule's count, whose units also move the cells by
-# way of the chances. Without that, the intervals would be too wide.
-with_shifts <- function(estimated, count) {
-  merged <- count$merged
-  cells <- estimated$cells
-  size <- length(list_zones(count$rules[[1]]))
-  columns <- paste0("shift_", cells$zone + size * (cells$class - 1L))
-  entries <- vctrs::new_data_frame(estimated$units$entries)
-  known <- which(columns %in% names(merged))
-  labels <- entries$rows * as.matrix(merged[columns[known]])
-  # A group in which every row has a label shifts nothing.
-  at <- which(labels != 0, arr.ind = TRUE)
-  shifts <- new_table(unit = entries$unit[at[, 1]], cell = known[at[, 2]])
-  shifts <- new_table(shifts, rows = 0, labels = labels[at])
-  estimated$units$entries <- vctrs::vec_rbind(entries, shifts)
-  estimated
 }

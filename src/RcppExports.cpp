@@ -534,15 +534,25 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_spare_pairs
+Rcpp::List cpp_spare_pairs(const Rcpp::List& given, const Rcpp::List& placed);
+RcppExport SEXP _isoroc_cpp_spare_pairs(SEXP givenSEXP, SEXP placedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type placed(placedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spare_pairs(given, placed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_estimate_cells
-Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP cluster, const Rcpp::List& spare);
-RcppExport SEXP _isoroc_cpp_estimate_cells(SEXP mergedSEXP, SEXP clusterSEXP, SEXP spareSEXP) {
+Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, const Rcpp::List& spare);
+RcppExport SEXP _isoroc_cpp_estimate_cells(SEXP mergedSEXP, SEXP spareSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type merged(mergedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type cluster(clusterSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spare(spareSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cells(merged, cluster, spare));
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cells(merged, spare));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -576,15 +586,39 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimates
-Rcpp::List cpp_estimates(const Rcpp::List& units, const Rcpp::List& lists, double risk, std::size_t clusters);
-RcppExport SEXP _isoroc_cpp_estimates(SEXP unitsSEXP, SEXP listsSEXP, SEXP riskSEXP, SEXP clustersSEXP) {
+Rcpp::List cpp_estimates(const Rcpp::List& estimated, const Rcpp::List& stack, double level);
+RcppExport SEXP _isoroc_cpp_estimates(SEXP estimatedSEXP, SEXP stackSEXP, SEXP levelSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type units(unitsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type lists(listsSEXP);
-    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type clusters(clustersSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimates(units, lists, risk, clusters));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type estimated(estimatedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type stack(stackSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimates(estimated, stack, level));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_differences
+Rcpp::List cpp_differences(const Rcpp::List& estimated, const Rcpp::List& stacks, double level);
+RcppExport SEXP _isoroc_cpp_differences(SEXP estimatedSEXP, SEXP stacksSEXP, SEXP levelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type estimated(estimatedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type stacks(stacksSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_differences(estimated, stacks, level));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mean_loss
+Rcpp::List cpp_mean_loss(const Rcpp::List& merged, const Rcpp::NumericMatrix& loss, const Rcpp::List& conditions, double level);
+RcppExport SEXP _isoroc_cpp_mean_loss(SEXP mergedSEXP, SEXP lossSEXP, SEXP conditionsSEXP, SEXP levelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type merged(mergedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_loss(merged, loss, conditions, level));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -679,6 +713,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_measure_terms
+Rcpp::List cpp_measure_terms(const Rcpp::List& conditions, const Rcpp::List& extra_costs);
+RcppExport SEXP _isoroc_cpp_measure_terms(SEXP conditionsSEXP, SEXP extra_costsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type extra_costs(extra_costsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_measure_terms(conditions, extra_costs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_target_terms
+Rcpp::List cpp_target_terms(const Rcpp::List& core, bool negative, const Rcpp::List& conditions);
+RcppExport SEXP _isoroc_cpp_target_terms(SEXP coreSEXP, SEXP negativeSEXP, SEXP conditionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type conditions(conditionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_target_terms(core, negative, conditions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_values_on
+Rcpp::List cpp_values_on(const Rcpp::List& terms, const Rcpp::List& counts);
+RcppExport SEXP _isoroc_cpp_values_on(SEXP termsSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_values_on(terms, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stack_ratios
+Rcpp::List cpp_stack_ratios(const Rcpp::List& ratios, SEXP cells);
+RcppExport SEXP _isoroc_cpp_stack_ratios(SEXP ratiosSEXP, SEXP cellsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ratios(ratiosSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stack_ratios(ratios, cells));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_resolve_conditions
 Rcpp::List cpp_resolve_conditions(const Rcpp::List& conditions, const std::vector<double>& total);
 RcppExport SEXP _isoroc_cpp_resolve_conditions(SEXP conditionsSEXP, SEXP totalSEXP) {
@@ -690,16 +769,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_metric
-std::vector<double> cpp_metric(SEXP name, double parameter, SEXP total, SEXP weight);
-RcppExport SEXP _isoroc_cpp_metric(SEXP nameSEXP, SEXP parameterSEXP, SEXP totalSEXP, SEXP weightSEXP) {
+// cpp_half_plane
+Rcpp::List cpp_half_plane(const Rcpp::List& core, bool negative, const Rcpp::List& resolved);
+RcppExport SEXP _isoroc_cpp_half_plane(SEXP coreSEXP, SEXP negativeSEXP, SEXP resolvedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type name(nameSEXP);
-    Rcpp::traits::input_parameter< double >::type parameter(parameterSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type total(totalSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weight(weightSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_metric(name, parameter, total, weight));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type resolved(resolvedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_half_plane(core, negative, resolved));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -739,16 +817,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_clearest_step
-SEXP cpp_clearest_step(const Rcpp::List& columns, SEXP residual, SEXP variance, const Rcpp::NumericMatrix& basis);
-RcppExport SEXP _isoroc_cpp_clearest_step(SEXP columnsSEXP, SEXP residualSEXP, SEXP varianceSEXP, SEXP basisSEXP) {
+// cpp_verification
+Rcpp::List cpp_verification(const Rcpp::List& rows, const Rcpp::NumericMatrix& design, const Rcpp::List& scores, const Rcpp::List& zones);
+RcppExport SEXP _isoroc_cpp_verification(SEXP rowsSEXP, SEXP designSEXP, SEXP scoresSEXP, SEXP zonesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type residual(residualSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type variance(varianceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type basis(basisSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_clearest_step(columns, residual, variance, basis));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type zones(zonesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_verification(rows, design, scores, zones));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1397,10 +1475,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_risk_area", (DL_FUNC) &_isoroc_cpp_risk_area, 2},
     {"_isoroc_cpp_next_below", (DL_FUNC) &_isoroc_cpp_next_below, 1},
     {"_isoroc_cpp_spare_cells", (DL_FUNC) &_isoroc_cpp_spare_cells, 2},
-    {"_isoroc_cpp_estimate_cells", (DL_FUNC) &_isoroc_cpp_estimate_cells, 3},
+    {"_isoroc_cpp_spare_pairs", (DL_FUNC) &_isoroc_cpp_spare_pairs, 2},
+    {"_isoroc_cpp_estimate_cells", (DL_FUNC) &_isoroc_cpp_estimate_cells, 2},
     {"_isoroc_cpp_auc_of_hull", (DL_FUNC) &_isoroc_cpp_auc_of_hull, 5},
     {"_isoroc_cpp_auc_of_cases", (DL_FUNC) &_isoroc_cpp_auc_of_cases, 6},
-    {"_isoroc_cpp_estimates", (DL_FUNC) &_isoroc_cpp_estimates, 4},
+    {"_isoroc_cpp_estimates", (DL_FUNC) &_isoroc_cpp_estimates, 3},
+    {"_isoroc_cpp_differences", (DL_FUNC) &_isoroc_cpp_differences, 3},
+    {"_isoroc_cpp_mean_loss", (DL_FUNC) &_isoroc_cpp_mean_loss, 4},
     {"_isoroc_cpp_sum_by", (DL_FUNC) &_isoroc_cpp_sum_by, 3},
     {"_isoroc_cpp_group_codes", (DL_FUNC) &_isoroc_cpp_group_codes, 2},
     {"_isoroc_cpp_merge_rows", (DL_FUNC) &_isoroc_cpp_merge_rows, 4},
@@ -1409,12 +1490,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_plan_advance", (DL_FUNC) &_isoroc_cpp_plan_advance, 2},
     {"_isoroc_cpp_plan_draws", (DL_FUNC) &_isoroc_cpp_plan_draws, 2},
     {"_isoroc_cpp_plan_least_budget", (DL_FUNC) &_isoroc_cpp_plan_least_budget, 1},
+    {"_isoroc_cpp_measure_terms", (DL_FUNC) &_isoroc_cpp_measure_terms, 2},
+    {"_isoroc_cpp_target_terms", (DL_FUNC) &_isoroc_cpp_target_terms, 3},
+    {"_isoroc_cpp_values_on", (DL_FUNC) &_isoroc_cpp_values_on, 2},
+    {"_isoroc_cpp_stack_ratios", (DL_FUNC) &_isoroc_cpp_stack_ratios, 2},
     {"_isoroc_cpp_resolve_conditions", (DL_FUNC) &_isoroc_cpp_resolve_conditions, 2},
-    {"_isoroc_cpp_metric", (DL_FUNC) &_isoroc_cpp_metric, 4},
+    {"_isoroc_cpp_half_plane", (DL_FUNC) &_isoroc_cpp_half_plane, 3},
     {"_isoroc_cpp_isometric", (DL_FUNC) &_isoroc_cpp_isometric, 3},
     {"_isoroc_cpp_labels_are_uneven", (DL_FUNC) &_isoroc_cpp_labels_are_uneven, 3},
     {"_isoroc_cpp_labels_by_score", (DL_FUNC) &_isoroc_cpp_labels_by_score, 3},
-    {"_isoroc_cpp_clearest_step", (DL_FUNC) &_isoroc_cpp_clearest_step, 4},
+    {"_isoroc_cpp_verification", (DL_FUNC) &_isoroc_cpp_verification, 4},
     {"_isoroc_cpp_follow_up_bins", (DL_FUNC) &_isoroc_cpp_follow_up_bins, 2},
     {"_isoroc_cpp_censoring", (DL_FUNC) &_isoroc_cpp_censoring, 3},
     {"_isoroc_cpp_watch_targets", (DL_FUNC) &_isoroc_cpp_watch_targets, 3},

@@ -1,15 +1,20 @@
 #include <isoroc/cells.h>
 #include <isoroc/delong.h>
 #include <isoroc/interval.h>
+#include <isoroc/mean_loss.h>
+#include <isoroc/paired.h>
 #include <isoroc/ratio.h>
+#include <isoroc/ratio_terms.h>
 
 #include <algorithm>
 #include <cstddef>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "conditions.h"
 #include "convert.h"
 #include "table.h"
 
@@ -59,23 +64,26 @@ RatioEstimator as_estimator(const Rcpp::List& units) {
 }
 
 // From the result of R's stack_ratios().
-std::vector<Ratio> as_ratios(const Rcpp::List& stacked) {
-  std::vector<Ratio> ratios;
-  for (const int within : Rcpp::LogicalVector(stacked["within_classes"])) {
-    ratios.push_back({{}, within != 0});
-  }
-  const Rcpp::List terms = stacked["terms"];
-  const auto ratio = positions(terms["ratio"]);
-  const auto cell = positions(terms["cell"]);
-  const double* top = doubles(terms["top"]);
-  const double* bottom = doubles(terms["bottom"]);
-  for (std::size_t i = 0; i < ratio.size(); ++i) {
-    ratios[ratio[i]].terms.push_back({cell[i], top[i], bottom[i]});
-  }
-  return ratios;
+std::vector<Ratio> as_ratios(const Rcpp::List& stack) {
+  const int* within = LOGICAL_RO(stack["within_classes"]);
+  return each(stack["terms"], [&within](const Rcpp::List& terms) {
+    Ratio ratio{{}, *within++ != 0};
+    const double* top = doubles(terms["top"]);
+    const double* bottom = doubles(terms["bottom"]);
+    for (const std::size_t cell : positions(terms["cell"])) {
+      ratio.terms.push_back({cell, *top++, *bottom++});
+    }
+    return ratio;
+  });
 }
 
 double student(double p, double freedom) { return R::qt(p, freedom, 1, 0); }
+
+// For each limit of a two-sided interval.
+double tail_risk(double level, std::size_t clusters) {
+  const double risk = (1 - level) / 2;
+  return clusters > 0 ? risk_for_clusters(risk, clusters, student) : risk;
+}
 
 // Null for R's NULL.
 const int* integers(SEXP x) {
@@ -113,25 +121,44 @@ Rcpp::List wrap_addresses(const std::vector<Address>& addresses) {
       }));
 }
 
-// From the result of R's merge_rows(). The other two may be NULL.
-std::vector<Batch> as_batches(const Rcpp::List& merged, SEXP chances,
-                              SEXP clusters) {
-  const double* rows = doubles(merged["rows"]);
-  const double* weight = doubles(merged["weight"]);
-  const double* typical = doubles(merged["typical"]);
-  const double* chance = doubles(chances);
-  const int* cluster = integers(clusters);
-  std::vector<Batch> batches;
-  batches.reserve(size_of(merged["rows"]));
-  for (const Address address : as_addresses(merged)) {
-    const std::size_t i = batches.size();
-    batches.push_back(
-        {address, rows[i], weight[i], typical[i],
-         chance == nullptr ? 1 : chance[i],
-         cluster == nullptr ? 0 : static_cast<std::size_t>(cluster[i] - 1)});
+// Numbers values from 0 without gaps, in the order in which they are met.
+struct GaplessNumbers {
+  std::vector<std::size_t> values;
+  std::unordered_map<std::size_t, std::size_t> places;
+
+  std::size_t operator()(std::size_t value) {
+    const auto [entry, is_new] = places.try_emplace(value, values.size());
+    if (is_new) values.push_back(value);
+    return entry->second;
   }
-  return batches;
-}
+};
+
+// From the result of R's merge_rows(), with the core's `zones` and `clusters`.
+struct MergedRows {
+  std::vector<Batch> batches;
+  GaplessNumbers zones;
+  GaplessNumbers clusters;
+
+  explicit MergedRows(const Rcpp::List& merged) {
+    const double* rows = doubles(merged["rows"]);
+    const double* weight = doubles(merged["weight"]);
+    const double* typical = doubles(merged["typical"]);
+    const double* chance = doubles(optional_field(merged, "chance"));
+    SEXP ids = optional_field(merged, "cluster");
+    const auto cluster =
+        Rf_isNull(ids) == TRUE ? std::vector<std::size_t>() : as_places(ids);
+    batches.reserve(size_of(merged["rows"]));
+    for (const auto [zone, truth] : as_addresses(merged)) {
+      const std::size_t i = batches.size();
+      batches.push_back({{zones(zone), truth},
+                         rows[i],
+                         weight[i],
+                         typical[i],
+                         chance == nullptr ? 1 : chance[i],
+                         cluster.empty() ? 0 : clusters(cluster[i])});
+    }
+  }
+};
 
 // The inverse of as_estimator().
 Rcpp::List wrap_units(const Sample& sample, const std::vector<Cell>& cells) {
@@ -170,41 +197,74 @@ Rcpp::List cpp_spare_cells(const Rcpp::IntegerVector& zones,
   return wrap_addresses(spare_cells(positions(zones), classes));
 }
 
-// Any `cluster`s are numbered from 1, without gaps.
+// For two rules, from the answers that each has `given`. If they are on one
+// score, `placed` has R's place() of each for some scores. A `zone` stands for
+// a pair of answers, and `mirrored` for the same with the rules swapped.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_estimate_cells(const Rcpp::List& merged, SEXP cluster,
-                              const Rcpp::List& spare) {
-  std::vector<Batch> batches =
-      as_batches(merged, optional_field(merged, "chance"), cluster);
-  std::vector<Address> imagined = as_addresses(spare);
-  // The core's zones have no gaps either.
-  std::vector<std::size_t> zones;
-  std::unordered_map<std::size_t, std::size_t> places;
-  const auto renumber = [&](Address& address) {
-    const auto [entry, is_new] = places.try_emplace(address.zone, zones.size());
-    if (is_new) zones.push_back(address.zone);
-    address.zone = entry->second;
-  };
-  std::size_t clusters = 0;
-  for (Batch& batch : batches) {
-    renumber(batch.address);
-    if (Rf_isNull(cluster) == FALSE) {
-      clusters = std::max(clusters, batch.cluster + 1);
+Rcpp::List cpp_spare_pairs(const Rcpp::List& given, const Rcpp::List& placed) {
+  const int* gives_first = LOGICAL_RO(given[0]);
+  const int* gives_second = LOGICAL_RO(given[1]);
+  const std::size_t size = size_of(given[0]);
+  std::vector<std::size_t> answers;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (gives_first[i] != 0) answers.push_back(i);
+  }
+  std::set<std::pair<std::size_t, std::size_t>> met;
+  if (placed.size() > 0) {
+    const auto zones = [](const Rcpp::List& way) {
+      return positions(way["zone"]);
+    };
+    for (const auto& first : each(placed[0], zones)) {
+      for (const auto& second : each(placed[1], zones)) {
+        for (std::size_t i = 0; i < first.size(); ++i) {
+          met.emplace(first[i], second[i]);
+        }
+      }
     }
   }
-  for (Address& address : imagined) renumber(address);
-  CellEstimates found =
-      estimate_cells(batches, imagined, zones.size(), clusters);
-  for (Address& address : found.addresses) address.zone = zones[address.zone];
+  const auto pairs =
+      spare_pairs(answers, size - 1, [&](auto first, auto second) {
+        return met.empty() ? gives_second[second] != 0
+                           : met.count({first, second}) > 0;
+      });
+  return as_tibble(Rcpp::List::create(
+      Named("zone") =
+          codes(pairs,
+                [size](PairedCell x) { return x.first + size * x.second + 1; }),
+      Named("mirrored") =
+          codes(pairs,
+                [size](PairedCell x) { return x.second + size * x.first + 1; }),
+      Named("class") = codes(pairs, [](PairedCell x) { return x.truth; })));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_estimate_cells(const Rcpp::List& merged,
+                              const Rcpp::List& spare) {
+  MergedRows rows(merged);
+  std::vector<Address> imagined = as_addresses(spare);
+  for (Address& address : imagined) address.zone = rows.zones(address.zone);
+  const std::size_t clusters = rows.clusters.values.size();
+  CellEstimates found = estimate_cells(rows.batches, imagined,
+                                       rows.zones.values.size(), clusters);
+  const bool has_shifts = merged.containsElementNamed("shift_1_1");
+  for (std::size_t j = 0; j < found.cases.size(); ++j) {
+    auto& [zone, truth] = found.addresses[j];
+    zone = rows.zones.values[zone];
+    if (!has_shifts) continue;
+    const std::string name =
+        "shift_" + std::to_string(zone + 1) + "_" + std::to_string(truth);
+    if (const double* shift = doubles(optional_field(merged, name))) {
+      add_shifts(found.sample, j, shift, rows.batches.size());
+    }
+  }
   found.addresses.resize(found.cases.size());
   Rcpp::List cells = wrap_addresses(found.addresses);
   cells["cases"] = found.cases;
-  const Rcpp::RObject count =
-      clusters > 0 ? Rcpp::wrap(static_cast<int>(clusters)) : R_NilValue;
   return Rcpp::List::create(
       Named("cells") = cells,
       Named("units") = wrap_units(found.sample, found.cells),
-      Named("clusters") = count, Named("is_audit") = found.is_audit);
+      Named("clusters") = static_cast<int>(clusters),
+      Named("is_audit") = found.is_audit);
 }
 
 // A hull's `clusters` and `tie_sizes` are as R's tally_with_units() gives them.
@@ -253,29 +313,79 @@ Rcpp::NumericVector cpp_auc_of_cases(const Rcpp::List& cases,
                                                level, student));
 }
 
-// `units` is from R's estimate_cells(). `lists` has one list of ratios, or two
-// of one length, whose differences are wanted.
+// For each ratio of a stack_ratios(), on the result of R's estimate_cells().
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_estimates(const Rcpp::List& units, const Rcpp::List& lists,
-                         double risk, std::size_t clusters) {
-  if (clusters > 0) risk = risk_for_clusters(risk, clusters, student);
-  RatioEstimator estimate = as_estimator(units);
-  const auto ratios = each(lists, as_ratios);
+Rcpp::List cpp_estimates(const Rcpp::List& estimated, const Rcpp::List& stack,
+                         double level) {
+  const double risk = tail_risk(level, estimated["clusters"]);
+  RatioEstimator estimate = as_estimator(estimated["units"]);
+  const std::vector<double> cases = Rcpp::List(estimated["cells"])["cases"];
+  const int* is_share = LOGICAL_RO(stack["share"]);
   std::vector<Estimate> estimates;
-  for (std::size_t i = 0; i < ratios.front().size(); ++i) {
+  std::vector<PlainShare> shares;
+  std::vector<bool> simple;
+  for (const Ratio& ratio : as_ratios(stack)) {
     Rcpp::checkUserInterrupt();
-    std::vector<Ratio> contrast;
-    contrast.reserve(ratios.size());
-    for (const auto& list : ratios) contrast.push_back(list[i]);
-    estimates.push_back(estimate(std::move(contrast), risk, kBeta));
+    estimates.push_back(estimate({ratio}, risk, kBeta));
+    shares.push_back(*is_share++ != 0 ? plain_share(ratio, cases)
+                                      : PlainShare{});
+    simple.push_back(follows_one_share(ratio));
   }
-  const auto field = [&estimates](double Estimate::*member) {
-    return column(estimates, [member](const Estimate& x) { return x.*member; });
+  Rcpp::List table =
+      wrap_records<Estimate>(estimates, {{"estimate", &Estimate::value},
+                                         {"lower", &Estimate::lower},
+                                         {"upper", &Estimate::upper},
+                                         {"std_error", &Estimate::std_error}});
+  table["numerator"] = column(shares, [](PlainShare x) { return x.numerator; });
+  table["denominator"] =
+      column(shares, [](PlainShare x) { return x.denominator; });
+  table["follows_one_share"] = simple;
+  return as_tibble(table);
+}
+
+// The same for the ratios of the second of two `stacks`, less the first's.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_differences(const Rcpp::List& estimated,
+                           const Rcpp::List& stacks, double level) {
+  const double risk = tail_risk(level, estimated["clusters"]);
+  RatioEstimator estimate = as_estimator(estimated["units"]);
+  const auto ratios = each(stacks, as_ratios);
+  struct Row {
+    double estimate, lower, upper, first, second;
   };
-  return Rcpp::List::create(Named("estimate") = field(&Estimate::value),
-                            Named("lower") = field(&Estimate::lower),
-                            Named("upper") = field(&Estimate::upper),
-                            Named("std_error") = field(&Estimate::std_error));
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < ratios[0].size(); ++i) {
+    Rcpp::checkUserInterrupt();
+    const Estimate found = estimate({ratios[1][i], ratios[0][i]}, risk, kBeta);
+    rows.push_back({found.value, found.lower, found.upper,
+                    estimate({ratios[0][i]}, risk, kBeta).value,
+                    estimate({ratios[1][i]}, risk, kBeta).value});
+  }
+  return wrap_records<Row>(rows, {{"estimate", &Row::estimate},
+                                  {"lower", &Row::lower},
+                                  {"upper", &Row::upper},
+                                  {"estimate_first", &Row::first},
+                                  {"estimate_second", &Row::second}});
+}
+
+// The mean `loss`, which has a column for each class, with its limits.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_mean_loss(const Rcpp::List& merged,
+                         const Rcpp::NumericMatrix& loss,
+                         const Rcpp::List& conditions, double level) {
+  const MergedRows rows(merged);
+  std::vector<Point> losses;
+  for (std::size_t i = 0; i < rows.batches.size(); ++i) {
+    losses.push_back({loss(i, 0), loss(i, 1)});
+  }
+  const std::size_t clusters = rows.clusters.values.size();
+  const Estimate found =
+      mean_loss(rows.batches, losses, rows.zones.values.size(), clusters,
+                mix_classes(Mix::kPrevalence, as_stated(conditions)),
+                tail_risk(level, clusters), kBeta);
+  return wrap_records<Estimate>({found}, {{"estimate", &Estimate::value},
+                                          {"lower", &Estimate::lower},
+                                          {"upper", &Estimate::upper}});
 }
 
 // The sum of `x` for each of the groups 1 to `size`. One number stands for as

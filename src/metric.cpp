@@ -1,9 +1,10 @@
 #include <isoroc/metric.h>
 #include <isoroc/stated.h>
 
-#include <optional>
+#include <utility>
 #include <vector>
 
+#include "conditions.h"
 #include "convert.h"
 #include "table.h"
 
@@ -15,31 +16,37 @@ using namespace isoroc::glue;
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_resolve_conditions(const Rcpp::List& conditions,
                                   const std::vector<double>& total) {
-  const auto given = [&conditions](const char* name) -> std::optional<double> {
-    SEXP value = optional_field(conditions, name);
-    if (Rf_isNull(value) == TRUE) return std::nullopt;
-    return Rcpp::as<double>(value);
-  };
-  const StatedConditions stated{given("prevalence"), conditions["cost_fp"],
-                                conditions["cost_fn"], given("skew")};
+  const StatedConditions stated = as_stated(conditions);
   const auto [prevalence, skew, share, weight] =
       resolve_conditions(stated, {total[0], total[1]});
   using Rcpp::Named;
   return Rcpp::List::create(
-      Named("prevalence") = prevalence, Named("skew") = skew,
+      Named("prevalence") = nan_to_na(prevalence),
+      Named("skew") = nan_to_na(skew),
+      Named("cost_fp") = stated.skew ? weight.fp / share.fp : stated.cost_fp,
       Named("total") = total,
       Named("share") = std::vector<double>{share.tp, share.fp},
       Named("weight") = std::vector<double>{weight.tp, weight.fp});
 }
 
-// `total` and `weight` give the zone's own class first.
+// As as_target() takes it. `core` is from R's core_target().
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_metric(SEXP name, double parameter, SEXP total,
-                               SEXP weight) {
-  const auto [top, bottom] = metric_of(as_metric_kind(name), parameter,
-                                       {as_point(total), as_point(weight)});
-  return {top.constant,    top.per_tp,    top.per_fp,
-          bottom.constant, bottom.per_tp, bottom.per_fp};
+Rcpp::List cpp_half_plane(const Rcpp::List& core, bool negative,
+                          const Rcpp::List& resolved) {
+  const auto own_first = [&](const char* name) {
+    Point pair = as_point(resolved[name]);
+    if (negative) std::swap(pair.tp, pair.fp);
+    return pair;
+  };
+  const bool plain = core["plain"];
+  const auto [top, bottom] =
+      metric_of(as_metric_kind(core["metric"]), core["parameter"],
+                {own_first("total"), own_first(plain ? "share" : "weight")});
+  const std::vector<double> metric{top.constant,  top.per_tp,
+                                   top.per_fp,    bottom.constant,
+                                   bottom.per_tp, bottom.per_fp};
+  return Rcpp::List::create(Rcpp::Named("metric") = metric,
+                            Rcpp::Named("value") = core["value"]);
 }
 
 // The segment in ROC space, if it passes through: a row of `x`, `y`, `xend` and

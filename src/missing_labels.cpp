@@ -1,8 +1,11 @@
 #include <isoroc/missing_labels.h>
+#include <isoroc/verification.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "convert.h"
@@ -30,20 +33,20 @@ std::vector<RisingRows> as_rising(const Rcpp::List& columns) {
   return rising;
 }
 
-struct FittedModel {
-  const double* residuals;
-  const double* variances;
-  const Rcpp::NumericMatrix& bases;
-
-  [[nodiscard]] std::size_t terms() const {
-    return static_cast<std::size_t>(bases.ncol());
+// An intercept, and a term for each zone of each of some rules.
+std::vector<ModelTerm> zone_terms(const Rcpp::List& zones, std::size_t rows) {
+  std::vector<ModelTerm> terms{ModelTerm(rows, 1)};
+  for (const Rcpp::IntegerVector zone : zones) {
+    std::map<int, std::size_t> places;
+    std::size_t row = 0;
+    for (const int own : zone) {
+      const auto [place, is_new] = places.try_emplace(own, terms.size());
+      if (is_new) terms.emplace_back(rows, 0);
+      terms[place->second][row++] = 1;
+    }
   }
-  [[nodiscard]] double residual(std::size_t i) const { return residuals[i]; }
-  [[nodiscard]] double variance(std::size_t i) const { return variances[i]; }
-  [[nodiscard]] double basis(std::size_t i, std::size_t term) const {
-    return std::sqrt(variances[i]) * bases(i, term);
-  }
-};
+  return terms;
+}
 
 }  // namespace
 
@@ -101,18 +104,39 @@ Rcpp::List cpp_labels_by_score(const std::vector<double>& scores,
   return table;
 }
 
-// Flags for the rows above the step, or NULL. `basis` is an orthonormal one of
-// the model's terms, each times the root of the `variance`.
+// Each row's `chance`, and matrices of its `push` and `pull`. The model has the
+// columns of `design` and the `zones`. It may step along the `scores`, and
+// along any of those columns that is no flag.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_clearest_step(const Rcpp::List& columns, SEXP residual, SEXP variance,
-                       const Rcpp::NumericMatrix& basis) {
-  const auto step =
-      clearest_step(as_rising(columns),
-                    FittedModel{doubles(residual), doubles(variance), basis});
-  if (!step) return R_NilValue;
-  std::vector<bool> above(size_of(residual));
-  for (std::size_t i = 0; i < above.size(); ++i) above[i] = step->is_above(i);
-  return Rcpp::wrap(above);
+Rcpp::List cpp_verification(const Rcpp::List& rows,
+                            const Rcpp::NumericMatrix& design,
+                            const Rcpp::List& scores, const Rcpp::List& zones) {
+  std::vector<double> labelled = rows["unlabelled"];
+  for (double& x : labelled) x = 1 - x;
+  const std::size_t size = labelled.size();
+  std::vector<ModelTerm> terms = zone_terms(zones, size);
+  std::vector<RisingRows> along = as_rising(scores);
+  for (const double* x = design.begin(); x != design.end(); x += size) {
+    terms.emplace_back(x, x + size);
+    if (std::any_of(x, x + size, [](double v) { return v != 0 && v != 1; })) {
+      along.emplace_back(x, size);
+    }
+  }
+  const VerificationModel model(std::move(labelled), rows["weights"],
+                                std::move(terms), along,
+                                Rcpp::checkUserInterrupt);
+  std::vector<double> chance(size);
+  Rcpp::NumericMatrix push(design.nrow(), static_cast<int>(model.terms()));
+  Rcpp::NumericMatrix pull(push.nrow(), push.ncol());
+  for (std::size_t i = 0; i < size; ++i) {
+    chance[i] = model.chance(i);
+    for (std::size_t term = 0; term < model.terms(); ++term) {
+      push(i, term) = model.push(i, term);
+      pull(i, term) = model.pull(i, term);
+    }
+  }
+  return Rcpp::List::create(Named("chance") = chance, Named("push") = push,
+                            Named("pull") = pull);
 }
 
 // [[Rcpp::export(rng = false)]]

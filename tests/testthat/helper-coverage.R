@@ -175,8 +175,8 @@ simulate_coverage <- function(sampling, rule, prevalence, n, times) {
     cells <- sample$cells
     shape <- toString(cells$zone)
     stacks[[shape]] <<- stacks[[shape]] %||%
-      stack_ratios(list_ratios(rule, cells), cells)
-    found <- estimate_ratios(sample, stacks[shape], 0.95)
+      stack_ratios(rule, cells)
+    found <- cpp_estimates(sample, stacks[[shape]], 0.95)
     cbind(found$lower, found$upper)
   })
   truth <- truth[stacks[[1]]$metric]
@@ -230,10 +230,6 @@ simulate_paired <- function(other, agreement, prevalence, stated, n, times) {
       (strata$first == strata$second) +
       (1 - agreement) * grade(strata$second))
   spare <- spare_pairs(rules)
-  spare <- list(
-    zone = spare$first + 3L * (spare$second - 1L),
-    class = spare$class
-  )
   keys <- list(
     zone = zones[[1]][strata$first] + 3L * (zones[[2]][strata$second] - 1L),
     class = strata$class
@@ -248,7 +244,7 @@ simulate_paired <- function(other, agreement, prevalence, stated, n, times) {
       merged <- merge_rows(lapply(keys, `[`, rows > 0), rows = rows[rows > 0])
       sample <- estimate_cells(merged, spare)
       stacks <<- stacks %||% paired_stacks(rules, sample$cells)
-      found <- estimate_ratios(sample, rev(stacks), 0.95)
+      found <- cpp_differences(sample, stacks, 0.95)
       found$lower <= truth + 1e-12 & truth - 1e-12 <= found$upper
     }
   )

@@ -213,13 +213,11 @@ test_that("weights, clusters and audits get the survey package's errors", {
   sample <- sample_of(drawn, spare_cells(1:3, 2L))
   for (design in c("weights", "stated")) {
     theirs <- answers[answers$design == design, ]
-    ratios <- list_ratios(
-      if (design == "stated") stated else rule,
-      sample$cells
-    )
-    stack <- pick_ratios(stack_ratios(ratios, sample$cells), theirs$metric)
+    own <- if (design == "stated") stated else rule
+    stack <- stack_ratios(own, sample$cells)
+    stack <- stack[match(theirs$metric, stack$metric), ]
     expect_equal(
-      estimate_ratios(sample, list(stack), 0.95)$std_error,
+      cpp_estimates(sample, stack, 0.95)$std_error,
       theirs$std_error * sqrt(1 - 1 / nrow(data))
     )
   }
@@ -246,11 +244,11 @@ test_that("the simulation's short cut gives what assess() does", {
       cluster = !!given("cluster")
     )
     sample <- sample_of(drawn, spare_cells(1:3, 2L))
-    stack <- stack_ratios(list_ratios(rule, sample$cells), sample$cells)
+    stack <- stack_ratios(rule, sample$cells)
     ends <- c("estimate", "lower", "upper")
     expect_equal(
       as.list(tidy(checked)[ends]),
-      estimate_ratios(sample, list(stack), 0.95)[ends]
+      as.list(cpp_estimates(sample, stack, 0.95)[ends])
     )
   }
 })

@@ -100,12 +100,9 @@ test_that("the standard errors allow for the estimated chances", {
   errors <- function(data, ...) {
     spec <- case_spec(rlang::quos(truth = y, score = NULL, weights = NULL, ...))
     count <- count_audit(spec, cut_rule(), data)
-    found <- with_shifts(
-      estimate_cells(count$merged, spare_cells(1:3, 2)),
-      count
-    )
-    stack <- stack_ratios(list_ratios(cut_rule(), found$cells), found$cells)
-    found <- estimate_ratios(found, list(stack), 0.95)
+    found <- estimate_cells(count$merged, spare_cells(1:3, 2))
+    stack <- stack_ratios(cut_rule(), found$cells)
+    found <- cpp_estimates(found, stack, 0.95)
     found$std_error[match(zone_risks, stack$metric)]
   }
   data <- followed_sample()

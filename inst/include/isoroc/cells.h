@@ -172,6 +172,20 @@ inline CellEstimates estimate_cells(const std::vector<Batch>& batches,
   return found;
 }
 
+// Where the chances of a label are estimated, units also move a `cell` by way
+// of them. `shift` has how much, for a unit of weight of each of the `batches`,
+// or NaN for nothing.
+inline void add_shifts(Sample& sample, std::size_t cell, const double* shift,
+                       std::size_t batches) {
+  for (std::size_t i = 0; i < batches; ++i) {
+    const Entry own = sample.entries[i];
+    const double labels = own.amount.rows * shift[i];
+    if (std::abs(labels) > 0) {
+      sample.entries.push_back({own.unit, cell, {0, labels}});
+    }
+  }
+}
+
 // The risk at which to take a limit, since the variance of few clusters is
 // itself uncertain. `student(p, freedom)` is the quantile of Student's t.
 template <typename Student>

@@ -48,6 +48,8 @@
 #include <isoroc/label_uniform.h>
 #include <isoroc/lattice.h>
 #include <isoroc/limit.h>
+#include <isoroc/mean_loss.h>
+#include <isoroc/measures.h>
 #include <isoroc/membership.h>
 #include <isoroc/memory.h>
 #include <isoroc/metric.h>
@@ -56,6 +58,7 @@
 #include <isoroc/monitor.h>
 #include <isoroc/naive_bayes.h>
 #include <isoroc/neighbours.h>
+#include <isoroc/paired.h>
 #include <isoroc/pathway.h>
 #include <isoroc/periods.h>
 #include <isoroc/plan.h>
@@ -66,6 +69,7 @@
 #include <isoroc/radix_sort.h>
 #include <isoroc/random.h>
 #include <isoroc/ratio.h>
+#include <isoroc/ratio_terms.h>
 #include <isoroc/reach.h>
 #include <isoroc/reliable.h>
 #include <isoroc/reliable_hull.h>
@@ -91,6 +95,7 @@
 #include <isoroc/threshold_limits.h>
 #include <isoroc/unseen.h>
 #include <isoroc/validation_size.h>
+#include <isoroc/verification.h>
 #include <isoroc/walk.h>
 #include <isoroc/weighing.h>
 #include <isoroc/weighted_guarantee.h>
