@@ -29,14 +29,12 @@ analysis_section <- function(study) {
   )
 }
 
-verification_paragraph <- function(assessed) {
+# The dots are further sentences, if there are any numbers.
+verification_paragraph <- function(assessed, ...) {
   texts <- lapply(members_of(assessed), describe_verification)
-  paragraph(unlist(Map(
-    paste0,
-    member_prefixes(assessed),
-    texts,
-    recycle0 = TRUE
-  )))
+  prefixes <- member_prefixes(assessed)
+  texts <- unlist(Map(paste0, prefixes, texts, recycle0 = TRUE))
+  if (length(texts) > 0) paragraph(texts, ...)
 }
 
 describe_measures <- function(overall) {

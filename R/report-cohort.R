@@ -27,6 +27,7 @@ cohort_report <- function(validation, given, extras) {
     )
   }
   validated <- methods_of(validation)
+  whose <- say("These zones are those of the rule from all the {cases}.")
   heading <- section("Internal validation", 2)
   new_paper(
     extras,
@@ -35,7 +36,7 @@ cohort_report <- function(validation, given, extras) {
       methods,
       heading,
       without_repeats(validated, methods, shown_in$methods),
-      if (!is.null(assessed)) verification_paragraph(assessed),
+      if (!is.null(assessed)) verification_paragraph(assessed, whose),
       paragraph(describe_software())
     ),
     cases,
@@ -70,7 +71,9 @@ check_same_cohort <- function(rules, validation) {
   cohort <- function(x) {
     rule <- x[["rule"]] %||% x
     counts <- if (is.null(x[["splits"]])) rule$counts else mean_counts(x)
-    list(rule$about$columns$score, unname(count_totals(counts)))
+    # Estimated classes differ with a model's random folds.
+    total <- if (has_fitted_chances(rule)) sum else count_totals
+    list(rule$about$columns$score, unname(total(counts)))
   }
   cohorts <- function(x) lapply(members_of(x), cohort)
   is_same <- has_one_score(rules) &&
@@ -87,6 +90,7 @@ check_same_cohort <- function(rules, validation) {
 report_results.isoroc_bootstrap <- function(x, ...) {
   cause <- if (refits(first_member(x))) "the model and " else ""
   caption <- "%sPerformance, corrected for the optimism of %sthe thresholds."
+  height <- if (is_set(x)) 4 else 2
   captions <- sprintf(caption, member_prefixes(x), cause)
   new_document(
     do.call(c, Map(printout_blocks, members_of(x), captions)),
@@ -95,7 +99,7 @@ report_results.isoroc_bootstrap <- function(x, ...) {
       counts_of <- function(one) one$rule$counts
       cohort_rates(x, counts_of, "on the cohort, not corrected for optimism")
     },
-    figure_block(autoplot(x), "The rules of the bootstrap resamples.")
+    figure_block(autoplot(x), "The rules of the bootstrap resamples.", height)
   )
 }
 

@@ -96,9 +96,13 @@ report_caption <- function(block) {
   paste(c(number, report_text(block$caption)), collapse = " ")
 }
 
-# `style` names a paragraph style in Word, and `class` one in HTML.
-styled <- function(text, class, style) {
-  c(sprintf("::: {.%s custom-style=\"%s\"}", class, style), text, ":::")
+# Small print: a paragraph style in Word, and a class in HTML.
+table_note <- function(text) {
+  text <- report_text(text)
+  if (knitr::is_latex_output()) {
+    text <- paste("`{\\footnotesize`{=latex}", text, "`\\par}`{=latex}")
+  }
+  c("", "::: {.table-note custom-style=\"Table Note\"}", text, ":::")
 }
 
 report_table <- function(block) {
@@ -106,9 +110,7 @@ report_table <- function(block) {
   c(
     markdown_table(columns, block$left),
     paste("Table:", report_caption(block)),
-    if (length(block$footnote) > 0) {
-      c("", styled(report_text(block$footnote), "table-note", "Table Note"))
-    }
+    if (length(block$footnote) > 0) table_note(block$footnote)
   )
 }
 

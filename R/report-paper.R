@@ -44,10 +44,11 @@ model_section <- function(classifier, weights) {
         for_author("give the model in full, or say where its file can be had.")
       )
     } else {
+      rows <- count_of(stats::nobs(classifier$model), "row")
       terms <- visible(reader_names(names(weights)))
       table_block(
         list(Term = terms, Coefficient = format_number(weights, 5)),
-        caption = "The coefficients of the final model's linear predictor."
+        caption = sprintf("The final model's coefficients, from %s.", rows)
       )
     }
   )

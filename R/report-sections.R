@@ -87,7 +87,8 @@ score_figures <- function(study) {
     ),
     figure_block(
       bare(autoplot(applied, type = "scores")),
-      "The scores by the reference standard, with the zones."
+      "The scores by the reference standard, with the zones.",
+      if (is_set(hulls)) 4 else 3
     )
   )
 }

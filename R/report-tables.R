@@ -4,8 +4,9 @@
 stacked_block <- function(key, tables, left, caption, footnote = NULL) {
   body <- lapply(stack_tables(tables), function(x) replace(x, is.na(x), ""))
   sizes <- vapply(tables, nrow, 0L)
+  # A long table goes on over the page, where a blank would say nothing.
   front <- lapply(reader_key(key), function(column) {
-    replace(rep(column, sizes), sequence(sizes) > 1, "")
+    replace(rep(column, sizes), sequence(sizes) > 1 & sum(sizes) <= 50, "")
   })
   names(front) <- capitalise(names(front))
   table_block(

@@ -19,13 +19,16 @@ fitting_of <- function(job, run) {
   )
 }
 
-scorer_words <- list(
-  knn = c(
-    kind = "a nearest-neighbour scorer, with k chosen by held-out accuracy",
-    scale = "the ratio of the distances to the nearest negatives and positives"
-  ),
-  nb = c(kind = "naive Bayes on binned values", scale = "the log-odds"),
-  lda = c(kind = "a linear discriminant", scale = "the discriminant")
+scorer_kinds <- c(
+  knn = "a nearest-neighbour scorer, with k chosen by held-out accuracy",
+  nb = "naive Bayes on binned values",
+  lda = "a linear discriminant"
+)
+
+scorer_scales <- c(
+  knn = "the ratio of the distances to the nearest negatives and positives",
+  nb = "the log-odds",
+  lda = "the discriminant"
 )
 
 model_kind <- function(model) {
@@ -33,14 +36,14 @@ model_kind <- function(model) {
     model <- workflows::extract_fit_parsnip(model)
   }
   if (inherits(model, "isoroc_scorer")) {
-    scorer_words[[model$method]][["kind"]]
+    scorer_kinds[[model$method]]
   } else if (inherits(model, "model_fit")) {
     spec <- model$spec
     sprintf("parsnip's %s with the engine %s", class(spec)[[1]], spec$engine)
   } else if (class(model)[[1]] != "glm") {
     sprintf("a model of class <%s>", class(model)[[1]])
   } else if (model$family$link == "logit") {
-    "logistic regression"
+    "a logistic regression"
   } else {
     sprintf("a generalised linear model with a %s link", model$family$link)
   }
@@ -48,21 +51,16 @@ model_kind <- function(model) {
 
 # NULL where only the author knows.
 model_scale <- function(job, model) {
-  is_scorer <- inherits(model, "isoroc_scorer")
-  if (is_scorer && identical(job$predict, stats::predict)) {
-    return(scorer_words[[model$method]][["scale"]])
-  }
-  if (!inherits(model, "glm")) {
-    return(NULL)
+  is_plain <- identical(job$predict, stats::predict)
+  if (inherits(model, "isoroc_scorer") && is_plain) {
+    return(scorer_scales[[model$method]])
   }
   rows <- utils::head(job$data, 20)
-  link <- try(stats::predict(model, rows), silent = TRUE)
-  are_scores <- function(x) {
-    is.numeric(link) && isTRUE(all.equal(c(x), c(job$predict(model, rows))))
-  }
-  if (are_scores(link)) {
+  link <- if (inherits(model, "glm")) try(stats::predict(model, rows), TRUE)
+  are_scores <- function(x) isTRUE(all.equal(c(x), c(job$predict(model, rows))))
+  if (is.numeric(link) && are_scores(link)) {
     if (model$family$link == "logit") "the log-odds" else "the linear predictor"
-  } else if (are_scores(model$family$linkinv(link))) {
+  } else if (is.numeric(link) && are_scores(model$family$linkinv(link))) {
     "the predicted probability"
   }
 }
@@ -70,56 +68,39 @@ model_scale <- function(job, model) {
 # What a paper must say, and only its author can.
 for_author <- function(text) method(sprintf("[Author: %s]", text))
 
+# A sentence is left out where the `fitting` lacks its part.
 describe_fitting <- function(fitting) {
   predictors <- visible(reader_names(fitting$predictors))
-  dealt <- if (is.null(fitting$column)) {
-    c(
-      "stratified at random",
-      if (isTRUE(fitting$clustered)) "by whole clusters"
-    )
-  } else {
-    c("that followed", visible(fitting$column))
-  }
+  predictors <- if (length(predictors) > 0) enumerate(predictors, max = 50)
+  weighted <- c("unweighted", "with their weights")[fitting$weighted + 1]
   c(
     method(sprintf("The model was %s.", fitting$kind)),
-    if (length(predictors) > 0) {
-      method(sprintf(
-        "Its candidate predictors were %s.",
-        enumerate(predictors, max = 50)
-      ))
-    },
-    if (!is.null(fitting$weighted)) {
-      method(
-        "It was fitted to the labelled rows,",
-        if (fitting$weighted) "with their weights." else "unweighted."
-      )
-    },
-    if (is.null(fitting$scale)) {
-      for_author("say what the score is, such as a probability or log-odds.")
-    } else {
-      method(sprintf("The score was %s.", fitting$scale))
-    },
-    if (is.null(fitting$holdout)) {
-      c(
-        method(sprintf(
-          "To choose the thresholds, the rows were split into %s folds %s.",
-          format_count(fitting$folds),
-          paste(dealt, collapse = " ")
-        )),
-        setting("Each row was scored by a model fitted without its fold."),
-        method("The final model was then refitted on all the rows.")
-      )
-    } else {
-      c(
-        if (!is.na(fitting$holdout)) {
-          method(
-            "To choose the thresholds, a random",
-            format_preset(fitting$holdout),
-            "of the data was set aside, and the model was not refitted."
-          )
-        },
-        setting(say("The {design data} are rows that the model never saw."))
-      )
+    method(sprintf("Its candidate predictors were %s.", predictors)),
+    method(sprintf("It was fitted to the labelled rows, %s.", weighted)),
+    method(sprintf("The score was %s.", fitting$scale)) %||%
+      for_author("say what the score is, such as a probability or log-odds."),
+    if (is.null(fitting$holdout)) describe_folds(fitting),
+    method(sprintf(
+      "A random %s of the data was set aside, and the model was not refitted.",
+      if (is.numeric(fitting$holdout)) format_preset(fitting$holdout)
+    )),
+    if (!is.null(fitting$holdout)) {
+      setting(say("The {design data} are rows that the model never saw."))
     }
+  )
+}
+
+describe_folds <- function(fitting) {
+  kept <- if (isTRUE(fitting$clustered)) " of whole clusters" else ""
+  by <- c(sprintf("by %s", visible(fitting$column)), "at random, by class,")
+  c(
+    method(sprintf(
+      "For the thresholds, the training rows were split %s into %s folds%s.",
+      by[[1]],
+      format_count(fitting$folds),
+      kept
+    )),
+    setting("Each row was scored by a model fitted without its fold."),
+    method("The final model was then refitted on all the rows.")
   )
 }
