@@ -1,5 +1,6 @@
-# Coverage of the 95% intervals of bootstrap_rule(), confint(), a difference of
-# AUCs and net benefit, in percent. Their help pages quote the results.
+# Coverage of the 95% intervals of bootstrap_rule(), bootstrap_classifier(),
+# confint(), a difference of AUCs and net benefit, in percent. Their help pages
+# quote the results.
 #
 # Usage: Rscript tools/simulations/bootstrap.R [SAMPLES] [TIMES] [PATTERN]
 #
@@ -17,14 +18,16 @@ pattern <- c(given[-(1:2)], "")[[1]]
 
 # A cluster has `size` rows of one class, whose noise has a correlation of 0.5.
 # In a `cohort` the number of positives is random. With a `chance` below 1, only
-# that share of the scores below 1 gets a label.
+# that share of the scores below 1 gets a label. If `censored`, the truth is an
+# event by time 1, and follow-up ends sooner for high scores.
 draw <- function(
   n,
   prevalence,
   size = 1,
   cohort = FALSE,
   shift = 1.5,
-  chance = 1
+  chance = 1,
+  censored = FALSE
 ) {
   units <- n / size
   y <- (if (cohort) stats::runif(units) else stats::ppoints(units)) < prevalence
@@ -37,7 +40,12 @@ draw <- function(
   data$chance <- ifelse(data$a < 1, chance, 1)
   data$y[stats::runif(n) > data$chance] <- NA
   if (sum(data$y, na.rm = TRUE) < 2) {
-    return(Recall(n, prevalence, size, cohort, shift, chance))
+    return(Recall(n, prevalence, size, cohort, shift, chance, censored))
+  }
+  if (censored) {
+    time <- stats::runif(n) + !data$y
+    end <- stats::rexp(n, 0.2 + 0.6 * stats::plogis(data$a - 1))
+    data$y <- event_by(survival::Surv(pmin(time, end), time <= end), 1)
   }
   data
 }
@@ -142,6 +150,19 @@ simulate <- function(
     )
   })
   round(100 * rowMeans(found, na.rm = TRUE), 1)
+}
+
+# The AUC's interval needs no resamples, so it can have 20 times the samples.
+only_auc <- function(n, prevalence = 0.3, ..., sample = NULL) {
+  set.seed(2)
+  options <- list(...)
+  true <- stats::pnorm(c(sample$shift, 1.5)[[1]] / sqrt(2))
+  found <- replicate(20 * samples, {
+    data <- do.call(draw, c(list(n, prevalence), sample))
+    hull <- rlang::inject(roc_hull(data, "y", "a", !!!options))
+    findInterval(true, confint(hull)) == 1
+  })
+  round(100 * mean(found), 1)
 }
 
 # Arguments of draw(), and of roc_hull_vec().
@@ -331,6 +352,7 @@ predict_logistic <- function(model, data) c(design_of(data) %*% model)
 
 cohort <- list(cohort = TRUE)
 verified <- list(cohort = TRUE, chance = 0.25)
+followed <- list(cohort = TRUE, censored = TRUE)
 excellent <- sqrt(2) * stats::qnorm(0.99)
 cells <- alist(
   `AUC, 500` = auc_coverage(500, 0.3),
@@ -356,6 +378,28 @@ cells <- alist(
     chance = 0.25,
     chances = ~ I(a < 1)
   ),
+  `only AUC, 500` = only_auc(500),
+  `only AUC of 0.75, cohort of 500` = only_auc(
+    500,
+    sample = c(cohort, shift = 0.95)
+  ),
+  `only AUC, 100 clusters of 5` = only_auc(
+    500,
+    cluster = "id",
+    sample = list(size = 5)
+  ),
+  `only AUC, weighted` = only_auc(500, weights = "w"),
+  `only AUC, known chances` = only_auc(
+    500,
+    labelled_prob = "chance",
+    sample = verified
+  ),
+  `only AUC, estimated chances` = only_auc(
+    500,
+    labelled_prob = ~ I(a < 1),
+    sample = verified
+  ),
+  `only AUC, censored` = only_auc(500, sample = followed),
   `benefit, cohort of 500` = benefit_coverage(500, 0.3),
   `benefit, 10 positive in 100` = benefit_coverage(100, 0.1),
   `benefit, AUC of 0.99` = benefit_coverage(200, 0.3, shift = excellent),
@@ -394,6 +438,7 @@ cells <- alist(
     labelled_prob = ~ I(a < 1),
     sample = verified
   ),
+  `rates, 500, censored` = simulate("rates", 500, sample = followed),
   `predictive, cohort of 500` = simulate("predictive", 500, sample = cohort),
   `PPV of 40%, cohort of 500` = simulate(
     "modest",
