@@ -389,12 +389,12 @@ cpp_weighing <- function(tally, cases, parts, units) {
     .Call(`_isoroc_cpp_weighing`, tally, cases, parts, units)
 }
 
-cpp_zone_sizes <- function(study, negative) {
-    .Call(`_isoroc_cpp_zone_sizes`, study, negative)
+cpp_zone_sizes <- function(fields, negative) {
+    .Call(`_isoroc_cpp_zone_sizes`, fields, negative)
 }
 
-cpp_study_size <- function(study, worth, pilot) {
-    .Call(`_isoroc_cpp_study_size`, study, worth, pilot)
+cpp_study_size <- function(fields, worth, pilot) {
+    .Call(`_isoroc_cpp_study_size`, fields, worth, pilot)
 }
 
 cpp_validation_size <- function(rows, power) {

@@ -1,35 +1,16 @@
 # The size of a study that validates a given rule. validation_size.h has the
 # power.
 
-validation_args <- c(
-  "hull",
-  "prevalence",
-  "confidence",
-  "power",
-  "expected",
-  "width"
-)
-
-# The figures whose intervals are binomial: each one's side, and the share of
-# the cases that it is a proportion of.
-plain_figures <- data.frame(
-  metric = c(
-    "sensitivity",
-    "specificity",
-    "ppv",
-    "npv",
-    "accuracy",
-    "abstention"
-  ),
-  side = c("neg", "pos", "pos", "neg", NA, NA),
-  of = c("prevalence", "others", "share_pos", "share_neg", "answered", "all")
+# The figures whose intervals are binomial, each with its side.
+plain_figures <- c(
+  c(sensitivity = "neg", specificity = "pos", ppv = "pos", npv = "neg"),
+  c(accuracy = NA, abstention = NA)
 )
 
 read_validation <- function(expected, width, confidence, power) {
   figures <- rlang::names2(expected)
-  known <- c(plain_figures$metric, "share_pos", "share_neg")
-  is_named <- all(figures %in% known) && anyDuplicated(figures) == 0
-  if (!is_named || !any(figures %in% plain_figures$metric)) {
+  known <- c(names(plain_figures), "share_pos", "share_neg")
+  if (is.null(expected) || !all(figures %in% known) || anyDuplicated(figures)) {
     abort_isoroc(
       "Say what the rule should deliver: `expected = c(sensitivity = 0.98)`.",
       i = sprintf("Its names are among %s.", enumerate(known, max = Inf))
@@ -45,39 +26,36 @@ read_validation <- function(expected, width, confidence, power) {
 }
 
 validation_plan <- function(rule, prevalence, asked) {
-  figures <- plain_figures[plain_figures$metric %in% names(asked$expected), ]
+  targets <- NA_real_
+  figures <- intersect(names(plain_figures), names(asked$expected))
+  if (is.na(asked$width)) {
+    targets <- plain_targets(rule)
+    figures <- intersect(figures, names(targets))
+  }
   shares <- expected_shares(rule, as_prevalence(prevalence), asked$expected)
   rows <- new_table(
-    figures[c("side", "metric")],
-    target = if (is.na(asked$width)) {
-      plain_targets(rule)[figures$metric]
-    } else {
-      NA_real_
-    },
-    expected = asked$expected[figures$metric]
+    side = plain_figures[figures],
+    metric = figures,
+    target = targets[figures],
+    expected = asked$expected[figures]
   )
-  turn <- function(x) ifelse(rows$metric == "abstention", 1 - x, x)
+  turn <- function(x) ifelse(figures == "abstention", 1 - x, x)
   proportions <- new_table(
     !!!lapply(rows[c("expected", "target")], turn),
     width = asked$width,
-    share = shares[figures$of],
+    share = shares[figures],
     risk = (1 - asked$level) / 2
   )
   check_validation(proportions, figures)
   found <- cpp_validation_size(proportions, asked$power)
-  if (is.infinite(found$n)) {
+  n <- found$n
+  if (is.infinite(n)) {
     abort_isoroc("That would take more than the limit of 10,000,000 cases.")
   }
-  n_pos <- round(found$n * shares[["prevalence"]])
-  rows <- new_table(
-    rows,
-    n = found$n,
-    n_pos = n_pos,
-    n_neg = found$n - n_pos,
-    !!!rlang::rep_named(c("n_low", "n_high", "n_cohort"), list(found$n)),
-    power = found$power,
-    abstention = 1 - shares[["answered"]]
-  )
+  n_pos <- round(n * shares[["sensitivity"]])
+  rows <- new_table(rows, n = n, n_pos = n_pos, n_neg = n - n_pos)
+  rows[c("n_low", "n_high", "n_cohort")] <- n
+  rows[c("power", "abstention")] <- list(found$power, 1 - shares[["accuracy"]])
   protocol <- paste(describe_validation(rows, rule, asked), collapse = " ")
   new_table(rows, protocol = protocol, cost_weighted = FALSE)
 }
@@ -91,72 +69,63 @@ plain_targets <- function(rule) {
   rlang::set_names(claims$value, figure)[is_plain]
 }
 
-# What the user does not say follows from the rule's design data, or is NA.
+# For each of the `plain_figures`, the share of the cases that it is a
+# proportion of. What the user does not say is as in the design data, or NA.
 expected_shares <- function(rule, prevalence, expected) {
   prevalence <- prevalence %||% rule[["conditions"]]$prevalence
+  ids <- c("observed_prevalence", "share_pos", "share_neg", "abstention")
   seen <- if (has_design(rule) && has_positive_class(rule)) {
-    ids <- c("share_pos", "share_neg", "abstention", "observed_prevalence")
     measure_counts(rule$counts, new_conditions(prevalence), ids = ids)
   } else if (has_design(rule)) {
     glance(rule)["abstention"]
   }
-  known <- c(expected, unlist(seen), abstention = NA)
-  own <- c(prevalence, known["observed_prevalence"])[[1]]
-  own <- if (has_positive_class(rule)) own else NA
-  answered <- 1 - known[["abstention"]]
-  c(known, prevalence = own, others = 1 - own, answered = answered, all = 1)
+  own <- if (has_positive_class(rule)) prevalence
+  known <- c(expected, observed_prevalence = own, unlist(seen))[ids]
+  shares <- c(known[[1]], 1 - known[[1]], known[2:3], 1 - known[[4]], 1)
+  rlang::set_names(shares, names(plain_figures))
 }
 
 check_validation <- function(rows, figures) {
-  needs <- c(
-    prevalence = "prevalence",
-    others = "prevalence",
-    answered = "abstention"
+  needs <- c("prevalence", "prevalence", "share_pos", "share_neg", "abstention")
+  lacks <- needs[match(figures, names(plain_figures))][
+    !(rows$share > 0) %in% TRUE
+  ]
+  weak <- figures[which(rows$expected <= rows$target)]
+  faults <- c(
+    "The rule has no such target. For an interval, give `width`."[!nrow(rows)],
+    sprintf("Its `%s` must be expected to beat its target.", weak),
+    sprintf("That takes a rule with such answers, and its `%s`.", lacks)
   )
-  needs <- ifelse(figures$of %in% names(needs), needs[figures$of], figures$of)
-  faults <- sprintf(
-    "That takes a rule that gives such answers, and its `%s`.",
-    needs
-  )
-  faults[rows$share > 0] <- NA
-  faults[
-    rows$expected <= rows$target
-  ] <- "It must be expected to beat its target."
-  faults[is.na(rows$target) & is.na(rows$width)] <-
-    "The rule has no such target. For an interval alone, give its `width`."
-  for (i in utils::head(which(!is.na(faults)), 1)) {
-    headline <- sprintf(
-      "No study can be planned for `%s`.",
-      figures$metric[[i]]
-    )
-    abort_isoroc(headline, x = faults[[i]])
+  if (length(faults) > 0) {
+    abort_isoroc("No study can be planned for `expected`.", x = faults[[1]])
   }
 }
 
 describe_validation <- function(rows, rule, asked) {
   targets <- Map(list, metric = rows$metric, value = rows$target)
   labels <- vapply(targets, metric_label, "")
-  row <- rows[1, ]
+  truths <- paste("a true", labels, "of", format_preset(rows$expected))
+  grey <- format_percent(stats::na.omit(rows$abstention[[1]]))
   c(
-    sprintf(
-      "%s has a power of at least %s to %s, by exact two-sided %ss, given %s.",
-      describe_study(count_cases(row$n), row, rule$about),
-      format_preset(asked$power),
-      if (is.na(asked$width)) {
-        paste("show", enumerate(vapply(targets, describe_target, "")))
-      } else {
-        width <- format_number(100 * asked$width)
-        sprintf("estimate %s to a width of %s points", enumerate(labels), width)
-      },
-      interval_heading(asked$level),
-      enumerate(paste("a true", labels, "of", format_preset(rows$expected)))
+    describe_study(
+      count_cases(rows$n[[1]]),
+      rows[1, ],
+      rule$about,
+      asked$power
     ),
-    if (!is.na(row$abstention)) {
-      say(
-        "About %s are expected {unclassified}.",
-        format_percent(row$abstention)
+    if (is.na(asked$width)) {
+      sprintf("to show %s,", enumerate(vapply(targets, describe_target, "")))
+    } else {
+      width <- format_number(100 * asked$width)
+      sprintf(
+        "to estimate %s to a width of %s points,",
+        enumerate(labels),
+        width
       )
     },
+    sprintf("by exact two-sided %ss,", interval_heading(asked$level)),
+    sprintf("given %s.", enumerate(truths)),
+    say("About %s are expected {unclassified}.", grey),
     say("This assumes independent {cases}, and the study's own prevalence.")
   )
 }

@@ -52,7 +52,7 @@
 #'
 #' @section To validate a given rule:
 #' The size is that at which [assess()] says "met" for the target of each figure
-#' in `expected`, or with `width` gives intervals that are no wider. The power
+#' in `expected` that has one, or with `width` gives intervals that are no wider. The power
 #' is exact, for independent cases and two-sided binomial intervals. For several
 #' figures it is Bonferroni's bound on showing them all.
 #'
@@ -136,8 +136,9 @@ cases_needed <- function(
   power <- as_share(power, "power")
   as_numbers(power, "power", "at least 0.5", function(x) x >= 0.5)
   if (!missing(hull) && is_any_rule(hull)) {
-    given <- setdiff(names(match.call())[-1], validation_args)
-    check_unused(mget(given), "a hull or `auc`, to design a rule")
+    own <- c("hull", "prevalence", "confidence", "power", "expected", "width")
+    given <- mget(setdiff(names(match.call())[-1], own))
+    check_unused(given, "a hull or `auc`, to design a rule")
     asked <- read_validation(expected, width, confidence, power)
     rules <- upgrade(if (is_rule(hull)) hull else hull$rule)
     plan <- function(rule, prevalence) validation_plan(rule, prevalence, asked)
@@ -176,40 +177,16 @@ binormal_hull <- function(auc, prevalence) {
 read_worth <- function(most, of_best) {
   if (!is.null(most)) {
     check_unused(list(of_best = of_best), "`max_abstention = NULL`")
-    wanted <- "a share from 0 to 1, such as 0.3"
-    most <- as_numbers(most, "max_abstention", wanted, function(x) {
-      x >= 0 & x <= 1
-    })
+    most <- as_share(most, "max_abstention", TRUE, TRUE)
   }
   list(most = most, of_best = as_share(of_best %||% 0.8, "of_best", TRUE))
 }
 
 design_plan <- function(problem, worth) {
-  hull <- problem$hull
-  is_pilot <- has_counts(hull) && is.null(worth$auc)
-  study <- core_study(problem, worth$power)
-  study$problem$binned <- study$problem$binned && is_pilot
-  worth$cohort <- cohort_shares(problem)
-  found <- cpp_study_size(study, worth, is_pilot)
+  is_pilot <- has_counts(problem$hull) && is.null(worth$auc)
+  found <- cpp_study_size(core_study(problem, worth$power), worth, is_pilot)
   targets <- problem$goal$targets
-  found <- vctrs::vec_slice(
-    new_table(!!!found),
-    match(target_sides(targets), sides)
-  )
-  sizes <- in_rows(found[c("n", "n_low", "n_high", "n_cohort")], hull)
-  units <- count_clusters(hull) %||% sum(problem$resolved$total)
-  first <- pmax(found$n_low, units, na.rm = TRUE)
-  looks <- lapply(first, function(n) signif(n * 1.5^(seq_len(n_looks) - 1), 2))
-  rows <- new_table(
-    n = sizes$n,
-    n_pos = round(sizes$n * study$mix[[1]]),
-    n_neg = round(sizes$n * study$mix[[2]]),
-    !!!sizes[-1],
-    n_clusters = if (is_clustered(hull)) found$n,
-    found[c("abstention", "max_abstention", "best_abstention")],
-    looks = replace(looks, !is.na(sizes$n), list(NULL)),
-    protocol = ""
-  )
+  rows <- new_table(found[match(target_sides(targets), sides), ], protocol = "")
   # Targets that have the same sizes share their sentences.
   for (own in vctrs::vec_group_loc(rows)$loc) {
     problem$goal$targets <- targets[own]
@@ -219,53 +196,38 @@ design_plan <- function(problem, worth) {
   rows
 }
 
-cohort_shares <- function(problem) {
-  c(problem$resolved$prevalence, 1 - problem$resolved$prevalence)
-}
-
-n_looks <- 8
-
 describe_plan <- function(row, problem, worth) {
   hull <- problem$hull
   size <- sum(problem$resolved$total)
   rule <- describe_worth(problem, worth)
-  source <- if (!is.null(worth$auc)) {
-    sprintf("binormal scores with an AUC of %s", format_number(worth$auc, 10))
-  } else if (has_counts(hull)) {
-    paste("a pilot of", describe_size(size, hull))
-  } else {
+  source <- c(
+    sprintf("binormal scores with an AUC of %s", format_number(worth$auc, 10)),
+    paste("a pilot of", describe_size(size, hull))[has_counts(hull)],
     "the assumed ROC curve"
-  }
+  )[[1]]
   if (is.infinite(row$n)) {
     return(sprintf("Judged by %s, no size will certify %s.", source, rule))
   }
+  looks <- format_count(row$looks[[1]])
+  level <- format_preset(problem$confidence)
   if (is.na(row$n)) {
-    looks <- enumerate(format_count(row$looks[[1]]), max = Inf)
-    each <- format_preset(c(1 - problem$risk / n_looks, problem$confidence))
+    each <- format_preset(1 - problem$risk / length(looks))
     return(c(
       sprintf("From %s, one cannot tell what size certifies %s.", source, rule),
-      sprintf("The study can instead look at its data after %s", looks),
+      "The study can instead look at its data after",
+      enumerate(looks, max = Inf),
       sprintf("%s, and stop at any look.", unit_noun(hull)),
-      sprintf("A confidence of %s at each keeps %s in all.", each[1], each[2])
+      sprintf("A confidence of %s at each keeps %s in all.", each, level)
     ))
   }
+  sizes <- vapply(c(row$n, row$n_cohort), describe_planned, "", hull, size)
+  grey <- format_percent(c(row$abstention, row$best_abstention))
   c(
-    sprintf(
-      "%s has a power of %s to certify, with %s confidence, %s.",
-      describe_study(describe_planned(row$n, hull, size), row, hull$about),
-      format_preset(worth$power),
-      format_preset(problem$confidence),
-      rule
-    ),
-    say(
-      "About %s are expected {unclassified}, against %s for the best rule.",
-      format_percent(row$abstention),
-      format_percent(row$best_abstention)
-    ),
-    if (row$n_cohort != row$n) {
-      cohort <- describe_planned(row$n_cohort, hull, size)
-      sprintf("A cohort with that prevalence takes %s.", cohort)
-    },
+    describe_study(sizes[[1]], row, hull$about, worth$power),
+    sprintf("to certify, with %s confidence, %s.", level, rule),
+    say("About %s are expected {unclassified},", grey[[1]]),
+    sprintf("against %s for the best rule.", grey[[2]]),
+    sprintf("A cohort with that prevalence takes %s.", unique(sizes)[-1]),
     sprintf("The size is from simulated studies, based on %s.", source)
   )
 }
@@ -274,39 +236,27 @@ describe_worth <- function(problem, worth) {
   targets <- problem$goal$targets
   asked <- describe_targets(targets, problem)
   stated <- problem$conditions$prevalence
-  sprintf(
-    "a rule that has %s%s, and that %s",
+  words <- c(
+    "a rule that has",
     enumerate(paste0(asked, for_zones(targets, problem$hull$about)), max = Inf),
-    if (!is.null(stated)) {
-      paste(" at a prevalence of", format_prevalence(stated))
-    } else if (!is.null(worth$auc)) {
-      " at the study's own prevalence"
-    } else {
-      ""
-    },
-    if (is.null(worth$most)) {
-      say(
-        "classifies at least %s as many {cases} as the best such rule",
-        format_preset(worth$of_best)
-      )
-    } else {
-      say(
-        "leaves at most %s of the {cases} {unclassified}",
-        format_preset(worth$most)
-      )
-    }
+    if (!is.null(stated)) c("at a prevalence of", format_prevalence(stated)),
+    if (!is.null(worth$auc)) "at the study's own prevalence"
   )
+  share <- format_preset(worth$most %||% worth$of_best)
+  goal <- if (is.null(worth$most)) {
+    say("classifies at least %s as many {cases} as the best such rule", share)
+  } else {
+    say("leaves at most %s of the {cases} {unclassified}", share)
+  }
+  paste0(paste(words, collapse = " "), ", and that ", goal)
 }
 
-describe_study <- function(size, row, about) {
+describe_study <- function(size, row, about, power) {
   classes <- if (!is.na(row$n_pos)) {
-    paste(
-      format_count(c(row$n_pos, row$n_neg)),
-      quoted(class_names(about)),
-      collapse = " and "
-    )
+    counts <- format_count(c(row$n_pos, row$n_neg))
+    sprintf("(about %s)", enumerate(paste(counts, quoted(class_names(about)))))
   }
-  paste(c("A study of", size, sprintf("(about %s)", classes)), collapse = " ")
+  c("A study of", size, classes, "has a power of", format_preset(power))
 }
 
 new_sizes <- function(rows) {
@@ -318,9 +268,8 @@ print.isoroc_sizes <- function(x, ...) {
   print(tibble::as_tibble(x)[!names(x) %in% c("looks", "protocol")], ...)
   key <- x[seq_len(match("side", names(x), 1) - 1)]
   lead <- if (ncol(key) > 0) sprintf("For %s: ", visible(reader_labels(key)))
-  for (text in unique(paste0(lead, x[["protocol"]])[seq_along(x[[
-    "protocol"
-  ]])])) {
+  texts <- if (!is.null(x[["protocol"]])) paste0(lead, x$protocol)
+  for (text in unique(texts)) {
     writeLines(c("", wrap_sentences(text)))
   }
   invisible(x)

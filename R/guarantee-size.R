@@ -2,27 +2,18 @@
 # judged from the problem's hull as a pilot: `n`, `n_low` and `n_high` rows.
 sizes_needed <- function(name, problem) {
   negative <- problem$goal$targets[[name]]$side == "neg"
-  in_rows(cpp_zone_sizes(core_study(problem, 0.8), negative), problem$hull)
-}
-
-in_rows <- function(sizes, hull) {
-  lapply(sizes, function(units) signif(units * rows_per_unit(hull), 2))
+  cpp_zone_sizes(core_study(problem, 0.8), negative)
 }
 
 # A study has the hull's mix of classes, if that has counts.
 core_study <- function(problem, power) {
   resolved <- problem$resolved
   mix <- resolved$total * if (has_counts(problem$hull)) 1 else resolved$share
-  fixed_m <- vapply(sides, FUN.VALUE = 0, function(side) {
+  m <- vapply(sides, FUN.VALUE = 0, function(side) {
     sum(unlist(lapply(targets_on(problem$goal$targets, side), `[[`, "m")))
   })
-  mix <- mix / sum(mix)
-  list(
-    problem = core_problem(problem),
-    mix = mix,
-    power = power,
-    fixed_m = fixed_m
-  )
+  study <- list(mix = prop.table(mix), power = power, fixed_m = m)
+  c(core_problem(problem), study)
 }
 
 is_perfection <- function(target) target$value == 1 && !is_ratio(target)

@@ -94,9 +94,3 @@ count_labelled <- function(cases, rows) {
   counts <- if (is_weighted(cases)) cases$weights > 0 else case_weights(cases)
   vapply(rows, function(own) sum(counts[own]), 0)
 }
-
-# With clusters, the core counts each of them as one case.
-rows_per_unit <- function(hull) {
-  size <- sum(total_of(hull$vertices))
-  size / (count_clusters(hull) %||% size)
-}

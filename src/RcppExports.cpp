@@ -1142,25 +1142,25 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_zone_sizes
-Rcpp::List cpp_zone_sizes(const Rcpp::List& study, bool negative);
-RcppExport SEXP _isoroc_cpp_zone_sizes(SEXP studySEXP, SEXP negativeSEXP) {
+Rcpp::List cpp_zone_sizes(const Rcpp::List& fields, bool negative);
+RcppExport SEXP _isoroc_cpp_zone_sizes(SEXP fieldsSEXP, SEXP negativeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type study(studySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
     Rcpp::traits::input_parameter< bool >::type negative(negativeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_zone_sizes(study, negative));
+    rcpp_result_gen = Rcpp::wrap(cpp_zone_sizes(fields, negative));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_study_size
-Rcpp::List cpp_study_size(const Rcpp::List& study, const Rcpp::List& worth, bool pilot);
-RcppExport SEXP _isoroc_cpp_study_size(SEXP studySEXP, SEXP worthSEXP, SEXP pilotSEXP) {
+Rcpp::List cpp_study_size(const Rcpp::List& fields, const Rcpp::List& worth, bool pilot);
+RcppExport SEXP _isoroc_cpp_study_size(SEXP fieldsSEXP, SEXP worthSEXP, SEXP pilotSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type study(studySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type worth(worthSEXP);
     Rcpp::traits::input_parameter< bool >::type pilot(pilotSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_study_size(study, worth, pilot));
+    rcpp_result_gen = Rcpp::wrap(cpp_study_size(fields, worth, pilot));
     return rcpp_result_gen;
 END_RCPP
 }

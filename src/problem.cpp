@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "convert.h"
+#include "table.h"
 
 using namespace isoroc;
 using namespace isoroc::glue;
@@ -151,17 +152,18 @@ Rcpp::List wrap_zones(const std::vector<Rule>& rules, Zone Rule::*side) {
 
 // From the result of R's core_study().
 Study as_study(const Rcpp::List& fields) {
-  return {as_problem(fields["problem"]), as_point(fields["mix"]),
-          fields["power"], as_point(fields["fixed_m"])};
+  return {as_problem(fields), as_point(fields["mix"]), fields["power"],
+          as_point(fields["fixed_m"])};
 }
 
-Rcpp::List wrap_sizes(const std::vector<Sizes>& sizes) {
-  const auto field = [&sizes](double Sizes::*part) {
-    return column(sizes, [part](const Sizes& x) { return x.*part; });
-  };
-  return Rcpp::List::create(Named("n") = field(&Sizes::n),
-                            Named("n_low") = field(&Sizes::low),
-                            Named("n_high") = field(&Sizes::high));
+double size_of_tally(const Tally& tally) {
+  return tally.total().tp + tally.total().fp;
+}
+
+// The rows of so many units of a study, which may be clusters.
+double in_rows(double units, const Study& study, const Rcpp::List& fields) {
+  return two_digits(units * size_of_tally(as_tally(fields["tally"])) /
+                    size_of_tally(study.problem.tally));
 }
 
 // Whether a side's requirements allow any zone.
@@ -377,49 +379,78 @@ Rcpp::List cpp_weighing(const Rcpp::List& tally, const Rcpp::List& cases,
       Named("fp") = column(spans, [](const Span& x) { return x.typical.fp; }));
 }
 
-// The sizes that would certify some zone of one side, judged from a pilot.
+// The rows that would certify some zone of one side, judged from a pilot.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_zone_sizes(const Rcpp::List& study, bool negative) {
-  return wrap_sizes({zone_sizes(as_study(study), negative, true, kBeta)});
+Rcpp::List cpp_zone_sizes(const Rcpp::List& fields, bool negative) {
+  const Study study = as_study(fields);
+  const Sizes sizes = zone_sizes(study, negative, true, kBeta);
+  const auto rows = [&](double n) {
+    return nan_to_na(in_rows(n, study, fields));
+  };
+  return Rcpp::List::create(Named("n") = rows(sizes.n),
+                            Named("n_low") = rows(sizes.low),
+                            Named("n_high") = rows(sizes.high));
 }
 
-// `worth` has the fields of a Worth. The sizes are for each side.
+// The columns of cases_needed(), with a row for each side. `worth` has the
+// fields of a Worth.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_study_size(const Rcpp::List& study, const Rcpp::List& worth,
+Rcpp::List cpp_study_size(const Rcpp::List& fields, const Rcpp::List& worth,
                           bool pilot) {
-  const Rcpp::List problem = study["problem"];
+  const Study study = as_study(fields);
+  const double prevalence = Rcpp::List(fields["resolved"])["prevalence"];
+  const Worth wanted{as_optional(worth["most"]),
+                     worth["of_best"],
+                     {prevalence, 1 - prevalence}};
   const Workers pool = workers(1);
-  const Worth wanted{as_optional(worth["most"]), worth["of_best"],
-                     as_point(worth["cohort"])};
   const StudySize found =
-      StudyPlanner(as_study(study), as_tally(problem["tally"]), wanted, pilot,
-                   kBeta, pool)
+      StudyPlanner(study, as_tally(fields["tally"]), wanted, pilot, kBeta, pool)
           .plan();
   const std::vector<Sizes> sides{found.sizes.upper, found.sizes.lower};
-  Rcpp::List columns = wrap_sizes(sides);
-  const auto where_planned = [&sides](double value) {
-    return column(sides, [value](const Sizes& side) {
-      return std::isfinite(side.n) ? value : kNaN;
+  const auto rows = [&](double Sizes::*part, double share = 1) {
+    return column(sides, [&](const Sizes& side) {
+      return std::round(share * in_rows(side.*part, study, fields));
     });
   };
-  columns["n_cohort"] = column(sides, [&found](const Sizes& side) {
-    return std::isfinite(side.n) ? found.cohort : side.n;
-  });
-  columns["abstention"] = where_planned(found.abstention);
-  columns["max_abstention"] = where_planned(found.cap);
-  columns["best_abstention"] = where_planned(found.best);
-  return columns;
+  const auto if_planned = [&sides](double value, bool is_size = false) {
+    return column(sides, [=](const Sizes& side) {
+      if (std::isfinite(side.n)) return value;
+      return is_size ? side.n : kNaN;
+    });
+  };
+  Rcpp::List table = Rcpp::List::create(
+      Named("n") = rows(&Sizes::n),
+      Named("n_pos") = rows(&Sizes::n, study.mix.tp),
+      Named("n_neg") = rows(&Sizes::n, study.mix.fp),
+      Named("n_low") = rows(&Sizes::low), Named("n_high") = rows(&Sizes::high),
+      Named("n_cohort") =
+          if_planned(in_rows(found.cohort, study, fields), true));
+  if (study.problem.conditions.clusters) {
+    table["n_clusters"] =
+        column(sides, [](const Sizes& side) { return side.n; });
+  }
+  table["abstention"] = if_planned(found.abstention);
+  table["max_abstention"] = if_planned(found.cap);
+  table["best_abstention"] = if_planned(found.best);
+  Rcpp::List looks(2);
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    if (!std::isnan(sides[i].n)) continue;
+    looks[static_cast<R_xlen_t>(i)] = planned_looks(
+        std::fmax(sides[i].low, size_of_tally(study.problem.tally)));
+  }
+  table["looks"] = looks;
+  return as_tibble(table);
 }
 
 // `rows` has a column for each field of a Proportion.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_validation_size(const Rcpp::List& rows, double power) {
-  std::vector<Proportion> proportions(size_of(rows["share"]));
-  for (std::size_t i = 0; i < proportions.size(); ++i) {
-    const auto field = [&](const char* name) { return doubles(rows[name])[i]; };
-    proportions[i] = {field("expected"), field("target"), field("width"),
-                      field("share"), field("risk")};
-  }
+  const auto proportions =
+      as_records<Proportion>(rows, {{"expected", &Proportion::expected},
+                                    {"target", &Proportion::target},
+                                    {"width", &Proportion::width},
+                                    {"share", &Proportion::share},
+                                    {"risk", &Proportion::risk}});
   const ValidationSize found =
       validation_size(proportions, power, kBeta, workers(1));
   return Rcpp::List::create(Named("n") = found.n,

@@ -156,7 +156,7 @@ test_that("a validation can be sized for the width of an interval", {
 test_that("every kind of rule can be validated", {
   power <- vapply(1:100, narrow_by, 0, 0.2)
   for (kind in every_kind()) {
-    rule <- kind$make(kind$data)
+    rule <- quietly(kind$make(kind$data))
     plan <- cases_needed(rule, expected = c(abstention = 0.2), width = 0.2)
     expect_equal(plan$n, max(which(power < 0.8)) + 1)
   }

@@ -99,6 +99,7 @@ good_calls <- function(folder) {
     rule_reliable = request,
     certifiable = request,
     cases_needed = request,
+    cases_needed = list(hull = rule, expected = c(ppv = 0.9), width = 0.3),
     tradeoff_curve = request,
     tradeoff_map = list(hull = hull, pos = 7:8 / 10, neg = 7:8 / 10),
     pick_rule = list(x = tradeoff_curve(hull, 0.7), point = 1),

@@ -51,7 +51,7 @@ test_that("a plan for a largest abstention keeps it", {
     cases_needed(pilot, 0.9, 0.9, max_abstention = 0.01)$n,
     c(Inf, Inf)
   )
-  expect_refusal(cases_needed(pilot, 0.9, max_abstention = 30), "from 0 to 1")
+  expect_refusal(cases_needed(pilot, 0.9, max_abstention = 30), "write 0.3")
 })
 
 test_that("a stated prevalence gives the size of a cohort too", {

@@ -43,6 +43,15 @@ struct StudySize {
   double abstention = kNaN;  // and the median at that size.
 };
 
+// Where a pilot cannot tell, a study can look at its data at each of these
+// sizes, with an equal part of the risk for each.
+inline std::vector<double> planned_looks(double first) {
+  std::vector<double> sizes(8);
+  for (double& size : sizes)
+    size = two_digits(std::exchange(first, 1.5 * first));
+  return sizes;
+}
+
 // A sample of whole clusters, in which one that is drawn twice counts as two.
 struct DrawnClusters {
   OwnedTally rows{{}, {}, false};
@@ -89,7 +98,10 @@ class StudyPlanner {
         worth_(worth),
         pilot_(pilot),
         beta_(beta),
-        workers_(workers) {}
+        workers_(workers) {
+    // The bins of an assumed curve are not those of the study.
+    if (!pilot) study_.problem.conditions.binned = false;
+  }
 
   // A side that has no size for any zone is left out of the plan, unless the
   // abstention has a stated limit.
