@@ -31,10 +31,27 @@
 #' plan is for a rule that states the `prevalence`, which for a predictive value
 #' can take twice the cases.
 #'
+#' At the sizes for a power of 80%, 400 new studies each had this power, with a
+#' standard error of 2 points. The script is `tools/simulations/planning.R`, in
+#' the package's sources.
+#'
+#' | Targets | AUC | Prevalence | `n` | Power |
+#' |---|--:|--:|--:|--:|
+#' | NPV 98% | 0.85 | 10% | 13,000 | 78% |
+#' | The same, abstaining on at most 70% | 0.85 | 10% | 5,000 | 79% |
+#' | Sensitivity 95% | 0.85 | 10% | 7,200 | 78% |
+#' | Sensitivity 95% | 0.95 | 40% | 740 | 80% |
+#' | Sensitivity and specificity 90% | 0.75 | 30% | 1,700 | 83% |
+#' | Sensitivity and specificity 90% | 0.9 | 30% | 650 | 80% |
+#' | PPV 80% | 0.9 | 30% | 3,500 | 76% |
+#' | PPV and NPV 90% | 0.92 | 50% | 1,900 | 82% |
+#' | Likelihood ratio 5 | 0.9 | 30% | 1,300 | 84% |
+#'
 #' @section From a pilot:
 #' The population is the pilot, with the chance of a positive smoothed along the
-#' ranks of the score by local logistic regression. With clusters, whole ones
-#' are drawn from the pilot as they are, up to 2,000,000 rows a study.
+#' ranks of the score by local logistic regression. Each local fit has half a
+#' further case, for errors that the pilot missed. With clusters, whole ones are
+#' drawn from the pilot as they are, up to 2,000,000 rows a study.
 #'
 #' The pilot is only a sample. So 60 resamples of it each get a size, by a
 #' normal approximation that is scaled to the simulated one. `n_low` and
@@ -43,6 +60,24 @@
 #' their median, or if a target's best zone may be mere luck: if
 #' little is left of its margin once 1.1 standard errors or more are taken off.
 #' Without `max_abstention`, the other side's targets are then planned alone.
+#'
+#' The same script drew 20 pilots of each size, and 6 studies for each size that
+#' they gave. Here is the mean true power, and in brackets the share of pilots
+#' that gave a size, in percent. The half case was chosen on these settings.
+#'
+#' | Population and targets | Pilot of 300 | Pilot of 2,000 |
+#' |---|--:|--:|
+#' | AUC 0.8, sensitivity and specificity 90% | 88 (100) | 87 (100) |
+#' | The same, abstaining on at most 60% | 86 (75) | 88 (100) |
+#' | AUC 0.9, sensitivity 95% | 84 (100) | 82 (100) |
+#' | AUC 0.86, PPV 80% | 82 (70) | 84 (100) |
+#' | 12 levels, PPV 90% | 90 (65) | 95 (80) |
+#' | Errors among the top scores, PPV 88% | 61 (30) | 85 (95) |
+#' | NPV 92%, where no zone has more than 93% | 0 (15) | 17 (10) |
+#'
+#' At most 18% of a setting's pilots led to a study that failed. But where a
+#' population only just meets a target, the few pilots that give a size are the
+#' lucky ones, and give far too few.
 #'
 #' @section Planned looks:
 #' Where a pilot cannot tell, the plan has eight sizes, each 1.5 times the last.

@@ -57,10 +57,16 @@
 #' |---|--:|--:|--:|--:|
 #' | 100 cases | 98, 99 | 98 | 96 | 98 to 99 |
 #' | 100 cases, 10 positive | 100, 99 | 99 | 100 | 99 to 100 |
-#' | Cohort of 500, AUC 0.75, PPV 40% | 98 | 98 | 91 | 96 to 100 |
+#' | Cohort of 500, AUC 0.75, PPV 40% | 98 | 98 | 96 | 96 to 100 |
 #' | 600 cases, a PPV that falls and rises | 100 | 99 | | |
 #' | Youden's index, 10 positive in 100 | 97 | | 100 | 99 to 100 |
 #' | Youden's index, 60 cases, AUC 0.99 | 99 | | 99 | 95 to 100 |
+#'
+#' With 500 cases and estimated chances of a label, the thresholds, abstention and
+#' corrected terms covered 94% to 100%; with censoring, 96% to 100%. The AUC's
+#' interval needs no resamples, so the cohort's figure is from 1,500 samples. In
+#' as many, it covered 94% to 98% with weights, clusters, known or estimated chances, or
+#' censoring.
 #'
 #' Differences between two markers covered 94% to 100% in 100 cases. The script
 #' is `tools/simulations/bootstrap.R`, in the package's sources.

@@ -147,6 +147,15 @@ Donner, 2008).
 }
 }
 
+\section{Cascades, and other kinds of rule}{
+
+Leave out \code{score}, or call the procedure's argument \code{data}. It then gets the
+rows of each resample, and may return any rule, as in \code{function(data) rule_cascade(data, ...)}. The terms are the rule's figures in \code{\link[=assess]{assess()}},
+with the share that reaches each stage and the cost. All are corrected as
+above. Weights and clusters are by default the rule's own. Each resample is
+assessed twice, so begin with a few hundred.
+}
+
 \section{Coverage}{
 
 Only the binomial limits of a precision's threshold are proved. In a
@@ -158,12 +167,18 @@ of 90\%. The last column is the range over the corrected terms.\tabular{lrrrr}{
    Sample \tab Thresholds \tab Abstention \tab AUC \tab Corrected \cr
    100 cases \tab 98, 99 \tab 98 \tab 96 \tab 98 to 99 \cr
    100 cases, 10 positive \tab 100, 99 \tab 99 \tab 100 \tab 99 to 100 \cr
-   Cohort of 500, AUC 0.75, PPV 40\% \tab 98 \tab 98 \tab 91 \tab 96 to 100 \cr
+   Cohort of 500, AUC 0.75, PPV 40\% \tab 98 \tab 98 \tab 96 \tab 96 to 100 \cr
    600 cases, a PPV that falls and rises \tab 100 \tab 99 \tab  \tab  \cr
    Youden's index, 10 positive in 100 \tab 97 \tab  \tab 100 \tab 99 to 100 \cr
    Youden's index, 60 cases, AUC 0.99 \tab 99 \tab  \tab 99 \tab 95 to 100 \cr
 }
 
+
+With 500 cases and estimated chances of a label, the thresholds, abstention and
+corrected terms covered 94\% to 100\%; with censoring, 96\% to 100\%. The AUC's
+interval needs no resamples, so the cohort's figure is from 1,500 samples. In
+as many, it covered 94\% to 98\% with weights, clusters, known or estimated chances, or
+censoring.
 
 Differences between two markers covered 94\% to 100\% in 100 cases. The script
 is \code{tools/simulations/bootstrap.R}, in the package's sources.

@@ -133,13 +133,29 @@ simulated studies.
 For another curve, give \code{\link[=as_roc_hull]{as_roc_hull()}} the ROC points that you expect. That
 plan is for a rule that states the \code{prevalence}, which for a predictive value
 can take twice the cases.
+
+At the sizes for a power of 80\%, 400 new studies each had this power, with a
+standard error of 2 points. The script is \code{tools/simulations/planning.R}, in
+the package's sources.\tabular{lrrrr}{
+   Targets \tab AUC \tab Prevalence \tab \code{n} \tab Power \cr
+   NPV 98\% \tab 0.85 \tab 10\% \tab 13,000 \tab 78\% \cr
+   The same, abstaining on at most 70\% \tab 0.85 \tab 10\% \tab 5,000 \tab 79\% \cr
+   Sensitivity 95\% \tab 0.85 \tab 10\% \tab 7,200 \tab 78\% \cr
+   Sensitivity 95\% \tab 0.95 \tab 40\% \tab 740 \tab 80\% \cr
+   Sensitivity and specificity 90\% \tab 0.75 \tab 30\% \tab 1,700 \tab 83\% \cr
+   Sensitivity and specificity 90\% \tab 0.9 \tab 30\% \tab 650 \tab 80\% \cr
+   PPV 80\% \tab 0.9 \tab 30\% \tab 3,500 \tab 76\% \cr
+   PPV and NPV 90\% \tab 0.92 \tab 50\% \tab 1,900 \tab 82\% \cr
+   Likelihood ratio 5 \tab 0.9 \tab 30\% \tab 1,300 \tab 84\% \cr
+}
 }
 
 \section{From a pilot}{
 
 The population is the pilot, with the chance of a positive smoothed along the
-ranks of the score by local logistic regression. With clusters, whole ones
-are drawn from the pilot as they are, up to 2,000,000 rows a study.
+ranks of the score by local logistic regression. Each local fit has half a
+further case, for errors that the pilot missed. With clusters, whole ones are
+drawn from the pilot as they are, up to 2,000,000 rows a study.
 
 The pilot is only a sample. So 60 resamples of it each get a size, by a
 normal approximation that is scaled to the simulated one. \code{n_low} and
@@ -148,6 +164,24 @@ over them, is as stated. The pilot cannot tell if that takes over four times
 their median, or if a target's best zone may be mere luck: if
 little is left of its margin once 1.1 standard errors or more are taken off.
 Without \code{max_abstention}, the other side's targets are then planned alone.
+
+The same script drew 20 pilots of each size, and 6 studies for each size that
+they gave. Here is the mean true power, and in brackets the share of pilots
+that gave a size, in percent. The half case was chosen on these settings.\tabular{lrr}{
+   Population and targets \tab Pilot of 300 \tab Pilot of 2,000 \cr
+   AUC 0.8, sensitivity and specificity 90\% \tab 88 (100) \tab 87 (100) \cr
+   The same, abstaining on at most 60\% \tab 86 (75) \tab 88 (100) \cr
+   AUC 0.9, sensitivity 95\% \tab 84 (100) \tab 82 (100) \cr
+   AUC 0.86, PPV 80\% \tab 82 (70) \tab 84 (100) \cr
+   12 levels, PPV 90\% \tab 90 (65) \tab 95 (80) \cr
+   Errors among the top scores, PPV 88\% \tab 61 (30) \tab 85 (95) \cr
+   NPV 92\%, where no zone has more than 93\% \tab 0 (15) \tab 17 (10) \cr
+}
+
+
+At most 18\% of a setting's pilots led to a study that failed. But where a
+population only just meets a target, the few pilots that give a size are the
+lucky ones, and give far too few.
 }
 
 \section{Planned looks}{
@@ -161,7 +195,7 @@ Bonferroni's inequality, the rule at which you stop keeps the confidence.
 \section{To validate a given rule}{
 
 The size is that at which \code{\link[=assess]{assess()}} says "met" for the target of each figure
-in \code{expected}, or with \code{width} gives intervals that are no wider. The power
+in \code{expected} that has one, or with \code{width} gives intervals that are no wider. The power
 is exact, for independent cases and two-sided binomial intervals. For several
 figures it is Bonferroni's bound on showing them all.
 

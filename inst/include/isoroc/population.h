@@ -126,9 +126,11 @@ inline OwnedTally tally_of(const Levels& levels) {
 // The log odds of a positive at one place, by a logistic regression on the
 // levels near it, with a normal kernel of this `width`.
 inline double local_log_odds(const Levels& levels, double place, double width) {
-  // Just enough of a prior to keep the fit finite where the classes separate.
-  constexpr double kPrior = 0.02;
-  std::vector<std::pair<double, Point>> near{{0, {kPrior, kPrior}}};
+  // Half a case that is of either class stands for the errors that the pilot
+  // missed. The ridge keeps the slope finite where the classes separate.
+  constexpr double kUnseen = 0.25;
+  constexpr double kRidge = 0.02;
+  std::vector<std::pair<double, Point>> near{{0, {kUnseen, kUnseen}}};
   for (const Level& level : levels) {
     const double x = (level.place - place) / width;
     if (std::abs(x) < 4)
@@ -138,10 +140,10 @@ inline double local_log_odds(const Levels& levels, double place, double width) {
   double slope = 0;
   for (int step = 0; step < 100; ++step) {
     double pull = 0;
-    double tilt = -kPrior * slope;
+    double tilt = -kRidge * slope;
     double flat = 0;
     double cross = 0;
-    double steep = kPrior;
+    double steep = kRidge;
     for (const auto& [x, weight] : near) {
       const double chance = 1 / (1 + std::exp(-height - slope * x));
       const double size = weight.tp + weight.fp;
