@@ -29,6 +29,21 @@
 #' A resample in which the model fails, as `glm()` does for a rare level that it
 #' has not seen, is left out and counted.
 #'
+#' @section Coverage:
+#' It is simulated, not proved. A logistic regression on 15 predictors was
+#' fitted to 60 samples a setting, with 20 resamples and 5 folds each, for a
+#' sensitivity and a specificity of 90%. The standard error of a coverage is 3
+#' points. The script is `tools/simulations/bootstrap.R`, in the package's
+#' sources.
+#'
+#' | Sample | Mean error of the AUC | Its 95% interval covered | The others did |
+#' |---|--:|--:|--:|
+#' | 113 cases, noise | +0.015 | 98% | 93% to 100% |
+#' | 100 cases, 3 real predictors | -0.057 | 97% | 92% to 98% |
+#'
+#' With so few cases for a real signal, the estimates lean to the bad side: by 7
+#' points for the PPV, and 9 for the abstention.
+#'
 #' @param folds The folds that give out-of-sample scores: a number of stratified
 #'   random folds, or a column. The model is fitted `folds + 1` times for each
 #'   resample.

@@ -118,6 +118,23 @@ A resample in which the model fails, as \code{glm()} does for a rare level that 
 has not seen, is left out and counted.
 }
 
+\section{Coverage}{
+
+It is simulated, not proved. A logistic regression on 15 predictors was
+fitted to 60 samples a setting, with 20 resamples and 5 folds each, for a
+sensitivity and a specificity of 90\%. The standard error of a coverage is 3
+points. The script is \code{tools/simulations/bootstrap.R}, in the package's
+sources.\tabular{lrrr}{
+   Sample \tab Mean error of the AUC \tab Its 95\% interval covered \tab The others did \cr
+   113 cases, noise \tab +0.015 \tab 98\% \tab 93\% to 100\% \cr
+   100 cases, 3 real predictors \tab -0.057 \tab 97\% \tab 92\% to 98\% \cr
+}
+
+
+With so few cases for a real signal, the estimates lean to the bad side: by 7
+points for the PPV, and 9 for the abstention.
+}
+
 \examples{
 design <- function(hull) {
   rule_reliable(hull, iso_specificity(0.9), iso_sensitivity(0.9))
