@@ -87,9 +87,9 @@
 #'
 #' @section To validate a given rule:
 #' The size is that at which [assess()] says "met" for the target of each figure
-#' in `expected` that has one, or with `width` gives intervals that are no wider. The power
-#' is exact, for independent cases and two-sided binomial intervals. For several
-#' figures it is Bonferroni's bound on showing them all.
+#' in `expected` that has one, or with `width` gives intervals that are no
+#' wider. The power is exact, for independent cases and two-sided binomial
+#' intervals. For several figures it is Bonferroni's bound on showing them all.
 #'
 #' Binomial power rises like a saw. The size has the power in a cohort, whose
 #' number of positives is random; and also with just `n_pos` and `n_neg` cases,
@@ -111,9 +111,9 @@
 #' @param of_best The least share of the best rule's answers that the planned
 #'   one must give; by default 0.8. With 0, any zones will do.
 #' @param expected The rule's true figures, named among `sensitivity`,
-#'   `specificity`, `ppv`, `npv`, `accuracy` and `abstention`. A predictive value
-#'   also needs the share of cases in its zone: `share_pos` or `share_neg`, by
-#'   default that of the rule's design data.
+#'   `specificity`, `ppv`, `npv`, `accuracy` and `abstention`. A predictive
+#'   value also needs the share of cases in its zone: `share_pos` or
+#'   `share_neg`, by default that of the rule's design data.
 #' @param width The greatest width of an interval, from its lower to its upper
 #'   limit, in place of the rule's targets.
 #' @inheritParams rule_reliable
@@ -121,8 +121,8 @@
 #'   For a [set][isoroc_set], the key comes first.
 #'   * `side`, `metric`, `target`, `cost_weighted`: what is asked.
 #'   * `n`: the size of a sample with the hull's mix of classes, and `n_pos` and
-#'     `n_neg` of each. It is `NA` if the pilot cannot tell, and `Inf` if no size
-#'     will do. With clusters these are rows, in `n_clusters` clusters.
+#'     `n_neg` of each. It is `NA` if the pilot cannot tell, and `Inf` if no
+#'     size will do. With clusters these are rows, in `n_clusters` clusters.
 #'   * `n_low`, `n_high`: its plausible range. `n_high` is `Inf` if the pilot
 #'     leaves open that no size will do.
 #'   * `n_cohort`: the size of a sample that is drawn whatever the class, and so

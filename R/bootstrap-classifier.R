@@ -18,8 +18,8 @@
 #' * `auc`, `ppv`, `npv` and `accuracy` are the means on the left-out cases. A
 #'   resample has only 63% of the distinct cases, so they are a little low for a
 #'   model that is still short of data.
-#' * `abstention`, `sensitivity` and `specificity` are the apparent figures, less
-#'   the mean gap between a resample's own and those on its left-out cases.
+#' * `abstention`, `sensitivity` and `specificity` are the apparent figures,
+#'   less the mean gap between a resample's own and those on its left-out cases.
 #' * The intervals are those of [assess()] and [confint.isoroc_hull()],
 #'   stretched by the correction. The AUC's is first widened, where need be, to
 #'   the spread of the resamples' AUCs.

@@ -192,20 +192,22 @@ bootstrap_methods <- function(x) {
       method(say(c(
         "That interval was widened to the spread of the resamples' AUCs. All",
         "copies of {a case} shared a fold, and each resample's classifier was",
-        "applied to the {cases} that it left out. The AUC, predictive values and",
-        "accuracy were the means on those. The other figures were corrected by",
-        "their mean gap between a resample and its left-out {cases}."
+        "applied to the {cases} that it left out. The AUC, predictive values",
+        "and accuracy were the means on those. The other figures were",
+        "corrected by their mean gap between a resample and its left-out",
+        "{cases}."
       )))
     } else {
       method(
-        "Performance was corrected for the optimism of choosing thresholds: the",
-        "mean excess of a resample's rule on that resample over the same rule",
-        "on the sample."
+        "Performance was corrected for the optimism of choosing thresholds:",
+        "the mean excess of a resample's rule on that resample over the same",
+        "rule on the sample."
       )
     },
     method(
       "The correction stretched the sample's intervals, which were isoroc's",
-      "tilted ones (see its help page \"assess\"), or for plain proportions exact.",
+      "tilted ones (see its help page \"assess\"), or for plain proportions",
+      "exact.",
       cite = "Clopper and Pearson, 1934"
     )
   )

@@ -4,8 +4,8 @@
 corrected_terms <- c("ppv", "npv", "sensitivity", "specificity", "accuracy")
 
 # For a refitted model, these are estimated by their mean on the left-out cases.
-# A gap would add the noise of the sample's own folds. The others depend on where
-# the thresholds fall, which a resample's fewer cases shift.
+# A gap would add the noise of the sample's own folds. The others depend on
+# where the thresholds fall, which a resample's fewer cases shift.
 ranking_terms <- c("auc", "ppv", "npv", "accuracy")
 
 # A data frame of each run's terms, by its counts on its `own` cases or in its

@@ -62,11 +62,11 @@
 #' | Youden's index, 10 positive in 100 | 97 | | 100 | 99 to 100 |
 #' | Youden's index, 60 cases, AUC 0.99 | 99 | | 99 | 95 to 100 |
 #'
-#' With 500 cases and estimated chances of a label, the thresholds, abstention and
-#' corrected terms covered 94% to 100%; with censoring, 96% to 100%. The AUC's
-#' interval needs no resamples, so the cohort's figure is from 1,500 samples. In
-#' as many, it covered 94% to 98% with weights, clusters, known or estimated chances, or
-#' censoring.
+#' With 500 cases and estimated chances of a label, the thresholds, abstention
+#' and corrected terms covered 94% to 100%; with censoring, 96% to 100%. The
+#' AUC's interval needs no resamples, so the cohort's figure is from 1,500
+#' samples. In as many, it covered 94% to 98% with weights, clusters, known or
+#' estimated chances, or censoring.
 #'
 #' Differences between two markers covered 94% to 100% in 100 cases. The script
 #' is `tools/simulations/bootstrap.R`, in the package's sources.
@@ -217,8 +217,8 @@ new_bootstrap <- function(cases, first, redesign, seeds, level, stratified) {
 }
 
 # A data frame with the measure() of the `first` run, and then of
-# redesign(draw()) under each seed, and whether each fell `short`; NA where there
-# is no rule. Its "failure" is one reason for that.
+# redesign(draw()) under each seed, and whether each fell `short`; NA where
+# there is no rule. Its "failure" is one reason for that.
 measure_resamples <- function(first, draw, redesign, measure, seeds) {
   row_of <- function(run) c(measure(run), short = isTRUE(run$short))
   apparent <- row_of(first)

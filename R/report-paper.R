@@ -1,7 +1,7 @@
 # The order of a study's report, and what a fitted model adds to it.
 
-# The blocks of the `methods`, on the `cases`, of the `results` and for the `end`
-# go among the author's own. The report is about a rule, a classifier or a
+# The blocks of the `methods`, on the `cases`, of the `results` and for the
+# `end` go among the author's own. The report is about a rule, a classifier or a
 # validation: its `subject`. It `has` some of what tripod.tsv needs.
 new_paper <- function(extras, subject, methods, cases, results, end, has) {
   own <- function(...) detail_sections(extras$details, ...)

@@ -22,8 +22,8 @@ study_report <- function(rule, data, extras, ...) {
       limits_section(
         study$rules,
         say(c(
-          "The intervals need {cases} that played no part in fitting a model or",
-          "in choosing the thresholds."
+          "The intervals need {cases} that played no part in fitting a model",
+          "or in choosing the thresholds."
         ))
       )
     ),

@@ -50,8 +50,8 @@
 #' [assess()]. The methods and the flow diagram then have the numbers verified,
 #' and unverified or censored, in each zone. The diagram has each class's
 #' verified cases beside its estimate. For a validation in one cohort, they are
-#' the zones of the rule from all its cases. `na_rm = TRUE` excludes the unverified, and is
-#' refused where their share clearly differs by score.
+#' the zones of the rule from all its cases. `na_rm = TRUE` excludes the
+#' unverified, and is refused where their share clearly differs by score.
 #'
 #' @section In your own document:
 #' With `path = NULL` the report prints into an R Markdown document, at the
@@ -83,12 +83,13 @@
 #' @param characteristics Columns of `data` to describe for the analysed cases,
 #'   by their true class: numbers by median and quartiles, dates by their range,
 #'   and categories by count. For one cohort, a data frame of its rows with
-#'   those columns, the truth and the scores; give any `labelled_prob` again. For
-#'   a classifier, its predictors stand in for the scores.
+#'   those columns, the truth and the scores; give any `labelled_prob` again.
+#'   For a classifier, its predictors stand in for the scores.
 #'   It needs a two-class rule.
 #' @param details Your own paragraphs, in plain text, each of which becomes a
 #'   section in its place. Their names are among `participants`, `tests`,
-#'   `model` (for the steps of building one), `sample_size`, `timing` and `adverse_events`.
+#'   `model` (for the steps of building one), `sample_size`, `timing` and
+#'   `adverse_events`.
 #' @return `render_report()` gives `path`, invisibly; with `path = NULL`, the
 #'   report. `methods_paragraph()` gives one string.
 #' @inherit rule_reliable references

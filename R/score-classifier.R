@@ -45,8 +45,8 @@
 #' @param holdout In place of those folds, the share of rows that is set aside
 #'   to design the rule; with a column of `folds` or `cluster`, the share of its
 #'   values.
-#' @param na_rm Whether to drop rows without a label. That is refused where their
-#'   share clearly differs along one of the first 20 numeric features.
+#' @param na_rm Whether to drop rows without a label. That is refused where
+#'   their share clearly differs along one of the first 20 numeric features.
 #' @param ... For the two fitting functions, further arguments of `fit`. For the
 #'   methods, those of the rule's method.
 #' @param object,x A classifier.

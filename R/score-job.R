@@ -57,7 +57,8 @@ read_job <- function(spec, formula, data, steps, holdout = NULL, repeats = 1) {
   cases <- unscored_cases(spec, formula, data)
   check_nested(cases, spec$folds$column)
   check_weights_declared(cases)
-  # Folds, clusters and weights are no features, but `. - fold` needs its column.
+  # Folds, clusters and weights are no features, but `. - fold` needs its
+  # column.
   roles <- c(
     select_extras(spec, data),
     cases$columns$weights,

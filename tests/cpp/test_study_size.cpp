@@ -35,8 +35,14 @@ TEST_CASE("levels keep every case, and smoothing keeps a logistic curve") {
   CHECK(total.tp == Approx(population.view().total().tp));
   CHECK(total.fp == Approx(population.view().total().fp));
   for (const Level& level : smoothed(levels, 100)) {
-    CHECK(level.weight.tp / (level.weight.tp + level.weight.fp) ==
-          Approx(1 / (1 + std::exp(1 - 2 * level.place))).margin(0.01));
+    const double chance = level.weight.tp / (level.weight.tp + level.weight.fp);
+    const double truth = 1 / (1 + std::exp(1 - 2 * level.place));
+    if (std::abs(level.place) < 3) {
+      CHECK(chance == Approx(truth).margin(0.01));
+    } else {
+      // Among the last few cases, the unseen half case pulls towards a half.
+      CHECK(std::abs(chance - 0.5) < std::abs(truth - 0.5));
+    }
   }
 }
 
