@@ -36,7 +36,7 @@
 #' points. The script is `tools/simulations/bootstrap.R`, in the package's
 #' sources.
 #'
-#' | Sample | Mean error of the AUC | Its 95% interval covered | The others did |
+#' | Sample | Mean error of the AUC | Its 95% interval covered | The others |
 #' |---|--:|--:|--:|
 #' | 113 cases, noise | +0.015 | 98% | 93% to 100% |
 #' | 100 cases, 3 real predictors | -0.057 | 97% | 92% to 98% |

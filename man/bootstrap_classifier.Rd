@@ -53,8 +53,8 @@ their own, by name: \code{c(tau = "higher", amyloid = "lower")}.}
 random folds, or a column. The model is fitted \code{folds + 1} times for each
 resample.}
 
-\item{na_rm}{Whether to drop rows without a label. That is refused where their
-share clearly differs along one of the first 20 numeric features.}
+\item{na_rm}{Whether to drop rows without a label. That is refused where
+their share clearly differs along one of the first 20 numeric features.}
 
 \item{...}{Further arguments of \code{fit}.}
 
@@ -105,8 +105,8 @@ models that learn their cases by heart.
 \item \code{auc}, \code{ppv}, \code{npv} and \code{accuracy} are the means on the left-out cases. A
 resample has only 63\% of the distinct cases, so they are a little low for a
 model that is still short of data.
-\item \code{abstention}, \code{sensitivity} and \code{specificity} are the apparent figures, less
-the mean gap between a resample's own and those on its left-out cases.
+\item \code{abstention}, \code{sensitivity} and \code{specificity} are the apparent figures,
+less the mean gap between a resample's own and those on its left-out cases.
 \item The intervals are those of \code{\link[=assess]{assess()}} and \code{\link[=confint.isoroc_hull]{confint.isoroc_hull()}},
 stretched by the correction. The AUC's is first widened, where need be, to
 the spread of the resamples' AUCs.
@@ -125,7 +125,7 @@ fitted to 60 samples a setting, with 20 resamples and 5 folds each, for a
 sensitivity and a specificity of 90\%. The standard error of a coverage is 3
 points. The script is \code{tools/simulations/bootstrap.R}, in the package's
 sources.\tabular{lrrr}{
-   Sample \tab Mean error of the AUC \tab Its 95\% interval covered \tab The others did \cr
+   Sample \tab Mean error of the AUC \tab Its 95\% interval covered \tab The others \cr
    113 cases, noise \tab +0.015 \tab 98\% \tab 93\% to 100\% \cr
    100 cases, 3 real predictors \tab -0.057 \tab 97\% \tab 92\% to 98\% \cr
 }

@@ -174,11 +174,11 @@ of 90\%. The last column is the range over the corrected terms.\tabular{lrrrr}{
 }
 
 
-With 500 cases and estimated chances of a label, the thresholds, abstention and
-corrected terms covered 94\% to 100\%; with censoring, 96\% to 100\%. The AUC's
-interval needs no resamples, so the cohort's figure is from 1,500 samples. In
-as many, it covered 94\% to 98\% with weights, clusters, known or estimated chances, or
-censoring.
+With 500 cases and estimated chances of a label, the thresholds, abstention
+and corrected terms covered 94\% to 100\%; with censoring, 96\% to 100\%. The
+AUC's interval needs no resamples, so the cohort's figure is from 1,500
+samples. In as many, it covered 94\% to 98\% with weights, clusters, known or
+estimated chances, or censoring.
 
 Differences between two markers covered 94\% to 100\% in 100 cases. The script
 is \code{tools/simulations/bootstrap.R}, in the package's sources.

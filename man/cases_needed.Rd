@@ -69,9 +69,9 @@ each by itself.}
 one must give; by default 0.8. With 0, any zones will do.}
 
 \item{expected}{The rule's true figures, named among \code{sensitivity},
-\code{specificity}, \code{ppv}, \code{npv}, \code{accuracy} and \code{abstention}. A predictive value
-also needs the share of cases in its zone: \code{share_pos} or \code{share_neg}, by
-default that of the rule's design data.}
+\code{specificity}, \code{ppv}, \code{npv}, \code{accuracy} and \code{abstention}. A predictive
+value also needs the share of cases in its zone: \code{share_pos} or
+\code{share_neg}, by default that of the rule's design data.}
 
 \item{width}{The greatest width of an interval, from its lower to its upper
 limit, in place of the rule's targets.}
@@ -82,8 +82,8 @@ For a \link[=isoroc_set]{set}, the key comes first.
 \itemize{
 \item \code{side}, \code{metric}, \code{target}, \code{cost_weighted}: what is asked.
 \item \code{n}: the size of a sample with the hull's mix of classes, and \code{n_pos} and
-\code{n_neg} of each. It is \code{NA} if the pilot cannot tell, and \code{Inf} if no size
-will do. With clusters these are rows, in \code{n_clusters} clusters.
+\code{n_neg} of each. It is \code{NA} if the pilot cannot tell, and \code{Inf} if no
+size will do. With clusters these are rows, in \code{n_clusters} clusters.
 \item \code{n_low}, \code{n_high}: its plausible range. \code{n_high} is \code{Inf} if the pilot
 leaves open that no size will do.
 \item \code{n_cohort}: the size of a sample that is drawn whatever the class, and so
@@ -195,9 +195,9 @@ Bonferroni's inequality, the rule at which you stop keeps the confidence.
 \section{To validate a given rule}{
 
 The size is that at which \code{\link[=assess]{assess()}} says "met" for the target of each figure
-in \code{expected} that has one, or with \code{width} gives intervals that are no wider. The power
-is exact, for independent cases and two-sided binomial intervals. For several
-figures it is Bonferroni's bound on showing them all.
+in \code{expected} that has one, or with \code{width} gives intervals that are no
+wider. The power is exact, for independent cases and two-sided binomial
+intervals. For several figures it is Bonferroni's bound on showing them all.
 
 Binomial power rises like a saw. The size has the power in a cohort, whose
 number of positives is random; and also with just \code{n_pos} and \code{n_neg} cases,

@@ -90,8 +90,8 @@ number of stratified random folds, or a column.}
 to design the rule; with a column of \code{folds} or \code{cluster}, the share of its
 values.}
 
-\item{na_rm}{Whether to drop rows without a label. That is refused where their
-share clearly differs along one of the first 20 numeric features.}
+\item{na_rm}{Whether to drop rows without a label. That is refused where
+their share clearly differs along one of the first 20 numeric features.}
 
 \item{cluster}{What several rows have in common that makes them dependent,
 such as the patient or the customer; or \code{NULL} for independent rows.

@@ -52,13 +52,14 @@ they reached the data, named by reason, such as \code{c("No consent" = 12)}.}
 \item{characteristics}{Columns of \code{data} to describe for the analysed cases,
 by their true class: numbers by median and quartiles, dates by their range,
 and categories by count. For one cohort, a data frame of its rows with
-those columns, the truth and the scores; give any \code{labelled_prob} again. For
-a classifier, its predictors stand in for the scores.
+those columns, the truth and the scores; give any \code{labelled_prob} again.
+For a classifier, its predictors stand in for the scores.
 It needs a two-class rule.}
 
 \item{details}{Your own paragraphs, in plain text, each of which becomes a
 section in its place. Their names are among \code{participants}, \code{tests},
-\code{model} (for the steps of building one), \code{sample_size}, \code{timing} and \code{adverse_events}.}
+\code{model} (for the steps of building one), \code{sample_size}, \code{timing} and
+\code{adverse_events}.}
 }
 \value{
 \code{render_report()} gives \code{path}, invisibly; with \code{path = NULL}, the
@@ -123,8 +124,8 @@ Keep their rows, and give \code{labelled_prob} or a truth from \code{\link[=even
 \code{\link[=assess]{assess()}}. The methods and the flow diagram then have the numbers verified,
 and unverified or censored, in each zone. The diagram has each class's
 verified cases beside its estimate. For a validation in one cohort, they are
-the zones of the rule from all its cases. \code{na_rm = TRUE} excludes the unverified, and is
-refused where their share clearly differs by score.
+the zones of the rule from all its cases. \code{na_rm = TRUE} excludes the
+unverified, and is refused where their share clearly differs by score.
 }
 
 \section{In your own document}{
