@@ -10,7 +10,7 @@ tidy.isoroc_assessment <- function(x, ...) {
 glance.isoroc_assessment <- function(x, ...) {
   check_no_dots(...)
   x <- upgrade(x)
-  row <- count_row(x$rule, x$counts)
+  row <- count_row(x$rule, answer_counts(x))
   # The counts of a zone without labels are unknown, and these may not need
   # them.
   for (id in intersect(names(row)[is.na(row)], x$metrics$metric)) {

@@ -1,9 +1,8 @@
-# The assessment of any rule that is not a two-class one.
+# The assessment of any rule that is not a two-class one. Its class is part of
+# what users have stored.
 
 #' @export
-tidy.isoroc_multiclass_assessment <- function(x, ...) {
-  tidy.isoroc_assessment(x, ...)
-}
+tidy.isoroc_multiclass_assessment <- tidy.isoroc_assessment
 
 #' @export
 glance.isoroc_multiclass_assessment <- function(x, ...) {
@@ -21,8 +20,10 @@ glance.isoroc_multiclass_assessment <- function(x, ...) {
 }
 
 #' @export
-facts_of.isoroc_multiclass_assessment <- function(x, ...) {
-  facts_of.isoroc_assessment(x, ...)
+renew.isoroc_multiclass_assessment <- function(x) {
+  rule <- new_result("multiclass_rule", costs = x$costs)
+  count <- count_of_table(rule, x$counts, new_sample(), x$n_dropped)
+  new_assessment(count, x$level)
 }
 
 overall_metrics <- c("accuracy", "abstention", "cost", "cost_classified")

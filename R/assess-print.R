@@ -49,6 +49,9 @@ facts_of.isoroc_assessment <- function(x, ...) {
   )
 }
 
+#' @export
+facts_of.isoroc_multiclass_assessment <- facts_of.isoroc_assessment
+
 # A line has room for the interval of its last figure. Stages take that of one
 # figure, which only a page then has.
 zones_block <- function(x) {

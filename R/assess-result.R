@@ -21,22 +21,23 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
   if (has_one_score(rule)) {
     rule$sketch <- NULL
     rule$about <- with_sampling(rule$about, count)
-    assessment <- new_result("assessment", counts = two_class_counts(cells))
-  } else {
-    assessment <- assessment_of_cells(cells)
   }
-  assessment$level <- level
-  assessment$n_dropped <- count$n_dropped
-  assessment$n_unmatched <- count[["n_unmatched"]]
-  assessment$sample <- counted_sample(
-    count,
-    unlabelled_zones = unlabelled,
-    possible = unname(possible),
-    unused_prevalence = unused
+  assessment <- new_result(
+    if (has_one_score(rule)) "assessment" else "multiclass_assessment",
+    rule = rule,
+    cells = lapply(cells, `[`, cells$cases > 0),
+    metrics = metric_rows(stack, count, estimated, level),
+    level = level,
+    n_dropped = count$n_dropped,
+    n_unmatched = count[["n_unmatched"]],
+    own_prevalence = count[["own_prevalence"]],
+    sample = counted_sample(
+      count,
+      unlabelled_zones = unlabelled,
+      possible = unname(possible),
+      unused_prevalence = unused
+    )
   )
-  assessment$own_prevalence <- count[["own_prevalence"]]
-  assessment$rule <- rule
-  assessment$metrics <- metric_rows(stack, count, estimated, level)
   loss <- losses_of(by_loss, 1)
   if (!is.null(loss)) {
     money <- cpp_mean_loss(by_loss, loss, rule$conditions, level)
@@ -44,15 +45,6 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
     assessment$metrics[stack$metric == "cost", names(money)] <- money
   }
   assessment
-}
-
-two_class_counts <- function(cells) {
-  counts <- matrix(
-    sum_by(cells$cases, cells$zone + 3L * (cells$class - 1L), 6L),
-    3
-  )
-  counts[cells$zone[is.na(cells$class)], ] <- NA
-  named_counts(counts)
 }
 
 metric_rows <- function(stack, count, estimated, level) {

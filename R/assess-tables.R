@@ -128,7 +128,8 @@ without_blanks <- function(columns) {
   Filter(function(column) any(nzchar(column)), as.list(columns))
 }
 
-# The matrix of zones by true classes. A zone without labels has NA.
+# The matrix of zones by true classes. A zone without labels has NA. A stored
+# assessment may have `counts` in place of `cells`.
 cell_counts <- function(x) {
   x <- upgrade(x)
   names <- list(names(list_zones(x$rule)), answer_labels(x$rule))

@@ -123,13 +123,9 @@ facts_of.isoroc_comparison <- function(x, ...) {
 }
 
 comparison_caveats <- function(x, rows) {
-  prevalence <- x$rule[["conditions"]]$prevalence
   c(
-    if (!is.null(prevalence)) {
-      setting(sprintf(
-        "Shares and predictive values are for a prevalence of %s.",
-        format_prevalence(prevalence)
-      ))
+    if (has_positive_class(x$rule)) {
+      describe_conditions(x$rule$conditions, x$rule$about, with_shares = FALSE)
     },
     rates_note(rows, "abstention" %in% rows$metric),
     if ("cost" %in% rows$metric) {

@@ -59,7 +59,15 @@ merge_by_edges <- function(spec, x, data, table, columns, uses) {
     })
   })
   merged <- merge_new_cases(spec, x, data, table, columns, sql, cells)
-  merged$data <- Reduce(keep_in_cells(bounds), merged$cells, merged$data)
+  # A driver that rounds may send a score across an edge: the cell holds.
+  for (cell in merged$cells) {
+    rows <- which(cell > 0)
+    own <- bounds[cell[rows], ]
+    for (column in unique(own$column)) {
+      scores <- merged$data[[column]][rows]
+      merged$data[[column]][rows] <- pmin(pmax(scores, own$low), own$high)
+    }
+  }
   merged
 }
 
@@ -75,21 +83,6 @@ lowest_passing <- function(uses) {
     ]
   })
   sort(unique(as.double(unlist(lows))), decreasing = TRUE)
-}
-
-# A driver that rounds may send a score across an edge. The engine's cell holds.
-keep_in_cells <- function(bounds) {
-  function(data, cell) {
-    rows <- which(cell > 0)
-    own <- bounds[cell[rows], ]
-    for (column in unique(own$column)) {
-      data[[column]][rows] <- pmin(
-        pmax(data[[column]][rows], own$low),
-        own$high
-      )
-    }
-    data
-  }
 }
 
 # Merged by the zones in which the engine places them. Adds each rule's `zones`.

@@ -89,22 +89,17 @@ choose_dialect <- function(con, dialect) {
   from_engine(engine_of(con))
 }
 
-# For each model, its sql_first(). The list has names if the key has models.
-sql_zones <- function(rules, table, score) {
-  abouts <- lapply(members_of(rules), `[[`, "about")
-  check_one_model(abouts, !is_unset(score))
-  sql <- sql_pieces(table, score)
-  lapply(each_model(rules), sql_by_group, sql, function(x) sql_answers(x, sql))
-}
-
 each_model <- function(x) {
   lapply(split_models(x), function(i) if (is_set(x)) x[i] else x)
 }
 
-# For each model, the decision and then any further columns, by name.
+# For each model, the decision and then any further columns, by name. The list
+# has names if the key has models.
 sql_decisions <- function(rules, table, score, abstain_label) {
-  zones <- sql_zones(rules, table, score)
-  Map(each_model(rules), zones, f = function(own, first) {
+  check_one_model(lapply(members_of(rules), `[[`, "about"), !is_unset(score))
+  sql <- sql_pieces(table, score)
+  lapply(each_model(rules), function(own) {
+    first <- sql_by_group(own, sql, function(rule) sql_answers(rule, sql))
     levels <- decision_levels(answer_labels(first_member(own)), abstain_label)
     as_text(abstain_label, "abstain_label")
     decision <- write_first(first, sql_text(levels, table$db))

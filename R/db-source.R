@@ -147,11 +147,6 @@ merge_cases <- function(spec, source, limit = max_rows()) {
   )
 }
 
-least_by <- function(x, group) {
-  rising <- order(x)
-  replace(x[rising][match(group, group[rising])], is.na(x), NA)
-}
-
 abort_many_rows <- function(source, limit) {
   keys <- unique(c(source$columns$truth, names(source$groups), source$chance))
   by <- enumerate(backtick(keys))

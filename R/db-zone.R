@@ -91,7 +91,7 @@ score_columns <- function(sample, score, recalled) {
   columns <- if (is_unset(score)) {
     Find(function(x) all(x %in% names(sample)), options) %||% first
   } else if (is.null(sample)) {
-    column_names(score)
+    column_name(score)
   } else {
     select_columns(sample, score, "score")
   }
@@ -107,19 +107,6 @@ score_columns <- function(sample, score, recalled) {
     lapply(columns, check_column, data = sample, arg = "score")
   }
   columns
-}
-
-column_names <- function(selection) {
-  if (!rlang::quo_is_call(selection, "c")) {
-    return(column_name(selection))
-  }
-  parts <- rlang::call_args(rlang::quo_get_expr(selection))
-  unlist(
-    use.names = FALSE,
-    lapply(parts, function(part) {
-      column_name(rlang::quo_set_expr(selection, part))
-    })
-  )
 }
 
 # For a result, or a set of them for the groups of one model: what first(member)

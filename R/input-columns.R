@@ -59,6 +59,11 @@ value_unless_column <- function(selection, data) {
 
 # With no data to look in, a bare name is a column's unless it holds a string.
 column_name <- function(selection) {
+  if (rlang::quo_is_call(selection, "c")) {
+    parts <- rlang::call_args(rlang::quo_get_expr(selection))
+    parts <- lapply(unname(parts), rlang::quo_set_expr, quo = selection)
+    return(unlist(lapply(parts, column_name), use.names = FALSE))
+  }
   if (rlang::quo_is_symbol(selection)) {
     name <- rlang::as_name(selection)
     value <- get0(name, rlang::quo_get_env(selection), ifnotfound = NA)

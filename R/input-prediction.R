@@ -70,22 +70,17 @@ read_labels <- function(x, name, classes) {
   seen <- seen[!is.na(seen)]
   known <- seen %in% unlist(classes)
   binary <- all(seen %in% c("0", "1", "TRUE", "FALSE"))
-  if (all(known) || is_nominal(x)) {
-    named_labels(x, name, classes, known)
+  if (is_nominal(x) && length(known) > 2 && !any(known)) {
+    abort_text_score(x, name)
+  } else if (all(known) || is_nominal(x)) {
+    read <- read_truth(x, name, classes = classes)
+    replace(as.double(read$is_positive), read$missing, NA)
   } else if (binary && !is.factor(x)) {
     as.double(x)
   }
 }
 
 is_nominal <- function(x) is.character(x) || (is.factor(x) && !is.ordered(x))
-
-named_labels <- function(x, name, classes, known) {
-  if (length(known) > 2 && !any(known)) {
-    abort_text_score(x, name)
-  }
-  read <- read_truth(x, name, classes = classes)
-  replace(as.double(read$is_positive), read$missing, NA)
-}
 
 # A list of hulls, named by the `columns` that the user gave them, or else by
 # those that they were built on.

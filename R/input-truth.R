@@ -132,11 +132,7 @@ name_classes <- function(spellings, positive, name, levels) {
   if (anyNA(classes$neg) && length(labels) == 1) {
     twins <- c("1" = "0", "0" = "1", "TRUE" = "FALSE", "FALSE" = "TRUE")
     other <- if (length(levels) == 2) setdiff(levels, labels) else twins[labels]
-    classes$neg <- if (anyNA(other)) {
-      NA_character_
-    } else {
-      spellings_of(unname(other), NULL)
-    }
+    if (!anyNA(other)) classes$neg <- spellings_of(unname(other), NULL)
   }
   if (!is.null(levels)) {
     attr(classes, "levels") <- intersect(levels, labels)

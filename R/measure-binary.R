@@ -2,11 +2,8 @@
 
 # What a case of each class stands for, if cells are shares `within_classes`.
 class_mix <- function(conditions) {
-  prevalence <- conditions$prevalence
-  list(
-    each = if (is.null(prevalence)) c(1, 1) else c(prevalence, 1 - prevalence),
-    within_classes = !is.null(prevalence)
-  )
+  terms <- measure_terms("abstention", conditions %||% new_conditions())[[1]]
+  list(each = terms$bottom[1, ], within_classes = terms$within_classes)
 }
 
 # The two rates, each with the three ways of counting an abstention.

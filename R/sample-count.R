@@ -215,11 +215,9 @@ count_of_table <- function(rule, table, sample, n_dropped) {
 with_truth_column <- function(spec, rule, data) {
   abouts <- lapply(members_of(rule), `[[`, "about")
   column <- if (is_unset(spec$columns$truth)) recall(abouts, "truth")
-  if (all(column %in% colnames(data))) {
-    return(data)
-  }
   # An unsplit file lacks every column, and gets the error that says so.
-  if (looks_unsplit(colnames(data), column)) {
+  names <- colnames(data)
+  if (all(column %in% names) || looks_unsplit(names, column)) {
     return(data)
   }
   rlang::inform(

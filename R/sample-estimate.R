@@ -4,6 +4,12 @@
 
 sum_by <- function(x, group, size) cpp_sum_by(as.double(x), group, size)
 
+# For each element that is not missing, the least of its group.
+least_by <- function(x, group) {
+  rising <- order(x)
+  replace(x[rising][match(group, group[rising])], is.na(x), NA)
+}
+
 # Merges the rows that have the same `keys`. Each stands for some `rows` of the
 # data, with a total `weight`. `typical` is their sum of squared weights over
 # that total: 1 where weights are numbers of cases, for which it may be NULL.

@@ -173,25 +173,16 @@ recall <- function(abouts, arg, of = function(about) about$columns[[arg]]) {
 # The specification, with the design data's weights and clusters wherever the
 # user gave neither a column nor NULL, and with what those weights stand for.
 recall_sampling <- function(spec, data, abouts) {
-  nouns <- c(weights = "weights", cluster = "clusters")
-  verbs <- c(weights = "weighted", cluster = "clustered")
-  for (arg in intersect(names(nouns), names(spec$columns))) {
+  for (arg in intersect(c("weights", "cluster"), names(spec$columns))) {
     if (!rlang::quo_is_missing(spec$columns[[arg]])) {
       next
     }
     column <- recall(abouts, arg)
     if (!all(column %in% names(data))) {
+      verb <- c(weights = "weighted", cluster = "clustered")[[arg]]
       abort_isoroc(
-        sprintf(
-          "The hull was %s by `%s`, which the data lack.",
-          verbs[[arg]],
-          column
-        ),
-        i = sprintf(
-          "Name their %s with `%s`, or set `%2$s = NULL`.",
-          nouns[[arg]],
-          arg
-        )
+        sprintf("The hull was %s by `%s`, which the data lack.", verb, column),
+        i = sprintf("Name another column with `%s`, or set `%1$s = NULL`.", arg)
       )
     }
     spec$columns[[arg]] <- rlang::quo(!!column)

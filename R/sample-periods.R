@@ -79,7 +79,7 @@ read_periods <- function(count, na_rm) {
   if (is_audit(count)) {
     # The rows of a cluster may get their labels together.
     sizes <- sum_by(rows$n / rows$copies, rows$unit, max(rows$unit))[rows$unit]
-    together <- cummax(max_by(sizes, period, length(times)))[col(found$rows)]
+    together <- cummax(vapply(split(sizes, period), max, 0))[col(found$rows)]
     found$variance <- found$variance * together
     overdue <- found$expected > 10 * together
     odd <- check_chances(count, found, times)
@@ -109,16 +109,10 @@ period_rows <- function(count, period) {
     n = n,
     unit = c(vctrs::vec_group_id(new_table(cluster = cluster, time = period))),
     copies = if (is_clustered(count)) 1 else n,
-    is_fresh = period == -max_by(-period, cluster, max(cluster))[cluster],
+    is_fresh = period == least_by(period, cluster),
     is_case = is_plain_sample(count),
     stands_for = 1
   )
-}
-
-# 0 for a group without elements.
-max_by <- function(x, group, size) {
-  rising <- order(x)
-  replace(double(size), group[rising], x[rising])
 }
 
 # Without their chances, a period's labels must be all there or all to come, or
