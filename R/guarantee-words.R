@@ -137,11 +137,11 @@ describe_mix <- function(rule, claims) {
   }
   c(
     caveat("The guarantee is for the mix of classes that was sampled."),
-    if (!is_planned(rule)) {
-      c(
-        sprintf("That mix is %s %s.", format_percent(prevalence), label),
-        advice("If the classes were sampled apart, state `prevalence`.")
-      )
+    if (!is_planned(rule) && has_design(rule)) {
+      sprintf("That mix is %s %s.", format_percent(prevalence), label)
+    },
+    if (!is_planned(rule) && !is_chain(rule)) {
+      advice("If the classes were sampled apart, state `prevalence`.")
     }
   )
 }

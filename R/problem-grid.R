@@ -55,9 +55,10 @@ hull_grid <- function(hull, step) {
   grid_around(c(hull$tally$pos, hull$tally$neg), step)
 }
 
-describe_step <- function(goal) {
+describe_step <- function(goal, stages = NULL) {
   if (!is.null(goal$step)) {
-    step <- format_number(goal$step, 15)
-    setting(sprintf("The thresholds are multiples of %s.", step))
+    steps <- paste0(format_number(goal$step, 15), sprintf(" for %s", stages))
+    steps <- enumerate(steps, max = 10)
+    setting(sprintf("The thresholds are multiples of %s.", steps))
   }
 }

@@ -31,7 +31,8 @@
 #' margin grows with the number of groups, so many small ones certify little.
 #' Each group's rule holds with that confidence together with the budget; for
 #' all groups' targets at once, add `joint = TRUE`. [assess()] judges the budget
-#' in its overall row. [monitor()] follows each group's shares, but not their sum.
+#' in its overall row. [monitor()] follows each group's shares, but not their
+#' sum.
 #'
 #' @section The guarantee:
 #' Without `confidence` the limit is met on the design data, and on new data it

@@ -32,6 +32,7 @@ facts_of.isoroc_cascade_rule <- function(x, digits = NULL, ...) {
 }
 
 describe_designed <- function(rule, names) {
+  steps <- lapply(rule$stages, `[[`, "step")
   aim <- c(
     "The thresholds were chosen to lower the cost of {a case}, subject to %s",
     "over the whole pathway."
@@ -43,8 +44,8 @@ describe_designed <- function(rule, names) {
     if (!is.null(rule$goal[["n_plans"]]) && has_promise(rule)) {
       method(say(c(
         "The earlier stages' thresholds were set by rank, each using a part of",
-        "the errors that the guarantee allows, and all the {cases} certified the",
-        "pathway."
+        "the errors that the guarantee allows, and all the {cases} certified",
+        "the pathway."
       )))
     } else if (has_promise(rule)) {
       setting(say(c(
@@ -52,22 +53,18 @@ describe_designed <- function(rule, names) {
         "others certified the pathway."
       )))
     },
-    describe_steps(rule),
+    describe_step(list(step = unlist(steps)), names[lengths(steps) > 0]),
     describe_cascade_prices(rule)
   )
 }
 
 describe_chain <- function(rule) {
   prices <- lapply(rule$prices, format_number, 7)
+  stages <- enumerate(prices$stages, max = 10)
   c(
     method(say("Those left {unclassified} went on to the next stage.")),
     describe_parts(rule),
-    if (!is.null(prices$stages)) {
-      setting(sprintf(
-        "The stages cost %s.",
-        enumerate(prices$stages, max = 10)
-      ))
-    },
+    setting(sprintf("The stages cost %s.", stages[length(prices) > 0])),
     setting(say("{An abstention} costs %s.", prices$abstention)),
     if (!has_design(rule) && !is.na(rule$alone[[1]])) {
       caveat(say("Each rule's figures are from its own {design data}."))
@@ -162,17 +159,6 @@ describe_gates <- function(rule, names) {
       )
     }
   ))
-}
-
-describe_steps <- function(rule) {
-  stepped <- Filter(function(stage) !is.null(stage$step), rule$stages)
-  steps <- vapply(stepped, FUN.VALUE = "", function(stage) {
-    paste(format_number(stage$step, 15), "for", score_name(stage$about))
-  })
-  if (length(steps) > 0) {
-    listed <- enumerate(steps, max = 10)
-    setting(sprintf("The thresholds are multiples of %s.", listed))
-  }
 }
 
 alone_block <- function(rule) {

@@ -154,9 +154,10 @@ claims_block <- function(rule) {
   where <- if (is_for_pool(rule)) "In the pool" else "On new data"
   unanswered <- is_missed(claims) & claims$name != "abstention"
   delivered[unanswered] <- if (certified) "-" else "out of reach"
+  whole <- if (is.null(rule[["goal"]][["pool"]])) "all" else "all groups"
   table_block(
     compact(rlang::list2(
-      !!word("Answer") := replace(answers, is.na(claims$answer), "all"),
+      !!word("Answer") := replace(answers, is.na(claims$answer), whole),
       Target = describe_targets(targets, rule),
       `In this sample` = if (has_design(rule)) delivered,
       !!where := if (certified) claims$status

@@ -18,14 +18,6 @@ design_rules <- function(hull, ask, given, joint = FALSE, f = design_asked) {
 
 design_asked <- function(hull, request) design_rule(new_problem(hull, request))
 
-map_problems <- function(hull, request, f) {
-  pose <- function(hull, prevalence) {
-    request$conditions["prevalence"] <- list(as_prevalence(prevalence))
-    f(new_problem(hull, request))
-  }
-  map_set(hull, pose, prevalence = request$conditions$prevalence)
-}
-
 # `plain` is the solution without the guarantee.
 design_rule <- function(
   problem,

@@ -3,8 +3,8 @@
 # A kind of rule joins by defining `file_kind_NAME()`, where NAME is its `kind`
 # in a file. That gives the rule's `class`, the `schema` of its fields, and the
 # functions that `write` those fields and `read` them back. `read` checks that
-# they fit together, and says with stop() what does not. Of kinds with one class,
-# a rule has the first that it `fits`.
+# they fit together, and says with stop() what does not. Of kinds with one
+# class, a rule has the first that it `fits`.
 file_kinds <- function() {
   makers <- sort(grep("^file_kind_", names(topenv()), value = TRUE))
   kinds <- lapply(mget(makers, topenv()), function(make) make())

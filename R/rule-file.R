@@ -58,7 +58,8 @@
 #' | | `"plan_pool"` means that a guarantee is for one pool only |
 #' | `horizon` | the time by which an event counted |
 #' | `rows`, `labelled` | the design rows, and those that had a label |
-#' | `lacking` | the design rows of a cascade that lacked a later score, or the cases of a labelling plan that nobody could label |
+#' | `lacking` | a cascade's design rows that lacked a later score |
+#' | | Or the cases of a labelling plan that nobody could label |
 #'
 #' Thresholds are in the score's own units; for an ordinal score they are
 #' positions in `levels`, from 1. For `"higher"`, answer positive if the score
@@ -137,11 +138,11 @@
 #'
 #' With `steps`, `t` is `h`, and the chances run from the most positive scores
 #' on. Counting from 0, `p` is the `chance` whose place is the number of `from`
-#' that are above the score, and `q` the one whose place is the number of `up_to`
-#' that are at least the score; for `"lower"`, below and at most. Without
-#' `steps`, `t` is `1 / h`, and `p` and `q` are both the probability that the
-#' score gives on its `scale`. A likelihood ratio takes `conditions.prevalence`,
-#' or else that of `total`.
+#' that are above the score, and `q` the one whose place is the number of
+#' `up_to` that are at least the score; for `"lower"`, below and at most.
+#' Without `steps`, `t` is `1 / h`, and `p` and `q` are both the probability
+#' that the score gives on its `scale`. A likelihood ratio takes
+#' `conditions.prevalence`, or else that of `total`.
 #'
 #' @section Kind `"selective"`:
 #' | Key | Value |

@@ -19,8 +19,8 @@ facts_of.isoroc_priced_rule <- function(x, digits = NULL, ...) {
     c(
       method(
         say(c(
-          "Each {case} was given the {answer} of least expected cost, at its own",
-          "costs, or was left {unclassified} if that cost less."
+          "Each {case} was given the {answer} of least expected cost, at its",
+          "own costs, or was left {unclassified} if that cost less."
         )),
         cite = if (is_chow) "Chow, 1970" else "Tortorella, 2005"
       ),

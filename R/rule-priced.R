@@ -45,7 +45,10 @@
 #'   data.frame(fraud, score = rnorm(n, 2 * fraud), amount = rlnorm(n, 4, 1.2))
 #' }
 #' hull <- roc_hull(draw(20000), fraud, score)
-#' rule <- rule_min_cost(hull, cost_abstain = 5, cost_fp = 20, cost_fn = ~amount)
+#' rule <- rule_min_cost(
+#'   hull,
+#'   cost_abstain = 5, cost_fp = 20, cost_fn = ~amount
+#' )
 #' rule
 #' autoplot(rule)
 #' assess(rule, draw(20000))
@@ -146,7 +149,8 @@ read_cost_line <- function(cost, arg) {
 }
 
 # A priced rule has its `row_costs`, and the `steps` of row_costs.h with the
-# `total` cases that they are from. Chow's has the `scale` of its scores instead.
+# `total` cases that they are from. Chow's has the `scale` of its scores
+# instead.
 new_priced_rule <- function(asked, about, hull = NULL) {
   conditions <- asked$conditions
   rule <- bare_rule(NULL, new_goal("priced"), conditions, about)

@@ -12,8 +12,9 @@
 #' **Meeting a target on the design data is no promise for new data.** The
 #' thresholds sit where the targets only just hold, so on new cases each is
 #' missed about half the time. The printout says what the rule can claim
-#' instead, and so does the `limit` of [`tidy(rule, "targets")`][tidy.isoroc_rule].
-#' For a promise of the targets themselves, give `confidence`.
+#' instead, and so does the `limit` of
+#' [`tidy(rule, "targets")`][tidy.isoroc_rule]. For a promise of the targets
+#' themselves, give `confidence`.
 #'
 #' @section The guarantee:
 #' With `confidence = 0.95`, the rule meets both targets in the population with
@@ -32,20 +33,20 @@
 #' promise, `vignette("proofs")` proves it, and [cases_needed()] plans a study.
 #'
 #' @section A start from other data:
-#' A guarantee pays for searching all thresholds. With `start`, nearly all of its
-#' risk goes to tests that begin where other data show the target to hold most
-#' clearly, and stop at the first failure. That answers more, above all if the
-#' highest scores are unreliable or the scores have few levels. A poor start
+#' A guarantee pays for searching all thresholds. With `start`, nearly all of
+#' its risk goes to tests that begin where other data show the target to hold
+#' most clearly, and stop at the first failure. That answers more, above all if
+#' the highest scores are unreliable or the scores have few levels. A poor start
 #' answers less, and the guarantee holds all the same. Choose the start before
 #' you see the result.
 #'
 #' Last year's cases will do, and so will the model's training scores. A rule
-#' serves as its hull does, but one from a file, or a given one, has only its own
-#' thresholds to begin at. A sensitivity or a specificity needs no start.
+#' serves as its hull does, but one from a file, or a given one, has only its
+#' own thresholds to begin at. A sensitivity or a specificity needs no start.
 #'
 #' No case may be in both samples. A start is refused if it has the same counts,
-#' or shares more scores with the hull than chance explains; with rounded scores,
-#' a partial overlap cannot be seen.
+#' or shares more scores with the hull than chance explains; with rounded
+#' scores, a partial overlap cannot be seen.
 #'
 #' @section Groups with one class:
 #' A group of grouped data may hold one class only. It still gets a rule, and a
@@ -104,8 +105,8 @@
 #'   and so for one that [pick_rule()] takes afterwards. Otherwise it holds for
 #'   each by itself.
 #' @param start With `confidence`: a hull or rule for the same score, from other
-#'   cases, that says where the tests begin; see [rule_reliable()]. For a set, it
-#'   may be a set with the same members.
+#'   cases, that says where the tests begin; see [rule_reliable()]. For a set,
+#'   it may be a set with the same members.
 #' @param ... Must be empty.
 #' @return A rule, or a [set][isoroc_set] of rules. See [tidy.isoroc_rule()],
 #'   [predict.isoroc_rule()] and [autoplot.isoroc_rule()].

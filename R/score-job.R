@@ -29,15 +29,16 @@ bind_fit <- function(fit, positive, ...) {
     # As values, since glm() would look for a name among the data.
     given <- c(list(positive = positive), compact(list(weights = weights)))
     given <- given[names(given) %in% takes]
-    withCallingHandlers(
+    tryCatch(
       rlang::inject(fit(formula, data, !!!given, ...)),
       isoroc_no_positive = function(error) {
-        if (!"positive" %in% takes) {
-          abort_isoroc(
-            "`fit` needs to know the positive class.",
-            i = "Give it an argument named `positive`, and it gets the label."
-          )
+        if ("positive" %in% takes) {
+          stop(error)
         }
+        abort_isoroc(
+          "`fit` needs to know the positive class.",
+          i = "Give it an argument named `positive`, and it gets the label."
+        )
       }
     )
   }

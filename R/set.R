@@ -17,9 +17,9 @@
 #' many classes; such a set has no plot, but its assessment and comparison do.
 #'
 #' @section Arguments that differ by member:
-#' The targets, costs, `max` and `prevalence` of a `rule_*()` function may differ
-#' by member, and so may `direction` and a manual rule's thresholds. Name them
-#' after the models or the groups:
+#' The targets, costs, `max` and `prevalence` of a `rule_*()` function may
+#' differ by member, and so may `direction` and a manual rule's thresholds. Name
+#' them after the models or the groups:
 #'
 #' * a vector, such as `pos = c(north = 0.9, south = 0.8)`;
 #' * a target of such a vector, as in `iso_sensitivity(c(north = 0.9, south =

@@ -83,9 +83,8 @@ pick_point <- function(x, point, max_abstention) {
     value <- x$table[[paste0("target_", side)]][[point]]
     request$goal$targets[[side]]$value <- value
   }
-  rule <- map_problems(x$hull, request, function(problem) {
-    design_rule(problem, as_listed(problem, x, point))
-  })
+  problem <- new_problem(x$hull, request)
+  rule <- design_rule(problem, as_listed(problem, x, point))
   if (allows) {
     rule$certificate$picked_from <- as.double(n_points)
     rule$certificate$picked_risk <- (1 - x$confidence) / sharers

@@ -159,7 +159,7 @@ test_that("a chain claims only what follows from its rules", {
   )
 })
 
-test_that("a chain that is certified on the cases that reach it seldom misses", {
+test_that("a chain certified on the cases that reach it seldom misses", {
   skip_on_cran()
   withr::local_seed(5)
   # The cases that are hard for one model are hard for the other.

@@ -1,6 +1,6 @@
 # How often rules miss what was asked, and how much they answer. It writes the
-# table that vignette("proofs") shows, and fails if a certified rule, or the limit
-# of an uncertified one, misses significantly more often than it may.
+# table that vignette("proofs") shows, and fails if a certified rule, or the
+# limit of an uncertified one, misses significantly more often than it may.
 #
 # Usage: Rscript tools/simulations/guarantee.R OUT.csv [SAMPLES] [SCORES.csv]
 #
