@@ -71,7 +71,10 @@ draw <- function(n) {
   data.frame(fraud, score = rnorm(n, 2 * fraud), amount = rlnorm(n, 4, 1.2))
 }
 hull <- roc_hull(draw(20000), fraud, score)
-rule <- rule_min_cost(hull, cost_abstain = 5, cost_fp = 20, cost_fn = ~amount)
+rule <- rule_min_cost(
+  hull,
+  cost_abstain = 5, cost_fp = 20, cost_fn = ~amount
+)
 rule
 autoplot(rule)
 assess(rule, draw(20000))

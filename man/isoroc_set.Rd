@@ -67,9 +67,9 @@ many classes; such a set has no plot, but its assessment and comparison do.
 
 \section{Arguments that differ by member}{
 
-The targets, costs, \code{max} and \code{prevalence} of a \verb{rule_*()} function may differ
-by member, and so may \code{direction} and a manual rule's thresholds. Name them
-after the models or the groups:
+The targets, costs, \code{max} and \code{prevalence} of a \verb{rule_*()} function may
+differ by member, and so may \code{direction} and a manual rule's thresholds. Name
+them after the models or the groups:
 \itemize{
 \item a vector, such as \code{pos = c(north = 0.9, south = 0.8)};
 \item a target of such a vector, as in \code{iso_sensitivity(c(north = 0.9, south = 0.95))};

@@ -62,8 +62,8 @@ and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Othe
 each by itself.}
 
 \item{start}{With \code{confidence}: a hull or rule for the same score, from other
-cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set, it
-may be a set with the same members.}
+cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set,
+it may be a set with the same members.}
 
 \item{...}{Must be empty.}
 }

@@ -71,8 +71,8 @@ each by itself.}
 \item{pooled}{For a set of groups: whether they share one budget.}
 
 \item{start}{With \code{confidence}: a hull or rule for the same score, from other
-cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set, it
-may be a set with the same members.}
+cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set,
+it may be a set with the same members.}
 
 \item{...}{Must be empty.}
 }
@@ -118,7 +118,8 @@ With \code{confidence} the budget holds on new cases \emph{at this mix of groups
 margin grows with the number of groups, so many small ones certify little.
 Each group's rule holds with that confidence together with the budget; for
 all groups' targets at once, add \code{joint = TRUE}. \code{\link[=assess]{assess()}} judges the budget
-in its overall row. \code{\link[=monitor]{monitor()}} follows each group's shares, but not their sum.
+in its overall row. \code{\link[=monitor]{monitor()}} follows each group's shares, but not their
+sum.
 }
 
 \section{The guarantee}{

@@ -58,8 +58,8 @@ and so for one that \code{\link[=pick_rule]{pick_rule()}} takes afterwards. Othe
 each by itself.}
 
 \item{start}{With \code{confidence}: a hull or rule for the same score, from other
-cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set, it
-may be a set with the same members.}
+cases, that says where the tests begin; see \code{\link[=rule_reliable]{rule_reliable()}}. For a set,
+it may be a set with the same members.}
 
 \item{...}{Must be empty.}
 }
@@ -81,8 +81,9 @@ metric within 1e-12 of its target meets it.
 \strong{Meeting a target on the design data is no promise for new data.} The
 thresholds sit where the targets only just hold, so on new cases each is
 missed about half the time. The printout says what the rule can claim
-instead, and so does the \code{limit} of \code{\link[=tidy.isoroc_rule]{tidy(rule, "targets")}}.
-For a promise of the targets themselves, give \code{confidence}.
+instead, and so does the \code{limit} of
+\code{\link[=tidy.isoroc_rule]{tidy(rule, "targets")}}. For a promise of the targets
+themselves, give \code{confidence}.
 }
 \section{The guarantee}{
 
@@ -104,20 +105,20 @@ promise, \code{vignette("proofs")} proves it, and \code{\link[=cases_needed]{cas
 
 \section{A start from other data}{
 
-A guarantee pays for searching all thresholds. With \code{start}, nearly all of its
-risk goes to tests that begin where other data show the target to hold most
-clearly, and stop at the first failure. That answers more, above all if the
-highest scores are unreliable or the scores have few levels. A poor start
+A guarantee pays for searching all thresholds. With \code{start}, nearly all of
+its risk goes to tests that begin where other data show the target to hold
+most clearly, and stop at the first failure. That answers more, above all if
+the highest scores are unreliable or the scores have few levels. A poor start
 answers less, and the guarantee holds all the same. Choose the start before
 you see the result.
 
 Last year's cases will do, and so will the model's training scores. A rule
-serves as its hull does, but one from a file, or a given one, has only its own
-thresholds to begin at. A sensitivity or a specificity needs no start.
+serves as its hull does, but one from a file, or a given one, has only its
+own thresholds to begin at. A sensitivity or a specificity needs no start.
 
 No case may be in both samples. A start is refused if it has the same counts,
-or shares more scores with the hull than chance explains; with rounded scores,
-a partial overlap cannot be seen.
+or shares more scores with the hull than chance explains; with rounded
+scores, a partial overlap cannot be seen.
 }
 
 \section{Groups with one class}{

@@ -83,7 +83,8 @@ kind \code{"two_class"}.
     \tab \code{"plan_pool"} means that a guarantee is for one pool only \cr
    \code{horizon} \tab the time by which an event counted \cr
    \code{rows}, \code{labelled} \tab the design rows, and those that had a label \cr
-   \code{lacking} \tab the design rows of a cascade that lacked a later score, or the cases of a labelling plan that nobody could label \cr
+   \code{lacking} \tab a cascade's design rows that lacked a later score \cr
+    \tab Or the cases of a labelling plan that nobody could label \cr
 }
 
 
@@ -171,11 +172,11 @@ and \code{h = 1 - 1e-12}. Then answer:
 
 With \code{steps}, \code{t} is \code{h}, and the chances run from the most positive scores
 on. Counting from 0, \code{p} is the \code{chance} whose place is the number of \code{from}
-that are above the score, and \code{q} the one whose place is the number of \code{up_to}
-that are at least the score; for \code{"lower"}, below and at most. Without
-\code{steps}, \code{t} is \code{1 / h}, and \code{p} and \code{q} are both the probability that the
-score gives on its \code{scale}. A likelihood ratio takes \code{conditions.prevalence},
-or else that of \code{total}.
+that are above the score, and \code{q} the one whose place is the number of
+\code{up_to} that are at least the score; for \code{"lower"}, below and at most.
+Without \code{steps}, \code{t} is \code{1 / h}, and \code{p} and \code{q} are both the probability
+that the score gives on its \code{scale}. A likelihood ratio takes
+\code{conditions.prevalence}, or else that of \code{total}.
 }
 
 \section{Kind \code{"selective"}}{
