@@ -7,8 +7,8 @@ as_start <- function(start, hull) {
     new_table(key_of(start), start = lapply(members_of(start), as_start, NULL))
   } else if (!is.null(start)) {
     start <- upgrade(start)
-    is_known <- inherits(start, c("isoroc_hull", "isoroc_rule"))
-    if (!is_known || is.null(start[["zones"]] %||% start[["tally"]])) {
+    is_known <- inherits(start, "isoroc_hull") || is_rule(start)
+    if (!is_known || !any(c("zones", "tally") %in% names(unclass(start)))) {
       abort_must("start", "one score's rule or hull, from other cases", start)
     }
     check_scored(start$about)
