@@ -90,12 +90,13 @@ mean_of_curves <- function(curves, method, samples) {
   worst <- function(name, order) {
     intersect(order, vapply(curves, `[[`, "", name))[[1]]
   }
-  new_cost_curve(
-    pieces,
-    list(selection = worst("selection", c("best", "calibrated", "fixed"))),
-    worst("basis", c("design", "new", "folds")),
-    about,
-    hull,
+  new_result(
+    "cost_curve",
+    pieces = pieces,
+    selection = worst("selection", c("best", "calibrated", "fixed")),
+    basis = worst("basis", c("design", "new", "folds")),
+    about = about,
+    hull = hull,
     n_dropped = sum(vapply(curves, `[[`, 0, "n_dropped")[!duplicated(samples)]),
     parts = parts,
     folds = if (length(folds) == 1) folds[[1]],

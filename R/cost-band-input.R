@@ -77,13 +77,9 @@ select_pairs <- function(spec, data) {
     first = rep(first, each = length(second)),
     second = rep(second, length(first))
   )
-  if (nrow(pairs) == 1) {
-    return(pairs)
-  }
-  one <- match(pairs$first, columns)
-  other <- match(pairs$second, columns)
-  seen <- duplicated(cbind(pmin(one, other), pmax(one, other)))
-  pairs[one != other & !seen, ]
+  both <- Map(pairs$first, pairs$second, f = function(...) columns %in% c(...))
+  is_new <- pairs$first != pairs$second & !duplicated(both)
+  pairs[is_new | nrow(pairs) == 1, ]
 }
 
 # The `models`, each with the `subject` of its band, and deal(rows), which gives

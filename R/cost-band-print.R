@@ -1,11 +1,5 @@
 # The facts of a band.
 
-#' @rdname tidy.isoroc_cost_band
-#' @export
-format.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
-  format.isoroc_result(x, prevalence, ...)
-}
-
 #' @export
 facts_of.isoroc_cost_band <- function(x, prevalence = NULL, ...) {
   check_no_dots(...)

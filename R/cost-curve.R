@@ -90,11 +90,15 @@ cost_curve <- function(
   if (is.null(new_data)) {
     check_unused(spec$columns, "`new_data`")
     return(map_set(hulls, function(hull) {
-      map_selections(plan, function(plan) {
-        pieces <- select_pieces(hull, plan)
-        at <- risks_at(plan, hull)
-        new_cost_curve(pieces, plan, "design", hull$about, hull, risks_at = at)
-      })
+      new_cost_curves(
+        plan,
+        function(plan) select_pieces(hull, plan),
+        total_of_hull(hull),
+        basis = "design",
+        about = hull$about,
+        n_dropped = hull$n_dropped,
+        hull = hull
+      )
     }))
   }
   new_data <- as_data(new_data, "new_data", lazy = !"calibrated" %in% selection)
@@ -102,26 +106,22 @@ cost_curve <- function(
     fixed <- if ("fixed" %in% plan$selection) {
       read_threshold(plan$threshold, "threshold", hull$about)
     }
-    carried <- carried_thresholds(hull)
-    lapply(seq_along(abouts_of(hull)), function(i) {
-      own <- vertex_models(hull) == i
-      list(at_least = c(carried[own], fixed))
-    })
+    models <- factor(vertex_models(hull), seq_along(abouts_of(hull)))
+    carried <- unname(split(carried_thresholds(hull), models))
+    lapply(carried, function(own) list(at_least = c(own, fixed)))
   }
   map_new_cases(spec, hulls, new_data, edges_of, function(hull, cases) {
     tallies <- tallies_for(hull, cases)
     check_two_classes(class_sizes(tallies[[1]]), hull$about, cases$n_dropped)
-    map_selections(plan, function(plan) {
-      new_cost_curve(
-        select_pieces(hull, plan, tallies),
-        plan,
-        "new",
-        measured_on(hull$about, cases),
-        n_dropped = cases$n_dropped,
-        total = tally_total(tallies[[1]]),
-        risks_at = risks_at(plan, hull)
-      )
-    })
+    new_cost_curves(
+      plan,
+      function(plan) select_pieces(hull, plan, tallies),
+      tally_total(tallies[[1]]),
+      design = total_of_hull(hull),
+      basis = "new",
+      about = measured_on(hull$about, cases),
+      n_dropped = cases$n_dropped
+    )
   })
 }
 
@@ -150,22 +150,15 @@ cost_curve_cv <- function(
   plan <- read_plan(selection, threshold, calibrated_at, !missing(threshold))
   spec <- spec_of_arguments()
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
-    total <- class_weights(cases)
-    prevalence <- share_of_positives(total)
-    map_selections(plan, function(plan) {
-      as_given <- plan$selection == "calibrated" && is.null(plan$calibrated_at)
-      plan$calibrated_at <- plan$calibrated_at %||% prevalence
-      new_cost_curve(
-        pool_folds(cases, splits, plan),
-        plan,
-        "folds",
-        about_cases(cases),
-        n_dropped = cases$n_dropped,
-        total = total,
-        folds = folds_of(splits),
-        risks_at = if (as_given) prevalence
-      )
-    })
+    new_cost_curves(
+      plan,
+      function(plan) pool_folds(cases, splits, plan),
+      class_weights(cases),
+      basis = "folds",
+      about = about_cases(cases),
+      n_dropped = cases$n_dropped,
+      folds = folds_of(splits)
+    )
   })
 }
 
@@ -175,12 +168,10 @@ folds_of <- function(splits) {
   }
 }
 
-risks_at <- function(plan, hull) {
-  if (plan$selection == "calibrated" && is.null(plan$calibrated_at)) {
-    share_of_positives(total_of_hull(hull))
-  }
-}
-
+# A curve for each selection of the `plan`, from its pieces_of(). `design` has
+# the class totals of the cases that chose the thresholds. The fields, of which
+# the dots give the rest:
+#
 # * `pieces`: a table of `from`, `fpr`, `fnr`, `threshold` and perhaps `model`;
 #   see cost_curve.h.
 # * `of_labels`: whether it is the line of a confusion matrix.
@@ -192,32 +183,22 @@ risks_at <- function(plan, hull) {
 # * `risks_at`: for probabilities that are taken as they stand, the prevalence
 #   that turned them into PC(+).
 # * `trivial_ends`: whether PC(+) = 0 and 1 have the trivial classifiers.
-new_cost_curve <- function(
-  pieces,
-  plan,
-  basis,
-  about,
-  hull = NULL,
-  n_dropped = hull$n_dropped %||% 0,
-  total = total_of_hull(hull),
-  prevalence = share_of_positives(total),
-  trivial_ends = plan$selection != "fixed",
-  ...
-) {
-  new_result(
-    "cost_curve",
-    pieces = pieces,
-    selection = plan$selection,
-    of_labels = plan$of_labels,
-    basis = basis,
-    about = about,
-    hull = hull,
-    n_dropped = n_dropped,
-    total = total,
-    prevalence = prevalence,
-    trivial_ends = trivial_ends,
-    ...
-  )
+new_cost_curves <- function(plan, pieces_of, total, ..., design = total) {
+  build_set(key_for(selection = plan$selection), character(), function(i) {
+    plan$selection <- plan$selection[[i]]
+    as_given <- plan$selection == "calibrated" && is.null(plan$calibrated_at)
+    new_result(
+      "cost_curve",
+      pieces = pieces_of(plan),
+      selection = plan$selection,
+      of_labels = plan$of_labels,
+      total = total,
+      prevalence = share_of_positives(total),
+      trivial_ends = plan$selection != "fixed",
+      risks_at = if (as_given) share_of_positives(design),
+      ...
+    )
+  })
 }
 
 # A model's name is also its column of scores, if that is among `columns` or the
@@ -255,12 +236,6 @@ read_plan <- function(selection, threshold, calibrated_at, threshold_given) {
     threshold_given = threshold_given,
     calibrated_at = as_prevalence(calibrated_at, "calibrated_at")
   )
-}
-
-map_selections <- function(plan, make) {
-  build_set(key_for(selection = plan$selection), character(), function(i) {
-    make(utils::modifyList(plan, list(selection = plan$selection[[i]])))
-  })
 }
 
 #' @rdname as_roc_hull

@@ -91,6 +91,8 @@ calibrated_pieces <- function(hull, tally, prevalence) {
 }
 
 pool_folds <- function(cases, splits, plan) {
+  own <- share_of_positives(class_weights(cases))
+  plan$calibrated_at <- plan$calibrated_at %||% own
   cpp_mean_curve(map_splits(splits, function(rows) {
     fold <- hold_out(cases, rows)
     pieces <- select_pieces(fold$hull, plan, list(fold$tally))

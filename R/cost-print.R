@@ -4,6 +4,10 @@ format.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
   format.isoroc_result(x, prevalence, ...)
 }
 
+#' @rdname tidy.isoroc_cost_band
+#' @export
+format.isoroc_cost_band <- format.isoroc_cost_curve
+
 #' @export
 facts_of.isoroc_cost_curve <- function(x, prevalence = NULL, ...) {
   check_no_dots(...)
@@ -109,8 +113,8 @@ format_choices <- function(curve, prevalence) {
 describe_thresholds <- function(curve) {
   about <- curve$about
   thresholds <- orient(as.double(curve$pieces$threshold), about)
-  if (curve$selection != "fixed" && !is.null(curve$hull)) {
-    thresholds <- shortened_thresholds(thresholds, curve$hull)
+  if (curve$selection != "fixed" && is.null(about$levels)) {
+    thresholds <- into_gaps(thresholds, curve$hull, shortest_split)
   }
   shown <- user_scores(thresholds, about)
   text <- paste(

@@ -46,10 +46,7 @@ cost_surface <- function(
   check_count(resolution, "resolution", min = 2, max = 1001)
   conditions <- new_conditions(prevalence)
   axis <- seq(0, 1, length.out = resolution)
-  grid <- new_table(
-    cost_fp = rep(axis, resolution),
-    cost_abstain = rep(axis, each = resolution)
-  )
+  grid <- expand.grid(cost_fp = axis, cost_abstain = axis)
   if (!is.null(baseline)) {
     baseline <- as_hull_arg(baseline, "baseline")
     if (is_set(baseline)) {
@@ -158,9 +155,8 @@ autoplot.isoroc_cost_surface <- function(object, type = "cost", ...) {
         high = okabe_ito[["vermilion"]]
       )
     }) +
-    ggplot2::scale_x_continuous(breaks = x_breaks(grid, ".member")) +
     ggplot2::coord_equal(expand = FALSE) +
-    facet_by(grid, ".member") +
+    panels_by(grid, ".member", ggplot2::waiver()) +
     ggplot2::labs(
       x = "Cost of a false positive",
       y = say("Cost of {an abstention}"),

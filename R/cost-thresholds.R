@@ -14,42 +14,33 @@ carried_thresholds <- function(hull) {
   models <- unname(hull$members %||% list(hull))
   member <- vertex_models(hull)
   for (i in unique(member)) {
-    thresholds[member == i] <- into_gaps(thresholds[member == i], models[[i]])
+    own <- member == i
+    move <- if (is.null(models[[i]]$about$levels)) {
+      middle_score
+    } else {
+      middle_level
+    }
+    thresholds[own] <- into_gaps(thresholds[own], models[[i]], move)
   }
   last <- length(thresholds)
   replace(thresholds, last, lowest_score(models[[member[[last]]]]$about))
 }
 
-# The numbers of fewest digits that split a hull's scores as `thresholds` do.
-shortened_thresholds <- function(thresholds, hull) {
-  if (!is.null(hull$about$levels)) {
+# Moves each threshold `at` whose gap is known to move(at, below, at), where
+# `below` is the highest design score under it.
+into_gaps <- function(thresholds, hull, move) {
+  if (is.null(hull$tally) || isTRUE(hull$gaps_unknown)) {
     return(thresholds)
   }
-  below <- scores_below(hull, thresholds)
-  known <- which(!is.na(below))
-  at <- thresholds[known]
-  replace(thresholds, known, shortest_split(at, below[known], at))
-}
-
-into_gaps <- function(thresholds, hull) {
-  below <- scores_below(hull, thresholds)
+  below <- gaps_at(hull, thresholds)[, "below"]
   known <- which(is.finite(below) & is.finite(thresholds))
   at <- thresholds[known]
-  moved <- if (is.null(hull$about$levels)) {
-    well_inside(at, below[known], at, leeway = 1 / 20)
-  } else {
-    floor((below[known] + at) / 2) + 1
-  }
-  replace(thresholds, known, moved)
+  replace(thresholds, known, move(at, below[known], at))
 }
 
-# The highest design score below each threshold, or NA if none is known.
-scores_below <- function(hull, thresholds) {
-  if (is.null(hull$tally) || isTRUE(hull$gaps_unknown)) {
-    return(rep(NA_real_, length(thresholds)))
-  }
-  gaps_at(hull, thresholds)[, "below"]
-}
+middle_level <- function(at, below, above) floor((below + above) / 2) + 1
+
+middle_score <- function(...) well_inside(..., leeway = 1 / 20)
 
 # The oriented threshold that `hull` carries to other cases at each `pc`.
 thresholds_at <- function(hull, pc) {

@@ -73,14 +73,7 @@ pc_note <- function(prevalence) {
   )
 }
 
-format_prevalences <- function(prevalences) {
-  texts <- unique(format_percent(sort(prevalences)))
-  if (length(texts) > 2) {
-    paste(texts[[1]], "to", texts[[length(texts)]])
-  } else {
-    enumerate(texts, "or")
-  }
-}
+format_prevalences <- function(x) format_span(min(x), max(x), format_percent)
 
 prevalence_note <- function(bands, prevalence = NULL) {
   sprintf(

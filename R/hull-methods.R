@@ -119,10 +119,10 @@ facts_of.isoroc_hull <- function(x, ...) {
       } else {
         "One class has no ROC curve."
       },
-      describe_contributors(x),
+      if (!is.null(x$members)) describe_contributors(x),
       # A hull has no methods of its own.
       shown(sample_sentences(x), "printout"),
-      describe_bins(x),
+      if (!is.null(x$error_bound)) describe_bins(x),
       if (isTRUE(auc < 0.5 - 1e-9) && about$scored) {
         caveat(c(
           "An AUC below 0.5 is worse than chance.",
@@ -151,9 +151,6 @@ format_auc <- function(auc) {
 }
 
 describe_bins <- function(hull) {
-  if (is.null(hull$error_bound)) {
-    return(NULL)
-  }
   within <- format_number(hull$error_bound, 2)
   caveat(c(
     "The scores were counted in bins.",
@@ -175,9 +172,6 @@ describe_bins <- function(hull) {
 }
 
 describe_contributors <- function(hull) {
-  if (is.null(hull$members)) {
-    return(NULL)
-  }
   inner <- utils::head(hull$table$model[-1], -1)
   counts <- table(factor(inner, names(hull$members)))
   sprintf(

@@ -31,10 +31,8 @@ watched_rows <- function(monitor, most = 12) {
   ratios <- describe_ratios(rule)
   ratios <- ratios[match(rows$metric, ratios$metric), ]
   is_share <- rows$kind == "share"
-  rows$zone <- bare_label(zone_labels(rule))[match(
-    rows$metric,
-    share_ids(rule)
-  )]
+  zone <- match(rows$metric, share_ids(rule))
+  rows$zone <- bare_label(zone_labels(rule))[zone]
   rows$label <- ifelse(is_share, paste0(rows$zone, ": share"), ratios$label)
   rows$share <- is_share | ratios$share
   rows[c("at_most", "within_classes")] <- ratios[c("at_most", "within_classes")]
@@ -58,8 +56,7 @@ facts_of.isoroc_monitor <- function(x, drop = NULL, ...) {
   left_out <- sum(x$history$kind != "implied") / x$n_periods - nrow(rows)
   state <- glance(x)
   failing <- metric_labels(x$rule, state$metric)
-  unchecked <- Filter(is_unchecked, x$targets)
-  is_idle <- length(unchecked) == length(x$targets) && length(unchecked) > 0
+  is_idle <- length(x$targets) > 0 && all(vapply(x$targets, is_unchecked, NA))
   limit <- sprintf(
     "chance of any false alarm is at most %s.",
     format_preset(1 - x$confidence)
@@ -109,6 +106,12 @@ metric_labels <- function(rule, ids) {
   ratios$label[match(ids, ratios$metric)]
 }
 
+# The labels of the targets that pass a `test`, as a list in words; or NULL.
+list_watched <- function(monitor, test) {
+  ids <- vapply(Filter(test, monitor$targets), `[[`, "", "metric")
+  if (length(ids) > 0) enumerate(metric_labels(monitor$rule, ids))
+}
+
 format_when <- function(time) {
   replace(rep("-", length(time)), !is.na(time), format_time(time[!is.na(time)]))
 }
@@ -123,24 +126,20 @@ is_unchecked <- function(target) {
 
 # What no alarm means. With `is_idle`, no target was ever checked.
 describe_checks <- function(monitor, is_idle) {
-  targets <- monitor$targets
-  if (length(targets) == 0) {
+  if (length(monitor$targets) == 0) {
     return("The rule has no target, so only the shares are watched.")
   }
   if (is_idle) {
     return("NOT WATCHED: no target could be checked, so no alarm could come.")
   }
   last <- utils::tail(monitor$history$time, 1)
-  lapsed <- Filter(
-    function(x) is_unchecked(x) || any(x$checked != last),
-    targets
-  )
+  lapsed <- function(x) is_unchecked(x) || any(x$checked != last)
   c(
     "No target has been shown to fail, which is no proof that they hold.",
-    if (length(lapsed) > 0) {
-      labels <- metric_labels(monitor$rule, vapply(lapsed, `[[`, "", "metric"))
-      sprintf("The last period could not check %s.", enumerate(labels))
-    }
+    sprintf(
+      "The last period could not check %s.",
+      list_watched(monitor, lapsed)
+    )
   )
 }
 
@@ -232,24 +231,18 @@ mix_block <- function(monitor) {
 }
 
 monitor_caveats <- function(monitor) {
-  targets <- monitor$targets
-  skipped <- Filter(function(target) target$skipped > 0, targets)
-  needs_labels <- any(vapply(targets, `[[`, NA, "needs_labels"))
+  skipped <- list_watched(monitor, function(target) target$skipped > 0)
+  needs_labels <- any(vapply(monitor$targets, `[[`, NA, "needs_labels"))
   c(
     monitor[["notes"]],
     if (needs_labels && monitor$n_labelled == 0) {
       caveat("With no labels yet, no target that needs them can be checked.")
     },
-    if (length(skipped) > 0) {
-      labels <- metric_labels(monitor$rule, vapply(skipped, `[[`, "", "metric"))
-      c(
-        caveat(sprintf(
-          "Some periods' labels could say nothing about %s.",
-          enumerate(labels)
-        )),
-        advice("See ?monitor.")
-      )
-    },
+    caveat(sprintf(
+      "Some periods' labels could say nothing about %s.",
+      skipped
+    )),
+    if (!is.null(skipped)) advice("See ?monitor."),
     if (!is.null(monitor[["stated_prevalence"]])) {
       caveat(sprintf(
         "Targets are watched at the data's own prevalence, not the stated %s.",

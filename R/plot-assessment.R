@@ -3,7 +3,6 @@
 autoplot.isoroc_assessment <- function(object, ...) {
   check_no_dots(...)
   rows <- plot_data(object, headline_metrics)
-  rows$.verdict <- verdict_of(rows$verdict)
   # A panel for each metric lets each have its own axis, but only a few fit.
   by_metric <- length(unique(rows$label)) <= 6
   rows$.facet <- in_order(if (by_metric) rows$label else rows$.member)
@@ -26,27 +25,22 @@ autoplot.isoroc_assessment <- function(object, ...) {
       width = 1,
       linewidth = 0.4
     ) +
-    ggplot2::geom_pointrange(
-      ggplot2::aes(
-        xmin = .data$lower,
-        xmax = .data$upper,
-        colour = .data$.verdict,
-        shape = .data$.verdict
-      ),
+    verdict_layers(
+      ggplot2::geom_pointrange,
       rows[defined, ],
+      mapping = ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
       orientation = "y",
       size = if (nlevels(rows$.row) > 15) 0.25 else 0.5,
       show.legend = if (nrow(targets) > 0) NA else FALSE
     ) +
     undefined_layer(rows) +
-    (if (any(rows$.facet != "")) {
-      ggplot2::facet_wrap(
-        ".facet",
-        ncol = if (beside) 3 - (nlevels(rows$.facet) == 4) else 1,
-        scales = if (by_metric) "free_x" else "fixed",
-        labeller = wrap_strips(if (beside) 14 else 56, lines = 4)
-      )
-    }) +
+    facet_by(
+      rows,
+      ".facet",
+      wrap_strips(if (beside) 14 else 56, lines = 4),
+      ncol = if (beside) 3 - (nlevels(rows$.facet) == 4) else 1,
+      scales = if (by_metric) "free_x" else "fixed"
+    ) +
     panel_axis(
       c(frame$estimate, rows$lower, rows$upper, targets$target),
       c(frame$.facet, rows$.facet, rows$.facet, targets$.facet),
@@ -54,11 +48,10 @@ autoplot.isoroc_assessment <- function(object, ...) {
       beside
     ) +
     row_axis() +
-    verdict_scales() +
     ggplot2::labs(x = paste("Delivered, with its", interval), y = NULL) +
     plot_caption(
       if (nrow(targets) > 0) "Vertical lines are the targets.",
-      if ("Inconclusive" %in% rows$.verdict) {
+      if ("inconclusive" %in% rows$verdict) {
         "Inconclusive: the interval includes the target."
       }
     )

@@ -14,11 +14,13 @@ autoplot.isoroc_cost_band <- function(
   check_axes(axes, prevalence)
   benefit <- axes == "net_benefit"
   x <- if (benefit) "threshold" else "pc"
-  prevalence_of <- function(band) prevalence_of_band(band, prevalence)
   rows <- if (benefit) {
-    decision_data(object, prevalence_of, benefit_table)
+    decision_data(object, function(band) {
+      own <- prevalence_of_band(band, prevalence)
+      new_table(benefit_table(band, own), .prevalence = own)
+    })
   } else {
-    plot_data(object, function(band) tidy(band, "band"))
+    plot_data(object, function(band) band$table)
   }
   if (nrow(rows) == 0) {
     abort_isoroc(
@@ -41,13 +43,11 @@ autoplot.isoroc_cost_band <- function(
     (if (is_difference(first)) {
       difference_layers(object, rows, x, axes, shown)
     } else if (benefit) {
-      treatment_layers(object, prevalence_of, shown)
+      treatment_layers(rows, shown)
     } else {
       trivial_layers(max(rows$upper))
     }) +
     band_layers(rows, x) +
-    series_scale(rows) +
-    facet_by(rows, ".panel") +
     band_caption(members_of(object), benefit, prevalence)
 }
 
@@ -96,40 +96,28 @@ in_own_panels <- function(data, bands) {
 # The line of no difference, and on each side of it, which model is better there
 # and where that is significant. A model has the colour of its curve.
 difference_layers <- function(bands, rows, x, axes, shown) {
-  benefit <- axes == "net_benefit"
-  edges <- if (benefit) c(-Inf, Inf) else c(Inf, -Inf)
+  edges <- if (axes == "net_benefit") c(-Inf, Inf) else c(Inf, -Inf)
   sides <- plot_data(bands, function(band) {
-    new_table(.model = band_models(band), .y = edges)
+    new_table(.model = band_models(band), .x = mean(shown), .y = edges)
   })
   sides <- in_own_panels(sides, bands)
   sides$.series <- in_order(sides$.model)
   width <- max(panel_width(nlevels(sides$.panel)) - 2, 10)
   sides$.label <- paste("Favours", shorten(sides$.model, width))
+  sides$.vjust <- ifelse(sides$.y > 0, 2, -1.2)
+  bars <- significance_bars(sides, rows, x, diff(shown) / 100)
   inside <- rows[rows[[x]] >= shown[[1]] & rows[[x]] <= shown[[2]], ]
   reach <- range(0, inside$lower, inside$upper)
   room <- 0.15 * ggplot2::wrap_dims(nlevels(sides$.panel))[[1]]
   first <- first_member(bands)
+  ends <- c("x", "y", "xend", "yend")
+  layer <- function(geom, data, aesthetics, ...) {
+    series_layer(geom, data, column_aes(aesthetics), show.legend = FALSE, ...)
+  }
   list(
     ggplot2::geom_hline(yintercept = 0, colour = "grey45", linewidth = 0.4),
-    series_layer(
-      ggplot2::geom_segment,
-      significance_bars(sides, rows, x, diff(shown) / 100),
-      ggplot2::aes(.data$.from, .data$.y, xend = .data$.to, yend = .data$.y),
-      linewidth = 4,
-      show.legend = FALSE
-    ),
-    series_layer(
-      ggplot2::geom_text,
-      sides,
-      ggplot2::aes(
-        !!mean(shown),
-        .data$.y,
-        label = .data$.label,
-        vjust = ifelse(.data$.y > 0, 2, -1.2)
-      ),
-      size = 3,
-      show.legend = FALSE
-    ),
+    layer(ggplot2::geom_segment, bars, ends, linewidth = 4),
+    layer(ggplot2::geom_text, sides, c("x", "y", "label", "vjust"), size = 3),
     series_scale(sides),
     ggplot2::coord_cartesian(shown, reach + c(-1, 1) * room * diff(reach)),
     ggplot2::labs(
@@ -150,7 +138,8 @@ significance_bars <- function(sides, rows, x, shortest) {
   bars <- sides[match(own, paste(sides$.member, sign(sides$.y))), ]
   # A run of one point must be seen too.
   margin <- (runs$first == runs$last) * max(shortest, 1e-4) / 2
-  bars$.from <- rows[[x]][runs$first] - margin
-  bars$.to <- rows[[x]][runs$last] + margin
+  bars$.x <- rows[[x]][runs$first] - margin
+  bars$.xend <- rows[[x]][runs$last] + margin
+  bars$.yend <- bars$.y
   bars
 }

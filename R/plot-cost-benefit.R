@@ -1,31 +1,23 @@
 # Decision curves: net benefit against the risk threshold.
 
 plot_decision_curves <- function(curves, prevalence, note) {
-  prevalence_of <- function(curve) prevalence %||% prevalence_of_curve(curve)
-  rows <- decision_data(curves, prevalence_of, function(curve, prevalence) {
-    risk <- drawn_risks(prevalence)
-    benefit <- benefit_at(curve, risk, prevalence)
-    new_table(threshold = risk, net_benefit = benefit)
+  rows <- decision_data(curves, function(curve) {
+    own <- prevalence %||% prevalence_of_curve(curve)
+    risk <- drawn_risks(own)
+    benefit <- benefit_at(curve, risk, own)
+    new_table(threshold = risk, net_benefit = benefit, .prevalence = own)
   })
-  prevalences <- vapply(members_of(curves), prevalence_of, 0)
+  prevalences <- format_prevalences(rows$.prevalence)
   cost_canvas(rows, "net_benefit") +
-    treatment_layers(curves, prevalence_of, useful_risks(rows)) +
+    treatment_layers(rows, useful_risks(rows)) +
     series_path(rows, "threshold", "net_benefit") +
-    series_scale(rows) +
-    facet_by(rows, ".panel") +
-    plot_caption(
-      sprintf("At a prevalence of %s.", format_prevalences(prevalences)),
-      note
-    )
+    plot_caption(sprintf("At a prevalence of %s.", prevalences), note)
 }
 
-# As plot_data(), for table_of(member, prevalence). "Treat all" depends on the
-# prevalence, so members that differ in it do not share a panel.
-decision_data <- function(x, prevalence_of, table_of) {
-  data <- plot_data(x, function(member) {
-    prevalence <- prevalence_of(member)
-    new_table(table_of(member, prevalence), .prevalence = prevalence)
-  })
+# As plot_data(), for tables with a `.prevalence`. "Treat all" depends on that,
+# so members that differ in it do not share a panel.
+decision_data <- function(x, table_of) {
+  data <- plot_data(x, table_of)
   needed <- vctrs::vec_unique_count(data[c(".panel", ".prevalence")])
   if (needed > nlevels(data$.panel)) {
     data$.panel <- data$.member
@@ -46,29 +38,23 @@ useful_risks <- function(rows) {
 }
 
 # The trivial classifiers, and a view that ends a little below "treat none".
-treatment_layers <- function(x, prevalence_of, risks) {
+treatment_layers <- function(rows, risks) {
   dashes <- c(`Treat all` = "42", `Treat none` = "13")
-  lines <- decision_data(x, prevalence_of, function(member, prevalence) {
+  members <- first_rows(rows)
+  lines <- lapply(members$.prevalence, function(prevalence) {
     risk <- drawn_risks(prevalence)
     new_table(
-      .treated = rep(names(dashes), each = length(risk)),
-      threshold = c(risk, risk),
-      net_benefit = c(benefit_of_rates(1, 1, risk, prevalence), 0 * risk)
+      .linetype = rep(names(dashes), each = length(risk)),
+      .x = c(risk, risk),
+      .y = c(benefit_of_rates(1, 1, risk, prevalence), 0 * risk)
     )
   })
+  lines <- with_key(members, lines)
+  lines$.group <- interaction(lines$.member, lines$.linetype)
+  mapping <- column_aes(c("x", "y", "linetype", "group"))
   list(
-    ggplot2::geom_path(
-      ggplot2::aes(
-        .data$threshold,
-        .data$net_benefit,
-        linetype = .data$.treated,
-        group = interaction(.data$.member, .data$.treated)
-      ),
-      lines,
-      colour = "grey45",
-      linewidth = 0.4
-    ),
+    ggplot2::geom_path(mapping, lines, colour = "grey45", linewidth = 0.4),
     named_scale("linetype", dashes, order = 1),
-    ggplot2::coord_cartesian(risks, c(-0.15, 1) * max(lines$.prevalence))
+    ggplot2::coord_cartesian(risks, c(-0.15, 1) * max(rows$.prevalence))
   )
 }

@@ -73,8 +73,6 @@ autoplot.isoroc_cost_curve <- function(
       )
     }) +
     series_path(corners, "pc", "cost") +
-    series_scale(corners) +
-    facet_by(corners, ".panel") +
     plot_caption(
       trivial_note,
       if (!is.null(parts)) "Thin lines: the curves that were averaged.",
@@ -138,22 +136,22 @@ check_axes <- function(axes, prevalence) {
   }
 }
 
+# The axes, panels and colours for the curves in `data`.
 cost_canvas <- function(data, axes, prevalence = NULL) {
-  benefit <- axes == "net_benefit"
-  narrow <- !benefit && nlevels(data$.panel) > 1
-  ratios <- !benefit && !is.null(prevalence)
-  ggplot2::ggplot(data) +
-    ggplot2::scale_x_continuous(
-      breaks = if (narrow) 0:2 / 2 else x_breaks(data, ".panel"),
-      labels = if (benefit) format_preset else format_number,
-      guide = sparse_axis(),
-      sec.axis = if (ratios) ratio_axis(prevalence) else ggplot2::waiver()
-    ) +
-    ggplot2::guides(y = sparse_axis()) +
-    ggplot2::labs(!!!cost_axes[[axes]])
+  panels <- if (axes == "net_benefit") {
+    panels_by(data, ".panel", format_preset)
+  } else {
+    top <- ratio_axis(prevalence)
+    panels_by(data, ".panel", format_number, few = 0:2 / 2, sec.axis = top)
+  }
+  titles <- ggplot2::labs(!!!cost_axes[[axes]])
+  ggplot2::ggplot(data) + panels + series_scale(data) + titles
 }
 
 ratio_axis <- function(prevalence) {
+  if (is.null(prevalence)) {
+    return(ggplot2::waiver())
+  }
   ratios <- signif(cost_ratio(c(0.1, 0.3, 0.5, 0.7, 0.9), prevalence), 1)
   ggplot2::dup_axis(
     name = sprintf(

@@ -84,21 +84,10 @@ sample_isometrics <- function(plot_data, targets, conditions, stated, skew) {
   with_key(samples, lines)
 }
 
-fixed_aesthetics <- function(
-  colour = NULL,
-  color = colour,
-  linetype = NULL,
-  linewidth = NULL,
-  alpha = NULL,
-  ...
-) {
+fixed_aesthetics <- function(colour, color, linetype, linewidth, alpha, ...) {
   check_no_dots(...)
-  compact(list(
-    colour = color,
-    linetype = linetype,
-    linewidth = linewidth,
-    alpha = alpha
-  ))
+  given <- compact(Filter(Negate(is.symbol), as.list(environment())))
+  rlang::set_names(given, ggplot2::standardise_aes_names(names(given)))
 }
 
 # The conditions of each sample in a plot, with the columns that pick its panel.
@@ -118,12 +107,10 @@ plotted_samples <- function(data) {
 
 # A row for each value of each target whose isometric passes through ROC space.
 isometric_table <- function(targets, resolved) {
-  stack_tables(lapply(targets, function(target) {
-    side <- target$side
-    stack_tables(lapply(target$value, function(value) {
-      line <- half_plane(replace(target, "value", value), resolved)
-      ends <- cpp_isometric(line, resolved$total, side == "pos")
-      new_table(side = side, value = value, ends)
-    }))
-  }))
+  ends_of <- function(value, target) {
+    line <- half_plane(replace(target, "value", value), resolved)
+    cpp_isometric(line, resolved$total, target$side == "pos")
+  }
+  lines <- lapply(targets, function(x) lapply(x$value, ends_of, x))
+  stack_tables(unlist(lines, recursive = FALSE))
 }

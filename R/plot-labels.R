@@ -94,8 +94,16 @@ inner_breaks <- function(limits) {
   ticks[unique(c(1, length(ticks)))]
 }
 
-x_breaks <- function(data, column) {
-  if (nlevels(data[[column]]) > 1) inner_breaks else ggplot2::waiver()
+# The panels of `column`, and axes that are labelled by `x` and `y`. Several
+# panels have the `few` ticks. The dots go to the x axis.
+panels_by <- function(data, column, x, y = NULL, few = inner_breaks, ...) {
+  breaks <- if (nlevels(data[[column]]) > 1) few else ggplot2::waiver()
+  list(
+    facet_by(data, column),
+    ggplot2::scale_x_continuous(breaks = breaks, labels = x, ...),
+    if (!is.null(y)) ggplot2::scale_y_continuous(labels = y),
+    ggplot2::guides(x = sparse_axis(), y = sparse_axis())
+  )
 }
 
 # The x axis of `panels` that each have their own range of `values`. Side by

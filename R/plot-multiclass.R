@@ -75,20 +75,13 @@ plot_assessed_cells <- function(assessed) {
 plot_class_verdicts <- function(assessed) {
   classes <- plot_data(assessed, function(x) {
     rows <- x$metrics[is_class_row(x), c("estimate", "target", "verdict")]
-    rows$.given <- sum_by(x$cells$cases, x$cells$zone, nrow(rows) + 1L)[
-      seq_len(nrow(rows))
-    ]
-    rows
+    given <- sum_by(x$cells$cases, x$cells$zone, nrow(rows) + 1L)
+    new_table(rows, .given = utils::head(given, -1))
   })
   shown <- classes[!is.na(classes$target + classes$estimate), ]
-  shown$.verdict <- verdict_of(shown$verdict)
   ggplot2::ggplot(shown, ggplot2::aes(.data$.given, .data$estimate)) +
     dashed_lines(first_rows(shown, "target"), "y", "target") +
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$.verdict, shape = .data$.verdict),
-      alpha = 0.7
-    ) +
-    verdict_scales() +
+    verdict_layers(ggplot2::geom_point, shown, alpha = 0.7) +
     ggplot2::scale_x_log10(labels = format_count) +
     ggplot2::scale_y_continuous(labels = format_preset) +
     facet_by(classes, ".member") +

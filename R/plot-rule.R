@@ -231,11 +231,9 @@ uncertified_layers <- function(rules, type) {
     points[!is.null(counts) & !rowSums(points) %in% c(0, 2), ]
   })
   points <- points_for(type, points)
-  name <- "Without the guarantee"
-  if (nrow(points) > 0) {
-    list(
-      ggplot2::geom_point(ggplot2::aes(shape = name), points, size = 2.8),
-      named_scale("shape", rlang::set_names(1, name))
-    )
-  }
+  points$.shape <- "Without the guarantee"
+  list(
+    ggplot2::geom_point(column_aes("shape"), points, size = 2.8),
+    named_scale("shape", c(`Without the guarantee` = 1))
+  )
 }

@@ -7,29 +7,22 @@ autoplot.isoroc_selective_rule <- function(object, ...) {
   sizes <- lengths(lapply(members_of(object), answer_labels))
   plot <- if (max(sizes) > most_named) plot_class_points else plot_class_bars
   asked <- unique(vapply(members_of(object), describe_asked, ""))
-  plot(object) +
+  plot(plot_data(object, tidy), size_heading(first_member(object))) +
     plot_caption(
       say("On the {design data}."),
       if (length(asked) == 1) sprintf("The target is %s.", asked)
     )
 }
 
-plot_class_bars <- function(rules) {
+# `classes` has the rules' tidy() rows, and `unit` says what they count.
+plot_class_bars <- function(classes, unit) {
   fates <- c("Right", "Wrong", word("Abstains"))
-  bars <- plot_data(rules, function(rule) {
-    table <- tidy(rule)
-    new_table(
-      class = rep(table$class, 3),
-      .fate = factor(rep(fates, each = nrow(table)), fates),
-      .length = c(
-        table$n_right,
-        table$n_answered - table$n_right,
-        table$n_predicted - table$n_answered
-      )
-    )
-  })
-  notes <- plot_data(rules, tidy)
-  notes <- notes[!notes$status %in% c("answered", "always right"), ]
+  bars <- vctrs::vec_rep(classes, 3)
+  bars$.fate <- rep(in_order(fates), each = nrow(classes))
+  wrong <- classes$n_answered - classes$n_right
+  silent <- classes$n_predicted - classes$n_answered
+  bars$.length <- c(classes$n_right, wrong, silent)
+  notes <- classes[!classes$status %in% c("answered", "always right"), ]
   colours <- c(okabe_ito[c("blue", "vermilion")], "grey80")
   fate_bars(bars, "class", colours, NULL, class_axis_labels, width = 0.8) +
     ggplot2::geom_text(
@@ -38,11 +31,10 @@ plot_class_bars <- function(rules) {
       hjust = 0,
       size = 2.8
     ) +
-    ggplot2::labs(x = size_heading(first_member(rules)), y = "Predicted class")
+    ggplot2::labs(x = unit, y = "Predicted class")
 }
 
-plot_class_points <- function(rules) {
-  classes <- plot_data(rules, tidy)
+plot_class_points <- function(classes, unit) {
   colours <- c(
     answered = okabe_ito[["blue"]],
     `always right` = okabe_ito[["green"]],
@@ -61,7 +53,7 @@ plot_class_points <- function(rules) {
     ggplot2::scale_y_continuous(labels = format_preset, limits = c(0, 1)) +
     facet_by(classes, ".member") +
     ggplot2::labs(
-      x = say("{Cases} predicted as the class"),
+      x = paste(unit, "predicted as the class"),
       y = say("Share {answered}")
     )
 }
@@ -101,10 +93,8 @@ autoplot.isoroc_risk_coverage <- function(object, ...) {
     ) +
     named_scale("shape", shapes) +
     series_scale(lines) +
-    ggplot2::scale_x_continuous(labels = format_preset, limits = c(0, 1)) +
-    ggplot2::scale_y_continuous(labels = format_preset) +
-    ggplot2::coord_cartesian(ylim = c(0, highest)) +
-    facet_by(lines, ".panel") +
+    panels_by(lines, ".panel", format_preset, format_preset) +
+    ggplot2::coord_cartesian(c(0, 1), c(0, highest)) +
     ggplot2::labs(
       x = say("Coverage: share of the {cases} {answered}"),
       y = "Risk: share of those that are wrong"

@@ -29,7 +29,7 @@ plot_tradeoff_curve <- function(points, first) {
   points$.target <- points[[paste0("target_", varying[[1]])]]
   title <- target_heading(first, varying[[1]])
   if (length(varying) == 2 && are_alike(first$targets)) {
-    title <- paste("both classes:", tradeoff_metric(first, "pos"))
+    title <- paste("both classes:", target_heading(first, "pos", FALSE))
   } else if (length(varying) == 2) {
     title <- paste(title, "(the other varies too)")
   }
@@ -38,20 +38,13 @@ plot_tradeoff_curve <- function(points, first) {
   # As in the paper, a curve starts at the best that needs no abstention.
   last <- !duplicated(points[c(".member", "abstention")], fromLast = TRUE)
   points <- points[points$abstention > 0 | last, ]
+  labels <- axis_labels(first$targets[[varying[[1]]]]$metric)
   joined <- vctrs::vec_duplicate_detect(points$.member)
   ggplot2::ggplot(points, ggplot2::aes(.data$abstention, .data$.target)) +
     series_layer(ggplot2::geom_path, points[joined, ], linewidth = 0.7) +
     series_layer(ggplot2::geom_point, points, size = 0.8) +
     series_scale(points) +
-    facet_by(points, ".panel") +
-    ggplot2::scale_x_continuous(
-      breaks = x_breaks(points, ".panel"),
-      labels = format_preset,
-      guide = sparse_axis()
-    ) +
-    ggplot2::scale_y_continuous(
-      labels = axis_labels(first$targets[[varying[[1]]]]$metric)
-    ) +
+    panels_by(points, ".panel", format_preset, labels) +
     ggplot2::labs(x = word("Abstention"), y = axis_title("Target for", title))
 }
 
@@ -63,29 +56,17 @@ plot_tradeoff_map <- function(points, first) {
     cell <- match(points[[paste0("target_", side)]], values)
     list(edges[cell], edges[cell + 1])
   }
-  points[c("left", "right")] <- place("pos")
-  points[c("bottom", "top")] <- place("neg")
+  corners <- c("xmin", "xmax", "ymin", "ymax")
+  points[paste0(".", corners)] <- c(place("pos"), place("neg"))
+  labels <- lapply(first$targets, function(target) axis_labels(target$metric))
   ggplot2::ggplot(points) +
-    ggplot2::geom_rect(ggplot2::aes(
-      xmin = .data$left,
-      xmax = .data$right,
-      ymin = .data$bottom,
-      ymax = .data$top,
-      fill = .data$abstention
-    )) +
+    ggplot2::geom_rect(column_aes(corners, fill = .data$abstention)) +
     ggplot2::scale_fill_viridis_c(
       labels = format_preset,
       na.value = "transparent",
       limits = c(0, 1)
     ) +
-    ggplot2::scale_x_continuous(
-      breaks = x_breaks(points, ".member"),
-      labels = axis_labels(first$targets$pos$metric)
-    ) +
-    ggplot2::scale_y_continuous(
-      labels = axis_labels(first$targets$neg$metric)
-    ) +
-    facet_by(points, ".member") +
+    panels_by(points, ".member", labels$pos, labels$neg) +
     ggplot2::labs(
       x = axis_title("Target for", target_heading(first, "pos")),
       y = axis_title("Target for", target_heading(first, "neg")),

@@ -52,9 +52,9 @@ column_aes <- function(aesthetics, ...) {
   ggplot2::aes(!!!rlang::set_names(columns, aesthetics), ...)
 }
 
-facet_by <- function(data, column, ...) {
+facet_by <- function(data, column, strips = wrap_strips(), ...) {
   if (any(data[[column]] != "")) {
-    ggplot2::facet_wrap(column, labeller = wrap_strips(), ...)
+    ggplot2::facet_wrap(column, labeller = strips, ...)
   }
 }
 
@@ -116,18 +116,18 @@ answer_scale <- function(aesthetic, about, ...) {
   named_scale(aesthetic, colours, word("Answer"), ...)
 }
 
-verdict_shapes <- c(Met = 16, Inconclusive = 1, Missed = 17, `No target` = 15)
-
-# From the column `verdict` of an assessment.
-verdict_of <- function(verdict) {
-  known <- names(verdict_shapes)
-  factor(known[match(verdict, tolower(known), length(known))], known)
-}
-
-verdict_scales <- function() {
+# Marks in the colour and shape of each row's `verdict`, from an assessment.
+verdict_layers <- function(geom, rows, ..., mapping = ggplot2::aes()) {
+  shapes <- c(Met = 16, Inconclusive = 1, Missed = 17, `No target` = 15)
   colours <- c(okabe_ito[c("blue", "orange", "vermilion")], "grey30")
-  names(colours) <- names(verdict_shapes)
-  list(named_scale("colour", colours), named_scale("shape", verdict_shapes))
+  known <- names(colours) <- names(shapes)
+  rows$.verdict <- factor(known[match(rows$verdict, tolower(known), 4)], known)
+  own <- ggplot2::aes(colour = .data$.verdict, shape = .data$.verdict)
+  list(
+    geom(utils::modifyList(own, mapping), rows, ...),
+    named_scale("colour", colours),
+    named_scale("shape", shapes)
+  )
 }
 
 # In place of an estimate, at the left of its row.

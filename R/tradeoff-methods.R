@@ -2,8 +2,7 @@
 #' @export
 tidy.isoroc_tradeoff <- function(x, ...) {
   check_no_dots(...)
-  x <- upgrade(x)
-  x$table
+  upgrade(x)$table
 }
 
 #' @rdname tradeoff_curve
@@ -18,18 +17,11 @@ glance.isoroc_tradeoff <- function(x, ...) {
   )
 }
 
-target_heading <- function(x, side) {
-  metric_title(
-    tradeoff_metric(x, side),
-    x$targets[[side]]$metric,
-    side,
-    x$hull$about
-  )
-}
-
-tradeoff_metric <- function(x, side) {
+# Such as "ill: precision", or unless it is `titled`, "precision".
+target_heading <- function(x, side, titled = TRUE) {
   target <- x$targets[[side]]
-  mark_weighted(metric_label(target), target$metric, x$conditions)
+  label <- mark_weighted(metric_label(target), target$metric, x$conditions)
+  if (titled) metric_title(label, target$metric, side, x$hull$about) else label
 }
 
 tradeoff_note <- function(x) {
