@@ -30,7 +30,9 @@ for (path in args[-(1:2)]) {
 requests <- list(
   precision = list(pos = 0.9),
   both = list(pos = 0.9, neg = 0.9),
-  sensitivity = list(neg = iso_sensitivity(0.9))
+  sensitivity = list(neg = iso_sensitivity(0.9)),
+  `PPV and sensitivity` = list(pos = 0.9, neg = iso_sensitivity(0.9)),
+  `NPV and sensitivity` = list(neg = list(0.9, iso_sensitivity(0.9)))
 )
 
 answered_by <- function(hull, request, pool, ...) {
@@ -58,7 +60,8 @@ planned <- function(pool, request, budget, holds_for, more = 0, level = 0.9) {
 
 answered <- function(method, pool, request, budget, level = 0.9) {
   if (method != "uniform") {
-    return(sum(planned(pool, request, budget, method, 0, level)$answered))
+    targets <- planned(pool, request, budget, method, 0, level)
+    return(sum(targets$answered[!duplicated(targets$side)]))
   }
   rows <- pool[sample(nrow(pool), budget), ]
   if (length(unique(rows$y)) == 1) {
@@ -84,13 +87,14 @@ record <- function(pool, request, budget, method, percent) {
 }
 
 # Cases answered, in percent of the pool's best rule.
-measure <- function(name, request) {
+measure <- function(name, request, more = 1) {
   pool <- pools[[name]][order(-pools[[name]]$score), ]
   asked <- requests[[request]]
   best <- answered_by(roc_hull_vec(pool$y, pool$score), asked, pool)
   for (budget in c(200, 500, 2000)) {
     for (method in c("pool", "new", "uniform")) {
       times <- runs * (1 + (method == "uniform")) / (1 + (budget == 2000))
+      times <- times * more
       cases <- replicate(times, answered(method, pool, asked, budget))
       record(name, request, budget, method, 100 * cases / best)
     }
@@ -102,6 +106,10 @@ for (name in names(pools)) {
 measure("balanced", "both")
 measure("balanced", "sensitivity")
 measure("rare", "sensitivity")
+set.seed(3)
+# A run certifies all or nothing here, so these take more.
+measure("rare", "PPV and sensitivity", 5)
+measure("rare", "NPV and sensitivity", 5)
 
 set.seed(2)
 

@@ -112,11 +112,13 @@ struct LabelPlan {
 
   // Uniform draws need no pilot. They are best for rates, whose errors can be
   // anywhere, for a budget with which no bets could win, and for a pool that is
-  // too small to choose from.
+  // too small to choose from. Steering for one side's precision would starve a
+  // rate on the other, whose zone may hold nearly all the cases.
   [[nodiscard]] bool must_be_uniform() const {
-    return may_be_uniform() &&
-           (plenty() < limits().scarce || rates() == tracks.size() ||
-            3 * budget >= pool_size(pool));
+    const bool for_rates =
+        rates() == tracks.size() || (rates() > 0 && is_two_sided());
+    return may_be_uniform() && (plenty() < limits().scarce || for_rates ||
+                                3 * budget >= pool_size(pool));
   }
 
   // With a little more, they are best if each class with a precision target is
@@ -127,8 +129,8 @@ struct LabelPlan {
 
   // It gives up after so many labels.
   [[nodiscard]] double longest_probe() const {
-    const double ample = limits().ample * (rates() > 0 ? 2 : 1);
-    if (!may_be_uniform() || must_be_uniform() || plenty() >= ample) return 0;
+    const bool is_ample = rates() == 0 && plenty() >= limits().ample;
+    if (!may_be_uniform() || must_be_uniform() || is_ample) return 0;
     return std::min(std::ceil(limits().patience * probe_goal()), pilot());
   }
 
