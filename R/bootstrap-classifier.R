@@ -86,7 +86,7 @@ bootstrap_classifier <- function(
 ) {
   level <- check_resampling(times, level, stratified)
   spec <- spec_of_arguments()
-  steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
+  steps <- job_steps(procedure, fit, predict, positive, ...)
   job <- read_job(spec, formula, data, steps)
   warn_once({
     first <- whole_classifier(job)

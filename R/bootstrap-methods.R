@@ -214,13 +214,10 @@ bootstrap_methods <- function(x) {
 }
 
 threshold_methods <- function(x) {
+  own <- say("thresholds and {abstention},")
   method(
     sprintf("Percentiles gave the %ss of the", interval_heading(x$level)),
-    if (has_one_threshold(x)) {
-      "threshold,"
-    } else {
-      say("thresholds and {abstention},")
-    },
+    if (has_one_threshold(x)) "threshold," else own,
     "widened for the gaps between scores and for errors that the sample lacked",
     "(see isoroc's help page \"bootstrap_rule\")."
   )

@@ -64,20 +64,18 @@ console_lines <- function(blocks) {
       block$type,
       heading = block$text,
       paragraph = wrap_sentences(block$text, block$own_lines),
-      table = c(
-        console_table(block$columns, block$left),
-        sprintf("  %s", block$footnote)
-      )
+      table = c(console_table(block), sprintf("  %s", block$footnote))
     )
   })
 }
 
-console_table <- function(columns, left) {
+console_table <- function(block, wide = NULL) {
+  columns <- c(block$columns, wide)
   aligned <- lapply(seq_along(columns), function(i) {
     cells <- c(names(columns)[[i]], columns[[i]])
     widths <- nchar(cells, "width")
     padding <- strrep(" ", max(widths) - widths)
-    if (i <= left) paste0(cells, padding) else paste0(padding, cells)
+    if (i <= block$left) paste0(cells, padding) else paste0(padding, cells)
   })
   trimws(paste0("  ", do.call(paste, c(aligned, sep = "   "))), "right", " ")
 }

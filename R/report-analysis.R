@@ -34,7 +34,7 @@ verification_paragraph <- function(assessed, ...) {
   texts <- lapply(members_of(assessed), describe_verification)
   prefixes <- member_prefixes(assessed)
   texts <- unlist(Map(paste0, prefixes, texts, recycle0 = TRUE))
-  if (length(texts) > 0) paragraph(texts, ...)
+  if (length(texts) > 0) paragraph(unname(texts), ...)
 }
 
 describe_measures <- function(overall) {

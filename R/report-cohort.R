@@ -6,7 +6,7 @@ cohort_report <- function(validation, given, extras) {
   is_bootstrap <- inherits(first_member(validation), "isoroc_bootstrap")
   given <- given %||% if (is_bootstrap) own
   rules <- if (is_rule(given)) given else given$rule
-  methods <- cases <- design <- NULL
+  methods <- flow <- design <- NULL
   assessed <- cohort_assessments(given, validation)
   if (is.null(given)) {
     unused <- extras[c("exclusions", "characteristics")]
@@ -17,14 +17,7 @@ cohort_report <- function(validation, given, extras) {
     }
     methods <- rule_section(given)
     design <- design_section(rules)
-    cases <- new_document(
-      flow_section(assessed %||% as_assessed(rules), extras$exclusions),
-      cohort_characteristics(
-        given,
-        extras$characteristics,
-        extras$labelled_prob
-      )
-    )
+    flow <- flow_section(assessed %||% as_assessed(rules), extras$exclusions)
   }
   validated <- methods_of(validation)
   whose <- say("These zones are those of the rule from all the {cases}.")
@@ -39,7 +32,8 @@ cohort_report <- function(validation, given, extras) {
       if (!is.null(assessed)) verification_paragraph(assessed, whose),
       paragraph(describe_software())
     ),
-    cases,
+    flow,
+    cohort_characteristics(given, extras),
     new_document(
       design,
       heading,
@@ -90,7 +84,7 @@ check_same_cohort <- function(rules, validation) {
 report_results.isoroc_bootstrap <- function(x, ...) {
   cause <- if (refits(first_member(x))) "the model and " else ""
   caption <- "%sPerformance, corrected for the optimism of %sthe thresholds."
-  height <- if (is_set(x)) 4 else 2
+  height <- if (is_set(x) || takes_rows(x)) 4 else 2
   captions <- sprintf(caption, member_prefixes(x), cause)
   new_document(
     do.call(c, Map(printout_blocks, members_of(x), captions)),

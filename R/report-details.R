@@ -14,13 +14,8 @@ read_details <- function(details) {
   if (is.list(details) && all(vapply(details, rlang::is_string, NA))) {
     details <- unlist(details)
   }
-  known <- names(detail_titles)
-  unknown <- setdiff(names(read_named(details, "details")), known)
-  if (length(unknown) > 0) {
-    abort_isoroc(
-      sprintf("`details` names %s, which is no section.", quoted(unknown[[1]])),
-      i = sprintf("The sections are %s.", enumerate(quoted(known)))
-    )
+  for (name in names(read_named(details, "details"))) {
+    check_choice(name, "names(details)", names(detail_titles))
   }
   details
 }
@@ -38,9 +33,6 @@ detail_sections <- function(details, ...) {
 }
 
 study_characteristics <- function(study, data, selection) {
-  if (is_unset(selection)) {
-    return(NULL)
-  }
   cases <- described_cases(study$cases)
   columns <- select_columns(data, selection, "characteristics")
   characteristics_table(.subset(data, columns), cases)
@@ -56,10 +48,8 @@ described_cases <- function(cases) {
   first_member(whole_of(cases))
 }
 
-cohort_characteristics <- function(rules, selection, labelled_prob) {
-  if (is_unset(selection)) {
-    return(NULL)
-  }
+cohort_characteristics <- function(rules, extras) {
+  selection <- extras$characteristics
   data <- tryCatch(rlang::eval_tidy(selection), error = function(error) NULL)
   if (!is.data.frame(data)) {
     abort_isoroc(
@@ -67,10 +57,8 @@ cohort_characteristics <- function(rules, selection, labelled_prob) {
       i = "Give it the truth, the scores and the columns to describe."
     )
   }
-  spec <- rlang::inject(study_spec(
-    na_rm = TRUE,
-    labelled_prob = !!labelled_prob
-  ))
+  options <- list(na_rm = TRUE, labelled_prob = extras$labelled_prob)
+  spec <- rlang::inject(study_spec(!!!options))
   given <- read_rule_and_data(spec, rules, data)
   rules <- given$rule
   counts <- count_audit(spec, rules, given$data, TRUE)
@@ -113,16 +101,6 @@ characteristics_table <- function(columns, cases) {
   )
 }
 
-# `parts` has the weight of each case in each column of the table.
-summary_row <- function(label, parts, summarise) {
-  cells <- vapply(parts, FUN.VALUE = "", function(weights) {
-    if (any(weights > 0)) summarise(weights) else "-"
-  })
-  unname(c(label, cells))
-}
-
-most_categories <- 30
-
 # Numbers that only code categories become a factor.
 read_characteristic <- function(x, name, rows) {
   x <- unwrap(x, name)
@@ -140,47 +118,42 @@ read_characteristic <- function(x, name, rows) {
   }
 }
 
-# A matrix of text. `count` formats the numbers of cases.
+# A matrix of text. `parts` has the weight of each case in each column of the
+# table, and `count` formats the numbers of cases.
 describe_column <- function(x, name, parts, count) {
   title <- visible(reader_names(name))
-  known <- lapply(parts, `*`, !is.na(x))
+  if (is.factor(x)) {
+    x <- droplevels(x)
+    check_limit(nlevels(x), 30, sprintf("categories of `%s` to describe", name))
+    label <- sprintf("%s: %s", title, visible(reader_names(levels(x))))
+    summarise <- function(weights) {
+      n <- sum_by(weights, as.integer(x), nlevels(x))
+      sprintf("%s (%s)", count(n), format_percent(n / sum(weights)))
+    }
+  } else if (inherits(x, c("Date", "POSIXct"))) {
+    label <- paste0(title, ", first to last")
+    summarise <- function(weights) {
+      paste(format(range(x[weights > 0]), "%Y-%m-%d"), collapse = " to ")
+    }
+  } else {
+    unit <- if (inherits(x, "difftime")) units(x) else unit_of(name)
+    label <- paste(c(title, sprintf("(%s)", unit)), collapse = " ")
+    summarise <- function(weights) format_quartiles(x, weights)
+  }
   rbind(
-    if (is.factor(x)) {
-      category_rows(droplevels(x), name, known, count)
-    } else if (inherits(x, c("Date", "POSIXct"))) {
-      summary_row(paste0(title, ", first to last"), known, function(weights) {
-        paste(format(range(x[weights > 0]), "%Y-%m-%d"), collapse = " to ")
-      })
-    } else {
-      unit <- if (inherits(x, "difftime")) units(x) else unit_of(name)
-      label <- paste(c(title, sprintf("(%s)", unit)), collapse = " ")
-      summary_row(label, known, function(weights) format_quartiles(x, weights))
-    },
+    summary_rows(label, lapply(parts, `*`, !is.na(x)), summarise),
     if (anyNA(x)) {
-      summary_row(paste0(title, ": missing"), parts, function(weights) {
-        count(sum(weights[is.na(x)]))
-      })
+      lacking <- function(weights) count(sum(weights[is.na(x)]))
+      summary_rows(paste0(title, ": missing"), parts, lacking)
     }
   )
 }
 
-category_rows <- function(x, name, parts, count) {
-  if (nlevels(x) > most_categories) {
-    abort_isoroc(sprintf(
-      "`%s` has %s categories, and `characteristics` takes at most %d.",
-      name,
-      format_count(nlevels(x)),
-      most_categories
-    ))
-  }
-  rows <- lapply(levels(x), function(level) {
-    title <- paste(visible(reader_names(c(name, level))), collapse = ": ")
-    summary_row(title, parts, function(weights) {
-      n <- sum(weights[x %in% level])
-      sprintf("%s (%s)", count(n), format_percent(n / sum(weights)))
-    })
+summary_rows <- function(labels, parts, summarise) {
+  cells <- vapply(parts, FUN.VALUE = labels, function(weights) {
+    if (any(weights > 0)) summarise(weights) else rep("-", length(labels))
   })
-  do.call(rbind, rows)
+  matrix(c(labels, cells), ncol = 4)
 }
 
 # For counts, they are quantile(type = 2) of the repeated values.

@@ -71,11 +71,9 @@ point_to_captions <- function(blocks) {
       return(part)
     }
     pointer <- sprintf("See %s.", enumerate(numbers, max = Inf))
-    if (part[[2]]$type != "paragraph") {
-      return(append(part, list(paragraph(pointer)), 1))
-    }
-    part[[2]]$text <- c(part[[2]]$text, pointer)
-    part
+    has_text <- part[[2]]$type == "paragraph"
+    lead <- paragraph(if (has_text) part[[2]]$text, pointer)
+    new_document(part[1], lead, part[-seq_len(1 + has_text)])
   })
   do.call(c, unname(pointed))
 }
@@ -127,12 +125,8 @@ report_figure <- function(block, dpi) {
     dpi = dpi,
     bg = "white"
   )
-  sprintf(
-    "![%s](<%s>){width=%.1fin}",
-    report_caption(block),
-    path,
-    figure_width
-  )
+  size <- sprintf("{width=%.1fin}", figure_width)
+  sprintf("![%s](<%s>)%s", report_caption(block), path, size)
 }
 
 #' @exportS3Method knitr::knit_print
@@ -158,19 +152,17 @@ knit_print.isoroc_report <- function(x, ...) {
 format.isoroc_report <- function(x, ...) {
   check_no_dots(...)
   render_blocks(x, function(block) {
-    caption <- function() {
-      wrap_sentences(c(paste0(block$number, "."), block$caption))
+    if (block$type == "section") {
+      return(paste(strrep("#", block$level), block$text))
     }
-    switch(
-      block$type,
-      section = paste(strrep("#", block$level), block$text),
-      paragraph = wrap_sentences(block$text),
-      table = c(
-        caption(),
-        console_table(c(block$columns, block$wide), block$left),
-        if (length(block$footnote) > 0) wrap_sentences(block$footnote)
-      ),
-      figure = caption()
+    c(
+      wrap_sentences(c(
+        block$text,
+        sprintf("%s.", block$number),
+        block$caption
+      )),
+      if (block$type == "table") console_table(block, block$wide),
+      if (length(block$footnote) > 0) wrap_sentences(block$footnote)
     )
   })
 }

@@ -5,10 +5,8 @@ methods_paragraph <- function(rule, digits = NULL, ...) {
   check_given(rule)
   check_count(digits %||% 1, "digits", max = 22)
   text <- c(text_of_blocks(methods_of(rule, digits)), describe_software())
-  structure(
-    as_written(paste(text, collapse = " ")),
-    class = c("isoroc_text", "character")
-  )
+  text <- as_written(paste(text, collapse = " "))
+  structure(text, class = c("isoroc_text", "character"))
 }
 
 is_any_rule <- function(x) {
@@ -33,26 +31,27 @@ methods_of <- function(x, digits = NULL) {
 
 text_of_blocks <- function(blocks) unlist(lapply(blocks, `[[`, "text"))
 
-# Of some paragraphs, the sentences with these `tags`, after any lead.
-with_tags <- function(blocks, tags) {
-  compact(lapply(blocks, function(block) {
-    own <- tag_of(block$text)
-    if (any(own %in% tags)) paragraph(block$text[own %in% c(tags, "finding")])
-  }))
-}
-
-# Some blocks, less the sentences with these `tags` that `earlier` ones have. A
-# paragraph's lead does not stand alone.
-without_repeats <- function(blocks, earlier, tags = "caveat") {
-  said <- text_of_blocks(earlier)
+# Some blocks, whose paragraphs have only the sentences that keep(text, tags)
+# picks. A paragraph's lead does not stand alone.
+keep_sentences <- function(blocks, keep) {
   compact(lapply(blocks, function(block) {
     if (block$type != "paragraph") {
       return(block)
     }
-    text <- block$text
-    text <- text[!tag_of(text) %in% tags | !text %in% said]
+    text <- block$text[keep(block$text, tag_of(block$text))]
     if (!all(endsWith(text, ":"))) paragraph(text)
   }))
+}
+
+# Those with these `tags`, after any lead.
+with_tags <- function(blocks, tags) {
+  keep_sentences(blocks, function(text, own) own %in% c(tags, "finding"))
+}
+
+# Less those with these `tags` that `earlier` blocks have.
+without_repeats <- function(blocks, earlier, tags = "caveat") {
+  said <- text_of_blocks(earlier)
+  keep_sentences(blocks, function(text, own) !own %in% tags | !text %in% said)
 }
 
 rule_noun <- function(rules) if (is_set(rules)) "rules" else "rule"

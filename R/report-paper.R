@@ -1,17 +1,19 @@
 # The order of a study's report, and what a fitted model adds to it.
 
-# The blocks of the `methods`, on the `cases`, of the `results` and for the
-# `end` go among the author's own. The report is about a rule, a classifier or a
-# validation: its `subject`. It `has` some of what tripod.tsv needs.
-new_paper <- function(extras, subject, methods, cases, results, end, has) {
+# The blocks of the `methods`, the `flow`, the `results` and the `end` go among
+# the author's own, with the table of the cases, `who`, if that is asked for.
+# The report is about a rule, a classifier or a validation: its `subject`. It
+# `has` some of what tripod.tsv needs.
+new_paper <- function(extras, subject, methods, flow, who, results, end, has) {
   own <- function(...) detail_sections(extras$details, ...)
   is_classifier <- inherits(subject, "isoroc_classifier")
-  weights <- if (is_classifier) coefficients_of(subject$model)
+  is_linear <- is_classifier && class(subject$model)[[1]] %in% c("glm", "lm")
+  weights <- if (is_linear) stats::coef(subject$model)
   has <- c(
     has,
     names(extras$details),
     "characteristics"[!is_unset(extras$characteristics)],
-    c("classifier", "coefficients")[c(is_classifier, !is.null(weights))]
+    c("classifier", "coefficients")[c(is_classifier, is_linear)]
   )
   new_report(
     section("Methods"),
@@ -19,7 +21,8 @@ new_paper <- function(extras, subject, methods, cases, results, end, has) {
     methods,
     own("sample_size"),
     section("Results"),
-    cases,
+    flow,
+    if ("characteristics" %in% has) who,
     own("timing"),
     if (is_classifier) model_section(subject, weights),
     results,
@@ -29,10 +32,6 @@ new_paper <- function(extras, subject, methods, cases, results, end, has) {
       checklist_section(has)
     }
   )
-}
-
-coefficients_of <- function(model) {
-  if (class(model)[[1]] %in% c("glm", "lm")) stats::coef(model)
 }
 
 model_section <- function(classifier, weights) {
@@ -57,15 +56,12 @@ model_section <- function(classifier, weights) {
 checklist_section <- function(has) {
   items <- report_data("tripod.tsv")
   is_done <- items$needs %in% has
+  is_open <- !is_done & items$prompt != ""
   columns <- list(
     Item = items$item,
     Topic = items$topic,
     `In this report` = ifelse(is_done | items$needs == "", items$where, ""),
-    `Still to write` = ifelse(
-      is_done | items$prompt == "",
-      "",
-      for_author(items$prompt)
-    )
+    `Still to write` = ifelse(is_open, for_author(items$prompt), "")
   )
   new_document(
     section("Reporting checklist"),

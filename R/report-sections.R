@@ -6,6 +6,7 @@ accuracy_section <- function(study) {
   measures <- study_measures(study, whole_of)
   has_auc <- function(rows) !is.na(rows$estimate[match("auc", rows$metric)])
   subject <- if (study$is_pathway) "whole pathway" else rule_noun(stated)
+  accuracy <- sprintf("The accuracy of the %s.", subject)
   by_truth <- paste("The results of the", subject, "by the reference standard.")
   prefixes <- member_prefixes(stated)
   new_document(
@@ -16,11 +17,7 @@ accuracy_section <- function(study) {
     )),
     Map(describe_estimates, measures, prefixes, members_of(stated)),
     stacked_zones(observed, !study$is_pathway, by_truth),
-    stacked_measures(
-      stated,
-      measures,
-      sprintf("The accuracy of the %s.", subject)
-    ),
+    stacked_measures(stated, measures, accuracy),
     with_tags(methods_of(stated), "caveat"),
     if (all(vapply(measures, has_auc, NA))) score_figures(study)
   )
@@ -93,12 +90,10 @@ score_figures <- function(study) {
   )
 }
 
-comparison_section <- function(compared, study) {
-  blocks <- printout_blocks(compared, "Paired differences.")
-  new_document(
-    section("Comparison", 2),
-    without_repeats(blocks, methods_of(whole_of(study$stated)))
-  )
+comparison_section <- function(study) {
+  blocks <- printout_blocks(whole_of(study$comparison), "Paired differences.")
+  said <- methods_of(whole_of(study$stated))
+  new_document(section("Comparison", 2), without_repeats(blocks, said))
 }
 
 group_section <- function(study) {

@@ -3,18 +3,19 @@
 study_report <- function(rule, data, extras, ...) {
   data <- as_data(data, lazy = is_rule(rule))
   study <- read_study(rule, data, ...)
-  compared <- whole_of(study$comparison)
+  subject <- study$rules
+  if (!is_rule(rule)) {
+    subject <- replace(rule, "rule", list(subject))
+  }
   new_paper(
     extras,
-    study$described,
-    new_document(rule_section(study$described), analysis_section(study)),
-    new_document(
-      flow_section(whole_of(study$observed), extras$exclusions, study),
-      study_characteristics(study, data, extras$characteristics)
-    ),
+    subject,
+    new_document(rule_section(subject), analysis_section(study)),
+    flow_section(whole_of(study$observed), extras$exclusions, study),
+    study_characteristics(study, data, extras$characteristics),
     new_document(
       accuracy_section(study),
-      if (!is.null(compared)) comparison_section(compared, study),
+      if (!is.null(study$comparison)) comparison_section(study),
       group_section(study)
     ),
     new_document(
@@ -47,8 +48,7 @@ study_spec <- function(
 }
 
 # `stated` and `observed` are the assessments at the rules' prevalence, and at
-# the data's own. `described` is the rules, or the classifier that has one.
-# Rules by group make one pathway.
+# the data's own. Rules by group make one pathway.
 read_study <- function(rule, data, ..., level = 0.95, prevalence = NULL) {
   spec <- study_spec(...)
   given <- read_rule_and_data(spec, rule, data)
@@ -64,24 +64,16 @@ read_study <- function(rule, data, ..., level = 0.95, prevalence = NULL) {
     )
   }
   states <- function(x) !is.null(x$rule[["conditions"]]$prevalence)
-  is_stated <- any(vapply(members_of(stated), states, NA))
+  is_stated <- any_member(stated, states)
+  observed <- if (is_stated) assess_counts(counts, level, "observed")
   is_audit <- has_some_labels(overall[[1]])
   list(
     rules = rules,
-    described = if (is_rule(rule)) {
-      rules
-    } else {
-      replace(rule, "rule", list(rules))
-    },
     is_pathway = length(groups_of(rules)) > 0,
     n_rows = if (!is_lazy(data)) nrow(data),
     level = level,
     stated = stated,
-    observed = if (is_stated) {
-      assess_counts(counts, level, "observed")
-    } else {
-      stated
-    },
+    observed = observed %||% stated,
     comparison = if (length(overall) > 1) {
       compare_counts(counts, level, prevalence)
     },

@@ -12,13 +12,10 @@ model_scores <- function(classifier, data, complete = TRUE) {
   scores <- classifier$predict(classifier$model, data)
   scores <- read_new_score(scores, "predict()", NULL)
   if (length(scores) != nrow(data) || (complete && anyNA(scores))) {
+    given <- count_of(sum(!is.na(scores)), "score")
     abort_isoroc(
       "`predict` must give a score for every row.",
-      x = sprintf(
-        "It gave %s for %s.",
-        count_of(sum(!is.na(scores)), "score"),
-        count_of(nrow(data), "row")
-      )
+      x = sprintf("It gave %s for %s.", given, count_of(nrow(data), "row"))
     )
   }
   scores
@@ -87,15 +84,10 @@ facts_of.isoroc_classifier <- function(x, ...) {
   # A classifier of an earlier release kept less.
   fitting <- x$fitting %||%
     list(kind = model_kind(x$model), holdout = if (!x$cross_fitted) NA)
+  words <- c(capitalise(fitting$kind), fitting$scale)
+  own <- if (inherits(x$model, "isoroc_scorer")) facts_of(x$model)$title
   new_facts(
-    if (inherits(x$model, "isoroc_scorer")) {
-      facts_of(x$model)$title
-    } else {
-      paste(
-        c(capitalise(fitting$kind), fitting$scale),
-        collapse = ", scored by "
-      )
-    },
+    own %||% paste(words, collapse = ", scored by "),
     new_document(heading(rule$title), rule$tables),
     new_document(
       paragraph(describe_fitting(fitting)),

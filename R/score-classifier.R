@@ -90,7 +90,7 @@ fit_classifier <- function(
   labelled_prob = NULL
 ) {
   spec <- spec_of_arguments()
-  steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
+  steps <- job_steps(procedure, fit, predict, positive, ...)
   job <- read_job(spec, formula, data, steps, holdout)
   if (!is.null(holdout) && !missing(folds)) {
     check_unused(list(folds = job$folds$count), "`holdout = NULL`")
@@ -120,7 +120,7 @@ cross_validate_classifier <- function(
   labelled_prob = NULL
 ) {
   spec <- spec_of_arguments()
-  steps <- job_steps(procedure, bind_fit(fit, positive, ...), predict)
+  steps <- job_steps(procedure, fit, predict, positive, ...)
   job <- read_job(spec, formula, data, steps, holdout, repeats)
   check_count(inner_folds, "inner_folds", min = 2)
   if (!is.null(holdout) && !missing(inner_folds)) {
@@ -138,7 +138,7 @@ cross_validate_classifier <- function(
   }
   cases <- whole$cases %||% job$cases
   splits <- split_cases(cases, job$folds)
-  job$folds <- list(count = inner_folds, repeats = 1)
+  job$folds[c("count", "repeats")] <- list(inner_folds, 1)
   fitting <- NULL
   validation <- run_splits(splits, cases, function(rows) {
     training <- slice_cases(cases, -rows)
@@ -212,24 +212,20 @@ fit_model <- function(job, cases) {
   data <- job$data[cases$extra$row, , drop = FALSE]
   formula <- job$formula
   if (is_censored(cases)) {
-    labels <- as.logical(cases$is_positive)
-    data <- with_labels(formula, data, labels)
+    data <- with_labels(formula, data, as.logical(cases$is_positive))
     formula[[2]] <- as.name(all.vars(formula)[[1]])
   }
   weights <- if (is_weighted(cases)) {
     prop.table(case_weights(cases)) * nrow(data)
   }
-  job$fit$run(formula, data, weights)
+  job$fit(formula, data, weights)
 }
 
 score_cases <- function(job, model, cases) {
   data <- job$data[cases$extra$row, , drop = FALSE]
   # A rare level is often unseen in a fold, which is no fault of the data.
-  cases$scores <- list(
-    .score = suppressWarnings(
-      model_scores(list(model = model, predict = job$predict), data),
-      classes = "isoroc_unseen"
-    )
-  )
+  classifier <- list(model = model, predict = job$predict)
+  scores <- suppressWarnings(model_scores(classifier, data), "isoroc_unseen")
+  cases$scores <- list(.score = scores)
   cases
 }

@@ -40,36 +40,30 @@ training_features <- function(terms, data) {
   texts <- names(Filter(is.character, as.list(data)))
   for (i in which(vapply(features, is.character, NA))) {
     name <- names(features)[[i]]
-    doubt <- doubt_category(features[[i]], name %in% texts)
-    if (!is.null(doubt)) {
-      warn_isoroc(
-        sprintf("The feature `%s` is taken as a category.", name),
-        doubt,
-        class = "isoroc_category"
-      )
-    }
+    warn_of_category(features[[i]], name, name %in% texts)
   }
   features
 }
 
-# Why a column is unlikely to be meant as a category, or NULL.
-doubt_category <- function(x, was_text) {
+# If a column is unlikely to be meant as one.
+warn_of_category <- function(x, name, was_text) {
+  taken <- sprintf("The feature `%s` is taken as a category.", name)
+  warn <- function(...) warn_isoroc(taken, ..., class = "isoroc_category")
   levels <- unique(x[!is.na(x)])
   numeric <- !is.na(suppressWarnings(as.double(levels)))
   # Such as "0,85", "85%" and "<0.05".
   nearly <- numeric | grepl("^[<>= ]*-?[0-9][0-9,.]* *%?$", levels)
   if (was_text && sum(nearly) >= max(10, 0.8 * length(levels))) {
-    c(
-      x = if (!all(numeric)) {
-        sprintf(
-          "It looks like numbers, but R cannot read %s.",
-          enumerate(quoted(levels[!numeric]))
-        )
-      },
+    unread <- enumerate(quoted(levels[!numeric]))
+    fault <- sprintf("It looks like numbers, but R cannot read %s.", unread)
+    warn(
+      x = if (!all(numeric)) fault,
       i = "Make it numeric, or confirm it with `factor()`."
     )
   } else if (length(levels) > max(20, 0.8 * length(x))) {
-    c(i = "Nearly every row has its own value. If it is an ID, leave it out.")
+    warn(
+      i = "Nearly every row has its own value. If it is an ID, leave it out."
+    )
   }
 }
 

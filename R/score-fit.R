@@ -62,13 +62,8 @@ fit_knn <- function(
   ...
 ) {
   check_no_dots(...)
-  k <- as_numbers(
-    k,
-    "k",
-    "whole numbers from 1 to 1,000",
-    function(k) k >= 1 & k <= 1000 & k == floor(k),
-    several = TRUE
-  )
+  valid <- function(k) k >= 1 & k <= 1000 & k == floor(k)
+  k <- as_numbers(k, "k", "whole numbers from 1 to 1,000", valid, TRUE)
   if (!is.null(folds)) {
     check_count(folds, "folds", min = 2)
   }
@@ -76,14 +71,9 @@ fit_knn <- function(
   scorer <- start_scorer("knn", training, lda)
   labels <- scorer$is_positive
   k <- sort(unique(pmin(k, max(min(sum(labels), sum(!labels)) - 1, 1))))
-  by_folds <- function(fold) {
-    knn_scores(scorer, scorer$x, max(k), fold)[, k, drop = FALSE]
-  }
-  one_out <- by_folds(seq_along(labels))
-  tried <- if (is.null(folds)) {
-    one_out
-  } else {
-    by_folds(stratified_folds(labels, folds))
+  tried <- one_out <- knn_scores(scorer, scorer$x, k, seq_along(labels))
+  if (!is.null(folds)) {
+    tried <- knn_scores(scorer, scorer$x, k, stratified_folds(labels, folds))
   }
   scorer$table <- new_table(k = k, accuracy = colMeans((tried > 1) == labels))
   best <- which.max(scorer$table$accuracy)
@@ -109,15 +99,8 @@ fit_nb <- function(
   training <- read_training(formula, data, positive, na_rm)
   scorer <- start_scorer("nb", training, lda, scaled = lda)
   features <- if (lda) list(discriminant = scorer$x[, 1]) else training$features
-  scorer$evidence <- Map(features, names(features), f = function(x, name) {
-    learnt <- learn_bins(x, bins)
-    learnt$log_odds <- cpp_level_evidence(
-      bin_codes(x, name, learnt),
-      training$cases$is_positive,
-      length(learnt$labels)
-    )
-    learnt
-  })
+  labels <- training$cases$is_positive
+  scorer$evidence <- lapply(features, learn_evidence, labels, bins)
   scorer$x <- NULL
   scorer$fitted <- log_odds(scorer, features)
   scorer$table <- with_key(
@@ -137,10 +120,8 @@ fit_lda <- function(formula, data, positive = NULL, na_rm = FALSE, ...) {
   scorer <- start_scorer("lda", training, lda = TRUE)
   scorer$fitted <- scorer$x[, 1]
   scorer$x <- NULL
-  scorer$table <- new_table(
-    feature = scaled_names(scorer$scaling),
-    weight = scorer$direction
-  )
+  features <- scaled_names(scorer$scaling)
+  scorer$table <- new_table(feature = features, weight = scorer$direction)
   scorer
 }
 
@@ -154,23 +135,26 @@ fit_standardizer <- function(formula, data, ...) {
   terms <- predictor_terms(formula, data)
   training <- list(terms = terms, features = training_features(terms, data))
   scorer <- start_scorer("standardizer", training, lda = FALSE)
-  field <- function(name) unlist(lapply(scorer$scaling, `[[`, name))
-  scorer$table <- new_table(
-    feature = colnames(scorer$x),
-    centre = field("centre"),
-    scale = field("scale")
-  )
+  learnt <- stack_cells(lapply(scorer$scaling, `[`, c("centre", "scale")))
+  scorer$table <- new_table(feature = colnames(scorer$x), learnt)
   scorer$fitted <- scorer$x
   scorer$x <- NULL
   scorer
 }
 
-# A column of scores for each k up to this one. Each query is looked up in both
-# classes.
+# A column of scores for each `k`. Each query is looked up in both classes.
 knn_scores <- function(scorer, queries, k, folds = integer()) {
-  check_limit(as.double(k) * nrow(queries), 5e8, "neighbours, `k` for each row")
+  check_limit(max(k) * as.double(nrow(queries)), 5e8, "neighbours to find")
   report <- progress_bar("Finding neighbours", 2 * nrow(queries))
-  cpp_knn(scorer$x, scorer$is_positive, queries, folds, k, report)
+  scores <- cpp_knn(
+    scorer$x,
+    scorer$is_positive,
+    queries,
+    folds,
+    max(k),
+    report
+  )
+  scores[, k, drop = FALSE]
 }
 
 # What the scorers share. If `scaled`, `x` holds the standardised features, or
@@ -197,21 +181,24 @@ start_scorer <- function(method, training, lda, scaled = TRUE) {
   scorer
 }
 
-# The `levels` of a category or the inner `breaks` of a number, and their
-# `labels`.
-learn_bins <- function(x, bins) {
+# The `levels` of a category or the inner `breaks` of a number, with their
+# `labels` and `log_odds`.
+learn_evidence <- function(x, is_positive, bins) {
   seen <- x[!is.na(x)]
   if (is.character(x)) {
     levels <- sort(unique(seen), method = "radix")
-    return(list(levels = levels, labels = levels))
+    learnt <- list(levels = levels, labels = levels)
+  } else {
+    varies <- length(seen) > 1 && min(seen) < max(seen)
+    ends <- if (varies) seq(min(seen), max(seen), length.out = bins + 1)
+    breaks <- ends[2:bins]
+    edges <- cpp_score_text(c(-Inf, breaks), digits = 4)
+    labels <- c(sprintf("< %s", edges[-1]), paste(">=", edges[[length(edges)]]))
+    learnt <- list(breaks = breaks, labels = labels)
   }
-  varies <- length(seen) > 1 && min(seen) < max(seen)
-  breaks <- if (varies) seq(min(seen), max(seen), length.out = bins + 1)[2:bins]
-  edges <- cpp_score_text(c(-Inf, breaks), digits = 4)
-  list(
-    breaks = breaks,
-    labels = c(sprintf("< %s", edges[-1]), paste(">=", edges[[length(edges)]]))
-  )
+  codes <- bin_codes(x, "", learnt)
+  size <- length(learnt$labels)
+  c(learnt, list(log_odds = cpp_level_evidence(codes, is_positive, size)))
 }
 
 bin_codes <- function(x, name, learnt) {

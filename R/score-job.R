@@ -1,16 +1,11 @@
 # A job is what a classifier is made from: the `formula`, the `cases`, their
 # rows of the `data`, the `folds` or `holdout`, and the user's three steps.
 
-job_steps <- function(procedure, fit, predict) {
+# Their fit(formula, data, weights) is the user's, with its further arguments.
+job_steps <- function(procedure, fit, predict, positive, ...) {
   check_function(procedure, "procedure")
-  force(fit)
   check_function(predict, "predict")
-  list(procedure = procedure, fit = fit, predict = predict)
-}
-
-# run(formula, data, weights) is the user's `fit` with its further arguments.
-bind_fit <- function(fit, positive, ...) {
-  is_tidy <- is_tidymodel(fit)
+  is_tidy <- inherits(fit, c("model_spec", "workflow"))
   if (is_tidy) {
     fit <- tidymodel_fit(fit)
   }
@@ -42,7 +37,8 @@ bind_fit <- function(fit, positive, ...) {
       }
     )
   }
-  list(run = run, is_tidy = is_tidy, takes_weights = "weights" %in% takes)
+  steps <- list(procedure = procedure, fit = run, predict = predict)
+  c(steps, is_tidy = is_tidy, takes_weights = "weights" %in% takes)
 }
 
 read_job <- function(spec, formula, data, steps, holdout = NULL, repeats = 1) {
@@ -74,22 +70,19 @@ read_job <- function(spec, formula, data, steps, holdout = NULL, repeats = 1) {
   }
   cases <- one_row_each(weigh_labels(cases))
   check_both_classes(cases)
-  if (steps$fit$is_tidy && identical(steps$predict, stats::predict)) {
+  if (steps$is_tidy && identical(steps$predict, stats::predict)) {
     steps$predict <- probability_of(cases$classes$pos[[1]])
     steps$scale <- "the predicted probability"
   }
   rows <- unique(cases$extra$row)
   cases$extra$row <- match(cases$extra$row, rows)
-  c(
-    steps,
-    list(
-      formula = formula,
-      predictors = predictors,
-      cases = cases,
-      folds = spec$folds,
-      fold_column = spec$folds$column,
-      holdout = as_prevalence(holdout, "holdout"),
-      data = data[rows, , drop = FALSE]
-    )
+  rlang::list2(
+    !!!steps,
+    formula = formula,
+    predictors = predictors,
+    cases = cases,
+    folds = spec$folds,
+    holdout = as_prevalence(holdout, "holdout"),
+    data = data[rows, , drop = FALSE]
   )
 }

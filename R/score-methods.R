@@ -20,8 +20,7 @@ predict.isoroc_scorer <- function(object, new_data = NULL, ...) {
     standardizer = x,
     lda = x[, 1],
     nb = log_odds(object, list(discriminant = x[, 1])),
-    knn = training_scores(object, x) %||%
-      knn_scores(object, x, object$k)[, object$k]
+    knn = training_scores(object, x) %||% knn_scores(object, x, object$k)[, 1]
   )
 }
 
@@ -30,9 +29,7 @@ training_scores <- function(scorer, x) {
   if (nrow(x) != nrow(scorer$x)) {
     return(NULL)
   }
-  sorted <- lapply(list(old = scorer$x, new = x), function(rows) {
-    do.call(order, unname(asplit(rows, 2)))
-  })
+  sorted <- lapply(list(old = scorer$x, new = x), vctrs::vec_order)
   # A projection may differ in the last bit with a row's place in the matrix.
   if (all(abs(scorer$x[sorted$old, ] - x[sorted$new, ]) < 1e-12)) {
     replace(scorer$fitted, sorted$new, scorer$fitted[sorted$old])
@@ -106,6 +103,7 @@ autoplot.isoroc_scorer <- function(object, ...) {
   }
   points <- new_table(group = group, value = c(scores))
   shown <- is.finite(points$value)
+  hidden <- if (!all(shown)) "Scores of 0 and Inf are not drawn."
   ggplot2::ggplot(points[shown, ], ggplot2::aes(.data$value, .data$group)) +
     ggplot2::geom_boxplot(
       fill = "grey92",
@@ -113,12 +111,6 @@ autoplot.isoroc_scorer <- function(object, ...) {
       orientation = "y"
     ) +
     row_axis() +
-    ggplot2::labs(
-      x = title,
-      y = NULL,
-      caption = paste(
-        "Training rows.",
-        if (!all(shown)) "Scores of 0 and Inf are not drawn."
-      )
-    )
+    ggplot2::labs(x = title, y = NULL) +
+    plot_caption("Training rows.", hidden)
 }

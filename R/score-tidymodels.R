@@ -1,7 +1,5 @@
 # A parsnip model or a workflow, as the `fit` and `predict` of a classifier.
 
-is_tidymodel <- function(x) inherits(x, c("model_spec", "workflow"))
-
 tidymodel_fit <- function(model) {
   load_methods(model)
   is_workflow <- inherits(model, "workflow")
@@ -15,7 +13,8 @@ tidymodel_fit <- function(model) {
   } else if (spec$mode != "classification") {
     abort_must("fit", "a model for classification", spec$mode)
   }
-  own_features <- is_workflow && has_preprocessor(model)
+  own_features <- is_workflow &&
+    !inherits(try(workflows::extract_preprocessor(model), TRUE), "try-error")
   function(formula, data, ...) {
     if (own_features) {
       fitted <- in_tidymodels(generics::fit(model, data, ...))
@@ -35,11 +34,6 @@ tidymodel_fit <- function(model) {
       }
     )
   }
-}
-
-has_preprocessor <- function(workflow) {
-  found <- try(workflows::extract_preprocessor(workflow), silent = TRUE)
-  !inherits(found, "try-error")
 }
 
 # A factor with the two labels that the rule has, in a factor's own order.

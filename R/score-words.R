@@ -11,9 +11,9 @@ fitting_of <- function(job, run) {
       job$predictors
     },
     scale = job[["scale"]] %||% model_scale(job, model),
-    weighted = if (is_weighted(job$cases)) job$fit$takes_weights,
+    weighted = if (is_weighted(job$cases)) job$takes_weights,
     folds = count_units(run$cases$extra$folds) %||% job$folds$count,
-    column = job$fold_column,
+    column = job$folds$column,
     clustered = is_clustered(job$cases),
     holdout = job$holdout
   )

@@ -1,10 +1,3 @@
-# As yardstick::new_prob_metric(), which a suggested package cannot lend while
-# this one is built.
-as_prob_metric <- function(f, direction) {
-  class <- c("prob_metric", "metric", "function")
-  structure(f, direction = direction, class = class)
-}
-
 #' Metrics for yardstick and tune
 #'
 #' With these, `tune::tune_grid()` can choose the model that needs the least
@@ -71,44 +64,12 @@ as_prob_metric <- function(f, direction) {
 #'   metrics <- yardstick::metric_set(answered, cost_curve_area)
 #'   metrics(data.frame(truth, risk), truth, risk)
 #' }
-#' @usage
-#' share_answered(data, truth, ..., pos = NULL, neg = NULL, precision = NULL,
-#'   accuracy = NULL, confidence = NULL, estimator = NULL, na_rm = TRUE,
-#'   event_level = "first", case_weights = NULL, max_abstention = NULL)
-#' @export
-share_answered <- as_prob_metric(
-  direction = "maximize",
-  function(
-    data,
-    truth,
-    ...,
-    pos = NULL,
-    neg = NULL,
-    precision = NULL,
-    accuracy = NULL,
-    confidence = NULL,
-    estimator = NULL,
-    na_rm = TRUE,
-    event_level = "first",
-    case_weights = NULL,
-    max_abstention = NULL
-  ) {
-    options <- c("pos", "neg", "precision", "accuracy", "confidence")
-    summarise_metric(
-      "share_answered",
-      share_answered_vec,
-      data,
-      {{ truth }},
-      ...,
-      na_rm = na_rm,
-      event_level = event_level,
-      case_weights = {{ case_weights }},
-      fn_options = mget(c(options, "max_abstention"))
-    )
-  }
-)
+#' @name share_answered
+#' @order 0
+NULL
 
 #' @rdname share_answered
+#' @order 2
 #' @export
 share_answered_vec <- function(
   truth,
@@ -162,11 +123,11 @@ metric_rule <- function(cases, asked, confidence) {
   if (length(cases$scores) == 1) {
     rlang::exec(rule_reliable, metric_hull(cases), !!!asked)
   } else {
-    on_classes(rule_selective, cases, asked)
+    on_cases(rule_selective, cases, asked)
   }
 }
 
-on_classes <- function(verb, cases, asked = NULL) {
+on_cases <- function(verb, cases, asked = NULL) {
   asked <- c(asked, list(weights = cases$weights_column, na_rm = TRUE))
   rlang::inject(verb(cases$data, "truth", !!cases$scores, !!!asked))
 }
@@ -193,40 +154,12 @@ accuracy_within <- function(cases, budget, confidence) {
     return(glance(rule)$accuracy)
   }
   check_unused(list(confidence = confidence), "a target, or two classes")
-  curve <- tidy(on_classes(risk_coverage, cases))
+  curve <- tidy(on_cases(risk_coverage, cases))
   1 - min(curve$risk[curve$coverage >= 1 - budget - 1e-12])
 }
 
 #' @rdname share_answered
-#' @usage
-#' cost_curve_area(data, truth, ..., estimator = NULL, na_rm = TRUE,
-#'   event_level = "first", case_weights = NULL)
-#' @export
-cost_curve_area <- as_prob_metric(
-  direction = "minimize",
-  function(
-    data,
-    truth,
-    ...,
-    estimator = NULL,
-    na_rm = TRUE,
-    event_level = "first",
-    case_weights = NULL
-  ) {
-    summarise_metric(
-      "cost_curve_area",
-      cost_curve_area_vec,
-      data,
-      {{ truth }},
-      ...,
-      na_rm = na_rm,
-      event_level = event_level,
-      case_weights = {{ case_weights }}
-    )
-  }
-)
-
-#' @rdname share_answered
+#' @order 4
 #' @export
 cost_curve_area_vec <- function(
   truth,
@@ -250,20 +183,57 @@ cost_curve_area_vec <- function(
   })
 }
 
-summarise_metric <- function(name, measure, data, ...) {
+# The form of NAME_vec() that takes a data frame, and then the same options. Its
+# class is that of yardstick::new_prob_metric(), which a suggested package
+# cannot lend while this one is built.
+as_prob_metric <- function(name, direction) {
+  options <- formals(paste0(name, "_vec"))
+  options[c("truth", "estimate", "...")] <- NULL
+  own <- setdiff(names(options), "case_weights")
+  body <- bquote({
+    columns <- rlang::enquos(truth = truth, case_weights = case_weights)
+    summarise_metric(.(name), data, columns, rlang::enquos(...), mget(.(own)))
+  })
+  arguments <- c(formals(function(data, truth, ...) NULL), options)
+  structure(
+    rlang::new_function(arguments, body, topenv()),
+    direction = direction,
+    class = c("prob_metric", "metric", "function")
+  )
+}
+
+#' @rdname share_answered
+#' @order 1
+#' @export
+share_answered <- as_prob_metric("share_answered", "maximize")
+
+#' @rdname share_answered
+#' @order 3
+#' @export
+cost_curve_area <- as_prob_metric("cost_curve_area", "minimize")
+
+# `chosen` selects the probabilities, and `options` go to NAME_vec().
+summarise_metric <- function(name, data, columns, chosen, options) {
   check_installed("yardstick", sprintf("for `%s()`", name))
   data <- as_data(data)
   # yardstick drops the name of a single column.
-  dots <- rlang::enquos(...)
-  chosen <- dots[rlang::names2(dots) == ""][-1]
   column <- names(tidyselect::eval_select(rlang::expr(c(!!!chosen)), data))
-  by_name <- function(truth, estimate, ...) {
+  measure <- function(truth, estimate, case_weights, ...) {
     if (length(column) == 1 && is.numeric(estimate)) {
       estimate <- matrix(estimate, dimnames = list(NULL, column))
     }
-    measure(truth, estimate, ...)
+    cases <- list(truth, estimate, case_weights = case_weights)
+    do.call(paste0(name, "_vec"), c(cases, options))
   }
-  table <- yardstick::prob_metric_summarizer(name, by_name, data, ...)
+  table <- rlang::inject(
+    yardstick::prob_metric_summarizer(
+      name,
+      measure,
+      data,
+      !!!columns,
+      !!!chosen
+    )
+  )
   table$.estimator[table$.estimator != "binary"] <- "multiclass"
   table
 }
@@ -334,14 +304,7 @@ warn_of_event <- function(text, labels, event) {
 
 metric_hull <- function(cases) {
   withCallingHandlers(
-    roc_hull(
-      cases$data,
-      "truth",
-      "estimate",
-      cases$positive,
-      weights = !!cases$weights_column,
-      na_rm = TRUE
-    ),
+    on_cases(roc_hull, cases, list(positive = cases$positive)),
     # A metric has no `direction`.
     isoroc_reversed = function(warning) {
       labels <- levels(cases$data$truth)

@@ -7,9 +7,21 @@
 \alias{cost_curve_area_vec}
 \title{Metrics for yardstick and tune}
 \usage{
-share_answered(data, truth, ..., pos = NULL, neg = NULL, precision = NULL,
-  accuracy = NULL, confidence = NULL, estimator = NULL, na_rm = TRUE,
-  event_level = "first", case_weights = NULL, max_abstention = NULL)
+share_answered(
+  data,
+  truth,
+  ...,
+  pos = NULL,
+  neg = NULL,
+  precision = NULL,
+  accuracy = NULL,
+  confidence = NULL,
+  na_rm = TRUE,
+  event_level = "first",
+  case_weights = NULL,
+  estimator = NULL,
+  max_abstention = NULL
+)
 
 share_answered_vec(
   truth,
@@ -27,8 +39,15 @@ share_answered_vec(
   ...
 )
 
-cost_curve_area(data, truth, ..., estimator = NULL, na_rm = TRUE,
-  event_level = "first", case_weights = NULL)
+cost_curve_area(
+  data,
+  truth,
+  ...,
+  na_rm = TRUE,
+  event_level = "first",
+  case_weights = NULL,
+  estimator = NULL
+)
 
 cost_curve_area_vec(
   truth,
@@ -62,8 +81,6 @@ class.}
 
 \item{confidence}{If given, only certified thresholds count.}
 
-\item{estimator}{Not used: the number of classes decides.}
-
 \item{na_rm}{Whether to drop rows with a missing value; otherwise they make
 the result \code{NA}.}
 
@@ -72,6 +89,8 @@ the result \code{NA}.}
 
 \item{case_weights}{Case weights, or \code{NULL}: a column, or for the \verb{_vec()}
 forms a vector.}
+
+\item{estimator}{Not used: the number of classes decides.}
 
 \item{max_abstention}{A review budget: the greatest share of cases without an
 answer.}

@@ -350,3 +350,17 @@ test_that("a threshold that no data chose has no width", {
   result <- bootstrap_rule(normal_sample(60), y, s, fixed, 20)
   expect_equal(unname(term_of(result, "threshold_pos")), c(1, 1, 1))
 })
+
+test_that("bootstraps of rows print and report as those of one score do", {
+  withr::local_seed(1)
+  data <- dplyr::group_by(transform(normal_sample(120), site = 1:2), site)
+  found <- bootstrap_rule(data, times = 20, procedure = function(data) {
+    rule_manual(roc_hull(data, y, s), 1, 0)
+  })
+  row <- subset(tidy(found), term == "accuracy" & site == 2)
+  shown <- sprintf("%.1f%%", 100 * unlist(row[c("estimate", "lower", "upper")]))
+  cell <- sprintf("%s (%s to %s)", shown[[1]], shown[[2]], shown[[3]])
+  expect_match(printed(found), cell, fixed = TRUE)
+  report <- printed(render_report(found, path = NULL))
+  expect_match(report, paste(shown[[2]], "to", shown[[3]]), fixed = TRUE)
+})

@@ -307,7 +307,7 @@ test_that("the characteristics are those of the analysed cases", {
     all = FALSE
   )
   used$id <- as.character(seq_len(nrow(used)))
-  expect_refusal(report_on(rule, used, characteristics = id), "at most 30")
+  expect_refusal(report_on(rule, used, characteristics = id), "limit of 30")
   report <- report_on(
     rule,
     cbind(used, p = 1),
@@ -339,7 +339,10 @@ test_that("the author's paragraphs stand in their places", {
       )
     )
   }
-  expect_refusal(report_on(boot, details = c(size = "500")), "no section")
+  expect_refusal(
+    report_on(boot, details = c(size = "500")),
+    "timing.*not .size"
+  )
   expect_refusal(report_on(boot, details = "500"), "name")
 })
 
