@@ -31,7 +31,7 @@ ratio <- function(
 }
 
 # A row for each of a rule's ratios, with a table of its `terms`: the cells that
-# count, with their `top` and `bottom`. One that needs an unknown class has none.
+# count, with their `top` and `bottom`. If it needs an unknown class, none do.
 stack_ratios <- function(rule, cells, answered = answers_given(rule)) {
   cpp_stack_ratios(list_ratios(rule, cells, answered), cells)
 }
