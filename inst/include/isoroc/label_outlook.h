@@ -69,8 +69,8 @@ inline std::array<std::size_t, 2> certified_zones(const LabelPlan& plan) {
   return best;
 }
 
-// A whole number, rounded down.
-inline double two_digits(double cases) {
+// Rounded down to two digits.
+inline double rough_count(double cases) {
   double unit = 1;
   while (cases >= 100 * unit) unit *= 10;
   return std::floor(cases / unit) * unit;
@@ -116,9 +116,9 @@ inline PlanOutlook plan_outlook(const LabelPlan& plan) {
       plan.used() < plan.budget ? forecast(&PlanTrack::likely) : answered;
   auto best = forecast(&PlanTrack::best);
   for (std::size_t side = 0; side < 2; ++side) {
-    best[side] = std::max(two_digits(best[side]), answered[side]);
+    best[side] = std::max(rough_count(best[side]), answered[side]);
     likely[side] =
-        std::clamp(two_digits(likely[side]), answered[side], best[side]);
+        std::clamp(rough_count(likely[side]), answered[side], best[side]);
   }
   return {bands, answered, likely, best, false};
 }
