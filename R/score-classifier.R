@@ -21,7 +21,7 @@
 #' on those as from [roc_hull()].
 #'
 #' `fit` gets only the rows that have a label, and an event as `TRUE` or
-#' `FALSE`. If it has an argument `weights`, as `glm()` has, it gets the rows'
+#' `FALSE`. If it has an argument `weights`, as `glm()` has, it gets their
 #' weights with a mean of 1. They include 1 over the chance of a label, or of
 #' being followed for long enough. Give `glm()` `family = quasibinomial` then,
 #' which does not warn of fractions. A row with a frequency is repeated.

@@ -146,7 +146,7 @@ a truth from \code{\link[=event_by]{event_by()}}. Every row gets a score, and th
 on those as from \code{\link[=roc_hull]{roc_hull()}}.
 
 \code{fit} gets only the rows that have a label, and an event as \code{TRUE} or
-\code{FALSE}. If it has an argument \code{weights}, as \code{glm()} has, it gets the rows'
+\code{FALSE}. If it has an argument \code{weights}, as \code{glm()} has, it gets their
 weights with a mean of 1. They include 1 over the chance of a label, or of
 being followed for long enough. Give \code{glm()} \code{family = quasibinomial} then,
 which does not warn of fractions. A row with a frequency is repeated.
