@@ -94,7 +94,7 @@ rule_subtitle <- function(rule, drawn) {
       )
     },
     if (is_for_pool(rule)) "pool only",
-    if (!is.null(plain)) paste("uncertified:", format_percent(plain$abstention))
+    sprintf("uncertified: %s", format_percent(plain$abstention))
   )
   share <- format_percent(glance(rule)$abstention, rule$goal$limit)
   paste0(
