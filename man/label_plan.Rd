@@ -108,12 +108,13 @@ The guarantee does not rest on that curve.
 
 \section{Uniform draws}{
 
-A plan draws uniformly if its only targets are a sensitivity or a
-specificity, since the cases that spoil those can be anywhere. It also does
-so if the budget is tight for the targets, unless its first labels show a
-class to be rare. It then keeps most of its risk for the moment when the
-budget is just spent, and certifies no precision before then. Its printout
-says so, and the vignette has the conditions.
+A plan draws uniformly for a sensitivity or a specificity, since the cases
+that spoil those can be anywhere. It steers only if the one side that it has
+also asks for the precision of a rare class. Draws are uniform too if the
+budget is tight for the targets, unless the first labels show a class to be
+rare. The plan then keeps most of its risk for the moment when the budget is
+just spent, and certifies no precision before then. Its printout says so, and
+the vignette has the conditions.
 }
 
 \examples{
