@@ -38,8 +38,8 @@ new_assessment <- function(count, level, possible = list_zones(rule)) {
       unused_prevalence = unused
     )
   )
-  loss <- losses_of(by_loss, 1)
-  if (!is.null(loss)) {
+  if (has_losses(by_loss)) {
+    loss <- losses_of(by_loss, rule)
     money <- cpp_mean_loss(by_loss, loss, rule$conditions, level)
     money$method <- if (is.na(money$estimate)) NA else "approximate"
     assessment$metrics[stack$metric == "cost", names(money)] <- money

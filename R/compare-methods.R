@@ -128,9 +128,13 @@ comparison_caveats <- function(x, rows) {
       describe_conditions(x$rule$conditions, x$rule$about, with_shares = FALSE)
     },
     rates_note(rows, "abstention" %in% rows$metric),
-    if ("cost" %in% rows$metric) {
-      setting("All are charged the costs of the first rule with costs by row.")
+    if (isTRUE(x[["by_row"]])) {
+      setting(
+        "All are charged the costs of the first rule with costs by row, and any",
+        "prices of their own stages."
+      )
     },
+    lacking_caveat(x),
     caveat("The intervals are approximate."),
     if (x$one_score && any(excludes_zero(rows))) {
       caveat(

@@ -149,7 +149,7 @@ new_comparison <- function(counts, level) {
       vctrs::vec_rbind(
         paired_rows(rules, pair, count$merged, stack_tables(spare), level),
         paired_auc(count$cases, pair, level),
-        paired_money(by_loss, rules[[1]]$conditions, pair, level)
+        paired_money(by_loss, rules, pair, level)
       )
     )
   })
@@ -166,6 +166,7 @@ new_comparison <- function(counts, level) {
     level = level,
     on_design_data = any(unlist(lapply(counts, is_design))),
     one_score = share_a_score(rules),
+    by_row = if (has_losses(by_loss)) TRUE,
     sample = counted_sample(count, unused_prevalence = unused),
     n_dropped = count$n_dropped,
     n_unmatched = counts[[1]][["n_unmatched"]]
@@ -186,9 +187,12 @@ paired_auc <- function(cases, pair, level) {
   }
 }
 
-paired_money <- function(merged, conditions, pair, level) {
-  losses <- lapply(pair, losses_of, merged = merged)
-  if (!is.null(losses[[1]])) {
+paired_money <- function(merged, rules, pair, level) {
+  losses <- Map(losses_of, list(merged), rules[pair], pair)
+  if (all(lengths(losses) > 0)) {
+    conditions <- rules[[1]][["conditions"]] %||% new_conditions()
+    # Among many classes there are only prices, which are the same for each.
+    merged$class <- pmin(merged$class, 1L + has_positive_class(rules[[1]]))
     merged$zone <- vctrs::vec_group_id(merged[zone_columns(max(pair))[pair]])
     mean_of <- function(loss) cpp_mean_loss(merged, loss, conditions, level)
     new_table(
@@ -223,7 +227,9 @@ compared_metrics <- function(rules) {
     return(c(rates, "abstention", "share_pos", "share_neg"))
   }
   ratios <- lapply(rules, describe_ratios)
-  Reduce(intersect, lapply(ratios, function(x) x$metric[x$share]))
+  ids <- Reduce(intersect, lapply(ratios, function(x) x$metric[x$share]))
+  # The table of two rules' answers does not tell their stages.
+  ids[!startsWith(ids, "reached_")]
 }
 
 # The table of a `pair` of rules has a zone for each pair of their answers.

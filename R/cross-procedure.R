@@ -5,7 +5,10 @@ apply_procedure <- function(procedure, hull) {
   if (is_set(rule) || !is_rule(rule) || !has_one_score(rule)) {
     abort_isoroc(
       sprintf("`procedure` must return a rule, not %s.", describe_value(rule)),
-      i = if (is_rule(rule)) "It must have two thresholds on the hull's score."
+      i = if (is_rule(rule)) "It must have two thresholds on the hull's score.",
+      i = if (is_rule(rule) && !is_set(rule)) {
+        "`bootstrap_rule()` takes any other rule from a `function(data)`."
+      }
     )
   }
   if (!has_design(rule)) {

@@ -7,11 +7,11 @@ loss_keys <- function(rule) sprintf("loss_%d_%s", rule, sides)
 # The keys of a count, with what each rule's zone costs a row if it is of either
 # class. All `rules` are charged the costs of the first that has some.
 with_losses <- function(keys, zones, rules) {
-  payer <- Find(function(rule) !is.null(rule[["row_costs"]]), rules)
+  payer <- Find(function(rule) !is.null(row_costs_of(rule)), rules)
   columns <- do.call(cbind, c(1, keys[cost_keys(cost_columns(payer))]))
   keys <- keys[!startsWith(names(keys), cost_keys(""))]
   for (i in seq_along(rules)[!is.null(payer) && is.null(keys[["time"]])]) {
-    costs <- columns %*% payer$row_costs
+    costs <- columns %*% row_costs_of(payer)
     cell <- cbind(
       seq_along(zones[[i]]),
       zone_parts(zones[[i]], rules[[i]])$answer
@@ -26,9 +26,23 @@ without_losses <- function(merged) {
   if (any(is_loss)) pool_rows(list(merged[!is_loss])) else merged
 }
 
-# Of the `rule` with this number, for each merged row and class; or NULL.
-losses_of <- function(merged, rule) {
-  if (all(loss_keys(rule) %in% names(merged))) {
-    as.matrix(merged[loss_keys(rule)])
+# What a case in each `zone` pays for the stages that it reaches, and for the
+# `silence` of them all.
+prices_paid <- function(rule, zone, silence = rule[["prices"]]$abstention) {
+  ends <- zone_parts(zone, rule)
+  stages <- cumsum(rule[["prices"]]$stages %||% double(max(ends$stage, 1)))
+  stages[ends$stage] + (ends$answer == n_answers(rule)) * (silence %||% 0)
+}
+
+# What the `rule` with this `number` loses on each merged row if it is of either
+# class: the costs by row, which price an abstention too, and the stages' prices.
+losses_of <- function(merged, rule, number = 1) {
+  zone <- merged[[zone_columns(number)[[number]]]]
+  if (has_losses(merged)) {
+    as.matrix(merged[loss_keys(number)]) + prices_paid(rule, zone, NULL)
+  } else if (!is.null(rule[["prices"]]$stages)) {
+    matrix(prices_paid(rule, zone), nrow(merged), 2)
   }
 }
+
+has_losses <- function(merged) all(loss_keys(1) %in% names(merged))

@@ -235,6 +235,7 @@ monitor_caveats <- function(monitor) {
   needs_labels <- any(vapply(monitor$targets, `[[`, NA, "needs_labels"))
   c(
     monitor[["notes"]],
+    lacking_caveat(monitor),
     if (needs_labels && monitor$n_labelled == 0) {
       caveat("With no labels yet, no target that needs them can be checked.")
     },

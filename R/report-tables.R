@@ -37,6 +37,12 @@ stacked_zones <- function(assessed, with_ranges, caption) {
       sprintf("In brackets are %ss.", interval_heading(first$level))
     )
   }
+  if (any_member(assessed, function(x) !is.null(sample_of(x)$lacking))) {
+    footnote <- c(
+      footnote,
+      "Those who reached a stage and lack its score are counted as its errors."
+    )
+  }
   stacked_block(key_of(assessed), tables, 3, caption, footnote)
 }
 

@@ -269,6 +269,7 @@ with_flow <- function(chain, data, columns) {
     rule$flow[] <- aperm(array(cells, dim(rule$flow)[c(2, 1, 3)]), c(2, 1, 3))
     rule$about$sample <- design_sample(assessed)
     rule$n_dropped <- assessed$n_dropped
+    rule$alone[[1]] <- shares_reaching(with_flow_counts(rule))[[2]]
     with_flow_counts(rule)
   })
 }

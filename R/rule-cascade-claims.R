@@ -55,13 +55,24 @@ design_part <- function(design, name, cases, confidence, columns) {
   if (nrow(cases) == 0) {
     abort_degenerate(sprintf("No case reaches `%s`: leave it out.", name))
   }
-  if (!is.null(confidence) && length(formals(design)) < 2) {
+  takes_risk <- length(formals(design)) > 1
+  if (!is.null(confidence) && !takes_risk) {
     abort_must(name, "a function of `cases` and `confidence`", design)
   }
-  rule <- if (is.null(confidence)) design(cases) else design(cases, confidence)
+  rule <- if (takes_risk) design(cases, confidence) else design(cases)
   check_any_rule(rule, sprintf("%s(cases)", name))
   if (!is.null(confidence)) {
     check_split_whole(first_member(rule)[["about"]], columns)
+  }
+  is_larger <- function(own) {
+    counted <- has_design(own) && is.null(own$about$columns$weights)
+    counted && sum(design_counts(own)) > nrow(cases) + 0.5
+  }
+  if (any_member(rule, is_larger)) {
+    abort_isoroc(
+      sprintf("`%s` must design its rule on the `cases` that it gets.", name),
+      x = sprintf("It got %s, and its rule has more.", count_cases(nrow(cases)))
+    )
   }
   rule
 }
@@ -87,10 +98,11 @@ chained_risk <- function(rule) {
   rule$certificate$picked_risk %||% own_risk(rule$certificate)
 }
 
-# For each of the `labels`, the `precision` and the `rate` that a part certifies
-# for that answer: NA if none, and 1 if it never gives it. The rate of an answer
-# is the share of the other class that does not get it.
-certified_values <- function(rule, labels, on_reaching) {
+# For each of the chain's answers, the `precision` and the `rate` that a part
+# certifies: NA if none, and 1 if it never gives it. The rate of an answer is
+# the share of the other class that does not get it.
+certified_values <- function(rule, chain, on_reaching) {
+  labels <- answer_labels(chain)
   claims <- claims_of(rule)
   holds <- !is_for_pool(rule) && !is.na(on_reaching)
   claims <- claims[claims$status == "certified" & holds, ]
@@ -99,6 +111,9 @@ certified_values <- function(rule, labels, on_reaching) {
     claims <- claims[is_one_rate(claims$metric), ]
   }
   own <- answer_labels(rule)
+  if (has_positive_class(rule) && lacks_labels(rule$about$classes)) {
+    own <- answer_labels(Find(has_positive_class, chain$stages))
+  }
   given <- own[utils::head(answers_given(rule), -1)]
   values_of <- function(metrics) {
     vapply(labels, FUN.VALUE = 0, USE.NAMES = FALSE, function(label) {
@@ -117,8 +132,7 @@ certified_values <- function(rule, labels, on_reaching) {
 
 # The chain with the `stated` targets, or else with what its parts certify.
 with_claims <- function(chain, parts, on_reaching, stated) {
-  labels <- answer_labels(chain)
-  values <- Map(certified_values, parts, list(labels), on_reaching)
+  values <- Map(certified_values, parts, list(chain), on_reaching)
   across <- function(name, f) unname(Reduce(f, lapply(values, `[[`, name)))
   given <- utils::head(answers_given(chain), -1)
   precision <- replace(across("precision", pmin), !given, NA)

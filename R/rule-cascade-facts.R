@@ -66,12 +66,24 @@ describe_chain <- function(rule) {
     describe_parts(rule),
     setting(sprintf("The stages cost %s.", stages[length(prices) > 0])),
     setting(say("{An abstention} costs %s.", prices$abstention)),
-    if (!has_design(rule) && !is.na(rule$alone[[1]])) {
-      caveat(say("Each rule's figures are from its own {design data}."))
+    if (length(prices) > 0 && length(cost_columns(rule)) > 0) {
+      caveat(
+        "Costs here are those prices alone: assess() adds the costs by row."
+      )
+    },
+    if (!has_design(rule) && !all(is.na(rule$alone))) {
+      caveat(say("A rule's figures are from its own {design data}."))
     },
     if (!has_design(rule)) advice("assess() shows how the whole pathway does."),
     if (is_certified(rule)) {
-      setting("The guarantee follows from the rules' own, whose risks add up.")
+      c(
+        setting(
+          "The guarantee follows from the rules' own, whose risks add up."
+        ),
+        if (!is.null(sample_of(rule)$lacking)) {
+          caveat("It leaves out the rows that wait for a later score.")
+        }
+      )
     },
     if (!is_certified(rule) && any(vapply(rule$stages, has_promise, NA))) {
       c(
@@ -114,6 +126,7 @@ stages_block <- function(rule) {
   } else if (!is.na(table$reached[[2]])) {
     1
   }
+  ranges <- ranges %||% list(Rule = vapply(stage_rules(rule), rule_name, ""))
   table_block(
     c(list(Stage = stage_titles(rule)), lapply(ranges, c), figures[known]),
     left = 1 + length(ranges),
@@ -164,7 +177,8 @@ describe_gates <- function(rule, names) {
 alone_block <- function(rule) {
   table <- tidy(rule)
   summary <- glance(rule)
-  if (all(is.na(c(summary$abstention, summary$cost)))) {
+  costs <- c(summary$cost, table$cost_alone)
+  if (all(is.na(c(summary$abstention, costs)))) {
     return(NULL)
   }
   table_block(
@@ -176,9 +190,7 @@ alone_block <- function(rule) {
       !!word("Abstains") := format_percent(
         c(summary$abstention, table$abstention_alone)
       ),
-      !!say("Cost of {a case}") := if (!is.na(summary$cost)) {
-        format_number(c(summary$cost, table$cost_alone))
-      }
+      !!say("Cost of {a case}") := if (!all(is.na(costs))) format_number(costs)
     )),
     caption = "The cascade beside a rule on each score alone."
   )

@@ -132,11 +132,8 @@ list_ratios.isoroc_cascade_rule <- function(rule, cells, answered) {
       rank = if (varies) 6 else NA_real_
     )
   })
-  prices <- rule$prices
-  cost <- if (!is.null(prices$stages)) {
-    silence <- (zones$answer == n_answers(rule)) * (prices$abstention %||% 0)
-    paid <- cumsum(prices$stages)[stage] + silence
-    list(at_mix(price_ratio, "cost", paid))
+  cost <- if (!is.null(c(rule$prices$stages, row_costs_of(rule)))) {
+    list(at_mix(price_ratio, "cost", prices_paid(rule, seq_along(stage))))
   }
   if (!has_positive_class(rule)) {
     cells$zone <- zones$answer[cells$zone]

@@ -119,7 +119,7 @@ chow_by_row <- function(given, costs, labels, scale, hull, step) {
       "A cost can be a column only for two classes, without `costs`."
     )
   }
-  ask <- function(...) read_row_costs(step = step, ...)
+  ask <- function(...) read_row_costs(step = step, given = given, ...)
   if (is.null(hull)) {
     asked <- rlang::exec(ask, !!!given)
     return(new_priced_rule(asked, bare_about(asked, scale, labels)))

@@ -44,7 +44,7 @@ rule_min_cost <- function(
   check_given(cost_abstain)
   given <- mget(c(price_args, condition_args))
   if (has_row_costs(given)) {
-    ask <- function(...) read_row_costs(step = step, ...)
+    ask <- function(...) read_row_costs(step = step, given = given, ...)
     return(map_asked(hull, given, ask, function(hull, asked) {
       new_priced_rule(asked, hull$about, hull)
     }))

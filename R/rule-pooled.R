@@ -6,7 +6,8 @@ pooled_rules <- function(problems) {
   if (length(groups_of(problems)) == 0) {
     abort_isoroc(
       "`pooled = TRUE` needs groups to share the budget.",
-      i = "Build the hull from data that are grouped by `dplyr::group_by()`."
+      i = "Build the hull from data that are grouped by `dplyr::group_by()`.",
+      i = "Resampling takes each group by itself: check the set with `assess()`."
     )
   }
   members <- members_of(problems)

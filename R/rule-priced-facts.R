@@ -71,10 +71,11 @@ cost_lines <- function(rule) {
   paste(starts, lines[names(starts)])[nzchar(lines[names(starts)])]
 }
 
-# For each column, a power of ten at which it costs about what the rest does.
+# For each column, a power of ten at which it costs about the least constant.
 typical_values <- function(rule) {
-  sizes <- apply(abs(rule$row_costs), 1, max)
-  values <- 10^floor(log10(sizes[[1]] / sizes[-1]))
+  costs <- abs(rule$row_costs)
+  least <- min(costs[1, costs[1, ] > 0], Inf)
+  values <- 10^floor(log10(least / apply(costs[-1, , drop = FALSE], 1, max)))
   replace(values, !is.finite(values) | values == 0, 1)
 }
 

@@ -18,7 +18,7 @@ read_inputs.isoroc_priced_rule <- function(rule, new_data, score) {
 
 # A row without a score needs no cost.
 read_cost_column <- function(column, data, scores) {
-  check_column(data, column, "the costs")
+  check_column(data, column, paste("~", column))
   x <- unwrap(data[[column]], column)
   if (!is.numeric(x) && !is.logical(x)) {
     abort_must(column, "costs, as numbers", x)
@@ -80,7 +80,11 @@ branches_of.isoroc_priced_rule <- function(rule) {
 #' @export
 sql_inputs.isoroc_priced_rule <- function(rule, sql) {
   column <- sql$columns(rule$about$columns$score)
-  columns <- vapply(cost_columns(rule), sql$column, "", "the costs")
+  columns <- vapply(
+    cost_columns(rule),
+    function(x) sql$column(x, paste("~", x)),
+    ""
+  )
   numbers <- vapply(columns, sql$number, "")
   forms <- apply(cost_forms(rule), 1, function(x) {
     terms <- paste0(sql$literal(x), c("", paste(" *", numbers)))

@@ -76,16 +76,21 @@ glance.isoroc_priced_rule <- function(x, ...) {
   new_table(count_row(x, x$counts), !!!certificate_columns(x))
 }
 
-has_row_costs <- function(given) {
-  is_column <- function(x) {
-    rlang::is_formula(x) || rlang::is_bare_list(x) && has_row_costs(x)
+# The columns that the costs name, of any member.
+in_formulas <- function(given) {
+  if (rlang::is_formula(given)) {
+    c("constant", all.vars(given))
+  } else if (rlang::is_bare_list(given)) {
+    unique(unlist(lapply(given, in_formulas)))
   }
-  any(vapply(given, is_column, NA))
 }
 
+has_row_costs <- function(given) !is.null(in_formulas(given))
+
 # A matrix of what each of the `table_cells` costs: a constant, and then a slope
-# for each column.
-read_row_costs <- function(cost_abstain, prevalence, step, ...) {
+# for each column. Those are all that are `given`, so that a set's members read
+# the same.
+read_row_costs <- function(cost_abstain, prevalence, step, given, ...) {
   check_unused(list(step = step), "costs that are the same for all rows")
   silent <- cost_abstain
   if (!rlang::is_bare_list(silent)) {
@@ -106,7 +111,7 @@ read_row_costs <- function(cost_abstain, prevalence, step, ...) {
   )
   lines <- Map(read_cost_line, costs, names(costs))
   names(lines) <- c(cells[names(list(...))], "up", "un")
-  terms <- unique(unlist(lapply(lines[table_cells], names)))
+  terms <- in_formulas(given)
   table <- vapply(
     lines[table_cells],
     function(x) x[terms],
@@ -142,7 +147,7 @@ read_cost_line <- function(cost, arg) {
     abort_isoroc(
       sprintf("`%s` must be a rising straight line in one column.", arg),
       i = "Examples are `~ amount` and `~ 2 + 0.03 * amount`.",
-      i = "For any other cost, add it to the data as a column."
+      i = "Write its numbers out. For any other cost, add a column to the data."
     )
   }
   rlang::set_names(line, c("constant", column))

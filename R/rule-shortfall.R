@@ -41,7 +41,7 @@ describe_shortfall <- function(rule) {
     describe_too_rare(of_status("too rare"), rule),
     list_classes("Never the true class:", of_status("unseen"), rule, add_cases),
     list_classes("Never predicted:", of_status("never predicted"), rule),
-    if (nrow(overrun) > 0) describe_overrun(overrun, rule$certificate)
+    if (nrow(overrun) > 0) describe_overrun(overrun, rule)
   )
 }
 
@@ -84,10 +84,10 @@ describe_too_rare <- function(claims, rule) {
 
 needs_better_model <- "That takes a better model, or a lower target."
 
-describe_overrun <- function(claim, certificate) {
+describe_overrun <- function(claim, rule) {
   budget <- format_preset(claim$value)
   least <- format_percent(claim$reach, claim$value)
-  allowed <- format_percent(pmax(certificate$allowed, 0))
+  allowed <- format_percent(pmax(rule$certificate$allowed, 0))
   c(
     caveat(
       "The budget of",
@@ -95,8 +95,9 @@ describe_overrun <- function(claim, certificate) {
       "cannot be kept together with the targets."
     ),
     say(
-      "The rule {abstains on} %s of the {cases}, the least that they allow.",
-      least
+      "The rule {abstains on} %s of the {cases}%s, the least that they allow.",
+      least,
+      if (is.null(rule$goal[["pool"]])) "" else " of all groups together"
     ),
     sprintf("A guarantee for the budget needs %s or less.", allowed)
   )

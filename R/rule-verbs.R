@@ -70,7 +70,13 @@ has_design <- function(rule) {
 is_chain <- function(rule) is.object(rule[["stages"]][[1]])
 
 # The names of the columns that its costs depend on.
-cost_columns <- function(rule) rownames(rule[["row_costs"]])[-1]
+cost_columns <- function(rule) rownames(row_costs_of(rule))[-1]
+
+# Its own, or those of the first of its stages that has some.
+row_costs_of <- function(rule) {
+  stages <- if (has_positive_class(rule)) rule[["stages"]]
+  Find(Negate(is.null), lapply(c(list(rule), stages), `[[`, "row_costs"))
+}
 
 # An `about` for each score that the rule reads.
 input_abouts <- function(rule) {

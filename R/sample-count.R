@@ -164,6 +164,8 @@ scored_cases <- function(rules, cases) {
 join_cases <- function(parts) {
   cases <- parts[[1]]
   cases$inputs <- do.call(c, lapply(unname(parts), inputs_of))
+  lacking <- unlist(lapply(parts, function(own) own$sample$lacking))
+  cases$sample$lacking <- if (!is.null(lacking)) max(lacking)
   cases
 }
 

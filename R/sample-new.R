@@ -45,11 +45,12 @@ map_new_cases <- function(spec, x, data, edges_of, measure) {
   )
   cases <- read_columns(spec, data, columns, known, merged)
   cases$extra[cost_keys(costs)] <- lapply(costs, read_cost_column, data, NA)
+  recalled <- if (is.null(merged) && is_unset(spec$columns$score)) data
   groups <- data_groups(data, ignore = groups_of(x))
   build_set(key_of(x), groups_of(x), function(i) {
     own_cases <- with_models(cases, scores[[i]])
     own_cases$inputs <- read$inputs[i]
-    own_cases <- with_waiting(own_cases, members[[i]], rows[[i]])
+    own_cases <- with_waiting(own_cases, members[[i]], rows[[i]], recalled)
     own <- groups_within(groups, rows[[i]])
     build_set(own$key, names(own$key), function(group) {
       usable <- complete_cases(own_cases, own$rows[[group]])
@@ -96,12 +97,17 @@ read_rules <- function(spec, rules, data, rows, merged) {
 }
 
 # Flags those of the `rows` that reach a later stage without its score. They
-# count as wrong answers: see worst_zones().
-with_waiting <- function(cases, rule, rows) {
+# count as wrong answers: see worst_zones(). But any `data` must have its column.
+with_waiting <- function(cases, rule, rows, data) {
   if (is.null(cases$inputs) || is.null(rule[["stages"]])) {
     return(cases)
   }
-  waiting <- which(place_cases(rule, cases$inputs[[1]])[[1]]$zone < 0)
+  zone <- place_cases(rule, cases$inputs[[1]])[[1]]$zone
+  waiting <- which(zone < 0)
+  for (about in input_abouts(rule)[unique(-zone[waiting[!is.null(data)]])]) {
+    read <- unlist(about$columns[c("probabilities", "prediction", "score")])
+    lapply(read, check_column, data = data, "score")
+  }
   waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
   cases$filled_rows <- seq_len(NROW(cases$inputs[[1]])) %in%
     intersect(waiting, rows %||% waiting)

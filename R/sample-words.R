@@ -179,8 +179,13 @@ lacking_caveat <- function(x) {
     format_count(sample_of(x)$lacking),
     if (is_planned(x)) {
       say("of the {cases} could not be labelled, and counted against the rule.")
-    } else {
+    } else if (is_rule(x) && !is_chain(x)) {
       "of the rows lack a later score, and count as wrong if they reach it."
+    } else {
+      paste(
+        "of the rows reached a stage and lack its score. Each counts as a wrong",
+        "answer of that stage, in every figure."
+      )
     }
   )
 }
