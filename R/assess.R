@@ -186,7 +186,8 @@ assess <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- spec_of_arguments()
+  selections <- case_columns(truth, score, weights, labelled_prob, cluster)
+  spec <- case_spec(selections, na_rm = na_rm, frequency = frequency)
   given <- read_rule_and_data(spec, rule, data)
   level <- as_share(level, "level")
   assess_counts(count_audit(spec, given$rule, given$data), level, prevalence)

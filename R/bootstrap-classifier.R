@@ -85,7 +85,8 @@ bootstrap_classifier <- function(
   stratified = NULL
 ) {
   level <- check_resampling(times, level, stratified)
-  spec <- spec_of_arguments()
+  selections <- case_columns(folds, cluster, weights, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   steps <- job_steps(procedure, fit, predict, positive, ...)
   job <- read_job(spec, formula, data, steps)
   warn_once({

@@ -137,7 +137,8 @@ bootstrap_rule <- function(
   data <- as_data(data)
   check_function(procedure, "procedure")
   level <- check_resampling(times, level, stratified)
-  spec <- spec_of_arguments()
+  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (missing(score) || identical(names(formals(procedure))[1], "data")) {
     return(bootstrap_rows(spec, data, procedure, times, level, stratified))
   }

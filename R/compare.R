@@ -69,7 +69,8 @@ compare_rules <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- spec_of_arguments()
+  selections <- case_columns(truth, score, weights, labelled_prob, cluster)
+  spec <- case_spec(selections, na_rm = na_rm, frequency = frequency)
   check_any_rule(rules, "rules")
   data <- as_data(data, lazy = TRUE)
   level <- as_share(level, "level")

@@ -133,7 +133,15 @@ cost_band <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   check_replicates(options)
   if (inherits(data, "isoroc_confusion")) {
@@ -176,7 +184,16 @@ cost_difference <- function(
 ) {
   check_no_dots(...)
   check_given(data)
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    first,
+    second,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   options <- band_options(level, times, band, pc, risk, prevalence, missing(pc))
   if (inherits(data, "isoroc_paired")) {
     check_only_counts(spec, design, selection, repeats)

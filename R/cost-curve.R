@@ -86,7 +86,10 @@ cost_curve <- function(
   if (of_labels && missing(selection)) {
     plan <- c(read_plan("fixed", 1, NULL, TRUE), of_labels = TRUE)
   }
-  spec <- spec_of_arguments()
+  spec <- case_spec(
+    case_columns(truth, score, weights, labelled_prob),
+    na_rm = na_rm
+  )
   if (is.null(new_data)) {
     check_unused(spec$columns, "`new_data`")
     return(map_set(hulls, function(hull) {
@@ -148,7 +151,15 @@ cost_curve_cv <- function(
   check_no_dots(...)
   data <- as_data(data)
   plan <- read_plan(selection, threshold, calibrated_at, !missing(threshold))
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     new_cost_curves(
       plan,

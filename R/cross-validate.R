@@ -65,7 +65,15 @@ cross_validate <- function(
   check_no_dots(...)
   data <- as_data(data)
   check_function(procedure, "procedure")
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    folds,
+    cluster,
+    labelled_prob
+  )
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   map_folds(with_folds(spec, data, repeats), data, function(cases, splits) {
     validation <- run_splits(splits, cases, function(rows) {
       fold <- hold_out(cases, rows)

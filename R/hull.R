@@ -92,7 +92,8 @@ roc_hull <- function(
     lazy = TRUE,
     hint = "For vectors, use `roc_hull_vec()`."
   )
-  spec <- spec_of_arguments()
+  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (is_lazy(data)) {
     if (!is_unset(spec$columns$cluster)) {
       abort_isoroc(

@@ -161,7 +161,15 @@ monitor <- function(
   ...
 ) {
   check_no_dots(...)
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    score,
+    weights,
+    labelled_prob,
+    cluster,
+    time
+  )
+  spec <- case_spec(selections, na_rm = na_rm, frequency = frequency)
   given <- read_rule_and_data(spec, rule, data)
   if (is_unset(spec$columns$time)) {
     abort_isoroc("Say which column gives each row's period, with `time`.")

@@ -44,7 +44,8 @@ study_spec <- function(
   ...
 ) {
   check_no_dots(...)
-  spec_of_arguments()
+  columns <- case_columns(truth, score, weights, labelled_prob, cluster)
+  case_spec(columns, na_rm = na_rm, frequency = frequency)
 }
 
 # `stated` and `observed` are the assessments at the rules' prevalence, and at

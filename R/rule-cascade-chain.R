@@ -87,7 +87,7 @@ chain_rules <- function(
   check_stages(parts, "`chain_rules()` takes from 2 to %d rules, not %s.")
   is_made <- vapply(parts, is.function, NA)
   Map(check_any_rule, parts[!is_made], part_names(parts)[!is_made])
-  columns <- spec_of_arguments()$columns
+  columns <- case_columns(truth, cluster, labelled_prob)
   if (!any(is_made)) {
     check_unused(list(confidence = confidence), "a stage that is a function")
   }

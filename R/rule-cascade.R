@@ -97,7 +97,8 @@ rule_cascade <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- spec_of_arguments()
+  selections <- case_columns(truth, score, weights, cluster, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   if (is.null(pos) && is.null(neg)) {
     abort_isoroc("Give a target for the pathway: `pos`, `neg` or both.")
   }

@@ -58,7 +58,21 @@ risk_coverage <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    probabilities,
+    prediction,
+    score,
+    weights,
+    cluster,
+    labelled_prob
+  )
+  spec <- case_spec(
+    selections,
+    na_rm = na_rm,
+    frequency = frequency,
+    direction = direction
+  )
   request <- if (!is.null(precision %||% accuracy %||% confidence)) {
     selective_request(precision, accuracy, confidence)
   }

@@ -92,7 +92,21 @@ rule_selective <- function(
 ) {
   check_no_dots(...)
   data <- as_data(data)
-  spec <- spec_of_arguments()
+  selections <- case_columns(
+    truth,
+    probabilities,
+    prediction,
+    score,
+    weights,
+    cluster,
+    labelled_prob
+  )
+  spec <- case_spec(
+    selections,
+    na_rm = na_rm,
+    frequency = frequency,
+    direction = direction
+  )
   samples <- map_predictions(spec, data, function(cases, about) {
     new_result("sample", cases = cases, about = about)
   })

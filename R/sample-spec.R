@@ -44,21 +44,11 @@ select_cases <- function(spec, data, score = NULL) {
   )
 }
 
-# The case_spec() of the calling function, from those of its arguments that
-# select a column of cases or say how to read one.
-spec_of_arguments <- function() {
-  own <- names(formals(sys.function(sys.parent())))
-  inputs <- c(
-    "truth",
-    "score",
-    "first",
-    "second",
-    "probabilities",
-    "prediction"
-  )
-  sample <- c("weights", "labelled_prob", names(extra_columns))
-  columns <- rlang::syms(rlang::set_names(intersect(own, c(inputs, sample))))
-  columns <- eval(as.call(c(rlang::enquos, columns)), parent.frame())
-  options <- mget(intersect(own, names(formals(case_spec))), parent.frame())
-  rlang::exec(case_spec, columns, !!!options)
+# As rlang::enquos(), for arguments that select columns, each under its name.
+case_columns <- function(...) {
+  arguments <- rlang::enquos0(...)
+  names <- lapply(arguments, rlang::quo_get_expr)
+  names(names) <- as.character(names)
+  defuse <- as.call(c(rlang::enquos, names))
+  eval(defuse, rlang::quo_get_env(arguments[[1]]))
 }

@@ -89,7 +89,8 @@ fit_classifier <- function(
   frequency = NULL,
   labelled_prob = NULL
 ) {
-  spec <- spec_of_arguments()
+  selections <- case_columns(folds, cluster, weights, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   steps <- job_steps(procedure, fit, predict, positive, ...)
   job <- read_job(spec, formula, data, steps, holdout)
   if (!is.null(holdout) && !missing(folds)) {
@@ -119,7 +120,8 @@ cross_validate_classifier <- function(
   frequency = NULL,
   labelled_prob = NULL
 ) {
-  spec <- spec_of_arguments()
+  selections <- case_columns(folds, cluster, weights, labelled_prob)
+  spec <- case_spec(selections, positive, na_rm, frequency, direction)
   steps <- job_steps(procedure, fit, predict, positive, ...)
   job <- read_job(spec, formula, data, steps, holdout, repeats)
   check_count(inner_folds, "inner_folds", min = 2)
