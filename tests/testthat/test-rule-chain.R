@@ -257,3 +257,107 @@ test_that("a chain of any classes is bootstrapped with its clusters", {
   expect_identical(tidy(found)$term, c("accuracy", "abstention", "reached_2"))
   expect_match(printed(found), "300 rows in 100 clusters")
 })
+
+two_markers <- function(n) {
+  y <- runif(n) < 0.4
+  data.frame(y, a = rnorm(n, 1.5 * y), b = rnorm(n, 3 * y), amount = rexp(n))
+}
+
+test_that("a stage without labels counts against what a chain claims", {
+  withr::local_seed(1)
+  hull <- roc_hull(two_markers(2000), y, a)
+  rates <- list(iso_specificity(0.9), iso_sensitivity(0.9))
+  for (targets in list(rates, list(0.8, 0.8))) {
+    first <- rule_reliable(hull, targets[[1]], targets[[2]], confidence = 0.95)
+    for (bare in list(rule_manual(NULL, 0.1, 0), rule_chow(0.4))) {
+      expect_identical(
+        glance(chain_rules(first, b = bare))$confidence,
+        NA_real_
+      )
+      expect_identical(
+        glance(chain_rules(b = bare, first))$confidence,
+        NA_real_
+      )
+    }
+  }
+  # One that only rules in leaves the first stage's NPV as it was.
+  chain <- chain_rules(first, b = rule_manual(NULL, 2, NA))
+  expect_identical(tidy(chain, "targets")$metric, "npv")
+})
+
+test_that("a stage must be designed on the cases that it gets", {
+  withr::local_seed(1)
+  data <- two_markers(2000)
+  on <- function(score, use = identity) {
+    function(cases, confidence) {
+      hull <- roc_hull(use(cases), y, !!score)
+      rule_reliable(hull, 0.8, 0.8, confidence = confidence)
+    }
+  }
+  expect_error(
+    chain_rules(on("a"), on("b", function(x) data), data = data),
+    "must design its rule on the `cases`"
+  )
+  expect_s3_class(chain_rules(on("a"), on("b"), data = data), "isoroc_result")
+})
+
+test_that("assessments and comparisons charge a chain alike", {
+  withr::local_seed(1)
+  data <- two_markers(600)
+  cost_of <- function(x) tidy(x)[tidy(x)$metric == "cost", ]
+  hull <- roc_hull(data, y, a)
+  dear <- rule_manual(NULL, 2, 1, score = b)
+  by_row <- rule_min_cost(hull, 0.2, cost_fn = ~amount)
+  chains <- list(
+    by_row = chain_rules(by_row, dear, price = c(1, 7)),
+    plain = chain_rules(rule_manual(hull, 2, 0), dear, price = c(1, 7)),
+    narrow = chain_rules(rule_manual(hull, 1, 0), dear, price = c(1, 7))
+  )
+  answer <- predict(chains$by_row, data)
+  by_hand <- 1 +
+    7 * (predict(by_row, data) == "abstain") +
+    0.2 * (answer == "abstain") +
+    (answer == "TRUE" & !data$y) +
+    data$amount * (answer == "FALSE" & data$y)
+  expect_equal(cost_of(assess(chains$by_row, data))$estimate, mean(by_hand))
+  with_row <- compare_rules(c(alone = by_row, chain = chains$by_row), data)
+  expect_equal(cost_of(with_row)$estimate_second, mean(by_hand))
+  found <- cost_of(compare_rules(do.call(c, chains[-1]), data))
+  expect_equal(found$estimate, -7 * mean(data$a >= 1 & data$a < 2))
+  expect_lt(found$upper, 0)
+})
+
+test_that("chains among many classes are compared by their prices", {
+  withr::local_seed(1)
+  data <- two_models(1500)
+  large <- model_stage("large", accuracy = 0.9)(data)
+  chains <- lapply(c(loose = 0.8, strict = 0.9), function(accuracy) {
+    small <- model_stage("small", accuracy = accuracy)(data)
+    chain_rules(small = small, large = large, price = c(1, 20))
+  })
+  new <- two_models(1000)
+  found <- tidy(compare_rules(do.call(c, chains), new))
+  expect_false("reached_2" %in% found$metric)
+  alone <- vapply(chains, FUN.VALUE = 0, function(chain) {
+    1 + 20 * mean(augment(chain, new)$.stage == "large")
+  })
+  expect_equal(found$estimate[found$metric == "cost"], alone[[2]] - alone[[1]])
+})
+
+test_that("every verb says that rows lack the later score", {
+  withr::local_seed(1)
+  data <- transform(two_markers(400), time = rep(1:2, each = 200))
+  first <- rule_manual(roc_hull(data, y, a), 2, 0)
+  chain <- chain_rules(first, rule_manual(NULL, 2, 1, score = b))
+  data$b[data$a <= 0 | data$a >= 2] <- NA
+  data$b[which(!is.na(data$b))[1:30]] <- NA
+  results <- list(
+    assess(chain, data),
+    compare_rules(c(first = first, chain = chain), data),
+    monitor(chain, data, time)
+  )
+  for (result in results) {
+    expect_match(printed(result), "30 of the rows reached a stage and lack")
+  }
+  expect_error(assess(chain, data[c("y", "a")]), "no column `b`")
+})

@@ -209,3 +209,22 @@ test_that("the printout and the plot have the thresholds at each amount", {
   silent <- zones[zones$.answer == "abstain", ][1, ]
   expect_equal(c(silent$.from, silent$.to), unname(edges))
 })
+
+test_that("each member of a set reads its own column, or none", {
+  skip_if_not_installed("dplyr")
+  withr::local_seed(1)
+  data <- transform(payments(900), g = c("a", "b", "c"), fee = rexp(900, 0.01))
+  hulls <- roc_hull(dplyr::group_by(data, g), fraud, score)
+  costs <- list(a = ~amount, b = ~fee, c = 100)
+  rules <- rule_min_cost(hulls, 5, cost_fp = 20, cost_fn = costs)
+  path <- withr::local_tempfile(fileext = ".json")
+  write_rule(rules, path)
+  found <- predict(read_rule(path), data)
+  for (name in names(costs)) {
+    own <- data$g == name
+    alone <- rule_min_cost(hulls[[name]], 5, NULL, 20, costs[[name]])
+    expect_identical(found[own], predict(alone, data[own, ]))
+  }
+  expect_match(printed(rules[["c"]]), "a false negative costs 100 and")
+  expect_s3_class(assess(rules, data), "isoroc_result")
+})
