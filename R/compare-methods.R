@@ -130,8 +130,8 @@ comparison_caveats <- function(x, rows) {
     rates_note(rows, "abstention" %in% rows$metric),
     if (isTRUE(x[["by_row"]])) {
       setting(
-        "All are charged the costs of the first rule with costs by row, and any",
-        "prices of their own stages."
+        "All are charged the costs of the first rule with costs by row, and",
+        "any prices of their own stages."
       )
     },
     lacking_caveat(x),

@@ -35,7 +35,8 @@ prices_paid <- function(rule, zone, silence = rule[["prices"]]$abstention) {
 }
 
 # What the `rule` with this `number` loses on each merged row if it is of either
-# class: the costs by row, which price an abstention too, and the stages' prices.
+# class: the costs by row, which price an abstention too, and the stages'
+# prices.
 losses_of <- function(merged, rule, number = 1) {
   zone <- merged[[zone_columns(number)[[number]]]]
   if (has_losses(merged)) {

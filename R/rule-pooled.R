@@ -7,7 +7,7 @@ pooled_rules <- function(problems) {
     abort_isoroc(
       "`pooled = TRUE` needs groups to share the budget.",
       i = "Build the hull from data that are grouped by `dplyr::group_by()`.",
-      i = "Resampling takes each group by itself: check the set with `assess()`."
+      i = "A resample has one group only: check the set with `assess()`."
     )
   }
   members <- members_of(problems)

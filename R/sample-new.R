@@ -97,7 +97,8 @@ read_rules <- function(spec, rules, data, rows, merged) {
 }
 
 # Flags those of the `rows` that reach a later stage without its score. They
-# count as wrong answers: see worst_zones(). But any `data` must have its column.
+# count as wrong answers: see worst_zones(). But any `data` must have its
+# column.
 with_waiting <- function(cases, rule, rows, data) {
   if (is.null(cases$inputs) || is.null(rule[["stages"]])) {
     return(cases)

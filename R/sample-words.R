@@ -183,8 +183,8 @@ lacking_caveat <- function(x) {
       "of the rows lack a later score, and count as wrong if they reach it."
     } else {
       paste(
-        "of the rows reached a stage and lack its score. Each counts as a wrong",
-        "answer of that stage, in every figure."
+        "of the rows reached a stage and lack its score. Each counts as a",
+        "wrong answer of that stage, in every figure."
       )
     }
   )
