@@ -149,11 +149,8 @@ list_targets <- function(rule) {
   targets <- claimed_targets(claims, rule)
   zones <- character(length(targets))
   zones[!is.na(claims$side)] <- for_zones(rule$goal$targets, rule$about)
-  pool <- rule[["goal"]][["pool"]]
-  whole <- sprintf(
-    " for all %s groups together",
-    format_count(pool[["groups"]])
-  )
-  zones[is.na(claims$side)] <- c(whole, "")[[1]]
+  groups <- format_count(rule[["goal"]][["pool"]][["groups"]])
+  together <- sprintf(" for the %s groups that were designed together", groups)
+  zones[is.na(claims$side)] <- c(together, "")[[1]]
   sprintf("Target%s: %s.", zones, describe_targets(targets, rule))
 }
