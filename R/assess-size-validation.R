@@ -7,6 +7,12 @@ plain_figures <- c(
   c(accuracy = NA, abstention = NA)
 )
 
+# What gives the share of the cases that each is a proportion of.
+figure_needs <- c(
+  c(sensitivity = "prevalence", specificity = "prevalence"),
+  c(ppv = "share_pos", npv = "share_neg", accuracy = "abstention")
+)
+
 read_validation <- function(expected, width, confidence, power) {
   figures <- rlang::names2(expected)
   known <- c(names(plain_figures), "share_pos", "share_neg")
@@ -26,6 +32,13 @@ read_validation <- function(expected, width, confidence, power) {
 }
 
 validation_plan <- function(rule, prevalence, asked) {
+  # assess() would allow for those, and binomial power does not.
+  if (any(is_clustered(rule), is_weighted(rule))) {
+    abort_isoroc(
+      "No study can be planned for a rule designed with clusters or weights.",
+      i = "For independent cases, plan for the same rule from `rule_manual()`."
+    )
+  }
   targets <- NA_real_
   figures <- intersect(names(plain_figures), names(asked$expected))
   if (is.na(asked$width)) {
@@ -46,7 +59,8 @@ validation_plan <- function(rule, prevalence, asked) {
     share = shares[figures],
     risk = (1 - asked$level) / 2
   )
-  check_validation(proportions, figures)
+  excess <- describe_excess(asked$expected[figures][names(shares)], shares)
+  check_validation(proportions, figures, excess)
   found <- cpp_validation_size(proportions, asked$power)
   n <- found$n
   if (is.infinite(n)) {
@@ -56,8 +70,8 @@ validation_plan <- function(rule, prevalence, asked) {
   rows <- new_table(rows, n = n, n_pos = n_pos, n_neg = n - n_pos)
   rows[c("n_low", "n_high", "n_cohort")] <- n
   rows[c("power", "abstention")] <- list(found$power, 1 - shares[["accuracy"]])
-  protocol <- paste(describe_validation(rows, rule, asked), collapse = " ")
-  new_table(rows, protocol = protocol, cost_weighted = FALSE)
+  text <- describe_validation(rows, rule, asked, shares)
+  new_table(rows, protocol = paste(text, collapse = " "), cost_weighted = FALSE)
 }
 
 # By figure. With equal costs a precision is a predictive value.
@@ -85,27 +99,47 @@ expected_shares <- function(rule, prevalence, expected) {
   rlang::set_names(shares, names(plain_figures))
 }
 
-check_validation <- function(rows, figures) {
-  needs <- c("prevalence", "prevalence", "share_pos", "share_neg", "abstention")
-  lacks <- needs[match(figures, names(plain_figures))][
-    !(rows$share > 0) %in% TRUE
-  ]
+check_validation <- function(rows, figures, excess) {
+  lacks <- figure_needs[figures][!(rows$share > 0) %in% TRUE]
   weak <- figures[which(rows$expected <= rows$target)]
   faults <- c(
     "The rule has no such target. For an interval, give `width`."[!nrow(rows)],
     sprintf("Its `%s` must be expected to beat its target.", weak),
-    sprintf("That takes a rule with such answers, and its `%s`.", lacks)
+    "Give `prevalence`: the new study's."["prevalence" %in% lacks],
+    sprintf("That takes a rule with such answers, and its `%s`.", lacks),
+    excess
   )
   if (length(faults) > 0) {
     abort_isoroc("No study can be planned for `expected`.", x = faults[[1]])
   }
 }
 
-describe_validation <- function(rows, rule, asked) {
+# The zones cannot hold more of a class than the study has. `expected` is in the
+# order of `shares`.
+describe_excess <- function(expected, shares) {
+  right <- shares * expected
+  wrong <- shares - right
+  errors <- pmax(wrong[c("npv", "ppv")], wrong[1:2], 0, na.rm = TRUE)
+  held <- pmax(right[c("ppv", "npv")], 0, na.rm = TRUE) + errors
+  paste(
+    sprintf("Its zones would hold %s that are", c("positives", "negatives")),
+    format_percent(held),
+    sprintf("of the study, which has only %s.", format_percent(shares[1:2])),
+    "Give the new study's own figures, with `share_pos` or `share_neg`."
+  )[which(held > shares[1:2] + 1e-9)]
+}
+
+describe_validation <- function(rows, rule, asked, shares) {
   targets <- Map(list, metric = rows$metric, value = rows$target)
   labels <- vapply(targets, metric_label, "")
   truths <- paste("a true", labels, "of", format_preset(rows$expected))
-  grey <- format_percent(stats::na.omit(rows$abstention[[1]]))
+  zones <- c(shares[c("ppv", "npv")], 1 - shares["accuracy"])
+  where <- c(paste("in", quoted(answer_names(rule)[1:2])), word("unclassified"))
+  is_given <- figure_needs[names(zones)] %in% names(asked$expected)
+  source <- ifelse(is_given, "", say(", going by the {design data}"))
+  sizes <- paste("About", format_percent(zones), "are expected", where)
+  is_news <- c(c("ppv", "npv") %in% rows$metric, !"abstention" %in% rows$metric)
+  mix <- if (!all(is_one_rate(rows$metric))) ", and the study's own prevalence"
   c(
     describe_study(
       count_cases(rows$n[[1]]),
@@ -125,7 +159,7 @@ describe_validation <- function(rows, rule, asked) {
     },
     sprintf("by exact two-sided %ss,", interval_heading(asked$level)),
     sprintf("given %s.", enumerate(truths)),
-    say("About %s are expected {unclassified}.", grey),
-    say("This assumes independent {cases}, and the study's own prevalence.")
+    paste0(sizes, source, ".")[which(is_news & zones > 0)],
+    say("This assumes independent {cases}%s.", mix %||% "")
   )
 }

@@ -95,7 +95,9 @@
 #' number of positives is random; and also with just `n_pos` and `n_neg` cases,
 #' or somewhat more. A predictive value is at the study's own prevalence: for a
 #' rule that states one, assess it with `prevalence = "observed"`. Other metrics
-#' have no binomial interval, and get no plan.
+#' have no binomial interval, and get no plan. Nor does a rule that was designed
+#' with clusters or weights, or figures that would put more of a class in the
+#' zones than the study has.
 #'
 #' @param hull A pilot's hull, ROC points from [as_roc_hull()], or a rule or
 #'   classifier to validate; or a [set][isoroc_set] of hulls or rules.
@@ -113,7 +115,8 @@
 #' @param expected The rule's true figures, named among `sensitivity`,
 #'   `specificity`, `ppv`, `npv`, `accuracy` and `abstention`. A predictive
 #'   value also needs the share of cases in its zone: `share_pos` or
-#'   `share_neg`, by default that of the rule's design data.
+#'   `share_neg`, by default that of the rule's design data, restated at the
+#'   study's prevalence.
 #' @param width The greatest width of an interval, from its lower to its upper
 #'   limit, in place of the rule's targets.
 #' @inheritParams rule_reliable
@@ -170,6 +173,10 @@ cases_needed <- function(
   check_no_dots(...)
   power <- as_share(power, "power")
   as_numbers(power, "power", "at least 0.5", function(x) x >= 0.5)
+  if (!missing(hull) && inherits(first_member(hull), "isoroc_bootstrap")) {
+    part <- if (refits(first_member(hull))) "classifier" else "rule"
+    abort_isoroc(sprintf("Give the bootstrap's `$%s`, to validate it.", part))
+  }
   if (!missing(hull) && is_any_rule(hull)) {
     own <- c("hull", "prevalence", "confidence", "power", "expected", "width")
     given <- mget(setdiff(names(match.call())[-1], own))
@@ -185,6 +192,7 @@ cases_needed <- function(
   if (is.null(auc)) {
     hull <- as_hull_arg(hull, one_class = TRUE)
   } else if (missing(hull) && !is.null(prevalence)) {
+    check_unused(list(step = step), "a pilot, whose scores have a scale")
     hull <- binormal_hull(auc, as_prevalence(prevalence))
     prevalence <- NULL
   } else {
@@ -222,11 +230,18 @@ design_plan <- function(problem, worth) {
   found <- cpp_study_size(core_study(problem, worth$power), worth, is_pilot)
   targets <- problem$goal$targets
   rows <- new_table(found[match(target_sides(targets), sides), ], protocol = "")
+  costs <- replace(problem$conditions, "prevalence", list(NULL))
+  joint <- sprintf("The confidence is for %d rules jointly.", problem$n_joint)
+  settings <- c(
+    describe_conditions(costs, problem$hull$about),
+    describe_step(problem$goal),
+    joint[problem$n_joint > 1]
+  )
   # Targets that have the same sizes share their sentences.
   for (own in vctrs::vec_group_loc(rows)$loc) {
     problem$goal$targets <- targets[own]
     text <- describe_plan(rows[own[[1]], ], problem, worth)
-    rows$protocol[own] <- paste(text, collapse = " ")
+    rows$protocol[own] <- paste(c(text, settings), collapse = " ")
   }
   rows
 }
@@ -247,22 +262,27 @@ describe_plan <- function(row, problem, worth) {
   level <- format_preset(problem$confidence)
   if (is.na(row$n)) {
     each <- format_preset(1 - problem$risk / length(looks))
+    mix <- format_percent(prop.table(problem$resolved$total)[[1]])
+    positive <- quoted(class_names(hull$about)[["pos"]])
     return(c(
       sprintf("From %s, one cannot tell what size certifies %s.", source, rule),
       "The study can instead look at its data after",
       enumerate(looks, max = Inf),
-      sprintf("%s, and stop at any look.", unit_noun(hull)),
+      sprintf("%s with the pilot's mix of classes", unit_noun(hull)),
+      sprintf("(%s %s), and stop at any look.", mix, positive),
       sprintf("A confidence of %s at each keeps %s in all.", each, level)
     ))
   }
-  sizes <- vapply(c(row$n, row$n_cohort), describe_planned, "", hull, size)
+  planned <- describe_planned(row$n, hull, size, units = row[["n_clusters"]])
+  cohort <- describe_planned(row$n_cohort, hull, size)[row$n_cohort != row$n]
+  prevalence <- format_prevalence(problem$resolved$prevalence)
   grey <- format_percent(c(row$abstention, row$best_abstention))
   c(
-    describe_study(sizes[[1]], row, hull$about, worth$power),
+    describe_study(planned, row, hull$about, worth$power),
     sprintf("to certify, with %s confidence, %s.", level, rule),
-    say("About %s are expected {unclassified},", grey[[1]]),
-    sprintf("against %s for the best rule.", grey[[2]]),
-    sprintf("A cohort with that prevalence takes %s.", unique(sizes)[-1]),
+    say("About %s are expected {unclassified},", grey[[1]])[row$abstention > 0],
+    sprintf("against %s for the best rule.", grey[[2]])[row$abstention > 0],
+    sprintf("A cohort with a prevalence of %s takes %s.", prevalence, cohort),
     sprintf("The size is from simulated studies, based on %s.", source)
   )
 }
@@ -271,19 +291,24 @@ describe_worth <- function(problem, worth) {
   targets <- problem$goal$targets
   asked <- describe_targets(targets, problem)
   stated <- problem$conditions$prevalence
+  any_mix <- vapply(targets, `[[`, "", "metric") %in% metrics_with("any_mix")
   words <- c(
     "a rule that has",
     enumerate(paste0(asked, for_zones(targets, problem$hull$about)), max = Inf),
     if (!is.null(stated)) c("at a prevalence of", format_prevalence(stated)),
-    if (!is.null(worth$auc)) "at the study's own prevalence"
+    if (!is.null(worth$auc) && !all(any_mix)) "at the study's own prevalence"
   )
   share <- format_preset(worth$most %||% worth$of_best)
-  goal <- if (is.null(worth$most)) {
-    say("classifies at least %s as many {cases} as the best such rule", share)
+  noun <- if (is_clustered(problem$hull)) "rows" else word("cases")
+  goal <- if (!is.null(worth$most)) {
+    say("and that leaves at most %s of the %s {unclassified}", share, noun)
+  } else if (worth$of_best > 0) {
+    text <- "and that classifies at least %s as many %s as the best such rule"
+    sprintf(text, share, noun)
   } else {
-    say("leaves at most %s of the {cases} {unclassified}", share)
+    "in some zone, however small"
   }
-  paste0(paste(words, collapse = " "), ", and that ", goal)
+  paste0(paste(words, collapse = " "), ", ", goal)
 }
 
 describe_study <- function(size, row, about, power) {

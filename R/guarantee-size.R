@@ -18,11 +18,12 @@ core_study <- function(problem, power) {
 
 is_perfection <- function(target) target$value == 1 && !is_ratio(target)
 
-# For `n` rows like those of `x`, of which there are `size`.
-describe_planned <- function(n, x, size, noun = word("cases")) {
+# For `n` rows like those of `x`, of which there are `size`. `units` is their
+# number of clusters, where that is known.
+describe_planned <- function(n, x, size, noun = word("cases"), units = NULL) {
   if (is_clustered(x)) {
     clusters <- signif(n / size * count_clusters(x), if (n == size) 15 else 2)
-    noun <- paste("rows in", count_of(clusters, "cluster"))
+    noun <- paste("rows in", count_of(units %||% clusters, "cluster"))
   }
   paste(c(format_count(n), noun), collapse = " ")
 }

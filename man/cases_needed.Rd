@@ -71,7 +71,8 @@ one must give; by default 0.8. With 0, any zones will do.}
 \item{expected}{The rule's true figures, named among \code{sensitivity},
 \code{specificity}, \code{ppv}, \code{npv}, \code{accuracy} and \code{abstention}. A predictive
 value also needs the share of cases in its zone: \code{share_pos} or
-\code{share_neg}, by default that of the rule's design data.}
+\code{share_neg}, by default that of the rule's design data, restated at the
+study's prevalence.}
 
 \item{width}{The greatest width of an interval, from its lower to its upper
 limit, in place of the rule's targets.}
@@ -203,7 +204,9 @@ Binomial power rises like a saw. The size has the power in a cohort, whose
 number of positives is random; and also with just \code{n_pos} and \code{n_neg} cases,
 or somewhat more. A predictive value is at the study's own prevalence: for a
 rule that states one, assess it with \code{prevalence = "observed"}. Other metrics
-have no binomial interval, and get no plan.
+have no binomial interval, and get no plan. Nor does a rule that was designed
+with clusters or weights, or figures that would put more of a class in the
+zones than the study has.
 }
 
 \examples{

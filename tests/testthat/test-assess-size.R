@@ -60,6 +60,8 @@ test_that("clusters are counted, and copies of a row add nothing", {
   expect_equal(copies$n, signif(4 * copies$n_clusters, 2))
   expect_equal(copies$n_clusters, plan(data, y, s)$n, tolerance = 0.4)
   expect_match(copies$protocol, "study of [0-9,]+ rows in [0-9,]+ clusters")
+  clusters <- paste(format_count(copies$n_clusters[[1]]), "clusters")
+  expect_match(copies$protocol, paste0(clusters, ".*as many rows"))
   hull <- roc_hull(data[rep(1:400, 4), ], y, s, cluster = id)
   expect_warning(
     rule_reliable(hull, 0.75, confidence = 0.95),
@@ -178,7 +180,7 @@ test_that("a plan that cannot be made says why", {
   expect_refusal(plan(expected = c(ppv = 0.8)), "`share_pos`")
   expect_refusal(
     plan(expected = c(sensitivity = 0.98), prevalence = NULL),
-    "`prevalence`"
+    "Give `prevalence`"
   )
   expect_refusal(plan(expected = c(ppv = 0.8), pos = 0.9), "`pos` is used only")
   expect_refusal(cases_needed(auc = 0.8, pos = 0.9), "`prevalence`")
@@ -194,4 +196,79 @@ test_that("a plan that cannot be made says why", {
     cases_needed(pima_hull(), 0.7, of_best = 0.5, max_abstention = 0.5),
     "`of_best`"
   )
+})
+
+test_that("a validation's zones hold no more of a class than the study", {
+  rule <- rule_reliable(pima_hull(), iso_ppv(0.7), iso_npv(0.9))
+  plan <- function(rule, prevalence, ...) {
+    cases_needed(rule, expected = c(...), prevalence = prevalence)
+  }
+  expect_refusal(plan(rule, 0.02, ppv = 0.8), "positives.*only 2.0%")
+  expect_refusal(plan(rule, 0.02, npv = 0.95), "positives.*only 2.0%")
+  expect_refusal(plan(rule, 0.98, npv = 0.95), "negatives.*only 2.0%")
+  expect_refusal(plan(given, 0.1, ppv = 0.8, share_pos = 0.5), "are 40.0%")
+  # The rule would find all the positives, and miss 2% of them too.
+  all_found <- c(ppv = 0.8, share_pos = 0.125)
+  expect_match(plan(given, 0.1, all_found)$protocol, "About 12.5% are")
+  expect_refusal(plan(given, 0.1, all_found, sensitivity = 0.98), "are 10.2%")
+
+  data <- MASS::Pima.te
+  rates <- tapply(predict(rule, data) == "Yes", data$type, mean)
+  share <- sum(rates * c(0.6, 0.4))
+  found <- plan(rule, 0.4, ppv = 0.8)
+  expect_equal(found$n, plan(given, 0.4, ppv = 0.8, share_pos = share)$n)
+  expect_match(
+    found$protocol,
+    sprintf("About %.1f%% are expected in \"Yes\", going by", 100 * share)
+  )
+})
+
+test_that("a rule from clusters or weights gets no binomial plan", {
+  data <- transform(MASS::Pima.te, id = seq_len(332) %/% 4, w = 1 + npreg / 7)
+  plan <- function(...) {
+    hull <- roc_hull(data, type, glu, "Yes", ...)
+    rule <- rule_reliable(hull, neg = iso_sensitivity(0.95))
+    cases_needed(rule, expected = c(sensitivity = 0.98), prevalence = 0.1)
+  }
+  expect_refusal(plan(cluster = id), "clusters or weights")
+  expect_refusal(plan(weights = w, frequency = FALSE), "clusters or weights")
+  advised <- cases_needed(
+    given,
+    expected = c(sensitivity = 0.98),
+    prevalence = 0.1
+  )
+  expect_equal(advised$n, plan()$n)
+})
+
+test_that("a validation's paragraph gives the source of its abstention", {
+  text <- function(rule, ...) cases_needed(rule, ..., width = 0.2)$protocol
+  rule <- rule_reliable(pima_hull(), rates$pos, rates$neg)
+  expect_match(
+    text(rule, expected = c(sensitivity = 0.9)),
+    "44.3% are expected unclassified, going by .* independent cases.$"
+  )
+  expect_no_match(text(rule, expected = c(abstention = 0.3)), "are expected")
+  single <- rule_cutoff(pima_hull(), rates$neg)
+  expect_no_match(text(single, expected = c(sensitivity = 0.9)), "are expected")
+})
+
+test_that("a design's paragraph says all that set its size", {
+  text <- function(...) cases_needed(...)$protocol[[1]]
+  expect_match(
+    text(pima_hull(), neg = rates$neg, of_best = 0, step = 5),
+    "90%, in some zone, however small.*multiples of 5"
+  )
+  expect_match(
+    text(pima_hull(), 0.6, skew = 1),
+    "cohort with a prevalence of 32.83%.*skew ratio is 1"
+  )
+  both <- roc_hull(MASS::Pima.te, type, c(glu, bmi), "Yes")
+  expect_match(
+    text(both, iso_ppv(0.5), prevalence = 0.1, joint = TRUE),
+    "mix of classes \\(32.8% \"Yes\"\\).*2 rules jointly"
+  )
+  assumed <- function(...) text(auc = 0.95, ..., prevalence = 0.4)
+  expect_no_match(assumed(neg = rates$neg), "own prevalence")
+  expect_match(assumed(neg = iso_npv(0.8)), "own prevalence")
+  expect_refusal(assumed(neg = rates$neg, step = 5), "only with a pilot")
 })
