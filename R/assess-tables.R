@@ -112,7 +112,7 @@ with_interval <- function(rows, keep = unbroken) {
 measure_cells <- function(rows, x, keep = unbroken) {
   counts <- lapply(rows[c("numerator", "denominator")], format_count)
   counted <- !is.na(rows$numerator) & has_plain_counts(x)
-  verdict <- replace(rows$verdict, is.na(rows$verdict), "none")
+  verdict <- replace(rows$verdict, is.na(rows$verdict), "-")
   new_table(
     Measure = replace(rows$label, duplicated(rows$metric), ""),
     Prevalence = rows[["prevalence"]],

@@ -147,7 +147,9 @@ format_auc <- function(auc) {
   if (is.na(auc)) {
     return("-")
   }
-  sprintf("%.*f", if (auc > 0.9995 && auc < 1) 7L else 3L, auc)
+  # With the fewest digits that tell it from 1.
+  texts <- sprintf("%.*f", 3:17, auc)
+  texts[[which.max(as.double(texts) < 1)]]
 }
 
 describe_bins <- function(hull) {
