@@ -12,10 +12,12 @@ model_scores <- function(classifier, data, complete = TRUE) {
   scores <- classifier$predict(classifier$model, data)
   scores <- read_new_score(scores, "predict()", NULL)
   if (length(scores) != nrow(data) || (complete && anyNA(scores))) {
+    gaps <- classifier[["gaps"]]
     given <- count_of(sum(!is.na(scores)), "score")
     abort_isoroc(
       "`predict` must give a score for every row.",
-      x = sprintf("It gave %s for %s.", given, count_of(nrow(data), "row"))
+      x = sprintf("It gave %s for %s.", given, count_of(nrow(data), "row")),
+      i = sprintf("%s Drop those rows, or impute in `fit` and `predict`.", gaps)
     )
   }
   scores

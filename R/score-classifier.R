@@ -36,6 +36,7 @@
 #' @param data A data frame.
 #' @param fit A function of a formula and a data frame that returns a model,
 #'   such as [fit_knn()]. If it has an argument `positive`, it gets that too.
+#'   If it has one named `data`, the data frame goes there.
 #'   Or a parsnip model or a workflow: see below.
 #' @param predict A function of that model and a data frame that returns scores.
 #' @param folds For `fit_classifier()`, the folds that give out-of-sample
@@ -153,7 +154,8 @@ cross_validate_classifier <- function(
     held_out <- score_cases(job, run$model, slice_cases(cases, rows))
     list(rule = run$rule, tally = tally_cases(held_out))
   })
-  validation$fitting <- fitting
+  # Its number of rows is one fold's.
+  validation$fitting <- fitting[names(fitting) != "n_used"]
   validation$assessed <- whole$classifier$assessed
   validation
 }
@@ -226,7 +228,7 @@ fit_model <- function(job, cases) {
 score_cases <- function(job, model, cases) {
   data <- job$data[cases$extra$row, , drop = FALSE]
   # A rare level is often unseen in a fold, which is no fault of the data.
-  classifier <- list(model = model, predict = job$predict)
+  classifier <- list(model = model, predict = job$predict, gaps = job$gaps)
   scores <- suppressWarnings(model_scores(classifier, data), "isoroc_unseen")
   cases$scores <- list(.score = scores)
   cases

@@ -13,6 +13,8 @@ job_steps <- function(procedure, fit, predict, positive, ...) {
     abort_must("fit", "a function, a parsnip model or a workflow", fit)
   }
   takes <- names(formals(args(fit)))
+  # By name, since glm() would take the data for its family, and print them.
+  rows <- if ("data" %in% takes) alist(data = data) else alist(data)
   unknown <- setdiff(rlang::names2(substitute(list(...))[-1]), takes)
   if (length(unknown) > 0 && !"..." %in% takes) {
     abort_isoroc(sprintf(
@@ -25,7 +27,7 @@ job_steps <- function(procedure, fit, predict, positive, ...) {
     given <- c(list(positive = positive), compact(list(weights = weights)))
     given <- given[names(given) %in% takes]
     tryCatch(
-      rlang::inject(fit(formula, data, !!!given, ...)),
+      rlang::inject(fit(formula, !!!rows, !!!given, ...)),
       isoroc_no_positive = function(error) {
         if ("positive" %in% takes) {
           stop(error)
@@ -38,6 +40,7 @@ job_steps <- function(procedure, fit, predict, positive, ...) {
     )
   }
   steps <- list(procedure = procedure, fit = run, predict = predict)
+  steps$is_custom <- !is_tidy && !isNamespace(environment(fit))
   c(steps, is_tidy = is_tidy, takes_weights = "weights" %in% takes)
 }
 
@@ -76,13 +79,15 @@ read_job <- function(spec, formula, data, steps, holdout = NULL, repeats = 1) {
   }
   rows <- unique(cases$extra$row)
   cases$extra$row <- match(cases$extra$row, rows)
+  data <- data[rows, , drop = FALSE]
   rlang::list2(
     !!!steps,
     formula = formula,
     predictors = predictors,
+    gaps = describe_missing_in(data, c(predictors, all.vars(formula[[3]]))),
     cases = cases,
     folds = spec$folds,
     holdout = as_prevalence(holdout, "holdout"),
-    data = data[rows, , drop = FALSE]
+    data = data
   )
 }

@@ -15,8 +15,19 @@ fitting_of <- function(job, run) {
     folds = count_units(run$cases$extra$folds) %||% job$folds$count,
     column = job$folds$column,
     clustered = is_clustered(job$cases),
-    holdout = job$holdout
+    holdout = job$holdout,
+    is_custom = job$is_custom,
+    gaps = job$gaps,
+    n_used = if (inherits(model, "lm")) stats::nobs(model)
   )
+}
+
+describe_missing_in <- function(data, columns) {
+  count <- function(x) sum(rowSums(as.matrix(is.na(x))) > 0)
+  n <- vapply(.subset(data, names(data) %in% columns), count, 0)
+  rows <- vapply(n[n > 0], count_of, "", "row")
+  each <- paste(visible(reader_names(names(rows))), "in", rows)
+  if (any(n > 0)) sprintf("Values were missing for %s.", enumerate(each))
 }
 
 scorer_kinds <- c(
@@ -41,7 +52,7 @@ model_kind <- function(model) {
     spec <- model$spec
     sprintf("parsnip's %s with the engine %s", class(spec)[[1]], spec$engine)
   } else if (class(model)[[1]] != "glm") {
-    sprintf("a model of class <%s>", class(model)[[1]])
+    sprintf("a fit of the R class \"%s\"", class(model)[[1]])
   } else if (model$family$link == "logit") {
     "a logistic regression"
   } else {
@@ -77,6 +88,9 @@ describe_fitting <- function(fitting) {
     method(sprintf("The model was %s.", fitting$kind)),
     method(sprintf("Its candidate predictors were %s.", predictors)),
     method(sprintf("It was fitted to the labelled rows, %s.", weighted)),
+    for_author("give each step of the fitting."[isTRUE(fitting$is_custom)]),
+    method(fitting$gaps),
+    for_author("say how they were handled."[!is.null(fitting$gaps)]),
     method(sprintf("The score was %s.", fitting$scale)) %||%
       for_author("say what the score is, such as a probability or log-odds."),
     if (is.null(fitting$holdout)) describe_folds(fitting),
@@ -93,6 +107,8 @@ describe_fitting <- function(fitting) {
 describe_folds <- function(fitting) {
   kept <- if (isTRUE(fitting$clustered)) " of whole clusters" else ""
   by <- c(sprintf("by %s", visible(fitting$column)), "at random, by class,")
+  used <- paste(c("the", format_count(fitting$n_used)), collapse = " ")
+  rows <- if (!is.null(fitting$gaps)) paste(used, "rows that it could use.")
   c(
     method(sprintf(
       "For the thresholds, the training rows were split %s into %s folds%s.",
@@ -101,6 +117,6 @@ describe_folds <- function(fitting) {
       kept
     )),
     setting("Each row was scored by a model fitted without its fold."),
-    method("The final model was then refitted on all the rows.")
+    method("The final model was then refitted on", rows %||% "all the rows.")
   )
 }

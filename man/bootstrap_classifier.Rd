@@ -34,6 +34,7 @@ bootstrap_classifier(
 
 \item{fit}{A function of a formula and a data frame that returns a model,
 such as \code{\link[=fit_knn]{fit_knn()}}. If it has an argument \code{positive}, it gets that too.
+If it has one named \code{data}, the data frame goes there.
 Or a parsnip model or a workflow: see below.}
 
 \item{times}{The number of resamples, from 20 to 100,000.}

@@ -71,6 +71,7 @@ methods, those of the rule's method.}
 
 \item{fit}{A function of a formula and a data frame that returns a model,
 such as \code{\link[=fit_knn]{fit_knn()}}. If it has an argument \code{positive}, it gets that too.
+If it has one named \code{data}, the data frame goes there.
 Or a parsnip model or a workflow: see below.}
 
 \item{predict}{A function of that model and a data frame that returns scores.}
