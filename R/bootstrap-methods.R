@@ -232,12 +232,13 @@ describe_resamples <- function(x) {
   # A side that the procedure never uses is no news.
   empty[empty + summary$n_failed == summary$times] <- 0
   zones <- quoted(answer_names(x$rule)[1:2])
-  caveat(c(
-    in_some(empty, sprintf("the zone %s was empty", zones)),
-    in_some(summary$n_unattainable, "a target was out of reach"),
-    in_some(summary$n_failed, "there was no rule"),
-    if (refits(x)) sprintf("One failed with: %s.", sub("[.]$", "", x$failure))
-  ))
+  failure <- sprintf("One failed with: %s.", sub("[.]$", "", x$failure))
+  c(
+    caveat(in_some(empty, sprintf("the zone %s was empty", zones))),
+    caveat(in_some(summary$n_unattainable, "a target was out of reach")),
+    caveat(in_some(summary$n_failed, "there was no rule")),
+    aside = failure[refits(x)]
+  )
 }
 
 bootstrap_limits <- function(x) {

@@ -1,6 +1,7 @@
 # Where a sentence shows depends on its tag, which is its name:
 #
 # * finding: a figure of this result. So is a sentence without a tag.
+#   One named "aside" is left out of a report with an internal validation.
 # * setting: what was asked for or assumed. It must read well in any tense.
 # * caveat: what limits the result. No place leaves it out.
 # * method: how the result was made, in the past tense.

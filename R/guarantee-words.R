@@ -38,7 +38,8 @@ describe_limits <- function(claims, rule) {
       "Meeting a target on the {design data} is no promise for new data%s.",
       if (anyNA(limits)) half else ""
     )),
-    say(
+    # A report with an internal validation has better limits.
+    aside = say(
       c(
         "With %s95%% confidence%s, the rule delivers %s on new {cases}. That",
         "assumes a random sample, out-of-sample scores and preset targets."

@@ -16,12 +16,16 @@ cohort_report <- function(validation, given, extras) {
       check_same_cohort(rules, validation)
     }
     methods <- rule_section(given)
-    design <- design_section(rules)
+    scores <- union(scores_note(given), scores_note(own))
+    design <- design_section(rules, c(scores, weights_note[!is.null(assessed)]))
     flow <- flow_section(assessed %||% as_assessed(rules), extras$exclusions)
+    flow <- lapply(flow, with_note, scores)
   }
   validated <- methods_of(validation)
   whose <- say("These zones are those of the rule from all the {cases}.")
   heading <- section("Internal validation", 2)
+  results <- without_repeats(report_results(validation), validated)
+  is_kept <- function(text, tags) rlang::names2(text) != "aside"
   new_paper(
     extras,
     given %||% validation,
@@ -34,11 +38,7 @@ cohort_report <- function(validation, given, extras) {
     ),
     flow,
     cohort_characteristics(given, extras),
-    new_document(
-      design,
-      heading,
-      without_repeats(report_results(validation), validated)
-    ),
+    keep_sentences(new_document(design, heading, results), is_kept),
     limits_section(
       rules %||% own,
       "Internal validation describes the procedure in this population.",
@@ -47,6 +47,11 @@ cohort_report <- function(validation, given, extras) {
     has = if (is_bootstrap) "intervals"
   )
 }
+
+weights_note <- c(
+  "Labels are weighted over the whole cohort, as they were for the thresholds.",
+  "The flow diagram estimates within each zone, so its counts can differ."
+)
 
 # Where some cases lack a label, a classifier and a validation each keep the
 # assessment of their rule from all the cases.
@@ -87,11 +92,12 @@ report_results.isoroc_bootstrap <- function(x, ...) {
   height <- if (is_set(x) || takes_rows(x)) 4 else 2
   captions <- sprintf(caption, member_prefixes(x), cause)
   new_document(
-    do.call(c, Map(printout_blocks, members_of(x), captions)),
+    text_first(do.call(c, Map(printout_blocks, members_of(x), captions)), x),
     if (is_set(x)) describe_differences(x)[1],
     if (!takes_rows(first_member(x))) {
       counts_of <- function(one) one$rule$counts
-      cohort_rates(x, counts_of, "on the cohort, not corrected for optimism")
+      on <- if (nzchar(cause)) "on out-of-fold scores," else "on the cohort,"
+      cohort_rates(x, counts_of, paste(on, "not corrected for optimism"))
     },
     figure_block(autoplot(x), "The rules of the bootstrap resamples.", height)
   )

@@ -51,6 +51,16 @@ printout_blocks <- function(x, caption) {
   blocks
 }
 
+# Under a table, a paragraph would pass for its note. A set's are its legend.
+text_first <- function(blocks, x) {
+  if (is_set(x)) blocks else blocks[order(block_types(blocks) != "paragraph")]
+}
+
+with_note <- function(block, note) {
+  block$caption <- if (!is.null(block$caption)) c(block$caption, note)
+  block
+}
+
 number_captions <- function(blocks) {
   for (type in c("table", "figure")) {
     places <- which(block_types(blocks) == type)

@@ -9,11 +9,14 @@ new_paper <- function(extras, subject, methods, flow, who, results, end, has) {
   is_classifier <- inherits(subject, "isoroc_classifier")
   is_linear <- is_classifier && class(subject$model)[[1]] %in% c("glm", "lm")
   weights <- if (is_linear) stats::coef(subject$model)
+  # Splines, poly() and scale() keep numbers from the data in `predvars`.
+  terms <- if (is_linear) attributes(stats::terms(subject$model))
+  is_full <- is_linear && identical(terms$predvars, terms$variables)
   has <- c(
     has,
     names(extras$details),
     "characteristics"[!is_unset(extras$characteristics)],
-    c("classifier", "coefficients")[c(is_classifier, is_linear)]
+    c("classifier", "coefficients")[c(is_classifier, is_full)]
   )
   new_report(
     section("Methods"),
@@ -24,7 +27,7 @@ new_paper <- function(extras, subject, methods, flow, who, results, end, has) {
     flow,
     if ("characteristics" %in% has) who,
     own("timing"),
-    if (is_classifier) model_section(subject, weights),
+    if (is_classifier) model_section(subject, weights, is_full),
     results,
     own("adverse_events"),
     end,
@@ -34,15 +37,20 @@ new_paper <- function(extras, subject, methods, flow, who, results, end, has) {
   )
 }
 
-model_section <- function(classifier, weights) {
+scores_note <- function(x) {
+  "The scores are out-of-fold ones."[isTRUE(.subset2(x, "cross_fitted"))]
+}
+
+model_section <- function(classifier, weights, is_full) {
   new_document(
     section("The model", 2),
-    if (is.null(weights)) {
+    if (!is_full) {
       paragraph(
         paste0(facts_of(classifier)$title, "."),
         for_author("give the model in full, or say where its file can be had.")
       )
-    } else {
+    },
+    if (!is.null(weights)) {
       rows <- count_of(stats::nobs(classifier$model), "row")
       terms <- visible(reader_names(names(weights)))
       table_block(

@@ -141,7 +141,7 @@ group_section <- function(study) {
 }
 
 # Thresholds that no data played a part in have nothing to show here.
-design_section <- function(rules) {
+design_section <- function(rules, note) {
   is_designed <- function(x) has_design(x) || !has_one_score(x) && !is_chain(x)
   own <- which(vapply(members_of(rules), is_designed, NA))
   if (length(own) == 0) {
@@ -151,10 +151,9 @@ design_section <- function(rules) {
   rules <- if (length(own) > 1) rules[own] else members_of(rules)[[own]]
   title <- say("The %s on the {design data}", rule_noun(rules))
   caption <- paste0(prefix, title, ".")
-  new_document(
-    section(title, 2),
-    without_repeats(printout_blocks(rules, caption), methods_of(rules))
-  )
+  blocks <- without_repeats(printout_blocks(rules, caption), methods_of(rules))
+  blocks <- lapply(text_first(blocks, rules), with_note, note)
+  new_document(section(title, 2), blocks)
 }
 
 limits_section <- function(rules, ...) {

@@ -19,7 +19,7 @@ study_report <- function(rule, data, extras, ...) {
       group_section(study)
     ),
     new_document(
-      design_section(study$rules),
+      design_section(study$rules, scores_note(subject)),
       limits_section(
         study$rules,
         say(c(

@@ -160,5 +160,8 @@ test_that("a resample in which the model fails is counted, with a reason", {
   })
   expect_equal(glance(result)$n_failed, 2)
   expect_match(printed(result), "2 resamples there was no rule.*no rare level")
+  report <- printed(render_report(result, path = NULL))
+  expect_match(report, "2 resamples there was no rule")
+  expect_no_match(report, "no rare level")
   expect_error(refitted(data, fit = function(...) stop("broken")), "broken")
 })
