@@ -157,7 +157,8 @@ test_that("a report keeps every segment, and ignores its caller's options", {
     "^[^A-Za-z]*part[0-9]{2} *(<|\\||  |$)|>part[0-9]{2}<",
     readLines(path)
   )
-  expect_length(in_tables, 2 * 25)
+  # Once by zone, and on each of its five rows in the long table of measures.
+  expect_length(in_tables, (1 + 5) * 25)
   expect_equal(knitr::opts_chunk$get("results"), "hide")
   expect_refusal(
     render_report(classifier, MASS::Pima.te, file.path(path, "inside.html")),
