@@ -52,18 +52,20 @@ describe_limits <- function(claims, rule) {
   )
 }
 
-# Such as "the limit and both targets hold".
+# Such as "the budget and both targets hold".
 name_certified <- function(claims) {
   attained <- is_attained(claims)
   is_limit <- claims$metric %in% metrics_with("at_most")
   n <- sum(attained & !is_limit)
+  limits <- c(abstention = "the budget", cost_classified = "the cap")
+  limit <- limits[claims$metric[attained & is_limit]]
   targets <- if (all(attained | is_limit)) {
     c("the target", "both targets", paste("all", format_count(n), "targets"))
   } else {
     paste("the", c("certified target", rep(paste(n, "certified targets"), 2)))
   }
   paste(
-    enumerate(c(if (any(attained & is_limit)) "the limit", targets[min(n, 3)])),
+    enumerate(c(unname(limit), targets[min(n, 3)])),
     if (sum(attained) == 1) "holds" else "hold"
   )
 }
@@ -110,7 +112,9 @@ describe_evidence <- function(rule, claims) {
       "The tests began at thresholds that were chosen on other data."
     },
     if (!is.null(rule[["goal"]]$risk_parts)) {
-      parts <- enumerate(format_preset(signif(claims$risk, 2)), max = Inf)
+      metrics <- vapply(claimed_targets(claims, rule), metric_label, "")
+      parts <- paste(format_preset(signif(claims$risk, 2)), "for the", metrics)
+      parts <- enumerate(parts, max = Inf)
       sprintf("The two classes' sizes set the targets' risks, at %s.", parts)
     } else if (length(risks) > 1) {
       sprintf(

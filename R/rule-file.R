@@ -60,6 +60,7 @@
 #' | `rows`, `labelled` | the design rows, and those that had a label |
 #' | `lacking` | a cascade's design rows that lacked a later score |
 #' | | Or the cases of a labelling plan that nobody could label |
+#' | `picked` | whether the design cases chose the rule among several |
 #'
 #' Thresholds are in the score's own units; for an ordinal score they are
 #' positions in `levels`, from 1. For `"higher"`, answer positive if the score

@@ -50,13 +50,13 @@
 #' allows for the thresholds being chosen on the design data, and is proved in
 #' `vignette("proofs")`. Each limit holds by itself, for a random sample with
 #' out-of-sample scores. The score and the target must have been fixed
-#' beforehand, and not picked from a set or a trade-off. With scores from
-#' cross-validation it is approximate.
+#' beforehand. With scores from cross-validation it is approximate.
 #'
 #' It is `NA` for a target that is missed, or certified and so holds itself; for
-#' given or randomised thresholds, cascades and chains; for weights, clusters
-#' and missing labels; and for the accuracy of a selective rule without
-#' probabilities. There, use `confidence`, or [assess()] on other cases.
+#' given or randomised thresholds, cascades and chains; after [pick_rule()]; for
+#' weights, clusters and unequal chances of a label; and for the accuracy of a
+#' selective rule without probabilities. There, use `confidence`, or [assess()]
+#' on other cases.
 #' @inherit rule_reliable references
 #' @examples
 #' hull <- roc_hull(MASS::Pima.te, type, glu, positive = "Yes")

@@ -44,9 +44,11 @@
 #' serves as its hull does, but one from a file, or a given one, has only its
 #' own thresholds to begin at. A sensitivity or a specificity needs no start.
 #'
-#' No case may be in both samples. A start is refused if it has the same counts,
-#' or shares more scores with the hull than chance explains; with rounded
-#' scores, a partial overlap cannot be seen.
+#' No case may be in both samples. A start is refused if it has the hull's
+#' curve, also with rounded scores or bins, or if it shares more scores with the
+#' hull than chance explains. Two things cannot be seen, and void the guarantee:
+#' another model's scores for the same cases, and a partial overlap of rounded
+#' or binned scores.
 #'
 #' @section Groups with one class:
 #' A group of grouped data may hold one class only. It still gets a rule, and a

@@ -22,7 +22,13 @@ check_certifiable <- function(x, total, planning = FALSE) {
 # Whether the counts are those of a simple random sample, as far as is known.
 is_random_sample <- function(x) {
   doubts <- c(sample_of(x)$stacked, intersect(labelling_of(x), "unexplained"))
-  is_plain_sample(x) && length(doubts) == 0
+  is_plain_sample(x) && length(c(doubts, sample_of(x)$picked)) == 0
+}
+
+# A certificate allows for the pick in its own way.
+mark_picked <- function(rule) {
+  rule$about$sample$picked <- if (!is_certified(rule)) TRUE
+  rule
 }
 
 # A hull with weights must know what its rows weigh one by one.

@@ -11,7 +11,8 @@ sample_schema <- function() {
     horizon = optional("number"),
     rows = optional(in_range("amount")),
     labelled = optional(in_range("amount")),
-    lacking = optional(in_range("amount"))
+    lacking = optional(in_range("amount")),
+    picked = optional("flag")
   )
 }
 

@@ -83,6 +83,7 @@ sample_sentences <- function(x, about = x[["about"]]) {
     setting(sprintf("The clusters are by %s.", visible(about$columns$cluster))),
     stacked_caveat(about),
     describe_labelling(about),
+    lacking_caveat(x),
     describe_dropped(x$n_dropped %||% 0)
   )
 }
@@ -150,8 +151,7 @@ describe_labelling <- function(x) {
       caveat(
         "Counts are estimates: each label is weighted by 1 over its chance."
       )
-    },
-    lacking_caveat(x)
+    }
   )
 }
 

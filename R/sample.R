@@ -12,6 +12,7 @@
 #   numbers of `rows` and of those `labelled`, and the `horizon` of an event.
 # * `lacking`: the rows of a pathway that lack a later score, or the cases of
 #   a plan that nobody could label.
+# * `picked`: TRUE if these cases also chose the rule among several.
 new_sample <- function(
   sampling = "cases",
   clusters = NULL,
@@ -21,7 +22,8 @@ new_sample <- function(
   horizon = NULL,
   rows = NULL,
   labelled = NULL,
-  lacking = NULL
+  lacking = NULL,
+  picked = NULL
 ) {
   compact(mget(names(formals())))
 }

@@ -18,6 +18,7 @@
 #' best is more likely to be one that passed by luck. The picked rule says so,
 #' and its confidence is what remains after adding up the risks of them all.
 #' If the set was designed with `joint = TRUE`, the guarantee holds in full.
+#' Without `confidence`, a picked rule states no limit for new cases.
 #'
 #' @param x A trade-off or a set of them; a set of rules; or a plan.
 #' @param point The row of `tidy(x)` whose rule to take.
@@ -89,6 +90,9 @@ pick_point <- function(x, point, max_abstention) {
     rule$certificate$picked_from <- as.double(n_points)
     rule$certificate$picked_risk <- (1 - x$confidence) / sharers
   }
+  if (n_points > 1) {
+    rule <- mark_picked(rule)
+  }
   if (is_pick && !allows) mark_approximate(rule, "picked") else rule
 }
 
@@ -131,7 +135,7 @@ best_rule <- function(rules) {
       x$picked_risk %||% own_risk(x)
     })
   }
-  rule
+  if (length(rules) > 1) mark_picked(rule) else rule
 }
 
 # The point whose easier target is strictest, and then whose other one is.

@@ -39,6 +39,7 @@ Picking the best of several certified rules weakens the guarantee, since the
 best is more likely to be one that passed by luck. The picked rule says so,
 and its confidence is what remains after adding up the risks of them all.
 If the set was designed with \code{joint = TRUE}, the guarantee holds in full.
+Without \code{confidence}, a picked rule states no limit for new cases.
 }
 \examples{
 hulls <- roc_hull(MASS::Pima.te, type, c(glu, bmi, age), positive = "Yes")

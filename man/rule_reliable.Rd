@@ -116,9 +116,11 @@ Last year's cases will do, and so will the model's training scores. A rule
 serves as its hull does, but one from a file, or a given one, has only its
 own thresholds to begin at. A sensitivity or a specificity needs no start.
 
-No case may be in both samples. A start is refused if it has the same counts,
-or shares more scores with the hull than chance explains; with rounded
-scores, a partial overlap cannot be seen.
+No case may be in both samples. A start is refused if it has the hull's
+curve, also with rounded scores or bins, or if it shares more scores with the
+hull than chance explains. Two things cannot be seen, and void the guarantee:
+another model's scores for the same cases, and a partial overlap of rounded
+or binned scores.
 }
 
 \section{Groups with one class}{

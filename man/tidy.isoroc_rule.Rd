@@ -75,13 +75,13 @@ cases: the least value, or for a likelihood ratio below 1 the greatest. It
 allows for the thresholds being chosen on the design data, and is proved in
 \code{vignette("proofs")}. Each limit holds by itself, for a random sample with
 out-of-sample scores. The score and the target must have been fixed
-beforehand, and not picked from a set or a trade-off. With scores from
-cross-validation it is approximate.
+beforehand. With scores from cross-validation it is approximate.
 
 It is \code{NA} for a target that is missed, or certified and so holds itself; for
-given or randomised thresholds, cascades and chains; for weights, clusters
-and missing labels; and for the accuracy of a selective rule without
-probabilities. There, use \code{confidence}, or \code{\link[=assess]{assess()}} on other cases.
+given or randomised thresholds, cascades and chains; after \code{\link[=pick_rule]{pick_rule()}}; for
+weights, clusters and unequal chances of a label; and for the accuracy of a
+selective rule without probabilities. There, use \code{confidence}, or \code{\link[=assess]{assess()}}
+on other cases.
 }
 
 \examples{

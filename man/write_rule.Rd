@@ -85,6 +85,7 @@ kind \code{"two_class"}.
    \code{rows}, \code{labelled} \tab the design rows, and those that had a label \cr
    \code{lacking} \tab a cascade's design rows that lacked a later score \cr
     \tab Or the cases of a labelling plan that nobody could label \cr
+   \code{picked} \tab whether the design cases chose the rule among several \cr
 }
 
 

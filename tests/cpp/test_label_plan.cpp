@@ -132,7 +132,8 @@ TEST_CASE("the terms for new cases add up to the risk") {
 
 TEST_CASE("an account gets no more relief than its allowance") {
   LabelPlan plan = plan_of(200, 1);
-  plan.pool.assign(10, PoolBand{60, 0, 0, 0});
+  // Just over three times the budget, and so the plan steers.
+  plan.pool.assign(10, PoolBand{61, 0, 0, 0});
   while (plan.used() < 300)
     add_batch(plan, std::vector<Label>(5, Label::kPositive));
   REQUIRE(plan.tracks[0].runs > 0);

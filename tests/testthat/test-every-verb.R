@@ -94,7 +94,7 @@ test_that("a cascade's assessment has the stages' shares and the cost", {
   )
   expect_identical(rows$target[rows$metric == "sensitivity"], 0.9)
   # Without the later score, the cases that reach it count as wrong answers.
-  rows <- tidy(assess(rule, new[1:2]))
+  rows <- tidy(assess(rule, transform(new, dear = NA_real_)))
   expect_equal(
     rows$estimate[rows$metric == "sensitivity"],
     mean((!reached & decided$.decision != "FALSE")[new$ill])

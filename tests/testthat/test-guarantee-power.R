@@ -114,7 +114,10 @@ test_that("thirty positives certify a sensitivity beside a specificity", {
   expect_equal(claims_of(rule)$risk, c(pbinom(errors, 470, 0.1), 0.9^30))
   path <- withr::local_tempfile()
   write_rule(rule, path)
-  expect_match(printed(methods_paragraph(read_rule(path))), "0.62% and 4.2%")
+  expect_match(
+    printed(methods_paragraph(read_rule(path))),
+    "0.62% for the specificity and 4.2% for the sensitivity"
+  )
   curve <- tradeoff_curve(
     hull,
     pos = iso_specificity(c(0.8, 0.9)),
@@ -205,6 +208,17 @@ test_that("a start from the same cases, or of no use, is refused", {
   })
   expect_refusal(certify(rounded[[1]], of = rounded[[1]]), "same cases")
   expect_true(certify(rounded[[2]], of = rounded[[1]])$certificate$started)
+  # Rounding on either side, or another scale, leaves the curve as it was.
+  for (change in list(\(s) signif(s, 6), \(s) round(s, 2), \(s) s / 2)) {
+    changed <- hull_of(transform(data, s = change(s)))
+    expect_refusal(certify(changed), "same cases")
+    expect_refusal(certify(hull, of = changed), "same cases")
+  }
+  # Equal totals, as in a stratified split, are no sign of that.
+  for (i in 1:20) {
+    alike <- hull_of(transform(data, s = round(rnorm(600, 2 * y), i %% 4)))
+    expect_true(certify(alike, of = rounded[[1]])$certificate$started)
+  }
   lower <- hull_of(transform(other, s = -s), direction = "lower")
   expect_refusal(certify(lower), "with this direction")
   expect_refusal(certify(other), "rule or hull, from other cases")
@@ -216,4 +230,18 @@ test_that("a start from the same cases, or of no use, is refused", {
     rule_reliable(hull, 0.8, start = hull_of(other)),
     "`confidence`"
   )
+})
+
+test_that("a picked rule states no limit, also from a file", {
+  withr::local_seed(1)
+  data <- transform(normal_sample(400), other = rnorm(400) + s)
+  rules <- rule_reliable(roc_hull(data, y, c(s, other)), iso_specificity(0.9))
+  expect_false(anyNA(tidy(rules, "targets")$limit))
+  path <- withr::local_tempfile()
+  curve <- tradeoff_curve(hull_of(data))
+  for (rule in list(pick_rule(rules), pick_rule(curve, max_abstention = 0.3))) {
+    write_rule(rule, path)
+    expect_true(all(is.na(tidy(read_rule(path), "targets")$limit)))
+    expect_no_match(printed(rule), "95% confidence")
+  }
 })

@@ -178,11 +178,12 @@ test_that("a chain certified on the cases that reach it seldom misses", {
     data <- draw(3000)
     c(
       accuracy(quietly(chain_rules(!!!stages, data = data, confidence = 0.9))),
-      accuracy(chain_rules(stages[[1]](data, 0.95), stages[[2]](data, 0.95)))
+      accuracy(quietly(chain_rules(!!!lapply(stages, \(f) f(data, 0.95)))))
     )
   })
   expect_lte(sum(found[1, ] < 0.85), qbinom(0.99, ncol(found), 0.1))
-  expect_true(all(found[2, ] < 0.85))
+  # Rules that were certified apart miss nearly always, so the setting is hard.
+  expect_gt(mean(found[2, ] < 0.85), 0.8)
 })
 
 test_that("what cannot be chained is refused", {

@@ -332,7 +332,7 @@ test_that("with confidence, a budget and a cap hold in the population", {
   )
   expect_match(
     printed(rule_max_cost(pima_hull(), warning$reach, confidence = 0.95)),
-    "the limit holds"
+    "the cap holds"
   )
 })
 

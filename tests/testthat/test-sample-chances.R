@@ -251,7 +251,7 @@ test_that("a row that lacks a cascade's later score is a wrong answer", {
   expect_gt(sum(is.na(first)), 100)
   expect_equal(glance(found)$n_dropped, 0)
   expect_equal(figures(found, "accuracy"), right / nrow(data))
-  expect_match(printed(found), "lack a later score")
+  expect_match(printed(found), "reached a stage and lack its score")
 
   turned <- transform(data, score = -score, second = -score - 2 * truth)
   mirror <- rule_cascade(

@@ -76,6 +76,39 @@ inline Runs run_from(const Tally& tally, const Runs& passing, double start,
   return {};
 }
 
+// Whether the curve has the tally's totals, and keeps to its steps in more
+// places than two samples would. So it does if either has the other's scores,
+// rounded or in bins.
+inline bool retraces(const Tally& tally, const EarlierCurve& curve) {
+  constexpr int kTellingSteps = 30;
+  const Point total = tally.total();
+  const double hair = 1e-9 * (total.tp + total.fp);
+  const auto within = [hair](Point low, Point high) {
+    return low.tp <= high.tp + hair && low.fp <= high.fp + hair;
+  };
+  if (!within(total, curve.back().point)) return false;
+  int telling = 0;
+  Cut last = Tally::top();
+  for (const Mark& mark : curve) {
+    const Point at = mark.point;
+    if (at.tp + at.fp <= hair) continue;
+    const auto step =
+        first_reaching(tally, Tally::top(), tally.bottom(), [&](Point point) {
+          return point.tp + point.fp >= at.tp + at.fp - hair;
+        });
+    if (!step || !within(tally.point(step->before), at) ||
+        !within(at, tally.point(step->at))) {
+      return false;
+    }
+    // Along the edges, any two good classifiers agree.
+    const Point below = total - at;
+    const bool is_inner = std::min({at.tp, at.fp, below.tp, below.fp}) > hair;
+    if (is_inner && last < step->at) ++telling;
+    last = step->at;
+  }
+  return telling >= kTellingSteps;
+}
+
 // Whether the curve seems to have been made from the tally's cases, or from
 // many of them.
 inline bool shares_cases(const Tally& tally, const EarlierCurve& curve,
@@ -103,7 +136,8 @@ inline bool shares_cases(const Tally& tally, const EarlierCurve& curve,
     if (is_long && is_one_case(tally.at_most(mark.threshold), cut)) ++shared;
     if (cut < tally.bottom() && !is_one_case(cut, tally.after(cut))) ++ties;
   }
-  return same_counts || beta.tail(shared, ties, 2.0 / 3) < 1e-6;
+  return same_counts || retraces(tally, curve) ||
+         beta.tail(shared, ties, 2.0 / 3) < 1e-6;
 }
 
 }  // namespace isoroc
