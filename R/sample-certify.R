@@ -25,9 +25,9 @@ is_random_sample <- function(x) {
   is_plain_sample(x) && length(c(doubts, sample_of(x)$picked)) == 0
 }
 
-# A certificate allows for the pick in its own way.
+# For a rule without a certificate, which would allow for the pick itself.
 mark_picked <- function(rule) {
-  rule$about$sample$picked <- if (!is_certified(rule)) TRUE
+  rule$about$sample$picked <- TRUE
   rule
 }
 

@@ -179,7 +179,8 @@ lacking_caveat <- function(x) {
     format_count(sample_of(x)$lacking),
     if (is_planned(x)) {
       say("of the {cases} could not be labelled, and counted against the rule.")
-    } else if (is_rule(x) && !is_chain(x)) {
+    } else if (rlang::is_bare_list(x[["stages"]][[1]])) {
+      # A cascade's design counts them before it has its gates.
       "of the rows lack a later score, and count as wrong if they reach it."
     } else {
       paste(

@@ -90,8 +90,8 @@ pick_point <- function(x, point, max_abstention) {
     rule$certificate$picked_from <- as.double(n_points)
     rule$certificate$picked_risk <- (1 - x$confidence) / sharers
   }
-  if (n_points > 1) {
-    rule <- mark_picked(rule)
+  if (n_points > 1 && !is_pick) {
+    return(mark_picked(rule))
   }
   if (is_pick && !allows) mark_approximate(rule, "picked") else rule
 }
@@ -135,7 +135,7 @@ best_rule <- function(rules) {
       x$picked_risk %||% own_risk(x)
     })
   }
-  if (length(rules) > 1) mark_picked(rule) else rule
+  if (length(rules) > 1 && !is_certified(rule)) mark_picked(rule) else rule
 }
 
 # The point whose easier target is strictest, and then whose other one is.
