@@ -114,8 +114,11 @@ tidy:
 	@tools/setup.sh lint
 	printf '%s\n' $(CORE) | xargs -P2 -n1 $(CXX) -std=c++17 -fsyntax-only -xc++ \
 	  $(WARNINGS) -Wconversion -Iinst/include
-	printf '%s\n' $(GLUE) | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 \
-	  $(WARNINGS) $(ANALYSIS) -Iinst/include $(R_HEADERS)
+	@# As one file, since most of the time goes to Rcpp's headers.
+	@mkdir -p $(BUILD)
+	cat $(filter src/scorers.cpp,$(GLUE)) $(filter-out src/scorers.cpp,$(GLUE)) >$(BUILD)/glue.cpp
+	clang-tidy --quiet $(BUILD)/glue.cpp -- -std=c++17 \
+	  $(WARNINGS) $(ANALYSIS) -Isrc -Iinst/include $(R_HEADERS)
 
 check:
 	@tools/setup.sh check

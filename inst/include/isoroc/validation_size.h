@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
 namespace isoroc {
@@ -55,7 +56,8 @@ struct Proportion {
     if (share >= 1) return miss(size, beta);
     double sum = 0;
     double left = 1;
-    for (double cases = first; cases < last; ++cases) {
+    for (std::int64_t i = 0; i < static_cast<std::int64_t>(last - first); ++i) {
+      const double cases = first + static_cast<double>(i);
       const double beyond = beta.tail(cases + 1, size - cases - 1, share);
       sum += (left - beyond) * miss(cases, beta);
       left = beyond;
@@ -69,8 +71,8 @@ struct Proportion {
     const double edge = std::isnan(target) ? expected : target;
     const double teeth = std::min(2 / std::min(edge, 1 - edge), 2 * cases);
     double worst = 0;
-    for (double more = 0; more <= teeth; ++more) {
-      worst = std::max(worst, miss(cases + more, beta));
+    for (std::int64_t i = 0; i <= static_cast<std::int64_t>(teeth); ++i) {
+      worst = std::max(worst, miss(cases + static_cast<double>(i), beta));
     }
     return worst;
   }
