@@ -146,8 +146,7 @@ with_claims <- function(chain, parts, on_reaching, stated) {
     chain$goal <- new_goal(if (is_given) "manual" else "reliable")
   } else {
     check_unused(list(`pos` = stated), "two classes")
-    by_class <- any(given) && !anyNA(precision[given])
-    accuracy <- if (!by_class && any(given)) across("accuracy", pmin) else NA
+    accuracy <- if (anyNA(precision[given])) across("accuracy", pmin) else NA
     proved <- c(precision, accuracy)
   }
   certified <- Filter(is_certified, parts)

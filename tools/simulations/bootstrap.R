@@ -333,7 +333,7 @@ classifier_coverage <- function(
     ))
     new$.score <- stats::predict(result$classifier, new, type = "score")
     true <- unlist(glance(assess(result$rule, new))[-1])
-    true[["auc"]] <- glance(suppressWarnings(roc_hull(new, y, .score)))$auc
+    true[["auc"]] <- glance(suppressWarnings(roc_hull(new, "y", ".score")))$auc
     rows <- tidy(result)[-(1:2), ]
     cbind(
       covered = covered(rows, true),
