@@ -13,8 +13,6 @@ job_steps <- function(procedure, fit, predict, positive, ...) {
     abort_must("fit", "a function, a parsnip model or a workflow", fit)
   }
   takes <- names(formals(args(fit)))
-  # By name, since glm() would take the data for its family, and print them.
-  rows <- if ("data" %in% takes) alist(data = data) else alist(data)
   unknown <- setdiff(rlang::names2(substitute(list(...))[-1]), takes)
   if (length(unknown) > 0 && !"..." %in% takes) {
     abort_isoroc(sprintf(
@@ -26,6 +24,8 @@ job_steps <- function(procedure, fit, predict, positive, ...) {
     # As values, since glm() would look for a name among the data.
     given <- c(list(positive = positive), compact(list(weights = weights)))
     given <- given[names(given) %in% takes]
+    # By name, since glm() would take the data for its family, and print them.
+    rows <- if ("data" %in% takes) alist(data = data) else alist(data)
     tryCatch(
       rlang::inject(fit(formula, !!!rows, !!!given, ...)),
       isoroc_no_positive = function(error) {

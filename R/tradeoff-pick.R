@@ -90,10 +90,10 @@ pick_point <- function(x, point, max_abstention) {
     rule$certificate$picked_from <- as.double(n_points)
     rule$certificate$picked_risk <- (1 - x$confidence) / sharers
   }
-  if (n_points > 1 && !is_pick) {
-    return(mark_picked(rule))
+  if (n_points == 1 || allows) {
+    return(rule)
   }
-  if (is_pick && !allows) mark_approximate(rule, "picked") else rule
+  if (is_pick) mark_approximate(rule, "picked") else mark_picked(rule)
 }
 
 pick_model <- function(rules) {
