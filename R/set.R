@@ -88,7 +88,11 @@ key_for <- function(...) {
 
 groups_of <- function(x) attr(x, "groups") %||% character()
 
-key_text <- function(key) lapply(key, function(x) paste(as.character(x)))
+key_text <- function(key) {
+  # as.character() of a time differs between versions of R.
+  text <- function(x) if (inherits(x, "POSIXt")) format(x) else as.character(x)
+  lapply(key, function(x) paste(text(x)))
+}
 
 # Each row of a key in words, such as "glu, site = A".
 key_labels <- function(key) {

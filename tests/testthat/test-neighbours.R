@@ -127,7 +127,8 @@ test_that("a parsnip model or a workflow is refitted like any other model", {
   expect_equal(scores(scaled, type ~ .), by_glm)
   expect_equal(scores(model, type == "Yes" ~ glu + bmi, NULL), by_glm)
   expect_equal(scores(model, positive = "No")[[2]], 1 - by_glm[[2]])
-  validation <- cross_validate_classifier(
+  # A tree on so few rows may do worse than chance.
+  validation <- quietly(cross_validate_classifier(
     type ~ .,
     data,
     procedure,
@@ -135,7 +136,7 @@ test_that("a parsnip model or a workflow is refitted like any other model", {
     positive = "Yes",
     folds = 2,
     holdout = 0.4
-  )
+  ))
   expect_equal(sum(counts_of(validation)), nrow(data))
 
   expect_refusal(scores(parsnip::linear_reg()), "for classification")

@@ -412,9 +412,15 @@ test_that("the cheapest of some priced cascades is picked", {
   thrifty <- rate_cascade(data, price = c(1, 20), cost_abstain = 25)
   thorough <- rate_cascade(data, price = c(1, 20), cost_abstain = 500)
   expect_gt(glance(thrifty)$abstention, glance(thorough)$abstention)
-  expect_identical(pick_rule(c(a = thorough, b = thrifty)), thrifty)
+  expect_identical(
+    pick_rule(c(a = thorough, b = thrifty)),
+    mark_picked(thrifty)
+  )
   thorough$prices$abstention <- NULL
-  expect_identical(pick_rule(c(a = thrifty, b = thorough)), thorough)
+  expect_identical(
+    pick_rule(c(a = thrifty, b = thorough)),
+    mark_picked(thorough)
+  )
 })
 
 test_that("each stage's zones have their risk, in the reader's words", {

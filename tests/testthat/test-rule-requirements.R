@@ -464,7 +464,7 @@ test_that("a pick does not favour the rule with more targets", {
     many = rule_reliable(study_hull(), 0.9, many),
     few = rule_reliable(study_hull(), 0.8, 0.8)
   )
-  expect_equal(pick_rule(rules), rules[["few"]])
+  expect_equal(pick_rule(rules), mark_picked(rules[["few"]]))
 })
 
 test_that("a set says which members a statement is about", {

@@ -94,7 +94,7 @@ test_that("stacked predictions are judged within each group", {
   data <- two_markers()
   stacked <- rbind(cbind(data, .config = "m1"), cbind(data, .config = "m2"))
   for (rule in by_sides(data)) {
-    expect_warning(assess(rule, stacked), class = "isoroc_stacked")
+    expect_error(assess(rule, stacked), class = "isoroc_stacked")
     expect_silent(assess(rule, dplyr::group_by(stacked, .config)))
   }
 })
