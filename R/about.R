@@ -111,3 +111,8 @@ common_classes <- function(abouts) {
   }
   c(named, classes)[[1]]
 }
+
+# Those from which a rule reads its scores or predictions.
+input_columns <- function(about) {
+  unlist(about$columns[c("probabilities", "prediction", "score")])
+}

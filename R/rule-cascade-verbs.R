@@ -37,11 +37,10 @@ read_inputs.isoroc_cascade_rule <- function(rule, new_data, score) {
   }
   stages <- stage_rules(rule, columns %||% list(NULL))
   inputs <- Map(stages, seq_along(stages), f = function(stage, i) {
-    read <- stage[["about"]]$columns[c("probabilities", "prediction", "score")]
+    read <- input_columns(stage[["about"]])
     # No case may have come this far yet.
-    if (i > 1 && !any(unlist(read) %in% names(new_data))) {
-      absent <- c(unlist(read), cost_columns(stage))
-      absent <- setdiff(absent, names(new_data))
+    if (i > 1 && !any(read %in% names(new_data))) {
+      absent <- setdiff(c(read, cost_columns(stage)), names(new_data))
       new_data[absent] <- list(rep(NA_real_, nrow(new_data)))
     }
     as.list(read_inputs(stage, new_data, rlang::quo(NULL)))

@@ -205,10 +205,14 @@ describe_goal.isoroc_goal_chow <- function(goal, rule) {
     sentences = c(
       method("The thresholds followed from the costs.", cite = "Chow, 1970"),
       describe_priced(goal, rule),
-      caveat(sprintf(
-        "The rule is the cheapest only if each score is the true %s.",
-        scale_names[[rule$about$scale]]
-      ))
+      scale_caveat(rule$about)
     )
   )
+}
+
+scale_caveat <- function(about) {
+  caveat(sprintf(
+    "The rule is the cheapest only if each score is the true %s.",
+    scale_names[about$scale]
+  ))
 }

@@ -34,10 +34,7 @@ facts_of.isoroc_priced_rule <- function(x, digits = NULL, ...) {
         columns,
         score_name(about)
       )),
-      caveat(sprintf(
-        "The rule is the cheapest only if each score is the true %s.",
-        scale_names[about$scale]
-      )),
+      scale_caveat(about),
       describe_conditions(x$conditions, about, FALSE),
       sample_sentences(x),
       advice("assess() shows what it costs.")

@@ -106,8 +106,7 @@ with_waiting <- function(cases, rule, rows, data) {
   zone <- place_cases(rule, cases$inputs[[1]])[[1]]$zone
   waiting <- which(zone < 0)
   for (about in input_abouts(rule)[unique(-zone[waiting[!is.null(data)]])]) {
-    read <- unlist(about$columns[c("probabilities", "prediction", "score")])
-    lapply(read, check_column, data = data, "score")
+    lapply(input_columns(about), check_column, data = data, "score")
   }
   waiting <- setdiff(waiting, which(cases$missing %||% FALSE))
   cases$filled_rows <- seq_len(NROW(cases$inputs[[1]])) %in%
