@@ -37,6 +37,10 @@ describe_designed <- function(rule, names) {
     "The thresholds were chosen to lower the cost of {a case}, subject to %s",
     "over the whole pathway."
   )
+  split <- c(
+    "About %s of the {cases}, drawn at random, chose the earlier stages, and",
+    "the others certified the pathway."
+  )
   c(
     describe_stages(rule, names),
     describe_gates(rule, names),
@@ -48,10 +52,9 @@ describe_designed <- function(rule, names) {
         "the pathway."
       )))
     } else if (has_promise(rule)) {
-      setting(say(c(
-        "A random fifth of the {cases} chose the earlier stages, and the",
-        "others certified the pathway."
-      )))
+      # Stored rules that do not say took a fifth.
+      share <- format_percent(rule$goal[["choosing_share"]] %||% 0.2)
+      setting(say(split, share))
     },
     describe_step(list(step = unlist(steps)), names[lengths(steps) > 0]),
     describe_cascade_prices(rule)

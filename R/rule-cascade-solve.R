@@ -2,7 +2,7 @@
 # oriented scores `low` and `high` from which they answer, NA for never. Behind
 # given gates the pathway is one score, and so an ordinary two-class problem.
 
-choosing_share <- 1 / 5
+choosing_share <- 1 / 8
 
 oriented_scores <- function(cases) {
   Map(cases$scores, cases$direction, f = function(scores, direction) {
@@ -31,47 +31,53 @@ is_usable <- function(cases, conditions) {
 solve_cascade <- function(cases, problem, request, terms) {
   core <- core_problem(problem)
   metrics <- vapply(c(core$pos, core$neg), `[[`, "", "metric")
-  by_rates <- all(metrics == "specificity")
   if (is.null(request$confidence)) {
-    gates <- find_gates(cases, problem, terms, by_rates)
-  } else if (by_rates && is_plain_sample(cases)) {
+    plans <- find_gates(cases, problem, terms)
+  } else if (all(metrics == "specificity") && is_plain_sample(cases)) {
     staged <- staged_cases(cases, terms)
-    gates <- cpp_ranked_gates(staged, core, risk_share(problem))
-    request$goal$n_plans <- gates$n_plans
-    request$n_joint <- request$n_joint * gates$n_plans
+    plans <- list(cpp_ranked_gates(staged, core, risk_share(problem)))
+    request$goal$n_plans <- plans[[1]]$n_plans
   } else {
+    request$goal$choosing_share <- choosing_share
     parts <- split_sample(cases, choosing_share)
-    gates <- find_gates(parts[[1]], problem, terms, by_rates)
-    return(solve_pathway(parts[[2]], gates, request, terms, 1 - choosing_share))
+    plans <- find_gates(parts[[1]], problem, terms, choosing_share)
+    cases <- parts[[2]]
   }
-  solve_pathway(cases, gates, request, terms)
+  tried <- lapply(plans, solve_pathway, cases, request, terms)
+  field <- function(name) vapply(tried, `[[`, 0, name)
+  best <- tried[[order(-field("n_classes"), field("cost"))[[1]]]]
+  list(stages = best$stages, goal = review_pathway(request$goal, best))
 }
 
-find_gates <- function(cases, problem, terms, by_rates) {
+# The gates to try. For a certificate, the `cases` are a `share` of all.
+find_gates <- function(cases, problem, terms, share = NULL) {
   cases <- labelled_only(cases)
   early <- seq_len(length(cases$scores) - 1)
   if (!is_usable(cases, problem$conditions)) {
-    return(list(low = NA_real_ * early, high = NA_real_ * early))
+    return(list(list(low = NA_real_ * early, high = NA_real_ * early)))
   }
   resolved <- resolve_conditions(problem$conditions, class_weights(cases))
   planes <- lapply(sides, function(side) {
     lapply(targets_on(problem$goal$targets, side), half_plane, resolved)
   })
-  test <- list(
-    deviate = stats::qnorm(risk_share(problem), lower.tail = FALSE),
-    scale = 1 / choosing_share - 1,
-    by_rates = by_rates,
-    counted = is_plain_sample(cases)
-  )
+  test <- if (!is.null(share)) {
+    list(
+      deviate = stats::qnorm(risk_share(problem), lower.tail = FALSE),
+      times = 1 / share - 1,
+      worth = weight_worth(cases)
+    )
+  }
   staged <- staged_cases(cases, terms)
-  gates <- cpp_find_gates(staged, resolved, planes, test, thread_count())
   scores <- staged$scores[early]
   steps <- terms$steps[early]
-  for (end in c("low", "high")) {
-    moved <- Map(shorten_threshold, gates[[end]], scores, end == "high", steps)
-    gates[[end]] <- unlist(moved)
+  plans <- cpp_find_gates(staged, resolved, planes, test, thread_count())
+  shorten <- function(at, upper) {
+    unlist(Map(shorten_threshold, at, scores, upper, steps))
   }
-  gates
+  lapply(plans, function(gates) {
+    gates[c("low", "high")] <- Map(shorten, gates[1:2], c(FALSE, TRUE))
+    gates
+  })
 }
 
 # A short number that splits the `scores` as `at` does, which goes with the
@@ -95,29 +101,44 @@ settle_stage <- function(stage, cases, step = NULL) {
   list(zones = fixed_zones(at[[1]], at[[2]]), passes = passes)
 }
 
-# The `cases` are a `share` of all.
-solve_pathway <- function(cases, gates, request, terms, share = 1) {
+# The best `stages` behind some gates, with the `problem` that gave them, their
+# `cost`, and the `n_classes` that they answer.
+solve_pathway <- function(gates, cases, request, terms) {
   pathway <- cpp_pathway(staged_cases(cases, terms), gates)
-  goal <- request$goal
-  at <- c(NA_real_, NA_real_)
+  found <- list(zones = fixed_zones(NA_real_, NA_real_), cost = Inf)
   if (is_usable(cases, request$conditions)) {
     merged <- with_models(cases, names(cases$scores)[[1]])
     merged[names(pathway$cases)] <- pathway$cases
     merged$direction <- "higher"
     merged$levels[1] <- list(NULL)
+    request$n_joint <- request$n_joint * (gates$n_plans %||% 1)
     problem <- new_problem(quiet_hull(merged, one_class = TRUE), request)
     problem[c("grid", "start")] <- pathway[c("grid", "start")]
-    zones <- lapply(solve_problem(problem)$zones, unlist)
-    goal <- review_targets(goal, problem, zones)
-    at <- thresholds_of(zones)
-  } else {
-    goal$reach <- goal$needed <- rlang::rep_named(names(goal$targets), NA_real_)
+    solution <- solve_problem(problem)
+    abstention <- solved_measures(problem, solution = solution)$abstention
+    paid <- sum(pathway$paid * problem$resolved$share)
+    found <- list(
+      problem = problem,
+      zones = lapply(solution$zones, unlist),
+      cost = paid + utils::tail(terms$prices, 1) * abstention
+    )
   }
+  found$n_classes <- length(answered_sides(found$zones))
+  found$stages <- cpp_stages_at(pathway, gates, thresholds_of(found$zones))
+  found
+}
+
+review_pathway <- function(goal, found) {
+  if (is.null(found$problem)) {
+    goal$reach <- goal$needed <- rlang::rep_named(names(goal$targets), NA_real_)
+    return(goal)
+  }
+  goal <- review_targets(goal, found$problem, found$zones)
   if (!is.null(goal$needed)) {
     # More cases would also choose other gates, so only 100% is hopeless.
     perfect <- vapply(goal$targets[names(goal$needed)], is_perfection, NA)
     goal$needed[goal$needed %in% Inf & !perfect] <- NA
-    goal$needed <- signif(goal$needed / share, 2)
+    goal$needed <- signif(goal$needed / (1 - goal$choosing_share %||% 0), 2)
   }
-  list(stages = cpp_stages_at(pathway, gates, at), goal = goal)
+  goal
 }

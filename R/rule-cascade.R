@@ -33,12 +33,13 @@
 #'   are equal in a small sample, and chosen by cost in a larger one. No random
 #'   numbers are used. An earlier threshold lies just short of a design score,
 #'   and so may lie beyond them all.
-#' * **By a split,** otherwise. About a fifth of the cases, or of the clusters,
-#'   are drawn at random to choose the earlier stages. The others set the last
-#'   stage and certify the whole. The draw follows `set.seed()`. Keep the first
-#'   result: trying seeds until one pleases voids the guarantee. If an earlier
-#'   stage's zone is too wide to be certified, it is narrowed, and the cases
-#'   that it loses get no answer.
+#' * **By a split,** otherwise. About an eighth of the cases, or of the
+#'   clusters, are drawn at random to choose the earlier stages. The others set
+#'   the last stage and certify the whole. In case the earlier stages answer too
+#'   much, they also certify a cascade in which those answer less, and one in
+#'   which they answer nothing. The three share the risk, and the cheapest is
+#'   kept. The draw follows `set.seed()`. Keep the first result: trying seeds
+#'   until one pleases voids the guarantee.
 #'
 #' If the early stages save little, the dearest score alone is the cheaper rule,
 #' and the printout says so. That is most likely after a split of few cases.
@@ -148,12 +149,8 @@ read_steps <- function(step, scores) {
       i = "`NA` leaves a stage free."
     )
   }
-  step <- if (is.null(names(step))) {
-    rep_len(step, length(scores))
-  } else {
-    step[scores]
-  }
-  lapply(unname(step), function(x) {
+  step <- if (is.null(names(step))) step else step[scores]
+  lapply(rep_len(step, length(scores)), function(x) {
     if (!is.na(x) || is.nan(x)) as_step(x)
   })
 }

@@ -41,6 +41,7 @@ goal_schema <- function() {
     criterion = one_of(c("cost", "youden", "target")),
     n_tied = in_range("positive"),
     n_plans = in_range("positive"),
+    choosing_share = in_range("share"),
     step = in_range("positive"),
     case = "number",
     reach = by_target,

@@ -37,6 +37,7 @@ from_file_2 <- function(json) {
     "pool",
     "n_tied",
     "n_plans",
+    "choosing_share",
     "risk_parts",
     "strained",
     "started"

@@ -57,6 +57,15 @@ case_weights <- function(cases) {
   cases$weights %||% rep(1, length(cases$is_positive))
 }
 
+# About how many independent cases a weight of 1 is worth.
+weight_worth <- function(cases) {
+  if (is_plain_sample(cases)) {
+    return(1)
+  }
+  units <- rowsum(case_weights(cases), case_units(cases), reorder = FALSE)
+  sum(units) / sum(units^2)
+}
+
 # Each row's independent unit: its cluster, or else itself.
 case_units <- function(cases) {
   cases$extra$cluster %||% seq_along(cases$is_positive)

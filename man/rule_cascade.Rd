@@ -129,12 +129,13 @@ the errors that the guarantee allows, and all the cases certify. The parts
 are equal in a small sample, and chosen by cost in a larger one. No random
 numbers are used. An earlier threshold lies just short of a design score,
 and so may lie beyond them all.
-\item \strong{By a split,} otherwise. About a fifth of the cases, or of the clusters,
-are drawn at random to choose the earlier stages. The others set the last
-stage and certify the whole. The draw follows \code{set.seed()}. Keep the first
-result: trying seeds until one pleases voids the guarantee. If an earlier
-stage's zone is too wide to be certified, it is narrowed, and the cases
-that it loses get no answer.
+\item \strong{By a split,} otherwise. About an eighth of the cases, or of the
+clusters, are drawn at random to choose the earlier stages. The others set
+the last stage and certify the whole. In case the earlier stages answer too
+much, they also certify a cascade in which those answer less, and one in
+which they answer nothing. The three share the risk, and the cheapest is
+kept. The draw follows \code{set.seed()}. Keep the first result: trying seeds
+until one pleases voids the guarantee.
 }
 
 If the early stages save little, the dearest score alone is the cheaper rule,

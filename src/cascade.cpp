@@ -1,6 +1,8 @@
 #include <isoroc/cascade.h>
 #include <isoroc/cascade_guarantee.h>
+#include <isoroc/cascade_split.h>
 #include <isoroc/pathway.h>
+#include <isoroc/smoothed_cases.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -44,6 +46,22 @@ double abstention_price(const Rcpp::List& staged) {
   return doubles(staged["prices"])[size_of(staged["scores"])];
 }
 
+// `staged`, with other cases.
+Rcpp::List with_cases(const Rcpp::List& staged, const StagedCases& cases) {
+  Rcpp::List scores;
+  for (const StageScores& stage : cases.stages) {
+    scores.push_back(
+        Rcpp::NumericVector(stage.scores, stage.scores + cases.size));
+  }
+  Rcpp::List other(Rf_shallow_duplicate(staged));
+  other["scores"] = scores;
+  other["is_positive"] =
+      Rcpp::RawVector(cases.is_positive, cases.is_positive + cases.size);
+  other["weights"] =
+      Rcpp::NumericVector(cases.weights, cases.weights + cases.size);
+  return other;
+}
+
 Gates as_gates(const Rcpp::List& table) {
   const double* low = doubles(table["low"]);
   const double* high = doubles(table["high"]);
@@ -71,28 +89,40 @@ double strictest_rate(const Rcpp::List& targets) {
 
 }  // namespace
 
-// The `low` and `high` score of each early stage. `test` describes the
-// certificate on other cases, and has a `deviate` of NA if there is none. If
-// it is to take its start from these cases, the gates are `chosen_on` them.
+// A list of gates, each with the `low` and `high` score of each early stage.
+// Without a `test` it has the best only. That describes a certificate on other
+// cases: each of the gates then has one in `n_plans` of the risk, and may take
+// a start from the cases that it was `chosen_on`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_find_gates(const Rcpp::List& staged, const Rcpp::List& resolved,
                           const Rcpp::List& planes, const Rcpp::List& test,
                           int threads) {
-  Cascade cascade{RankedCases(as_staged(staged)), as_ledger(resolved),
-                  as_targets(planes["pos"]), as_targets(planes["neg"]),
-                  abstention_price(staged)};
-  const Point total = cascade.ledger.skew.total;
-  cascade.margin = likely_margin(
-      {test["deviate"], test["scale"], test["by_rates"], test["counted"]},
-      std::min(errors_allowed(cascade.pos, total.tp),
-               errors_allowed(cascade.neg, total.fp)));
+  const auto cascade_of = [&](const StagedCases& cases) {
+    return Cascade{RankedCases(cases), as_ledger(resolved),
+                   as_targets(planes["pos"]), as_targets(planes["neg"]),
+                   abstention_price(staged)};
+  };
   const Workers pool = workers(threads);
-  Rcpp::List gates = wrap_gates(GateSearch(cascade, pool).best());
-  if (cascade.margin.started) gates["chosen_on"] = staged;
-  return gates;
+  if (test.size() == 0) {
+    const Cascade cascade = cascade_of(as_staged(staged));
+    return Rcpp::List::create(wrap_gates(GateSearch(cascade, pool).best()));
+  }
+  const LaterTest later{test["deviate"], test["times"], test["worth"]};
+  const SmoothedCases smoothed(as_staged(staged), later.worth);
+  const Attempts attempts =
+      attempts_for(cascade_of(smoothed.view()), later, pool);
+  const Rcpp::List chosen_on = with_cases(staged, smoothed.view());
+  Rcpp::List found;
+  for (const Attempt& attempt : attempts.all) {
+    Rcpp::List gates = wrap_gates(attempt.gates);
+    gates["n_plans"] = 1 / attempt.part;
+    if (attempts.started) gates["chosen_on"] = chosen_on;
+    found.push_back(gates);
+  }
+  return found;
 }
 
-// The same for a problem whose rates are to be certified, with each row's
+// The gates for a problem whose rates are to be certified, with each row's
 // `spent` weight and the `n_plans` that share the risk.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_ranked_gates(const Rcpp::List& staged, const Rcpp::List& fields,
@@ -114,8 +144,8 @@ Rcpp::List cpp_ranked_gates(const Rcpp::List& staged, const Rcpp::List& fields,
   return gates;
 }
 
-// The `cases` with the pathway's score, its `grid`, any `start`, and the
-// `block` and `score` of each place.
+// The `cases` with the pathway's score, its `grid`, any `start`, what each
+// class has `paid`, and the `block` and `score` of each place.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates) {
   const StagedCases cases = as_staged(staged);
@@ -142,6 +172,8 @@ Rcpp::List cpp_pathway(const Rcpp::List& staged, const Rcpp::List& gates) {
   }
   return Rcpp::List::create(
       Named("cases") = merged, Named("start") = start,
+      Named("paid") =
+          Rcpp::NumericVector::create(pathway.paid.tp, pathway.paid.fp),
       Named("grid") = pathway_grid(cases.stages, places),
       Named("block") = column(places, [](Place x) { return x.block; }),
       Named("score") = column(places, [](Place x) { return x.score; }));

@@ -129,7 +129,7 @@ TEST_CASE("batches of cases change no gate's merit") {
   }
   for (int trial = 0; trial < 40; ++trial) {
     Cascade cascade = TwoStages(engine, 2000, false).cascade();
-    if (trial % 2 == 0) cascade.margin = {2, 4, 1};
+    if (trial % 2 == 0) cascade.margin = {2, 4};
     Cascade singly = cascade;
     singly.cases.batches.clear();
     for (std::size_t i = 0; i < singly.cases.size(); ++i) {
@@ -145,26 +145,35 @@ TEST_CASE("batches of cases change no gate's merit") {
 }
 
 TEST_CASE("a margin doubts more errors than were seen, and fewer with data") {
-  const Point none{0, 0};
-  REQUIRE(Margin{}.doubted(7, {20, 3}) == 7);
-  // The upper score limit of a Poisson count: (9 - 3)^2 / 9 = 2^2.
-  REQUIRE(Margin{2, 1}.doubted(3, none) == Approx(9));
-  REQUIRE(Margin{2, 3}.doubted(1, none) == Approx(3));
-  REQUIRE(Margin{2, 1}.doubted(1, {10, 0}) == Approx(9));
+  REQUIRE(Margin{}.doubted(7) == 7);
+  // The upper score limit of a Poisson count: (9 - 3)^2 / 9 = (1 + 1)^2.
+  REQUIRE(Margin{1, 1}.doubted(3) == Approx(9));
+  REQUIRE(Margin{1, 3}.doubted(1) == Approx(3));
 }
 
-TEST_CASE("a start takes enough plain cases, and a target that is no rate") {
+TEST_CASE("a zone's lead is over the strictest target, and grows with data") {
   const Skew skew{{100, 400}, {1, 1}};
   const std::vector<Target> both{{precision(skew), 0.9},
                                  {specificity(skew), 0.98}};
   REQUIRE(errors_allowed(both, 45) == Approx(5));
   REQUIRE(errors_allowed(both, 90) == Approx(8));
-  REQUIRE(least_lead(both, {45, 5}) == Approx(0).margin(1e-9));
-  REQUIRE(likely_margin({2, 4, false, true}, 10).started);
-  REQUIRE_FALSE(likely_margin({2, 4, false, true}, 5).started);
-  REQUIRE_FALSE(likely_margin({2, 4, false, false}, 10).started);
-  REQUIRE_FALSE(likely_margin({2, 4, true, true}, 10).started);
-  REQUIRE(likely_margin({kNaN, 4, false, true}, 10).deviate == 0);
+  REQUIRE(Margin{2, 7}.lead(both, {45, 5}) == Approx(0).margin(1e-9));
+  // 500 errors may be, and 400 are.
+  REQUIRE(Margin{2, 100}.lead(both, {45, 4}) ==
+          Approx(100 / std::sqrt(450)).epsilon(0.01));
+}
+
+TEST_CASE("each class pays for the stages that it reaches") {
+  Engine engine(4);
+  const TwoStages cases(engine, 60);
+  Point paid{0, 0};
+  for (std::size_t i = 0; i < 60; ++i) {
+    (cases.is_positive[i] == 1 ? paid.tp : paid.fp) +=
+        2 < cases.first[i] && cases.first[i] < 6 ? 5 : 1;
+  }
+  const Pathway pathway = pathway_of(cases.staged(), {{2, 6}});
+  REQUIRE(pathway.paid.tp == paid.tp);
+  REQUIRE(pathway.paid.fp == paid.fp);
 }
 
 TEST_CASE("other cases' thresholds split the ranks as they do the pathway") {
@@ -181,6 +190,8 @@ TEST_CASE("other cases' thresholds split the ranks as they do the pathway") {
     };
     std::set<double, std::greater<>> marks;
     for (std::size_t i = 0; i < 10; ++i) marks.insert(place(other, i));
+    // Of the early answers, which are 106, -98 or -99, the innermost stays.
+    if (marks.count(-98) == 1) marks.erase(-99);
     const Pathway pathway = pathway_of(own.staged(), gates);
     const OtherCurve curve = curve_among(pathway.places, other.staged(), gates);
     REQUIRE(curve.thresholds.size() == marks.size());

@@ -220,7 +220,7 @@ test_that("the cases that choose the gates are none of those that certify", {
   }
   scores <- lapply(parts_of(), function(part) part$scores$dear)
   expect_identical(sort(unlist(scores, use.names = FALSE)), sort(data$dear))
-  expect_equal(length(scores$choosing), 180, tolerance = 0.2)
+  expect_equal(length(scores$choosing), 900 / 8, tolerance = 0.2)
   clusters <- lapply(parts_of(cluster = "id"), function(part) {
     part$extra$cluster
   })
@@ -288,7 +288,7 @@ test_that("a first stage that separates the classes makes no needless error", {
   expect_identical(glance(rule)$accuracy, 1)
 })
 
-test_that("precisions from the fifth's start seldom miss, and answer both", {
+test_that("precisions after a split seldom miss, and answer both", {
   skip_on_cran()
   withr::local_seed(19)
   shifts <- c(1.5, 2.2)
@@ -300,6 +300,81 @@ test_that("precisions from the fifth's start seldom miss, and answer both", {
   })
   expect_lte(sum(colSums(precisions < 0.9) > 0), qbinom(0.99, 25, 0.2))
   expect_lt(mean(precisions), 0.92)
+})
+
+test_that("a cascade for precisions pays, whatever the seed", {
+  data <- withr::with_seed(20, two_stages(2000, shifts = c(1.5, 2.2)))
+  ratios <- vapply(1:12, FUN.VALUE = 0, function(seed) {
+    withr::local_seed(seed)
+    rule <- rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, 0.95, c(1, 5), 25)
+    glance(rule)$cost / tidy(rule)$cost_alone[[2]]
+  })
+  expect_lt(mean(ratios), 0.85)
+  expect_lt(max(ratios), 1)
+})
+
+test_that("gates that prove too wide give way to narrower ones", {
+  data <- withr::with_seed(21, two_stages(2000, shifts = c(2, 3)))
+  # With a cluster for each case, the scores do not move the split.
+  data$id <- 1:2000
+  design <- function(data) {
+    withr::local_seed(1)
+    tidy(rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, 0.95, cluster = id))
+  }
+  expect_gt(design(data)$answered[[1]], 0.4)
+  certifies <- withr::with_seed(1, rbinom(2000, 1, choosing_share) == 0)
+  data$cheap[which(certifies & !data$ill)[1:150]] <- 9
+  expect_identical(design(data)$answered[[1]], 0)
+  expect_gt(design(data)$answered[[2]], 0.9)
+})
+
+test_that("each set of gates is certified at its own part of the risk", {
+  data <- withr::with_seed(22, two_stages(400, shifts = c(2, 3)))
+  columns <- list(truth = "ill", score = c("cheap", "dear"))
+  cases <- complete_cases(read_columns(case_spec(), data, columns))
+  goal <- new_goal("reliable", targets = read_targets(0.9, 0.9))
+  request <- new_request(goal, new_conditions(), 0.9, n_joint = 2)
+  problem <- new_problem(roc_hull(data, ill, dear), request)
+  terms <- list(prices = c(1, 5, 25), steps = list(NULL, NULL))
+  plans <- find_gates(cases, problem, terms, choosing_share)
+  risks <- vapply(plans, FUN.VALUE = 0, function(gates) {
+    risk_share(solve_pathway(gates, cases, request, terms)$problem)
+  })
+  expect_equal(risks, 0.1 / 2 / 2 * c(0.85, 0.13, 0.02))
+})
+
+test_that("a cascade says what share chose its gates, also from a file", {
+  skip_if_not_installed("jsonlite")
+  withr::local_seed(24)
+  data <- two_stages(2000, shifts = c(2, 3))
+  rule <- rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, confidence = 0.9)
+  path <- withr::local_tempfile(fileext = ".json")
+  suppressMessages(write_rule(rule, path))
+  expect_match(printed(read_rule(path)), "About 12.5% of the cases, drawn at")
+  stored <- read_rule(test_path("fixtures/0.2.0/cascade_certified.json"))
+  expect_match(printed(stored), "About 20.0% of the cases, drawn at")
+})
+
+test_that("the unit of the weights does not move a certified cascade", {
+  data <- withr::with_seed(23, two_stages(3000, shifts = c(1.5, 2.5)))
+  design <- function(unit) {
+    withr::local_seed(1)
+    data$w <- unit * rep(1:3, 1000)
+    rule <- rule_cascade(
+      data,
+      ill,
+      c(cheap, dear),
+      0.9,
+      0.9,
+      confidence = 0.95,
+      weights = w,
+      frequency = FALSE
+    )
+    tidy(rule)[c("threshold_pos", "threshold_neg", "answered")]
+  }
+  expect_gt(sum(design(1)$answered), 0.85)
+  expect_equal(design(1024), design(1))
+  expect_equal(design(1 / 1024), design(1))
 })
 
 test_that("tiny and one-sided problems have a result", {

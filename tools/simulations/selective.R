@@ -8,7 +8,7 @@
 library(isoroc)
 options(isoroc.threads = 1)
 arguments <- commandArgs(trailingOnly = TRUE)
-samples <- as.integer(c(arguments[-1], 200)[[1]])
+samples <- as.integer(c(arguments[-1], 400)[[1]])
 confidence <- 0.95
 set.seed(1)
 
@@ -46,6 +46,7 @@ selective <- function(population, ...) {
   list(
     kind = "selective",
     sizes = c(500, 5000),
+    sampled = identity,
     cost = function(...) c(NA, NA),
     population = population,
     design = function(data, confidence) {
@@ -67,8 +68,14 @@ selective <- function(population, ...) {
   )
 }
 
-# The prices are the default ones.
-cascade <- function(population, by_rate = TRUE, step = NULL) {
+# The prices are the default ones. `...` names the columns that `sampled` adds.
+cascade <- function(
+  population,
+  by_rate = TRUE,
+  step = NULL,
+  sampled = identity,
+  ...
+) {
   pos <- if (by_rate) iso_specificity(0.9) else 0.9
   neg <- if (by_rate) iso_sensitivity(0.9) else 0.9
   last <- ncol(population) - 1
@@ -76,8 +83,9 @@ cascade <- function(population, by_rate = TRUE, step = NULL) {
   list(
     kind = "cascade",
     sizes = c(500, 2000, 5000),
+    sampled = sampled,
     cost = function(decided, data, confidence) {
-      hull <- roc_hull(data, "ill", !!paste0("s", last))
+      hull <- roc_hull(data, "ill", !!paste0("s", last), ...)
       alone <- rule_reliable(
         hull,
         pos,
@@ -93,7 +101,17 @@ cascade <- function(population, by_rate = TRUE, step = NULL) {
     },
     population = population,
     design = function(data, confidence) {
-      rule_cascade(data, "ill", !"ill", pos, neg, confidence, step = step)
+      scores <- paste0("s", seq_len(last))
+      rule_cascade(
+        data,
+        "ill",
+        !!scores,
+        pos,
+        neg,
+        confidence,
+        step = step,
+        ...
+      )
     },
     misses = function(answers) {
       counts <- table(answers, population$ill)[1:2, c("TRUE", "FALSE")]
@@ -102,6 +120,17 @@ cascade <- function(population, by_rate = TRUE, step = NULL) {
       any(errors > (0.1 + 1e-12) * among)
     }
   )
+}
+
+unevenly_labelled <- function(data) {
+  data$chance <- ifelse(data$s1 > 1, 1, 0.5)
+  data$ill[stats::runif(nrow(data)) > data$chance] <- NA
+  data
+}
+
+in_pairs <- function(data) {
+  data$pair <- seq_len(nrow(data))
+  data[rep(seq_len(nrow(data) / 2), 2), ]
 }
 
 rising <- function(sure) 0.6 + 0.4 * sqrt(sure)
@@ -115,7 +144,19 @@ settings <- list(
   `2 stages, precisions` = cascade(stages(c(1.5, 2.5), 0.5), FALSE),
   `2 stages, tied scores` = cascade(stages(c(2, 2.2), 0.5, 0)),
   `3 stages, step 0.1` = cascade(stages(c(1.2, 1.6, 2), 0.3), step = 0.1),
-  `2 stages, weak first` = cascade(stages(c(0.5, 2.2)))
+  `2 stages, weak first` = cascade(stages(c(0.5, 2.2))),
+  `precisions, uneven labels` = cascade(
+    stages(c(1.5, 2.2)),
+    FALSE,
+    sampled = unevenly_labelled,
+    labelled_prob = "chance"
+  ),
+  `precisions, clusters` = cascade(
+    stages(c(1.5, 2.2)),
+    FALSE,
+    sampled = in_pairs,
+    cluster = "pair"
+  )
 )
 
 # Advice on what falls short takes most of the time, and changes no rule.
@@ -134,6 +175,7 @@ run <- function(setting, n, confidence, samples) {
   population <- setting$population
   outcomes <- replicate(samples, {
     data <- vctrs::vec_slice(population, sample(nrow(population), n, TRUE))
+    data <- setting$sampled(data)
     rule <- suppressWarnings(setting$design(data, confidence))
     decided <- suppressWarnings(augment(rule, population))
     c(

@@ -17,6 +17,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -313,12 +314,12 @@ class GateScales {
     const RankedStage& last = cases_.stages.back();
     const Point total = cascade_.ledger.skew.total;
     const auto is_settled = [&](const std::vector<Target>& targets, Point from,
-                                Point to, Point early) {
+                                Point to) {
       if (targets.empty()) return true;
       // A zone is not allowed while it is empty.
       if (from.tp + from.fp <= kTolerance * (total.tp + total.fp)) return false;
-      return holds(targets, {from.tp, to.fp}, early) ||
-             !holds(targets, {to.tp, from.fp}, early);
+      return holds(targets, {from.tp, to.fp}) ||
+             !holds(targets, {to.tp, from.fp});
     };
     Curve curve;
     curve.add(kInfinity, called_pos);
@@ -329,9 +330,8 @@ class GateScales {
       if (weight.tp + weight.fp == 0) continue;
       const Point from = std::exchange(to, to + weight);
       if (last.ranks[first] == last.ranks[end - 1] ||
-          (!last.on_grid && is_settled(cascade_.pos, from, to, called_pos) &&
-           is_settled(cascade_.neg, mirror(to, total), mirror(from, total),
-                      {called_neg.fp, called_neg.tp}))) {
+          (!last.on_grid && is_settled(cascade_.pos, from, to) &&
+           is_settled(cascade_.neg, mirror(to, total), mirror(from, total)))) {
         curve.add(last.ranks[first], weight);
         continue;
       }
@@ -345,9 +345,9 @@ class GateScales {
     return curve;
   }
 
-  [[nodiscard]] bool holds(const std::vector<Target>& targets, Point point,
-                           Point early) const {
-    point.fp = cascade_.margin.doubted(point.fp, early);
+  [[nodiscard]] bool holds(const std::vector<Target>& targets,
+                           Point point) const {
+    point.fp = cascade_.margin.doubted(point.fp);
     return std::all_of(targets.begin(), targets.end(),
                        [point](const Target& meets) { return meets(point); });
   }
@@ -357,21 +357,21 @@ class GateScales {
                              const std::vector<Target>& targets,
                              Run passed) const {
     if (targets.empty()) return {};
-    const Point early = tally.point(passed.first);
-    const auto inside = [&](Point at) { return holds(targets, at, early); };
+    const auto inside = [&](Point at) { return holds(targets, at); };
     return intersection(runs_inside(tally, inside), {passed});
   }
 
-  // The share of the cases that a zone can expect to lose, if its tests fail at
-  // their start. It may end at the `cuts`, and does at the last.
+  // The share of the cases that a zone can expect to lose, as no cut among the
+  // last stage's may pass. Those are the `cuts`, and it ends at the last.
   [[nodiscard]] double likely_loss(const Tally& tally,
                                    const std::vector<Target>& targets, Run cuts,
                                    const Ledger& ledger) const {
-    if (!cascade_.margin.started || cuts.last == Tally::top()) return 0;
-    const auto lead = [&](Point zone) { return least_lead(targets, zone); };
+    const Margin& margin = cascade_.margin;
+    if (margin.deviate == 0 || cuts.last == Tally::top()) return 0;
+    const auto lead = [&](Point zone) { return margin.lead(targets, zone); };
     const double best = lead(tally.point(best_cut(tally, cuts, lead, 0)));
-    return cascade_.margin.chance_of_failing(best) *
-           ledger.abstention({0, 0}, tally.point(cuts.last));
+    return margin.chance_of_failing(best) *
+           ledger.abstention(tally.point(cuts.first), tally.point(cuts.last));
   }
 
   const Cascade& cascade_;
@@ -411,12 +411,17 @@ class GateSearch {
     for (std::size_t turn = 0; settled < gates_.size(); ++turn) {
       settled = improve(turn % gates_.size()) ? 1 : settled + 1;
     }
-    Gates found;
-    for (std::size_t i = 0; i < gates_.size(); ++i) {
-      found.push_back({stages_[i].score_of(gates_[i].low),
-                       stages_[i].score_of(gates_[i].high)});
+    return as_scores(gates_);
+  }
+
+  // After best(): those gates, with each end moved out until it stops at most
+  // this `share` of the weight that it did.
+  [[nodiscard]] Gates narrowed(double share) const {
+    RankGates gates;
+    for (std::size_t stage = 0; stage < gates_.size(); ++stage) {
+      gates.push_back(moved_out(stage, share));
     }
-    return found;
+    return as_scores(gates);
   }
 
   // Of the best gates.
@@ -431,6 +436,41 @@ class GateSearch {
   [[nodiscard]] RankGate as_ranks(RankGate gate, std::size_t stage) const {
     return {stages_[stage].rank_of(gate.low),
             stages_[stage].rank_of(gate.high)};
+  }
+
+  [[nodiscard]] Gates as_scores(const RankGates& gates) const {
+    Gates found;
+    for (std::size_t i = 0; i < gates.size(); ++i) {
+      found.push_back({stages_[i].score_of(gates[i].low),
+                       stages_[i].score_of(gates[i].high)});
+    }
+    return found;
+  }
+
+  [[nodiscard]] RankGate moved_out(std::size_t stage, double share) const {
+    const RankedStage& own = stages_[stage];
+    const RankGate open = open_[stage];
+    std::vector<double> below(static_cast<std::size_t>(own.rank_of(open.high)) +
+                              2);
+    for (std::size_t row = 0; row < own.ranks.size(); ++row) {
+      const Point weight = cascade_.cases.weight(row);
+      below[static_cast<std::size_t>(own.ranks[row]) + 1] +=
+          weight.tp + weight.fp;
+    }
+    std::partial_sum(below.begin(), below.end(), below.begin());
+    const auto up_to = [&](int value) {
+      return below[static_cast<std::size_t>(own.rank_of(value)) + 1];
+    };
+    const auto from = [&](int value) {
+      return below.back() - below[static_cast<std::size_t>(own.rank_of(value))];
+    };
+    RankGate gate = gates_[stage];
+    const double low = share * up_to(gate.low);
+    const double high = share * from(gate.high);
+    while (up_to(gate.low) > low) --gate.low;
+    while (from(gate.high) > high) ++gate.high;
+    return {up_to(gate.low) > 0 ? gate.low : open.low,
+            from(gate.high) > 0 ? gate.high : open.high};
   }
 
   bool improve(std::size_t stage) {

@@ -19,6 +19,7 @@
 #include <isoroc/cascade.h>
 #include <isoroc/cascade_guarantee.h>
 #include <isoroc/cascade_margin.h>
+#include <isoroc/cascade_split.h>
 #include <isoroc/cells.h>
 #include <isoroc/claim.h>
 #include <isoroc/classes.h>
@@ -84,6 +85,7 @@
 #include <isoroc/score_bins.h>
 #include <isoroc/search.h>
 #include <isoroc/shortlist.h>
+#include <isoroc/smoothed_cases.h>
 #include <isoroc/solver.h>
 #include <isoroc/staircase.h>
 #include <isoroc/standardise.h>

@@ -95,21 +95,26 @@ inline bool operator<(Place a, Place b) {
 struct Pathway {
   std::vector<Place> places;  // Those that have a case, rising.
   std::vector<double> ranks;  // Of each case's place, from 1.
+  Point paid{0, 0};           // By each class, for the stages that it reaches.
 };
 
 inline Pathway pathway_of(const StagedCases& cases, const Gates& gates) {
   const std::size_t early = gates.size();
   std::vector<SortedRows> blocks(2 * early + 1);
+  Pathway pathway{{}, std::vector<double>(cases.size)};
   for (std::size_t row = 0; row < cases.size; ++row) {
     std::size_t stage = 0;
+    double price = cases.stages[0].price;
     while (stage < early &&
-           gates[stage].passes(cases.stages[stage].scores[row]))
-      ++stage;
+           gates[stage].passes(cases.stages[stage].scores[row])) {
+      price += cases.stages[++stage].price;
+    }
+    (cases.is_positive[row] != 0 ? pathway.paid.tp : pathway.paid.fp) +=
+        price * cases.weight(row);
     const double score = cases.stages[stage].scores[row];
     const bool high = stage < early && score >= gates[stage].high;
     blocks[high ? 2 * early - stage : stage].add(row, score);
   }
-  Pathway pathway{{}, std::vector<double>(cases.size)};
   pathway.places.reserve(cases.size);
   int block = -static_cast<int>(early);
   for (SortedRows& rows : blocks) {
@@ -156,7 +161,9 @@ inline std::vector<double> pathway_grid(const std::vector<StageScores>& stages,
 
 // Points of the pathway's ROC curve in other cases, enough to choose a start.
 // Their thresholds are on the ranks of the `places`, as a grid's are. Which
-// points they are depends on the `other` cases alone.
+// points they are depends on the `other` cases alone. Tests that began among an
+// early stage's cases would have to pass the worst of those, so each side's
+// early answers are one tie, at their inner edge.
 struct OtherCurve {
   std::vector<double> thresholds;
   std::vector<Point> points;
@@ -171,17 +178,24 @@ inline OtherCurve curve_among(const std::vector<Place>& places,
     Point& weight = weights[static_cast<std::size_t>(own.ranks[row]) - 1];
     (other.is_positive[row] != 0 ? weight.tp : weight.fp) += other.weight(row);
   }
+  const auto is_marked = [&own](std::size_t i) {
+    const std::vector<Place>& all = own.places;
+    if (all[i].block > 0) return i == 0 || all[i - 1].block <= 0;
+    if (all[i].block < 0) return i + 1 == all.size() || all[i + 1].block >= 0;
+    return i % (all.size() / kMostPoints + 1) == 0;
+  };
   OtherCurve curve;
   Point above{0, 0};
   for (std::size_t i = weights.size(); i-- > 0;) {
     above = above + weights[i];
-    if (i % (weights.size() / kMostPoints + 1) != 0) continue;
+    if (!is_marked(i)) continue;
     const auto [from, to] =
         std::equal_range(places.begin(), places.end(), own.places[i]);
     curve.thresholds.push_back(static_cast<double>(from - places.begin()) +
                                (from == to ? 0.5 : 1));
     curve.points.push_back(above);
   }
+  curve.points.back() = above;
   return curve;
 }
 
