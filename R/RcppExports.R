@@ -21,6 +21,10 @@ cpp_paired_terms <- function(x, reference) {
     .Call(`_isoroc_cpp_paired_terms`, x, reference)
 }
 
+cpp_draw_by_lot <- function(sizes, chance, marks) {
+    .Call(`_isoroc_cpp_draw_by_lot`, sizes, chance, marks)
+}
+
 cpp_find_gates <- function(staged, resolved, planes, test, threads) {
     .Call(`_isoroc_cpp_find_gates`, staged, resolved, planes, test, threads)
 }

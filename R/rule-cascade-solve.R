@@ -43,10 +43,13 @@ solve_cascade <- function(cases, problem, request, terms) {
     plans <- find_gates(parts[[1]], problem, terms, choosing_share)
     cases <- parts[[2]]
   }
-  tried <- lapply(plans, solve_pathway, cases, request, terms)
-  field <- function(name) vapply(tried, `[[`, 0, name)
-  best <- tried[[order(-field("n_classes"), field("cost"))[[1]]]]
+  best <- best_pathway(lapply(plans, solve_pathway, cases, request, terms))
   list(stages = best$stages, goal = review_pathway(request$goal, best))
+}
+
+best_pathway <- function(tried) {
+  field <- function(name) vapply(tried, `[[`, 0, name)
+  tried[[order(-field("n_classes"), field("cost"))[[1]]]]
 }
 
 # The gates to try. For a certificate, the `cases` are a `share` of all.

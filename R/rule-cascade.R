@@ -25,21 +25,22 @@
 #' at least that probability, under the assumptions of [rule_reliable()]. The
 #' cases that reach a stage depend on the thresholds before it, so the search
 #' above cannot use the cases that certify. There are two ways round that, and
-#' `vignette("selective")` proves both.
+#' `vignette("selective")` proves both. In either, the same cases give the same
+#' cascade, whatever the seed or the order of the rows.
 #'
 #' * **By rank,** if all targets are sensitivities or specificities and the
 #'   cases are independent and count equally. Each earlier stage takes a part of
 #'   the errors that the guarantee allows, and all the cases certify. The parts
-#'   are equal in a small sample, and chosen by cost in a larger one. No random
-#'   numbers are used. An earlier threshold lies just short of a design score,
-#'   and so may lie beyond them all.
+#'   are equal in a small sample, and chosen by cost in a larger one. An earlier
+#'   threshold lies just short of a design score, and so may lie beyond them
+#'   all.
 #' * **By a split,** otherwise. About an eighth of the cases, or of the
-#'   clusters, are drawn at random to choose the earlier stages. The others set
-#'   the last stage and certify the whole. In case the earlier stages answer too
+#'   clusters, are drawn by lot to choose the earlier stages. The others set the
+#'   last stage and certify the whole. In case the earlier stages answer too
 #'   much, they also certify a cascade in which those answer less, and one in
 #'   which they answer nothing. The three share the risk, and the cheapest is
-#'   kept. The draw follows `set.seed()`. Keep the first result: trying seeds
-#'   until one pleases voids the guarantee.
+#'   kept. Any change to the sample draws new lots, so one more case can move
+#'   the thresholds. Changing it until the result pleases voids the guarantee.
 #'
 #' If the early stages save little, the dearest score alone is the cheaper rule,
 #' and the printout says so. That is most likely after a split of few cases.

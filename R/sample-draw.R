@@ -59,23 +59,20 @@ row_resampler <- function(cases, stratified) {
 }
 
 # A random `share` of the cases, as `drawn`, and the `rest`. Each case or
-# cluster is drawn by itself, in an order that ignores that of the rows.
+# cluster is drawn by itself. The lots depend on the labels in the order of the
+# scores, and not on that of the rows or on `set.seed()`.
 split_sample <- function(cases, share) {
   weights <- case_weights(cases)
-  unit <- cases$extra$cluster
-  counts <- rep(1, length(weights))
-  if (is.null(unit)) {
-    keys <- c(list(as.integer(cases$is_positive), weights), cases$scores)
-    ranked <- do.call(order, unname(keys))
-    counts <- if (has_frequencies(cases)) weights else counts
-    drawn <- double(length(weights))
-    drawn[ranked] <- stats::rbinom(length(ranked), counts[ranked], share)
-  } else {
-    unit <- dense_ranks(unit)
-    drawn <- stats::rbinom(max(unit), 1, share)[unit]
-  }
+  cluster <- cases$extra$cluster
+  is_counted <- has_frequencies(cases) && is.null(cluster)
+  counts <- if (is_counted) weights else rep(1, length(weights))
+  signs <- 2 * as.integer(cases$is_positive) - 1
+  ranked <- do.call(order, unname(c(cases$scores, list(signs, weights))))
+  unit <- if (is.null(cluster)) order(ranked) else dense_ranks(cluster)
+  sizes <- replace(double(max(unit)), unit, counts)
+  drawn <- cpp_draw_by_lot(sizes, share, (signs * counts)[ranked])[unit]
   lapply(list(drawn = drawn, rest = counts - drawn), function(own) {
-    if (has_frequencies(cases) && is.null(unit)) {
+    if (is_counted) {
       cases$weights <- own
     }
     slice_cases(cases, which(own > 0))

@@ -69,6 +69,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_draw_by_lot
+std::vector<double> cpp_draw_by_lot(const std::vector<double>& sizes, double chance, const std::vector<double>& marks);
+RcppExport SEXP _isoroc_cpp_draw_by_lot(SEXP sizesSEXP, SEXP chanceSEXP, SEXP marksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< double >::type chance(chanceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type marks(marksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_by_lot(sizes, chance, marks));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_find_gates
 Rcpp::List cpp_find_gates(const Rcpp::List& staged, const Rcpp::List& resolved, const Rcpp::List& planes, const Rcpp::List& test, int threads);
 RcppExport SEXP _isoroc_cpp_find_gates(SEXP stagedSEXP, SEXP resolvedSEXP, SEXP planesSEXP, SEXP testSEXP, SEXP threadsSEXP) {
@@ -1434,6 +1446,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_isoroc_cpp_threshold_limits", (DL_FUNC) &_isoroc_cpp_threshold_limits, 4},
     {"_isoroc_cpp_correct_terms", (DL_FUNC) &_isoroc_cpp_correct_terms, 2},
     {"_isoroc_cpp_paired_terms", (DL_FUNC) &_isoroc_cpp_paired_terms, 2},
+    {"_isoroc_cpp_draw_by_lot", (DL_FUNC) &_isoroc_cpp_draw_by_lot, 3},
     {"_isoroc_cpp_find_gates", (DL_FUNC) &_isoroc_cpp_find_gates, 5},
     {"_isoroc_cpp_ranked_gates", (DL_FUNC) &_isoroc_cpp_ranked_gates, 3},
     {"_isoroc_cpp_pathway", (DL_FUNC) &_isoroc_cpp_pathway, 2},

@@ -89,6 +89,13 @@ double strictest_rate(const Rcpp::List& targets) {
 
 }  // namespace
 
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_draw_by_lot(const std::vector<double>& sizes,
+                                    double chance,
+                                    const std::vector<double>& marks) {
+  return draw_by_lot(sizes, chance, marks);
+}
+
 // A list of gates, each with the `low` and `high` score of each early stage.
 // Without a `test` it has the best only. That describes a certificate on other
 // cases: each of the gates then has one in `n_plans` of the risk, and may take

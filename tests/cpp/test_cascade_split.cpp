@@ -186,3 +186,19 @@ TEST_CASE("the attempts differ, and share exactly the whole risk") {
   }
   REQUIRE(counts.count(3) == 1);
 }
+
+TEST_CASE("lots are binomial, and any change of a mark draws new ones") {
+  const std::vector<double> sizes(4000, 1);
+  std::vector<double> marks(50, 1);
+  const std::vector<double> drawn = draw_by_lot(sizes, 0.5, marks);
+  REQUIRE(draw_by_lot(sizes, 0.5, marks) == drawn);
+  for (double& mark : marks) {
+    mark = -1;
+    const std::vector<double> other = draw_by_lot(sizes, 0.5, marks);
+    mark = 1;
+    double both = 0;
+    for (std::size_t i = 0; i < other.size(); ++i) both += other[i] * drawn[i];
+    REQUIRE(both == Approx(1000).margin(4 * std::sqrt(750)));
+  }
+  REQUIRE(draw_by_lot({8e9}, 0.125, marks)[0] == Approx(1e9).epsilon(2e-4));
+}

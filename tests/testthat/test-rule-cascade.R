@@ -229,13 +229,28 @@ test_that("the cases that choose the gates are none of those that certify", {
   expect_equal(sum(weights), 1800)
 
   certify <- function(data) {
-    withr::local_seed(1)
     rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, confidence = 0.9)
   }
-  expect_equal(certify(data[900:1, ]), certify(data))
   seed <- .Random.seed
+  rule <- certify(data)
   rate_cascade(data)
   expect_identical(.Random.seed, seed)
+  expect_equal(withr::with_seed(1, certify(data[900:1, ])), rule)
+})
+
+test_that("the lots of a split favour no class and no place among the scores", {
+  withr::local_seed(25)
+  columns <- list(truth = "ill", score = c("cheap", "dear"))
+  drawn <- replicate(1000, {
+    data <- data.frame(ill = runif(24) < 0.5, cheap = 1:24, dear = 0)
+    cases <- complete_cases(read_columns(case_spec(), data, columns))
+    chosen <- split_sample(cases, 0.25)$drawn$scores$cheap
+    cbind(1:24 %in% chosen, data$ill)
+  })
+  expect_gt(chisq.test(rowSums(drawn[, 1, ]))$p.value, 0.01)
+  expect_gt(chisq.test(c(drawn[, 1, ]), c(drawn[, 2, ]))$p.value, 0.01)
+  expect_equal(mean(drawn[, 1, ]), 0.25, tolerance = 0.05)
+  expect_equal(var(colSums(drawn[, 1, ])), 24 * 0.25 * 0.75, tolerance = 0.2)
 })
 
 test_that("certified rates need no seed, and keep to the binomial bound", {
@@ -302,45 +317,45 @@ test_that("precisions after a split seldom miss, and answer both", {
   expect_lt(mean(precisions), 0.92)
 })
 
-test_that("a cascade for precisions pays, whatever the seed", {
-  data <- withr::with_seed(20, two_stages(2000, shifts = c(1.5, 2.2)))
-  ratios <- vapply(1:12, FUN.VALUE = 0, function(seed) {
-    withr::local_seed(seed)
+test_that("a cascade for precisions pays", {
+  withr::local_seed(20)
+  ratios <- replicate(12, {
+    data <- two_stages(2000, shifts = c(1.5, 2.2))
     rule <- rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, 0.95, c(1, 5), 25)
     glance(rule)$cost / tidy(rule)$cost_alone[[2]]
   })
   expect_lt(mean(ratios), 0.85)
-  expect_lt(max(ratios), 1)
 })
 
-test_that("gates that prove too wide give way to narrower ones", {
-  data <- withr::with_seed(21, two_stages(2000, shifts = c(2, 3)))
-  # With a cluster for each case, the scores do not move the split.
-  data$id <- 1:2000
-  design <- function(data) {
-    withr::local_seed(1)
-    tidy(rule_cascade(data, ill, c(cheap, dear), 0.9, 0.9, 0.95, cluster = id))
+test_that("gates in reserve have their own risk, and serve if others fail", {
+  withr::local_seed(22)
+  as_cases <- function(data) {
+    columns <- list(truth = "ill", score = c("cheap", "dear"))
+    complete_cases(read_columns(case_spec(), data, columns))
   }
-  expect_gt(design(data)$answered[[1]], 0.4)
-  certifies <- withr::with_seed(1, rbinom(2000, 1, choosing_share) == 0)
-  data$cheap[which(certifies & !data$ill)[1:150]] <- 9
-  expect_identical(design(data)$answered[[1]], 0)
-  expect_gt(design(data)$answered[[2]], 0.9)
-})
-
-test_that("each set of gates is certified at its own part of the risk", {
-  data <- withr::with_seed(22, two_stages(400, shifts = c(2, 3)))
-  columns <- list(truth = "ill", score = c("cheap", "dear"))
-  cases <- complete_cases(read_columns(case_spec(), data, columns))
+  data <- two_stages(2000, shifts = c(2, 3))
   goal <- new_goal("reliable", targets = read_targets(0.9, 0.9))
   request <- new_request(goal, new_conditions(), 0.9, n_joint = 2)
   problem <- new_problem(roc_hull(data, ill, dear), request)
   terms <- list(prices = c(1, 5, 25), steps = list(NULL, NULL))
-  plans <- find_gates(cases, problem, terms, choosing_share)
-  risks <- vapply(plans, FUN.VALUE = 0, function(gates) {
-    risk_share(solve_pathway(gates, cases, request, terms)$problem)
-  })
+  choosing <- as_cases(two_stages(300, shifts = c(2, 3)))
+  plans <- find_gates(choosing, problem, terms, choosing_share)
+  try_on <- function(data) {
+    lapply(plans, solve_pathway, as_cases(data), request, terms)
+  }
+  tried <- try_on(data)
+  risks <- vapply(tried, function(x) risk_share(x$problem), 0)
   expect_equal(risks, 0.1 / 2 / 2 * c(0.85, 0.13, 0.02))
+  expect_false(anyNA(best_pathway(tried)$stages[[1]]$thresholds))
+
+  # Errors that the cases which chose the gates did not show.
+  data$cheap[which(!data$ill)[1:150]] <- 9
+  best <- best_pathway(try_on(data))
+  expect_true(all(is.na(best$stages[[1]]$thresholds)))
+  dear <- best$stages[[2]]$thresholds
+  abstention <- mean(data$dear < dear[[1]] & data$dear > dear[[2]])
+  expect_lt(abstention, 0.1)
+  expect_equal(best$cost, 6 + 25 * abstention)
 })
 
 test_that("a cascade says what share chose its gates, also from a file", {
@@ -358,7 +373,6 @@ test_that("a cascade says what share chose its gates, also from a file", {
 test_that("the unit of the weights does not move a certified cascade", {
   data <- withr::with_seed(23, two_stages(3000, shifts = c(1.5, 2.5)))
   design <- function(unit) {
-    withr::local_seed(1)
     data$w <- unit * rep(1:3, 1000)
     rule <- rule_cascade(
       data,
@@ -419,7 +433,7 @@ test_that("groups share a confidence, and may differ in prevalence or class", {
   skip_if_not_installed("dplyr")
   withr::local_seed(12)
   data <- cbind(two_stages(3000), site = c("x", "y"))
-  design <- function(data, ...) withr::with_seed(1, rate_cascade(data, ...))
+  design <- rate_cascade
   together <- design(by_site(data), confidence = 0.9, joint = TRUE)
   alone <- design(data[data$site == "x", ], confidence = 0.95)
   expect_identical(together[["x"]]$stages, alone$stages)

@@ -2,7 +2,7 @@
 # how much they answer, and what a cascade costs beside its last score alone.
 # It writes the table that vignette("selective") shows, and fails if a certified
 # rule's miss rate is significantly above 1 - confidence anywhere. With kernlab,
-# it also prints how a cascade's cost on its spam data varies with the seed.
+# it also prints how a cascade's cost on its spam data varies with the sample.
 #
 # Usage: Rscript tools/simulations/selective.R OUT.csv [SAMPLES]
 library(isoroc)
@@ -32,12 +32,15 @@ borderline <- function(k) {
   grid
 }
 
+# Normal scores. An even sequence stands in for random numbers, with which the
+# table's own luck would move a cost by more than the samples' does.
 stages <- function(shifts, correlation = 0, digits = 6) {
-  ill <- stats::runif(size) < 0.4
-  shared <- sqrt(correlation) * stats::rnorm(size)
-  scores <- lapply(shifts, function(shift) {
-    own <- sqrt(1 - correlation) * stats::rnorm(size)
-    round(shift * ill + shared + own, digits)
+  even <- outer(seq_len(size), sqrt(c(2, 3, 5, 7, 11))) %% 1
+  ill <- even[, 1] < 0.4
+  shared <- sqrt(correlation) * stats::qnorm(even[, 2])
+  scores <- lapply(seq_along(shifts), function(i) {
+    own <- sqrt(1 - correlation) * stats::qnorm(even[, 2 + i])
+    round(shifts[[i]] * ill + shared + own, digits)
   })
   data.frame(ill, stats::setNames(scores, paste0("s", seq_along(shifts))))
 }
@@ -212,37 +215,38 @@ utils::write.csv(results, arguments[[1]], row.names = FALSE)
 most <- stats::qbinom(1 - 0.01 / nrow(results), samples, 1 - confidence)
 stopifnot(all(round(results$missed * samples) <= most))
 
-# Logistic models on six features and on all, fitted to 1,200 emails. Another
-# 2,000 design the cascades.
+# Logistic models on six features and on all, fitted to 1,200 emails. The others
+# are the population, from which 2,000 design each cascade.
 spam_costs <- function(pos, neg) {
   spam <- get(utils::data("spam", package = "kernlab", envir = environment()))
   emails <- data.frame(log(spam[names(spam) != "type"] + 0.1), type = spam$type)
   set.seed(1)
-  emails <- split(emails, sample(rep(1:3, c(1200, 2000, 1401))))
+  emails <- split(emails, sample(nrow(emails)) > 1200)
   few <- type ~ charExclamation + charDollar + remove + free + hp + capitalAve
   scores <- lapply(c(cheap = few, dear = type ~ .), function(formula) {
     model <- suppressWarnings(stats::glm(formula, "binomial", emails[[1]]))
     predict(model, emails[[2]])
   })
-  data <- data.frame(scores, type = emails[[2]]$type)
-  costs <- vapply(1:20, FUN.VALUE = c(0, 0), function(seed) {
-    set.seed(seed)
+  population <- data.frame(scores, type = emails[[2]]$type)
+  costs <- replicate(samples, {
+    data <- population[sample(nrow(population), 2000, TRUE), ]
     rule <- suppressWarnings(
-      rule_cascade(
-        data,
-        "type",
-        1:2,
-        pos,
-        neg,
-        confidence,
-        c(1, 20),
-        100,
-        "spam"
-      )
+      rule_cascade(data, 3, 1:2, pos, neg, confidence, c(1, 20), 100, "spam")
     )
-    c(glance(rule)$cost, tidy(rule)$cost_alone[[2]])
+    hull <- roc_hull(data, "type", "dear", positive = "spam")
+    alone <- suppressWarnings(
+      rule_reliable(hull, pos, neg, confidence = confidence)
+    )
+    c(
+      cascade = glance(assess(rule, population))$cost,
+      alone = 20 + 100 * mean(predict(alone, population) == "abstain")
+    )
   })
-  c(stats::quantile(costs[1, ]), dear_alone = costs[[2, 1]])
+  c(
+    rowMeans(costs),
+    stats::quantile(costs["cascade", ], c(0.05, 0.95)),
+    cheaper = mean(costs["cascade", ] < costs["alone", ])
+  )
 }
 
 if (requireNamespace("kernlab", quietly = TRUE)) {

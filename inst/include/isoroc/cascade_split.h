@@ -10,14 +10,29 @@
 #include <isoroc/cascade.h>
 #include <isoroc/cascade_margin.h>
 #include <isoroc/pathway.h>
+#include <isoroc/random.h>
 #include <isoroc/workers.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
 namespace isoroc {
+
+// How many cases of each unit are drawn, each by this `chance`. The seed is a
+// hash of the sample's whole-number `marks`. So one sample has one split, which
+// nobody can try again; and unlike a fixed seed, it favours no place in all.
+inline std::vector<double> draw_by_lot(std::vector<double> sizes, double chance,
+                                       const std::vector<double>& marks) {
+  Random random(0, 0);
+  for (const double mark : marks) {
+    random.stir(static_cast<std::uint64_t>(static_cast<std::int64_t>(mark)));
+  }
+  for (double& size : sizes) size = random.binomial(size, chance);
+  return sizes;
+}
 
 struct Attempt {
   Gates gates;

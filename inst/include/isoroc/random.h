@@ -14,9 +14,12 @@ class Random {
   Random(std::uint64_t seed, std::uint64_t stream)
       : state_(mix(mix(seed) + stream)) {}
 
+  // From here on, the numbers depend on this one too.
+  void stir(std::uint64_t value) { state_ = mix(state_ + value + kGolden); }
+
   // Never 0 or 1.
   double uniform() {
-    state_ += 0x9e3779b97f4a7c15;
+    state_ += kGolden;
     const auto bits = static_cast<std::int64_t>(mix(state_) >> 12);
     return (static_cast<double>(bits) + 0.5) * 0x1p-52;
   }
@@ -70,6 +73,7 @@ class Random {
 
  private:
   static constexpr double kFewTrials = 64;
+  static constexpr std::uint64_t kGolden = 0x9e3779b97f4a7c15;
 
   static std::uint64_t mix(std::uint64_t z) {
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
