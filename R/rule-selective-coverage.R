@@ -67,12 +67,7 @@ risk_coverage <- function(
     cluster,
     labelled_prob
   )
-  spec <- case_spec(
-    selections,
-    na_rm = na_rm,
-    frequency = frequency,
-    direction = direction
-  )
+  spec <- case_spec(selections, positive = NULL, na_rm, frequency, direction)
   request <- if (!is.null(precision %||% accuracy %||% confidence)) {
     selective_request(precision, accuracy, confidence)
   }

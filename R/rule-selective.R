@@ -101,12 +101,7 @@ rule_selective <- function(
     cluster,
     labelled_prob
   )
-  spec <- case_spec(
-    selections,
-    na_rm = na_rm,
-    frequency = frequency,
-    direction = direction
-  )
+  spec <- case_spec(selections, positive = NULL, na_rm, frequency, direction)
   samples <- map_predictions(spec, data, function(cases, about) {
     new_result("sample", cases = cases, about = about)
   })
