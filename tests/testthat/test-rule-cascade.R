@@ -370,6 +370,20 @@ test_that("a cascade says what share chose its gates, also from a file", {
   expect_match(printed(stored), "About 20.0% of the cases, drawn at")
 })
 
+test_that("only a split warns that its advice is for the stages it chose", {
+  data <- withr::with_seed(25, two_stages(400, shifts = c(1.5, 2.5)))
+  design <- function(pos, neg) {
+    rule_cascade(data, ill, c(cheap, dear), pos, neg, confidence = 0.95)
+  }
+  expect_warning(design(0.999, 0.8), "also moves the earlier stages")
+  by_rank <- function(value) {
+    design(iso_specificity(value), iso_sensitivity(0.8))
+  }
+  told <- expect_warning(by_rank(0.999), class = "isoroc_unattainable")
+  expect_no_match(conditionMessage(told), "also moves")
+  expect_no_warning(by_rank(told$reach[[1]]))
+})
+
 test_that("the unit of the weights does not move a certified cascade", {
   data <- withr::with_seed(23, two_stages(3000, shifts = c(1.5, 2.5)))
   design <- function(unit) {
