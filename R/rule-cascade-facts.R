@@ -99,10 +99,13 @@ describe_chain <- function(rule) {
   )
 }
 
-# Each rule's own methods and settings, but not what it promises by itself.
+# Each rule's own methods and settings, but not what it promises by itself, nor
+# what the chain says of its own cases.
 describe_parts <- function(rule) {
+  said <- if (has_design(rule)) sample_sentences(rule)
   unlist(unname(Map(rule$stages, stage_names(rule), f = function(stage, name) {
     text <- paragraphs_in(facts_of(stage), "methods")[[1]]$text
+    text <- text[!text %in% said]
     text <- text[order(match(tag_of(text), tag_of(text)))]
     # A place shows the sentences of some tags only.
     first <- !duplicated(tag_of(text))

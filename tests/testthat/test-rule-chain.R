@@ -264,6 +264,21 @@ two_markers <- function(n) {
   data.frame(y, a = rnorm(n, 1.5 * y), b = rnorm(n, 3 * y), amount = rexp(n))
 }
 
+test_that("a chain says once how its cases were sampled", {
+  withr::local_seed(12)
+  data <- transform(two_markers(600), id = 1:200)
+  on <- function(score) {
+    function(cases) {
+      rule_reliable(roc_hull(cases, y, !!score, cluster = "id"), 0.8, 0.8)
+    }
+  }
+  whole <- printed(chain_rules(on("a"), on("b"), data = data, cluster = id))
+  expect_length(gregexpr("The clusters are by id", whole)[[1]], 1)
+  expect_match(whole, "The clusters are by id")
+  apart <- printed(chain_rules(on("a")(data), on("b")(data)))
+  expect_match(apart, "For b: The clusters are by id")
+})
+
 test_that("a stage without labels counts against what a chain claims", {
   withr::local_seed(1)
   hull <- roc_hull(two_markers(2000), y, a)
