@@ -112,16 +112,15 @@ joint <- rule_reliable(hulls, 0.7, 0.7, confidence = 0.8, joint = TRUE)
 separate <- rule_reliable(hulls, 0.7, 0.7, confidence = 0.8)
 selective <- function(...) rule_selective(design, "kind", ...)
 
-cascade <- function(scores, ...) {
-  rule_cascade(design, "y", !!scores, 0.85, 0.9, positive = "ill", ...)
+cascade <- function(scores, ..., data = design) {
+  rule_cascade(data, "y", !!scores, 0.85, 0.9, positive = "ill", ...)
 }
 
 # Certifying may narrow a first stage, and then its gates lie inside its zones.
 gated_cascade <- function(scores, ...) {
-  for (seed in 1:200) {
-    rule <- withr::with_seed(
-      seed,
-      suppressWarnings(cascade(scores, confidence = 0.8, ...))
+  for (left_out in 1:200) {
+    rule <- suppressWarnings(
+      cascade(scores, confidence = 0.8, ..., data = design[-(1:left_out), ])
     )
     decided <- augment(rule, cases)
     early <- decided$.stage == scores[[1]]

@@ -68,10 +68,7 @@ every_kind <- function() {
       }
     ),
     cascade = kind(stages, function(data) {
-      withr::with_seed(
-        1,
-        rate_cascade(data, confidence = 0.8, price = c(1, 9), cost_abstain = 50)
-      )
+      rate_cascade(data, confidence = 0.8, price = c(1, 9), cost_abstain = 50)
     }),
     priced = kind(transform(stages, amount = 1:1200 / 20), function(data) {
       hull <- roc_hull(data, "truth", "low", direction = "lower")

@@ -58,9 +58,9 @@ two_class_rules <- function(form) {
 }
 
 cascades <- function(form) {
-  cascade <- function(pos, neg, ...) {
+  cascade <- function(pos, neg, ..., data = design) {
     quietly(rule_cascade(
-      design,
+      data,
       "y",
       !!form$scores,
       pos,
@@ -71,18 +71,19 @@ cascades <- function(form) {
     ))
   }
   # Certifying may narrow the first stage, which then abstains on some cases.
-  certified <- function(seed) {
-    withr::with_seed(seed, cascade(0.85, 0.9, confidence = 0.8))
+  certified <- function(n) {
+    cascade(0.85, 0.9, confidence = 0.8, data = design[seq_len(n), ])
   }
-  is_gated <- function(seed) {
-    decided <- augment(certified(seed), design)
+  is_gated <- function(n) {
+    decided <- augment(certified(n), design)
     early <- decided$.stage == form$scores[[1]]
     !all(early) && any(decided$.decision[early] == "abstain")
   }
+  n <- Find(is_gated, 600:300) %||% stop("No sample gives such a cascade.")
   list(
     abstaining = cascade(0.93, 0.95),
     never_abstaining = cascade(0.85, 0.88, price = 1:2, cost_abstain = 1000),
-    gated = certified(Find(is_gated, 1:100))
+    gated = certified(n)
   )
 }
 
