@@ -194,7 +194,7 @@ describe_uncertified <- function(claim, target, rule) {
     if (is.null(reach)) "These data certify no value of it.",
     sprintf("These data would certify a target of %s.", reach),
     if (!is.null(reach) && !is.null(rule$goal[["choosing_share"]])) {
-      "A new target also moves the earlier stages, so it may have to be lower."
+      "A new target also moves the earlier stages, so it may have to be easier."
     },
     if (isTRUE(hints$stricter > 0)) {
       sprintf(luck, format_value(hints$stricter, target))

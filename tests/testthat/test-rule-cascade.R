@@ -376,6 +376,8 @@ test_that("only a split warns that its advice is for the stages it chose", {
     rule_cascade(data, ill, c(cheap, dear), pos, neg, confidence = 0.95)
   }
   expect_warning(design(0.999, 0.8), "also moves the earlier stages")
+  # For this target, a lower value is a stricter one.
+  expect_warning(design(0.8, iso_likelihood_ratio(0.001)), "to be easier")
   by_rank <- function(value) {
     design(iso_specificity(value), iso_sensitivity(0.8))
   }
